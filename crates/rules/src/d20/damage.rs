@@ -1,0 +1,165 @@
+use std::ops::Add;
+
+use buckler_dice::{DieSource, Expr, RollError};
+use serde::{Deserialize, Serialize};
+
+use super::Portion;
+
+named_enum! {
+    /// A kind of damage.
+    #[derive(Default)]
+    #[non_exhaustive]
+    pub enum DamageType as "damage type" {
+        /// No type was stated.
+        #[default]
+        Untyped = "untyped",
+        Bludgeoning = "bludgeoning",
+        Piercing = "piercing",
+        Slashing = "slashing",
+        Acid = "acid",
+        Cold = "cold",
+        Fire = "fire",
+        Force = "force",
+        Lightning = "lightning",
+        Necrotic = "necrotic",
+        Poison = "poison",
+        Psychic = "psychic",
+        Radiant = "radiant",
+        Thunder = "thunder",
+    }
+}
+
+impl DamageType {
+    /// The type that a dice label names. Any other label, such as `[sneak attack]`, leaves its damage untyped.
+    pub fn of_label(label: Option<&str>) -> Self {
+        let words = label.into_iter().flat_map(|label| label.split(|c: char| !c.is_alphabetic()));
+        words.filter_map(|word| word.parse().ok()).next().unwrap_or_default()
+    }
+
+    /// Bludgeoning, piercing or slashing.
+    pub const fn is_physical(self) -> bool {
+        matches!(self, Self::Bludgeoning | Self::Piercing | Self::Slashing)
+    }
+}
+
+const TYPES: usize = DamageType::ALL.len();
+
+/// No sum of damage passes this, so arithmetic on it cannot overflow.
+const MOST: i64 = 100_000_000;
+
+/// The damage of one blow, by type.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "Vec<(DamageType, i64)>", into = "Vec<(DamageType, i64)>")]
+pub struct Damage([i32; TYPES]);
+
+impl Damage {
+    /// No damage.
+    pub const NONE: Self = Self([0; TYPES]);
+
+    /// This damage with `amount` more of one type.
+    #[inline]
+    #[must_use]
+    pub fn and(mut self, kind: DamageType, amount: i64) -> Self {
+        let part = &mut self.0[kind as usize];
+        *part = amount.saturating_add(i64::from(*part)).clamp(-MOST, MOST) as i32;
+        self
+    }
+
+    /// Rolls `dice`, whose labels give the types. It also returns the roll, to be shown.
+    pub fn roll<S: DieSource>(dice: &Expr, source: &mut S) -> Result<(Self, buckler_dice::Roll), RollError<S::Error>> {
+        let roll = dice.roll(source)?;
+        let damage = roll.parts().into_iter().map(|(label, amount)| (DamageType::of_label(label), amount)).collect();
+        Ok((damage, roll))
+    }
+
+    /// One `total` that a player added up for `dice`, shared among its types in proportion to their averages.
+    pub fn from_total(dice: &Expr, total: i64) -> Self {
+        let averages: Self =
+            dice.parts().iter().map(|(label, part)| (DamageType::of_label(*label), part.average().max(1))).collect();
+        let (total, mut weight) = (total.clamp(0, MOST), i64::from(averages.total()));
+        averages.parts().fold(Self::NONE, |shared, (kind, average)| {
+            let share = (total - i64::from(shared.total())) * i64::from(average) / weight;
+            weight -= i64::from(average);
+            shared.and(kind, share)
+        })
+    }
+
+    /// Each type that deals something. No type goes below 0.
+    #[inline]
+    pub fn parts(self) -> impl Iterator<Item = (DamageType, i32)> {
+        DamageType::ALL.iter().copied().zip(self.0).filter(|(_, amount)| *amount > 0)
+    }
+
+    /// The amount of one type.
+    #[inline]
+    pub fn of(self, kind: DamageType) -> i32 {
+        self.0[kind as usize].max(0)
+    }
+
+    /// The sum of every type.
+    #[inline]
+    pub fn total(self) -> i32 {
+        self.0.iter().map(|amount| (*amount).max(0)).sum()
+    }
+
+    /// Half, rounded down once for the whole blow and not for each type.
+    #[must_use]
+    pub fn halved(self) -> Self {
+        let mut odd = 0;
+        Self(self.0.map(|amount| {
+            if amount <= 0 {
+                return 0;
+            }
+            let half = (amount + odd) / 2;
+            odd = (amount + odd) % 2;
+            half
+        }))
+    }
+
+    /// This portion of it.
+    #[must_use]
+    pub fn portion(self, portion: Portion) -> Self {
+        match portion {
+            Portion::Nothing => Self::NONE,
+            Portion::Half => self.halved(),
+            Portion::Whole => self,
+        }
+    }
+
+    /// With `amount` taken off, from the weapon's own damage first.
+    #[must_use]
+    pub fn less(self, mut amount: i32) -> Self {
+        Self(self.0.map(|part| {
+            let taken = part.max(0).min(amount);
+            amount -= taken;
+            part - taken
+        }))
+    }
+}
+
+impl Add for Damage {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        DamageType::ALL.iter().zip(other.0).fold(self, |sum, (kind, amount)| sum.and(*kind, amount.into()))
+    }
+}
+
+impl FromIterator<(DamageType, i64)> for Damage {
+    fn from_iter<I: IntoIterator<Item = (DamageType, i64)>>(parts: I) -> Self {
+        parts.into_iter().fold(Self::NONE, |sum, (kind, amount)| sum.and(kind, amount))
+    }
+}
+
+impl From<Vec<(DamageType, i64)>> for Damage {
+    fn from(parts: Vec<(DamageType, i64)>) -> Self {
+        parts.into_iter().collect()
+    }
+}
+
+impl From<Damage> for Vec<(DamageType, i64)> {
+    fn from(damage: Damage) -> Self {
+        let parts = DamageType::ALL.iter().zip(damage.0).filter(|(_, amount)| *amount != 0);
+        parts.map(|(kind, amount)| (*kind, amount.into())).collect()
+    }
+}
