@@ -1,1 +1,7 @@
-fn main() {}
+//! Buckler: a live table for tabletop games in which the players roll all the dice.
+
+mod cli;
+
+fn main() -> std::process::ExitCode {
+    cli::main()
+}

@@ -1,0 +1,48 @@
+//! Reads a file or standard input, up to a limit.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use super::Failure;
+
+const MAX_MEGABYTES: u64 = 64;
+const MAX_BYTES: u64 = MAX_MEGABYTES << 20;
+
+/// The bytes of the file at `path`, or of standard input for `-`.
+pub fn read(path: &Path) -> Result<Vec<u8>, Failure> {
+    let failure = match read_within_limit(path) {
+        Ok(Some(bytes)) => return Ok(bytes),
+        Ok(None) => {
+            Failure::new(format!("larger than the limit of {MAX_MEGABYTES} MB")).help("split it into smaller files")
+        }
+        Err(_) if path.is_dir() => Failure::new("a folder, where a file is needed").help("name a file inside it"),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => {
+            Failure::new("no such file").help("check the spelling, and the folder that you are in")
+        }
+        Err(error) => Failure::new(format!("could not be read: {error}")),
+    };
+    Err(failure.in_file(name(path)))
+}
+
+/// What messages call `path`.
+pub fn name(path: &Path) -> String {
+    if path == "-" { "standard input".to_owned() } else { path.display().to_string() }
+}
+
+fn read_within_limit(path: &Path) -> io::Result<Option<Vec<u8>>> {
+    let mut bytes = Vec::new();
+    if path == "-" {
+        io::stdin().take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
+    } else {
+        let file = File::open(path)?;
+        let size = file.metadata()?.len();
+        if size > MAX_BYTES {
+            return Ok(None);
+        }
+        bytes.reserve(size as usize);
+        // A pipe or a device has no size to go by.
+        file.take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
+    }
+    Ok((bytes.len() as u64 <= MAX_BYTES).then_some(bytes))
+}

@@ -1,0 +1,98 @@
+//! The command line. A subcommand is one file, with an `Args` and a `run`, and one line in each list below.
+
+mod completions;
+mod failure;
+mod globals;
+mod input;
+mod man;
+mod output;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+
+use failure::Failure;
+use globals::Globals;
+
+/// A live table for tabletop games in which the players roll all the dice
+#[derive(Parser)]
+#[command(name = "buckler", version, max_term_width = 100, after_help = examples(&[
+    "buckler",
+    "buckler roll 2d6+3",
+    "buckler defense --ac 17 --attack +5",
+    "buckler convert orc",
+]))]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    globals: Globals,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Completions(completions::Args),
+    Man(man::Args),
+}
+
+impl Command {
+    fn run(self, globals: &Globals) -> Result<(), Failure> {
+        match self {
+            Self::Completions(args) => completions::run(args, globals),
+            Self::Man(args) => man::run(args, globals),
+        }
+    }
+}
+
+pub fn main() -> ExitCode {
+    let cli = Cli::from_arg_matches(&grammar().get_matches()).unwrap_or_else(|error| error.exit());
+    match cli.command.run(&cli.globals) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(failure) => {
+            failure.report();
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn grammar() -> clap::Command {
+    allow_minus(Cli::command())
+}
+
+/// Lets every value be a negative number, and every value named `EXPR` start with a minus, as `-1d4` does.
+fn allow_minus(command: clap::Command) -> clap::Command {
+    command.mut_subcommands(allow_minus).mut_args(|arg| {
+        if arg.get_value_names().is_some_and(|names| names == ["EXPR"]) {
+            arg.allow_hyphen_values(true)
+        } else {
+            let takes_values = arg.get_action().takes_values();
+            arg.allow_negative_numbers(takes_values)
+        }
+    })
+}
+
+/// The end of a `--help`: `#[command(after_help = examples(&["buckler roll d20"]))]`.
+fn examples(lines: &[&str]) -> String {
+    let heading = anstyle::Style::new().bold().underline();
+    format!("{heading}Examples:{heading:#}\n  {}", lines.join("\n  "))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_grammar_is_consistent() {
+        grammar().debug_assert();
+    }
+
+    #[test]
+    fn every_help_has_examples() {
+        fn check(command: &clap::Command) {
+            let after = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+            assert!(after.contains("buckler"), "`{}` has no examples", command.get_name());
+            command.get_subcommands().for_each(check);
+        }
+        check(&grammar());
+    }
+}

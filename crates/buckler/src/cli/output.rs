@@ -1,0 +1,95 @@
+//! Standard output: colour only on a terminal, users' text kept as text, and a quiet end on a closed pipe.
+
+use std::fmt::Display;
+use std::io::{ErrorKind, Write};
+
+use anstyle::{AnsiColor, Style};
+use serde::Serialize;
+
+use super::Failure;
+
+pub const BOLD: Style = Style::new().bold();
+pub const DIM: Style = Style::new().dimmed();
+pub const GOOD: Style = AnsiColor::Green.on_default().bold();
+pub const BAD: Style = AnsiColor::Red.on_default().bold();
+pub const GOLD: Style = AnsiColor::Yellow.on_default().bold();
+
+/// `text` in a style, which [`say`] drops where colour is unwanted.
+pub fn paint(style: Style, text: impl Display) -> String {
+    format!("{style}{text}{style:#}")
+}
+
+/// Prints a line. Pass anything that a user wrote through [`safe`] first.
+pub fn say(text: impl Display) {
+    let mut out = anstream::stdout().lock();
+    finish(out.write_all(format!("{text}\n").as_bytes()).and_then(|()| out.flush()));
+}
+
+/// Prints a document's bytes as they are.
+pub fn raw(bytes: impl AsRef<[u8]>) {
+    let mut out = std::io::stdout().lock();
+    finish(out.write_all(bytes.as_ref()).and_then(|()| out.flush()));
+}
+
+/// Prints one JSON value on one line.
+pub fn json(value: &impl Serialize) -> Result<(), Failure> {
+    let mut line = serde_json::to_vec(value)?;
+    line.push(b'\n');
+    raw(line);
+    Ok(())
+}
+
+/// Prints a warning on standard error.
+pub fn warn(message: impl Display) {
+    Failure::new(message).warn();
+}
+
+/// A table with a rule under its header, as wide as the terminal at most.
+pub fn table(header: impl Into<comfy_table::Row>) -> comfy_table::Table {
+    let mut table = comfy_table::Table::new();
+    table
+        .load_style(comfy_table::presets::UTF8_BORDERS_ONLY)
+        .set_content_arrangement(comfy_table::ContentArrangement::Dynamic)
+        .set_header(header);
+    table
+}
+
+/// A user's text on one line, without the characters that would command a terminal or reorder what it shows.
+pub fn safe(text: &str) -> String {
+    safe_lines(text).replace('\n', " ")
+}
+
+/// Like [`safe`], but keeps line breaks.
+pub fn safe_lines(text: &str) -> String {
+    let clean = |c: char| match c {
+        '\n' => Some('\n'),
+        '\r' => None,
+        '\t' => Some(' '),
+        '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => Some(char::REPLACEMENT_CHARACTER),
+        c if c.is_control() => Some(char::REPLACEMENT_CHARACTER),
+        c => Some(c),
+    };
+    text.chars().filter_map(clean).collect()
+}
+
+fn finish(written: std::io::Result<()>) {
+    match written {
+        Ok(()) => {}
+        // The reader, such as `head`, has all that it wants.
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => std::process::exit(0),
+        Err(error) => {
+            Failure::new(format!("could not write the output: {error}")).report();
+            std::process::exit(1);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_cannot_command_the_terminal() {
+        assert_eq!(safe("Orc\x1b[2J\u{9b}\u{202e}\r\nÉowyn"), "Orc\u{fffd}[2J\u{fffd}\u{fffd} Éowyn");
+    }
+}
