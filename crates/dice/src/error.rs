@@ -111,3 +111,37 @@ impl<E> RollError<E> {
         }
     }
 }
+
+/// Why a question has no exact answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum OddsError {
+    /// It would take too long. None of the work was started.
+    #[error(
+        "this question is too large to answer exactly: it takes {} steps, and the limit is {}; \
+         ask about fewer or smaller dice",
+        roughly(*steps),
+        roughly(*limit)
+    )]
+    TooLarge {
+        /// The estimate of its work.
+        steps: u64,
+        /// The most that was allowed.
+        limit: u64,
+    },
+    /// A divisor can come up zero.
+    #[error("these dice can divide by zero: give the divisor a lowest value of 1")]
+    DivisionByZero,
+    /// A total may not fit in 64 bits.
+    #[error("the totals are too large to count: use smaller numbers")]
+    Overflow,
+}
+
+fn roughly(steps: u64) -> String {
+    let names = [(1e15, "quadrillion"), (1e12, "trillion"), (1e9, "billion"), (1e6, "million")];
+    match names.into_iter().find(|(unit, _)| steps as f64 >= *unit) {
+        _ if steps > 10_u64.pow(18) => "over 1,000 quadrillion".to_owned(),
+        Some((unit, name)) => format!("{} {name}", (steps as f64 / unit * 10.0).ceil() / 10.0),
+        None => steps.to_string(),
+    }
+}

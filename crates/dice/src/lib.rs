@@ -9,6 +9,8 @@
 //! let roll = greataxe.critical().roll(&mut RealDice::new(&[7, 2]))?;
 //! assert_eq!(roll.total(), 12);
 //! assert_eq!(roll.to_string(), "2d12 (7, 2) + 3 [slashing]");
+//!
+//! assert_eq!(greataxe.distribution()?.at_least(10).to_string(), "1/2");
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
@@ -18,7 +20,9 @@
 
 mod average;
 mod error;
+pub mod exact;
 mod expr;
+mod fraction;
 mod notation;
 mod parse;
 mod pool;
@@ -26,8 +30,10 @@ mod roll;
 mod source;
 mod term;
 
-pub use error::{ParseError, ParseErrorKind, RollError};
+pub use error::{OddsError, ParseError, ParseErrorKind, RollError};
+pub use exact::Distribution;
 pub use expr::Expr;
+pub use fraction::Fraction;
 pub use roll::Roll;
 pub use source::{DieSource, FaceError, RealDice, Uniform};
 

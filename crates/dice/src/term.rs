@@ -182,7 +182,9 @@ pub(crate) fn bounds(terms: &[Term]) -> (i64, i64) {
                 (least.into(), widen(most.unwrap_or(i64::MAX)))
             }
             Value::Product(factors) => {
-                let (least, most) = factors.iter().fold((1, 1), factor_bounds);
+                let (least, most) = factors
+                    .iter()
+                    .fold((1, 1), |left, factor| product_bounds(left, factor.divides, bounds(&factor.terms)));
                 (widen(least), widen(most))
             }
         };
@@ -193,17 +195,16 @@ pub(crate) fn bounds(terms: &[Term]) -> (i64, i64) {
     (narrow(low), narrow(high))
 }
 
-fn factor_bounds((low, high): (i64, i64), factor: &Factor) -> (i64, i64) {
-    let (least, most) = bounds(&factor.terms);
+pub(crate) fn product_bounds((low, high): (i64, i64), divides: bool, (least, most): (i64, i64)) -> (i64, i64) {
     // A quotient is largest beside zero, so ±1 are corners too.
     let rights = [least, most, -1, 1].into_iter().filter(|&right| (least..=most).contains(&right));
-    let corners = rights.filter(|&right| !(factor.divides && right == 0)).flat_map(|right| {
+    let corners = rights.filter(|&right| !(divides && right == 0)).flat_map(|right| {
         [low, high].map(|left| {
             let unbounded = if (left < 0) == (right < 0) { i64::MAX } else { i64::MIN };
             let open = |end| end == i64::MAX || end == i64::MIN;
-            match apply::<()>(left, factor.divides, right) {
-                Ok(0) if !factor.divides => 0,
-                Ok(value) if !open(left) && (factor.divides || !open(right)) => value,
+            match apply::<()>(left, divides, right) {
+                Ok(0) if !divides => 0,
+                Ok(value) if !open(left) && (divides || !open(right)) => value,
                 _ => unbounded,
             }
         })
