@@ -19,11 +19,13 @@
 mod ability;
 mod affinity;
 mod attack;
+pub mod audit;
 mod check;
 pub mod classic;
 mod condition;
 mod damage;
 mod feature;
+pub mod odds;
 mod options;
 mod reaction;
 mod roll;

@@ -116,6 +116,11 @@ impl<T: Test> Roll<T> {
         self.test
     }
 
+    /// Another test under the same rules.
+    pub(super) fn with_test(self, test: T) -> Self {
+        Self { test, ..self }
+    }
+
     /// Whether the die has changed hands.
     #[inline]
     pub fn is_inverted(&self) -> bool {
