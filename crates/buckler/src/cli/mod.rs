@@ -1,11 +1,17 @@
 //! The command line. A subcommand is one file, with an `Args` and a `run`, and one line in each list below.
 
+mod audit;
+mod check;
 mod completions;
+mod d20;
+mod defense;
 mod failure;
 mod globals;
 mod input;
 mod man;
 mod output;
+mod roll;
+mod saving_attack;
 
 use std::process::ExitCode;
 
@@ -31,6 +37,11 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Roll(roll::Args),
+    Defense(defense::Args),
+    SavingAttack(saving_attack::Args),
+    Check(check::Args),
+    Audit(audit::Args),
     Completions(completions::Args),
     Man(man::Args),
 }
@@ -38,6 +49,11 @@ enum Command {
 impl Command {
     fn run(self, globals: &Globals) -> Result<(), Failure> {
         match self {
+            Self::Roll(args) => roll::run(args, globals),
+            Self::Defense(args) => defense::run(args, globals),
+            Self::SavingAttack(args) => saving_attack::run(args, globals),
+            Self::Check(args) => check::run(args, globals),
+            Self::Audit(args) => audit::run(args, globals),
             Self::Completions(args) => completions::run(args, globals),
             Self::Man(args) => man::run(args, globals),
         }
