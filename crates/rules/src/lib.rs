@@ -19,6 +19,7 @@ mod names;
 mod set;
 
 pub mod d20;
+pub mod stonetop;
 
 pub use names::{Named, UnknownName, nearest};
 pub use set::Set;
