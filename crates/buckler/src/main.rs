@@ -1,6 +1,8 @@
 //! Buckler: a live table for tabletop games in which the players roll all the dice.
 
 mod cli;
+mod fight;
+mod table;
 
 fn main() -> std::process::ExitCode {
     cli::main()

@@ -1,0 +1,110 @@
+//! The dice of one command.
+
+use buckler_dice::{DieSource, RealDice, Uniform};
+use rand_chacha::{
+    ChaCha12Rng,
+    rand_core::{Rng, SeedableRng},
+};
+use serde::{Deserialize, Serialize};
+
+use super::{Refusal, Revision};
+
+/// The secret from which a table's dice come.
+pub type Seed = [u8; 32];
+
+/// The faces that a command used, each as `(sides, face)`.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Faces {
+    /// Rolled by a person, or by the app at their asking.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    asked: Vec<(u32, u32)>,
+    /// Rolled by the app unasked.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    unasked: Vec<(u32, u32)>,
+}
+
+/// How a command comes by its faces.
+pub enum Draw {
+    /// It is new.
+    Fresh,
+    /// It takes an old command's place, whose faces it keeps where it can.
+    Replacing(Faces),
+    /// It is being worked out again. No person's die is rolled behind their back.
+    Again(Faces),
+}
+
+pub struct Cup {
+    generator: ChaCha12Rng,
+    kept: Faces,
+    again: bool,
+    used: Faces,
+}
+
+impl Cup {
+    /// The same arguments give the same dice, so an amend's preview shows what the amend will do.
+    pub fn new(seed: &Seed, now: Revision, step: Revision, draw: Draw) -> Self {
+        let mut generator = ChaCha12Rng::from_seed(*seed);
+        generator.set_stream(now << 32 ^ step);
+        let (kept, again) = match draw {
+            Draw::Fresh => (Faces::default(), false),
+            Draw::Replacing(kept) => (kept, false),
+            Draw::Again(kept) => (kept, true),
+        };
+        Self { generator, kept, again, used: Faces::default() }
+    }
+
+    pub fn for_person<T>(
+        &mut self,
+        real: Option<&[u32]>,
+        roll: impl FnOnce(&mut Hand) -> Result<T, Refusal>,
+    ) -> Result<T, Refusal> {
+        let again = self.again;
+        let mut hand = Hand { cup: self, real: real.map(RealDice::new), asked: true };
+        let rolled = roll(&mut hand)?;
+        match hand.real {
+            // A die that a fix has made needless is left lying.
+            Some(real) if !again => real.finish()?,
+            _ => {}
+        }
+        Ok(rolled)
+    }
+
+    pub fn for_app(&mut self) -> Hand<'_> {
+        Hand { cup: self, real: None, asked: false }
+    }
+
+    pub fn into_used(self) -> Faces {
+        self.used
+    }
+}
+
+/// Dice in someone's hand.
+pub struct Hand<'a> {
+    cup: &'a mut Cup,
+    real: Option<RealDice<'a>>,
+    asked: bool,
+}
+
+impl DieSource for Hand<'_> {
+    type Error = Refusal;
+
+    fn face(&mut self, sides: u32) -> Result<u32, Refusal> {
+        let Cup { generator, kept, again, used } = &mut *self.cup;
+        let (kept, used) =
+            if self.asked { (&mut kept.asked, &mut used.asked) } else { (&mut kept.unasked, &mut used.unasked) };
+        let fits = |&(die, face): &(u32, u32)| die == sides && (1..=sides).contains(&face);
+        let face = match (&mut self.real, kept.iter().position(fits)) {
+            (Some(real), _) => {
+                real.face(sides).map_err(|wrong| if *again { Refusal::LacksDie(sides) } else { wrong.into() })?
+            }
+            (None, Some(place)) => kept.remove(place).1,
+            (None, None) if *again && self.asked => return Err(Refusal::LacksDie(sides)),
+            (None, None) => {
+                let Ok(face) = Uniform::new(|| generator.next_u64()).face(sides);
+                face
+            }
+        };
+        used.push((sides, face));
+        Ok(face)
+    }
+}

@@ -1,0 +1,57 @@
+use std::fmt::Debug;
+
+use schemars::JsonSchema;
+use serde::{Serialize, de::DeserializeOwned};
+
+use super::{CombatantId, Context, Refusal, Revision};
+
+/// Someone whom a player can take a seat for.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Hero {
+    pub id: CombatantId,
+    pub name: String,
+}
+
+/// The state of one game's table, and that game's rules for changing and showing it.
+///
+/// The state must be cheap to clone (see [`Roster`](super::Roster)). It, its commands and its events are stored, so
+/// a field added to any of them needs a default.
+pub trait Game: Debug + Clone + PartialEq + Serialize + DeserializeOwned {
+    /// The game's name for people.
+    const TITLE: &'static str;
+
+    /// An enum tagged with `type`.
+    type Command: Debug + Clone + Serialize + DeserializeOwned + JsonSchema;
+    type Event: Debug + Clone + Serialize + DeserializeOwned;
+    type GmView: Serialize + JsonSchema;
+    /// Built from what a player may know, and never from the GM's view.
+    type SeatView: PartialEq + Serialize + JsonSchema;
+
+    /// Plays a command on a copy of the state, which is thrown away whatever comes of it.
+    fn play(&mut self, command: &Self::Command, cx: &mut Context<Self>) -> Result<(), Refusal>;
+
+    /// The events that turn this state into `after`.
+    fn events(&self, after: &Self) -> Vec<Self::Event>;
+
+    /// Applies an event. It consults no rule, and must not panic on any event.
+    fn apply(&mut self, event: &Self::Event);
+
+    fn gm_view(&self) -> Self::GmView;
+
+    /// What the player of `heroes` sees. With no heroes, what every player sees.
+    fn seat_view(&self, heroes: &[CombatantId]) -> Self::SeatView;
+
+    fn heroes(&self) -> Vec<Hero>;
+
+    /// How `after` differs, in lines for the GM such as `Ana: 21 → 30 HP`.
+    fn differences(&self, after: &Self) -> Vec<String>;
+
+    /// Whether `command` starts a new fight. The past before it can no longer be fixed.
+    fn opens_fight(command: &Self::Command) -> bool;
+
+    /// The past command that `command` strikes out, as a veto does. What followed it is worked out again, and then
+    /// `command` is played with [`Context::struck`] set.
+    fn strikes_out(_command: &Self::Command) -> Option<Revision> {
+        None
+    }
+}
