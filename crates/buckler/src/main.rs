@@ -2,7 +2,9 @@
 
 mod cli;
 mod fight;
+mod store;
 mod table;
+mod web;
 
 fn main() -> std::process::ExitCode {
     cli::main()

@@ -25,6 +25,12 @@ pub fn read(path: &Path) -> Result<Vec<u8>, Failure> {
     Err(failure.in_file(name(path)))
 }
 
+/// Like [`read`], as text, in whatever encoding it was saved.
+pub fn read_text(path: &Path) -> Result<String, Failure> {
+    let bytes = read(path)?;
+    buckler_statblock::decode(&bytes).map(String::from).map_err(|error| Failure::new(error).in_file(name(path)))
+}
+
 /// What messages call `path`.
 pub fn name(path: &Path) -> String {
     if path == "-" { "standard input".to_owned() } else { path.display().to_string() }

@@ -1,18 +1,25 @@
 //! The command line. A subcommand is one file, with an `Args` and a `run`, and one line in each list below.
 
 mod audit;
+mod backup;
 mod check;
 mod completions;
 mod d20;
+mod data;
 mod defense;
+mod export;
 mod failure;
+mod fight_file;
 mod globals;
+mod import;
 mod input;
 mod man;
 mod output;
 mod roll;
 mod saving_attack;
+mod serve;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
@@ -37,11 +44,15 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Serve(serve::Args),
     Roll(roll::Args),
     Defense(defense::Args),
     SavingAttack(saving_attack::Args),
     Check(check::Args),
     Audit(audit::Args),
+    Export(export::Args),
+    Import(import::Args),
+    Backup(backup::Args),
     Completions(completions::Args),
     Man(man::Args),
 }
@@ -49,11 +60,15 @@ enum Command {
 impl Command {
     fn run(self, globals: &Globals) -> Result<(), Failure> {
         match self {
+            Self::Serve(args) => serve::run(args, globals),
             Self::Roll(args) => roll::run(args, globals),
             Self::Defense(args) => defense::run(args, globals),
             Self::SavingAttack(args) => saving_attack::run(args, globals),
             Self::Check(args) => check::run(args, globals),
             Self::Audit(args) => audit::run(args, globals),
+            Self::Export(args) => export::run(args, globals),
+            Self::Import(args) => import::run(args, globals),
+            Self::Backup(args) => backup::run(args, globals),
             Self::Completions(args) => completions::run(args, globals),
             Self::Man(args) => man::run(args, globals),
         }
@@ -61,7 +76,8 @@ impl Command {
 }
 
 pub fn main() -> ExitCode {
-    let cli = Cli::from_arg_matches(&grammar().get_matches()).unwrap_or_else(|error| error.exit());
+    let matches = grammar().get_matches_from(serve_by_default(std::env::args_os().collect()));
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     match cli.command.run(&cli.globals) {
         Ok(()) => ExitCode::SUCCESS,
         Err(failure) => {
@@ -69,6 +85,20 @@ pub fn main() -> ExitCode {
             ExitCode::FAILURE
         }
     }
+}
+
+/// `buckler` alone, or with flags alone, means `buckler serve`.
+fn serve_by_default(mut words: Vec<OsString>) -> Vec<OsString> {
+    let grammar = Cli::command();
+    let says_what_to_do = |word: &OsString| {
+        ["-h", "--help", "help", "-V", "--version"].iter().any(|flag| word == flag)
+            || grammar.find_subcommand(word).is_some()
+    };
+    let starts_with_a_word = words.get(1).is_some_and(|first| !first.to_string_lossy().starts_with('-'));
+    if !starts_with_a_word && !words.iter().skip(1).any(says_what_to_do) {
+        words.insert(words.len().min(1), "serve".into());
+    }
+    words
 }
 
 fn grammar() -> clap::Command {
@@ -100,6 +130,16 @@ mod tests {
     #[test]
     fn the_grammar_is_consistent() {
         grammar().debug_assert();
+    }
+
+    #[test]
+    fn flags_alone_mean_serve() {
+        let read = |line: &str| serve_by_default(line.split(' ').map(OsString::from).collect()).join(" ".as_ref());
+        assert_eq!(read("buckler"), "buckler serve");
+        assert_eq!(read("buckler --port 0"), "buckler serve --port 0");
+        for line in ["buckler --json backup", "buckler --help", "buckler bakcup"] {
+            assert_eq!(read(line), line);
+        }
     }
 
     #[test]

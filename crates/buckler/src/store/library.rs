@@ -1,0 +1,60 @@
+//! The GM's own monsters, by edition and name. Letter case does not tell two names apart.
+
+use buckler_rules::d20::Edition;
+use rusqlite::OptionalExtension;
+
+use super::{Result, Store};
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct LibraryEntry {
+    pub name: String,
+    pub json: String,
+}
+
+impl Store {
+    /// Saves all of the monsters or none, each in the place of any with its name.
+    pub fn put_monsters(&self, edition: Edition, monsters: &[LibraryEntry]) -> Result<()> {
+        self.write(|transaction| {
+            let mut put = transaction.prepare_cached("INSERT OR REPLACE INTO library VALUES (?, ?, ?, ?)")?;
+            for LibraryEntry { name, json } in monsters {
+                put.execute((edition.to_string(), fold(name), name, json))?;
+            }
+            Ok(())
+        })
+    }
+
+    /// In the order of their names.
+    pub fn monsters(&self, edition: Edition) -> Result<Vec<LibraryEntry>> {
+        let connection = self.read();
+        let mut all =
+            connection.prepare_cached("SELECT name, monster FROM library WHERE edition = ? ORDER BY folded_name")?;
+        let rows =
+            all.query_map([edition.to_string()], |row| Ok(LibraryEntry { name: row.get(0)?, json: row.get(1)? }))?;
+        Ok(rows.collect::<Result<_, _>>()?)
+    }
+
+    /// The monster's JSON.
+    pub fn monster(&self, edition: Edition, name: &str) -> Result<Option<String>> {
+        let query = "SELECT monster FROM library WHERE edition = ? AND folded_name = ?";
+        Ok(self.read().query_row(query, (edition.to_string(), fold(name)), |row| row.get(0)).optional()?)
+    }
+
+    /// Says whether there was one.
+    pub fn delete_monster(&self, edition: Edition, name: &str) -> Result<bool> {
+        let query = "DELETE FROM library WHERE edition = ? AND folded_name = ?";
+        self.write(|transaction| Ok(transaction.execute(query, (edition.to_string(), fold(name)))? > 0))
+    }
+}
+
+fn fold(name: &str) -> String {
+    name.trim().to_lowercase()
+}
+
+impl Store {
+    /// The library as a fight's [`Lookup`](crate::fight::Lookup).
+    pub fn look_up(&self, name: &str, edition: Edition) -> Result<Option<buckler_statblock::Monster>, String> {
+        let json = self.monster(edition, name).map_err(|error| error.to_string())?;
+        let monster = json.map(|json| serde_json::from_str(&json)).transpose();
+        monster.map_err(|error| format!("your library's {name} cannot be read: {error}"))
+    }
+}

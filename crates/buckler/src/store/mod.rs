@@ -1,0 +1,64 @@
+//! All that Buckler keeps: one SQLite file in the data folder, and the host's token beside it.
+//!
+//! A write has reached the disk when its function returns. Every function may block.
+
+mod error;
+pub mod export;
+#[cfg(test)]
+pub mod faults;
+mod folder;
+pub mod library;
+pub mod saved;
+mod schema;
+pub mod seats;
+pub mod tables;
+#[cfg(test)]
+mod tests;
+pub mod token;
+
+use std::fs::File;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use rusqlite::{Connection, Transaction, TransactionBehavior};
+
+pub use error::StoreError;
+pub use folder::Folder;
+
+pub type Result<T, E = StoreError> = std::result::Result<T, E>;
+
+pub struct Store {
+    connection: Mutex<Connection>,
+    /// Keeps other servers out for as long as this one lives.
+    _lock: Option<File>,
+    #[cfg(test)]
+    faults: faults::Faults,
+}
+
+impl Store {
+    fn new(connection: Connection, lock: Option<File>) -> Self {
+        Self {
+            connection: Mutex::new(connection),
+            _lock: lock,
+            #[cfg(test)]
+            faults: faults::Faults::default(),
+        }
+    }
+
+    fn read(&self) -> MutexGuard<'_, Connection> {
+        // A panic rolls its transaction back, so the connection is still sound.
+        self.connection.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Makes all of `change`, or none of it.
+    fn write<T>(&self, change: impl FnOnce(&Transaction) -> Result<T>) -> Result<T> {
+        let mut connection = self.read();
+        let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+        let result = change(&transaction)?;
+        #[cfg(test)]
+        self.faults.strike(faults::Fault::BeforeCommit)?;
+        transaction.commit()?;
+        #[cfg(test)]
+        self.faults.strike(faults::Fault::AfterCommit)?;
+        Ok(result)
+    }
+}

@@ -1,0 +1,79 @@
+//! Reading what a request carries, within a limit.
+
+use axum::extract::{FromRequest, Request};
+use axum::http::{StatusCode, header};
+use base64::Engine;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Deserializer};
+
+use super::{Result, WebError};
+
+pub const MAX_MEGABYTES: usize = 16;
+
+/// A body as text. List it after `Host` or `Visit`, so that no stranger's body is read.
+pub struct Text(pub String);
+
+impl<S: Sync> FromRequest<S> for Text {
+    type Rejection = WebError;
+
+    async fn from_request(request: Request, _: &S) -> Result<Self> {
+        let limit = MAX_MEGABYTES << 20;
+        let declared = request.headers().get(header::CONTENT_LENGTH).and_then(|size| size.to_str().ok()?.parse().ok());
+        if declared.is_some_and(|size: usize| size > limit) {
+            discard(request.into_body());
+            return Err(WebError::too_large());
+        }
+        let bytes = axum::body::to_bytes(request.into_body(), limit).await.map_err(|_| WebError::too_large())?;
+        match str::from_utf8(&bytes) {
+            Ok(text) if !text.contains('\0') => Ok(Self(text.trim_start_matches('\u{feff}').to_owned())),
+            _ => decode(&bytes).map(Self),
+        }
+    }
+}
+
+/// A JSON body, whose faults are told in our own shape.
+pub struct Body<T>(pub T);
+
+impl<S: Sync, T: DeserializeOwned> FromRequest<S> for Body<T> {
+    type Rejection = WebError;
+
+    async fn from_request(request: Request, state: &S) -> Result<Self> {
+        let Text(text) = Text::from_request(request, state).await?;
+        let value: serde_json::Value = serde_json::from_str(&text).map_err(|error| {
+            WebError::new(StatusCode::BAD_REQUEST, "bad_json", format!("this is not JSON: {error}"))
+        })?;
+        let read = serde_path_to_error::deserialize(value);
+        read.map(Self)
+            .map_err(|error| WebError::invalid("bad_request", crate::fight::with_suggestion(&error.to_string())))
+    }
+}
+
+fn decode(bytes: &[u8]) -> Result<String> {
+    buckler_statblock::decode(bytes).map(String::from).map_err(|error| WebError::invalid("not_text", error))
+}
+
+/// Lets a refused upload run on for a moment: a client that is cut off mid-write never reads the refusal.
+fn discard(body: axum::body::Body) {
+    use futures_util::StreamExt;
+    let drain = body.into_data_stream().all(async |chunk| chunk.is_ok());
+    tokio::spawn(tokio::time::timeout(std::time::Duration::from_secs(5), drain));
+}
+
+/// What a page's file field sends.
+#[derive(Deserialize)]
+pub struct Upload {
+    pub name: String,
+    #[serde(rename = "base64", deserialize_with = "from_base64")]
+    pub bytes: Vec<u8>,
+}
+
+impl Upload {
+    /// Its text, in whatever encoding it was saved.
+    pub fn text(&self) -> Result<String> {
+        decode(&self.bytes)
+    }
+}
+
+fn from_base64<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<u8>, D::Error> {
+    base64::prelude::BASE64_STANDARD.decode(String::deserialize(deserializer)?).map_err(serde::de::Error::custom)
+}

@@ -1,0 +1,36 @@
+//! The one place in the server that lists the games.
+
+use schemars::{Schema, SchemaGenerator};
+
+use super::pages::{self, Pages};
+use crate::table::fifth::Fifth;
+use crate::table::{Game, Table};
+
+/// What the first page and the API's document need to know of a game.
+pub struct Offer {
+    /// Its `game` in a fight file.
+    pub id: &'static str,
+    pub title: &'static str,
+    /// Whether a table of it has a rule set and an edition.
+    pub has_rule_sets: bool,
+    /// A fight file, ready to play.
+    pub sample: &'static str,
+    pub sample_button: &'static str,
+    pub command: fn(&mut SchemaGenerator) -> Schema,
+}
+
+pub const GAMES: &[Offer] = &[Offer {
+    id: "5e",
+    title: "Fifth edition",
+    has_rule_sets: true,
+    sample: include_str!("../../samples/ambush-at-the-ford.toml"),
+    sample_button: "Play the sample fight",
+    command: SchemaGenerator::subschema_for::<<Fifth as Game>::Command>,
+}];
+
+/// Hands a table to the pages of its own game.
+pub fn draw(table: &Table, sitter: &pages::Sitter) -> pages::Drawn {
+    match table {
+        Table::Fifth(sitting) => Fifth::draw(sitting, sitter),
+    }
+}

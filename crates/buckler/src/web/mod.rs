@@ -1,0 +1,141 @@
+//! The server: the HTTP API under `/api`, and the pages everywhere else. Both go through the same commands.
+
+mod api;
+mod assets;
+mod auth;
+mod body;
+mod error;
+mod games;
+mod guard;
+mod lobby;
+mod network;
+mod openapi;
+mod pages;
+mod room;
+mod stream;
+mod throttle;
+mod visit;
+
+use std::net::{IpAddr, SocketAddr};
+use std::ops::Deref;
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::Router;
+use axum::extract::DefaultBodyLimit;
+use axum::middleware::{from_fn, from_fn_with_state, map_response};
+use axum::routing::get;
+use axum::serve::ListenerExt;
+use buckler_rules::d20::{Edition, RuleSet};
+use tokio::net::TcpListener;
+use tower_http::compression::{CompressionLayer, CompressionLevel};
+
+use self::error::{Result, WebError};
+use self::lobby::Lobby;
+pub use self::network::{Network, PublicUrl};
+use self::room::Rooms;
+use self::throttle::{Cap, Throttle};
+use crate::fight::{Fight, Options};
+use crate::store::Store;
+use crate::store::saved::{Created, LONGEST_NAME};
+use crate::store::token::{self, Token, TokenHash};
+use crate::table::Seed;
+
+/// What every request shares.
+#[derive(Clone)]
+pub struct App(Arc<Shared>);
+
+pub struct Shared {
+    pub store: Arc<Store>,
+    pub network: Network,
+    pub lobby: Lobby,
+    defaults: Defaults,
+    host_token: TokenHash,
+    rooms: Rooms,
+    /// Requests that showed no right token, by their address. A right token is never counted.
+    guesses: Throttle<IpAddr>,
+    /// Changes asked for by each player. The GM is never counted.
+    floods: Throttle<TokenHash>,
+    /// By table and token.
+    streams: Cap<(String, TokenHash)>,
+}
+
+/// What the command line said of new tables.
+#[derive(Clone, Copy)]
+pub struct Defaults {
+    pub rules: Option<RuleSet>,
+    pub edition: Option<Edition>,
+    pub seed: Option<u64>,
+}
+
+impl Deref for App {
+    type Target = Shared;
+
+    fn deref(&self) -> &Shared {
+        &self.0
+    }
+}
+
+impl App {
+    pub fn new(store: Store, host_token: &Token, network: Network, defaults: Defaults) -> Self {
+        Self(Arc::new(Shared {
+            store: Arc::new(store),
+            network,
+            lobby: Lobby::new(),
+            defaults,
+            host_token: host_token.hash(),
+            rooms: Rooms::default(),
+            guesses: Throttle::new(30, Duration::from_millis(500)),
+            floods: Throttle::new(1000, Duration::from_millis(20)),
+            streams: Cap::new(32, 4096),
+        }))
+    }
+
+    pub fn new_seed(&self) -> Seed {
+        self.defaults.seed.map_or_else(token::random_bytes, |seed| token::hash(&seed.to_string()))
+    }
+
+    /// Runs work that blocks, such as the store's, where it delays no other request.
+    async fn blocking<T: Send + 'static>(&self, work: impl FnOnce(&App) -> Result<T> + Send + 'static) -> Result<T> {
+        let app = self.clone();
+        tokio::task::spawn_blocking(move || work(&app)).await.map_err(WebError::internal)?
+    }
+
+    /// Makes a table of a fight's text, in which `from` names a monster and never a file. It blocks.
+    fn create_table(&self, text: &str, fallback_name: &str) -> Result<Created> {
+        let lookup = |name: &str, edition| self.store.look_up(name, edition);
+        let fight = Fight::read(text, Options { lookup: Some(&lookup), ..Options::default() }).map_err(|error| {
+            let line =
+                error.span.as_ref().and_then(|span| text.get(..span.start)).map(|before| before.split('\n').count());
+            let place = line.filter(|_| text.contains('\n')).map(|line| format!("line {line}: "));
+            WebError::invalid("bad_fight", format!("{}{error}", place.unwrap_or_default()))
+        })?;
+        Ok(self.store.create(&table_name(&fight, fallback_name), fight.opening, self.new_seed(), &[])?)
+    }
+}
+
+/// The fight's title or else `fallback`, cut to fit.
+pub fn table_name(fight: &Fight, fallback: &str) -> String {
+    let words: Vec<_> =
+        fight.title.as_deref().unwrap_or(fallback).split(|c: char| c.is_whitespace() || c.is_control()).collect();
+    let name: String = words.join(" ").trim().chars().take(LONGEST_NAME).collect();
+    if name.is_empty() { "New table".to_owned() } else { name }
+}
+
+pub async fn serve(app: App, listener: TcpListener) -> std::io::Result<()> {
+    let router = Router::new()
+        .merge(api::routes())
+        .merge(pages::routes())
+        .route("/assets/{name}", get(assets::serve))
+        .layer(DefaultBodyLimit::max(body::MAX_MEGABYTES << 20))
+        .layer(from_fn_with_state(app.clone(), auth::trade_key_for_cookie))
+        .layer(from_fn_with_state(app.clone(), auth::slow_guesses))
+        .layer(from_fn_with_state(app.clone(), guard::check_source))
+        .layer(from_fn(error::present))
+        .layer(map_response(guard::add_headers))
+        .layer(CompressionLayer::new().quality(CompressionLevel::Precise(3)))
+        .with_state(app);
+    // A wake-up is a few bytes, which must not wait for more.
+    let listener = listener.tap_io(|connection| drop(connection.set_nodelay(true)));
+    axum::serve(listener, router.into_make_service_with_connect_info::<SocketAddr>()).await
+}

@@ -1,0 +1,116 @@
+//! The routes of a table's pages. Each role has a page, its body, a stream that wakes it, and a place for commands.
+
+use axum::Router;
+use axum::extract::{Path, State};
+use axum::http::{HeaderMap, StatusCode, header};
+use axum::response::{IntoResponse, Redirect, Response};
+use axum::routing::{get, post};
+use maud::{Markup, html};
+use serde_json::Value;
+
+use super::{Draft, Drawn, Page, Sitter, invite, join, parts};
+use crate::store::saved::{LONGEST_NAME, Saved};
+use crate::table::Viewer;
+use crate::web::auth::{Credentials, Host};
+use crate::web::body::Body;
+use crate::web::visit::{GmVisit, Role, Visit};
+use crate::web::{App, Result, api, games, stream};
+
+pub fn routes() -> Router<App> {
+    Router::new()
+        .route("/t/{id}", get(enter))
+        .route("/t/{id}/seat", get(seat))
+        .route("/t/{id}/{role}", get(page))
+        .route("/t/{id}/{role}/body", post(body))
+        .route("/t/{id}/{role}/wake", get(stream::wake_ups))
+        .route("/t/{id}/{role}/commands", post(command))
+        .route("/t/{id}/rename", post(api::rename))
+        .route("/t/{id}/export", get(export))
+        .route("/t/{id}/delete", post(delete))
+}
+
+pub fn path(id: &str, role: Role) -> String {
+    format!("/t/{id}/{}", role.word())
+}
+
+async fn enter(State(app): State<App>, Path(id): Path<String>, credentials: Credentials) -> Result<Redirect> {
+    let visit = app.visit(&id, credentials, &[Role::Gm, Role::Seat, Role::Join]).await?;
+    Ok(Redirect::to(&path(&id, visit.role)))
+}
+
+/// A phone whose seat was freed goes back to choose one, if its invitation still stands.
+async fn seat(
+    State(app): State<App>,
+    Path(id): Path<String>,
+    credentials: Credentials,
+    headers: HeaderMap,
+) -> Result<Response> {
+    match app.visit(&id, credentials, &[Role::Seat, Role::Join]).await? {
+        visit if visit.role == Role::Seat => page(visit, headers).await,
+        _ => Ok(Redirect::to(&path(&id, Role::Join)).into_response()),
+    }
+}
+
+pub async fn page(mut visit: Visit, headers: HeaderMap) -> Result<Response> {
+    let cookie = (visit.role == Role::Join).then(|| visit.credentials.enrol_phone(&headers)).flatten();
+    let markup = visit.with(|saved, viewer, visit| {
+        if visit.role == Role::Gm {
+            visit.app.lobby.lead_to(&visit.room.id);
+        }
+        let Drawn { body, assets } = draw(saved, viewer, visit, &Draft::default());
+        let class = if visit.role == Role::Gm { "gm" } else { "" };
+        Ok(Page::new(&saved.header().name)
+            .assets(assets)
+            .at_table(&path(&visit.room.id, visit.role), class)
+            .render(body))
+    });
+    Ok((cookie.map(|cookie| [cookie]), markup.await?).into_response())
+}
+
+async fn body(visit: Visit, Body(draft): Body<Draft>) -> Result<Markup> {
+    visit.with(move |saved, viewer, visit| Ok(draw(saved, viewer, visit, &draft).body)).await
+}
+
+fn draw(saved: &Saved, viewer: &Viewer, visit: &Visit, draft: &Draft) -> Drawn {
+    let (name, url) = (saved.header().name.as_str(), &format!("/t/{}", visit.room.id));
+    if visit.role == Role::Join {
+        return Drawn { body: join::choices(saved, &visit.credentials, url), assets: &[] };
+    }
+    let mut drawn = games::draw(saved.table(), &Sitter { viewer, name, url, draft, store: &visit.app.store });
+    if visit.role == Role::Gm {
+        drawn.body = html! {
+            (drawn.body)
+            (rename_dialog("rename-table", url, name))
+            (invite::dialog(saved, &visit.app.network, draft, url))
+        };
+    }
+    drawn
+}
+
+pub fn rename_dialog(id: &str, url: &str, name: &str) -> Markup {
+    let form = html! {
+        form.stack data-post={ (url) "/rename" } {
+            (parts::field("Name of the table", html! { input name="name" value=(name) required maxlength=(LONGEST_NAME); }))
+            button.primary { "Rename" }
+        }
+    };
+    parts::dialog(id, "Rename the table", form)
+}
+
+async fn command(visit: Visit, headers: HeaderMap, Body(command): Body<Value>) -> Result<StatusCode> {
+    visit.submit(&headers, command, |_, _, _| Ok(StatusCode::NO_CONTENT)).await
+}
+
+async fn export(GmVisit(visit): GmVisit) -> Result<impl IntoResponse> {
+    let (id, text) = (visit.room.id.clone(), visit.export().await?);
+    let name = visit.app.blocking(move |app| Ok(app.store.header(&id)?.map(|header| header.name))).await?;
+    let name = name.unwrap_or_default().to_lowercase();
+    let words: Vec<_> =
+        name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).chain(["table"]).collect();
+    let attachment = format!("attachment; filename=\"{}.json\"", words.join("-"));
+    Ok(([(header::CONTENT_TYPE, "application/json".to_owned()), (header::CONTENT_DISPOSITION, attachment)], text))
+}
+
+async fn delete(_: Host, visit: Visit) -> Result<StatusCode> {
+    visit.room.delete(&visit.app).await.map(|()| StatusCode::NO_CONTENT)
+}

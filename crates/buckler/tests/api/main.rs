@@ -1,0 +1,6 @@
+//! Tests that drive a real server through its routes. They share one binary, which links once.
+
+mod access;
+mod durability;
+mod harness;
+mod routes;

@@ -1,0 +1,74 @@
+//! What each route does with good and bad requests.
+
+use serde_json::{Value, json};
+
+use crate::harness::{GM, Server, small_fight};
+
+#[test]
+fn a_stream_starts_with_the_view_and_follows_each_change() {
+    let server = Server::start();
+    let table = server.table(small_fight());
+    let mut views = table.views(&server, "Ana");
+    assert_eq!(views.next().unwrap(), table.view(&server, "Ana"));
+    table.send(&server, GM, table.damage(&server, "Ana", 4)).ok();
+    assert_eq!(views.next().unwrap(), table.view(&server, "Ana"));
+}
+
+#[test]
+fn a_table_is_listed_renamed_and_deleted() {
+    let server = Server::start();
+    let table = server.table(small_fight());
+    let listed = || server.call("GET /api/tables", &server.host_token, Value::Null).ok()["tables"].clone();
+    table.call(&server, GM, "PATCH", json!({ "name": " The bridge " })).ok();
+    assert!(table.call(&server, GM, "PATCH", json!({ "name": "" })).refusal().contains("1 to 80"));
+    assert_eq!(listed()[0]["name"], "The bridge");
+
+    let mut views = table.views(&server, "Ana");
+    views.next();
+    table.call(&server, GM, "DELETE", Value::Null).refusal();
+    server.call(&format!("DELETE /api/tables/{}", table.id), &server.host_token, Value::Null).ok();
+    assert_eq!((listed(), views.next()), (json!([]), None));
+    table.call(&server, GM, "GET", Value::Null).refusal();
+}
+
+#[test]
+fn nonsense_is_refused_in_one_shape() {
+    let server = Server::start();
+    let table = server.table(small_fight());
+    let bearer = format!("Bearer {}", server.host_token);
+    let commands = format!("POST /api/tables/{}/commands", table.id);
+    let too_large = vec![b' '; (16 << 20) + 1];
+    for (route, body, status, says) in [
+        ("GET /api/nothing", &b""[..], 404, "nothing at this address"),
+        ("GET /api/tables/gone", b"", 404, "no such table"),
+        ("PUT /api/tables", b"", 405, "method"),
+        ("POST /api/tables", b"{", 422, "JSON"),
+        ("POST /api/tables", &too_large, 413, "16 MB"),
+        ("POST /api/imports", b"{}", 422, "not a whole exported table"),
+        (&commands, b"{", 400, "not JSON"),
+        (&commands, &[b'['; 100_000], 400, "not JSON"),
+        (&commands, b"[]", 422, "type"),
+        (&commands, br#"{"type": "damgae"}"#, 422, "damage"),
+    ] {
+        let reply = server.request(route, &[("Authorization", &bearer)], body);
+        assert!(reply.status == status && reply.refusal().contains(says), "{route}: {} {}", reply.status, reply.text);
+    }
+    assert_eq!(table.view(&server, GM)["revision"], 0);
+}
+
+#[test]
+fn the_document_describes_routes_that_exist_with_schemas_that_exist() {
+    let server = Server::start();
+    let reply = server.request("GET /api/openapi.json", &[], "");
+    let document = reply.ok();
+    for reference in reply.text.split("\"$ref\":\"#").skip(1).filter_map(|rest| rest.split('"').next()) {
+        assert!(document.pointer(reference).is_some(), "{reference}");
+    }
+    for (path, methods) in document["paths"].as_object().unwrap().iter().filter(|(path, _)| !path.contains("openapi")) {
+        for method in methods.as_object().unwrap().keys() {
+            let route = format!("{} {}", method.to_uppercase(), path.replace(['{', '}'], ""));
+            assert_eq!(server.request(&route, &[], "").status, 401, "{route}");
+        }
+    }
+    assert!(reply.text.contains(r#""const":"damage""#) && reply.text.contains(r#""const":"undo""#));
+}
