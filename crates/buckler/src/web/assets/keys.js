@@ -45,7 +45,7 @@ export function watchKeys(press) {
     if (element || key === "?") event.preventDefault();
     if (key === "?") listShortcuts();
     else if (isField(element)) element.focus();
-    else if (key.length === 1 || element) press(() => shortcuts().get(key));
+    else if (key.length === 1 || key === "Enter" || element) press(() => shortcuts().get(key));
   });
 
   /** @type {Element | null} */

@@ -73,7 +73,8 @@ function morphChildren(parent, model) {
   const olds = [...parent.childNodes].filter((node) => !(node instanceof Element && node.hasAttribute("data-keep")));
   const news = [...model.childNodes];
   const { pairs, spare } = pair(olds, news);
-  for (const node of spare) node.remove();
+  // A form's field may be named `remove`, which hides the form's own method.
+  for (const node of spare) parent.removeChild(node);
   let next = parent.firstChild;
   for (const fresh of news) {
     while (next instanceof Element && next.hasAttribute("data-keep")) next = next.nextSibling;
