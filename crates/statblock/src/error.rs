@@ -35,6 +35,9 @@ pub enum Error {
     /// Hit points that no table takes.
     #[error("its hit points must be from 1 to 1,000,000")]
     HitPoints,
+    /// A score, bonus or DC that no game has.
+    #[error("{0} is not a figure that a d20 could meet; keep scores, bonuses and DCs from -99 to 199")]
+    OutOfRange(i32),
     /// A block built on a monster that is neither in the file nor built in.
     #[error("it is a copy of “{0}”, which is not here; put that monster in the same file")]
     UnknownBase(String),

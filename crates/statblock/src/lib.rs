@@ -1,12 +1,42 @@
 //! Reads fifth-edition stat blocks and turns them into players-roll cards.
+//!
+//! ```
+//! use buckler_rules::d20::RuleSet;
+//! use buckler_statblock::{Card, read};
+//!
+//! let import = read(b"Cellar Rat
+//! Small beast, unaligned
+//! Armor Class 12
+//! Hit Points 7 (2d6)
+//! STR 7 DEX 15 CON 11 INT 2 WIS 10 CHA 4
+//! Bite. Melee Weapon Attack: +4 to hit, reach 5 ft., one target. Hit: 4 (1d4 + 2) piercing damage.")?;
+//!
+//! let rat = &import.monsters[0];
+//! assert_eq!(rat.saves.dex, 2);
+//! assert!(Card::new(rat, RuleSet::ACTIVE).to_markdown().contains("Defend vs DC 26"));
+//! # Ok::<(), buckler_statblock::Error>(())
+//! ```
+//!
+//! [`read`] finds the format from the content: text pasted from a PDF or a page, markdown, Homebrewery, GM Binder,
+//! Obsidian, 5etools, Foundry, Open5e, 5e-database or Improved Initiative. [`bestiary`] has both SRDs' figures.
 
 #![warn(missing_docs)]
 
-pub mod bestiary;
-mod decode;
-mod error;
-mod model;
+#[macro_use]
+mod words;
 
+pub mod bestiary;
+mod card;
+mod decode;
+mod draft;
+mod error;
+mod formats;
+mod model;
+mod prose;
+mod text;
+
+pub use card::{Card, convert_document};
 pub use decode::{MAX_BYTES, decode};
 pub use error::{Error, NotFound, Problem};
+pub use formats::{Import, read};
 pub use model::*;

@@ -2,8 +2,10 @@
 
 mod audit;
 mod backup;
+mod bestiary;
 mod check;
 mod completions;
+mod convert;
 mod d20;
 mod data;
 mod defense;
@@ -49,6 +51,8 @@ enum Command {
     Defense(defense::Args),
     SavingAttack(saving_attack::Args),
     Check(check::Args),
+    Convert(convert::Args),
+    Bestiary(bestiary::Args),
     Audit(audit::Args),
     Export(export::Args),
     Import(import::Args),
@@ -65,6 +69,8 @@ impl Command {
             Self::Defense(args) => defense::run(args, globals),
             Self::SavingAttack(args) => saving_attack::run(args, globals),
             Self::Check(args) => check::run(args, globals),
+            Self::Convert(args) => convert::run(args, globals),
+            Self::Bestiary(args) => bestiary::run(args, globals),
             Self::Audit(args) => audit::run(args, globals),
             Self::Export(args) => export::run(args, globals),
             Self::Import(args) => import::run(args, globals),

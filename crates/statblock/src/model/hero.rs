@@ -61,3 +61,11 @@ pub struct Term {
     /// What it adds.
     pub value: i32,
 }
+
+impl Term {
+    /// A sum written out, as in `16 (Chain Mail) + 2 (Shield)`.
+    pub fn working(terms: &[Self]) -> String {
+        let terms: Vec<_> = terms.iter().map(|term| format!("{} ({})", term.value, term.source)).collect();
+        terms.join(" + ").replace("+ -", "− ")
+    }
+}

@@ -10,6 +10,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Attack, Entry, Routine, Section, is_default};
+use crate::Error;
 
 /// A monster, with its figures as the book prints them. [`Card`](crate::Card) converts them.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -109,6 +110,34 @@ impl Monster {
             .vulnerable_to(self.vulnerabilities.iter().copied())
     }
 
+    /// Checks a monster that was built or changed by hand against the limits that [`read`](crate::read) keeps.
+    ///
+    /// # Errors
+    /// If it has no name, or a figure is out of range.
+    pub fn check(&self) -> Result<(), Error> {
+        if self.name.trim().is_empty() {
+            return Err(Error::Lacks("name"));
+        }
+        if !(1..=1_000_000).contains(&self.hp) {
+            return Err(Error::HitPoints);
+        }
+        let of_entry = |entry: &Entry| {
+            let casting = entry.spellcasting.as_ref();
+            let (bonus, dc) =
+                (entry.attack.as_ref().map(|attack| attack.bonus), entry.save.as_ref().map(|save| save.dc));
+            [bonus, dc, casting.and_then(|casting| casting.dc), casting.and_then(|casting| casting.attack_bonus)]
+        };
+        let abilities = Ability::ALL.iter().flat_map(|&ability| [self.scores[ability], self.saves[ability]]);
+        let entries = self.entries.iter().flat_map(of_entry).flatten();
+        let header =
+            [self.ac, self.initiative, self.passive_perception].into_iter().chain(self.skills.values().copied());
+        header
+            .chain(abilities)
+            .chain(entries)
+            .find(|figure| !(-99..=199).contains(figure))
+            .map_or(Ok(()), |figure| Err(Error::OutOfRange(figure)))
+    }
+
     /// The modifier of one ability score.
     pub fn modifier(&self, ability: Ability) -> i32 {
         Ability::modifier(self.scores[ability])
@@ -173,7 +202,7 @@ impl Challenge {
 }
 
 impl FromStr for Challenge {
-    type Err = crate::Error;
+    type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let eighths = match text.trim() {
@@ -182,7 +211,7 @@ impl FromStr for Challenge {
             "1/2" | "½" | "0.5" | ".5" => Some(4),
             whole => whole.trim_end_matches(".0").parse::<u8>().ok().map(|rating| u16::from(rating) * 8),
         };
-        eighths.map(|eighths| Self { eighths }).ok_or_else(|| crate::Error::NotAChallenge(text.to_owned()))
+        eighths.map(|eighths| Self { eighths }).ok_or_else(|| Error::NotAChallenge(text.to_owned()))
     }
 }
 
@@ -196,7 +225,7 @@ impl fmt::Display for Challenge {
 }
 
 impl TryFrom<String> for Challenge {
-    type Error = crate::Error;
+    type Error = Error;
 
     fn try_from(text: String) -> Result<Self, Self::Error> {
         text.parse()

@@ -1,0 +1,274 @@
+//! 5etools' homebrew JSON.
+
+use std::collections::HashMap;
+
+use buckler_rules::d20::Ability;
+use serde_json::Value;
+
+use super::node::{Node, bracketed, join};
+use super::{record, tags};
+use crate::draft::{Draft, Field};
+use crate::words::{ordinal, title_case};
+use crate::{Doubt, Error, Section};
+
+const SECTIONS: [(Section, &str); 7] = [
+    (Section::Trait, "trait"),
+    (Section::Action, "action"),
+    (Section::BonusAction, "bonus"),
+    (Section::Reaction, "reaction"),
+    (Section::Legendary, "legendary"),
+    (Section::Mythic, "mythic"),
+    (Section::Note, "variant"),
+];
+
+/// A file's monsters by name, for `_copy` to find.
+pub(super) struct Index<'a>(HashMap<String, &'a Value>);
+
+impl<'a> Index<'a> {
+    pub fn of(file: &'a Value) -> Self {
+        let file = Node::of(file);
+        let mut index = HashMap::new();
+        for monster in file.get("monster").or(file).items() {
+            index.entry(monster.get("name").text().to_lowercase()).or_insert(monster.0);
+        }
+        Self(index)
+    }
+}
+
+pub(super) fn is_monster(record: Node<'_>) -> bool {
+    let has_entries = record.any(&["action", "trait"]).items().any(|entry| entry.get("entries").is_some());
+    let copies = record.get("_copy").is_some() && !record.any(&["rarity", "level", "className", "images"]).is_some();
+    record.get("name").is_some() && (has_entries || copies || record.any(&["hp.average", "hp.special"]).is_some())
+}
+
+pub(super) fn draft(record: &Value, index: &Index<'_>) -> Result<Draft, Error> {
+    let mut copy = Copy::default();
+    let whole = copy.resolve(record, index, 0)?;
+    let monster = Node::of(&whole);
+    let mut draft = Draft { name: text(monster.get("name")), kind: kind(monster), ..Draft::default() };
+    read_header(monster, &mut draft);
+    for (section, key) in SECTIONS {
+        draft.entry(section, "", &text(monster.get(&format!("{key}Header"))));
+        if let Some(uses) = monster.get("legendaryActions").int().filter(|_| section == Section::Legendary) {
+            draft.entry(section, "", &format!("Legendary Action Uses: {uses}."));
+        }
+        for entry in monster.get(key).items() {
+            draft.entry(section, &text(entry.get("name")), &text(entry.any(&["entries", "entry"]).or(entry)));
+        }
+        let is_here = |casting: &Node<'_>| {
+            casting.get("displayAs").is(key) || (key == "trait" && !casting.get("displayAs").is_some())
+        };
+        for casting in monster.get("spellcasting").items().filter(is_here) {
+            draft.entry(section, &text(casting.get("name")), &spellcasting(casting));
+        }
+    }
+    if let Some(base) = copy.outside {
+        draft.inherit(&base, true)?;
+    }
+    if copy.skipped {
+        draft.doubt("Changes to the copied monster", Doubt::Partly);
+    }
+    Ok(draft)
+}
+
+/// What came of following a monster's `_copy`.
+#[derive(Default)]
+struct Copy {
+    /// A base that is not in the file.
+    outside: Option<String>,
+    /// Some change to the base was not made.
+    skipped: bool,
+}
+
+impl Copy {
+    fn resolve(&mut self, record: &Value, index: &Index<'_>, depth: usize) -> Result<Value, Error> {
+        let copy = Node::of(record).get("_copy");
+        let name = copy.get("name").text();
+        let mut whole = match index.0.get(&name.to_lowercase()).filter(|base| !std::ptr::eq(**base, record)) {
+            _ if !copy.is_some() => return Ok(record.clone()),
+            Some(_) if depth > 8 => return Err(Error::UnknownBase(name)),
+            Some(base) => self.resolve(base, index, depth + 1)?,
+            None => {
+                self.outside = Some(name);
+                Value::Object(serde_json::Map::new())
+            }
+        };
+        let Value::Object(fields) = &mut whole else { return Ok(whole) };
+        fields.extend(Node::of(record).fields().map(|(key, value)| (key.to_owned(), value.0.clone())));
+        self.skipped |= copy.any(&["_templates", "_trait"]).is_some();
+        for (key, changes) in copy.get("_mod").fields() {
+            for change in changes.items() {
+                let keys = if key == "*" { SECTIONS.map(|(_, key)| key).to_vec() } else { vec![key] };
+                keys.into_iter().for_each(|key| self.apply(change, fields.entry(key).or_insert(Value::Null)));
+            }
+        }
+        Ok(whole)
+    }
+
+    fn apply(&mut self, change: Node<'_>, field: &mut Value) {
+        let mut list: Vec<Value> = Node::of(field).items().map(|item| item.0.clone()).collect();
+        let items = change.get("items").items().map(|item| item.0.clone());
+        let is_named =
+            |names: Node<'_>, item: &Value| names.holds(&Node::of(item).get("name").or(Node::of(item)).text());
+        match change.get("mode").text().as_str() {
+            "appendArr" | "appendIfNotExistsArr" | "insertArr" => list.extend(items),
+            "prependArr" => drop(list.splice(..0, items)),
+            "replaceArr" | "replaceOrAppendArr" => {
+                let at = list.iter().position(|item| is_named(change.get("replace"), item));
+                list.splice(at.map_or(list.len()..list.len(), |at| at..at + 1), items);
+            }
+            "removeArr" if self.outside.is_none() => {
+                list.retain(|item| !is_named(change.any(&["names", "items"]), item))
+            }
+            "replaceTxt" => {
+                list.iter_mut().for_each(|item| reword(item, &change.get("replace").text(), &change.get("with").text()))
+            }
+            _ => return self.skipped = true,
+        }
+        *field = Value::Array(list);
+    }
+}
+
+fn reword(value: &mut Value, old: &str, new: &str) {
+    match value {
+        // The limits keep a chain of copies from growing without end.
+        Value::String(text) if old.len() > 1 && new.len() < 64 && text.len() < 4096 => *text = text.replace(old, new),
+        Value::Array(items) => items.iter_mut().for_each(|item| reword(item, old, new)),
+        Value::Object(fields) => fields.values_mut().for_each(|field| reword(field, old, new)),
+        _ => {}
+    }
+}
+
+/// Nested entries as paragraphs.
+fn text(node: Node<'_>) -> String {
+    match node.0 {
+        Value::Array(_) => join(node.items().map(text), "\n"),
+        Value::Object(_) => {
+            let name = text(node.any(&["name", "caption"]));
+            let rows = node.get("rows").items().map(|row| join(row.items().map(text), " - "));
+            let body = join([text(node.any(&["entries", "entry", "items", "special"]))].into_iter().chain(rows), "\n");
+            let stop = if name.is_empty() || name.ends_with(['.', ':']) { "" } else { "." };
+            join([format!("{name}{stop}"), body], " ")
+        }
+        _ => tags::expand(&node.text()),
+    }
+}
+
+fn kind(monster: Node<'_>) -> String {
+    let spelt = |list: Node<'_>, words: &[(&str, &str)], joint| {
+        let word = |item: Node<'_>| {
+            words.iter().find(|(letter, _)| item.is(letter)).map_or_else(|| text(item), |(_, word)| (*word).to_owned())
+        };
+        join(list.items().map(word), joint)
+    };
+    let sizes = [("T", "Tiny"), ("S", "Small"), ("M", "Medium"), ("L", "Large"), ("H", "Huge"), ("G", "Gargantuan")];
+    let leanings = [
+        ("L", "lawful"),
+        ("N", "neutral"),
+        ("C", "chaotic"),
+        ("G", "good"),
+        ("E", "evil"),
+        ("U", "unaligned"),
+        ("A", "any alignment"),
+    ];
+    let kind = monster.get("type");
+    let name = join(kind.any(&["type.choose", "type"]).or(kind).items().map(text), " or ");
+    let tags = join(kind.get("tags").items().map(|tag| tag.get("tag").or(tag).text()), ", ");
+    let alignment = monster.get("alignment");
+    let alignment =
+        if alignment.items().count() > 2 { "varied alignment".to_owned() } else { spelt(alignment, &leanings, " ") };
+    join([join([spelt(monster.get("size"), &sizes, " or "), name, bracketed(tags)], " "), alignment], ", ")
+}
+
+fn read_header(monster: Node<'_>, draft: &mut Draft) {
+    let class = |ac: Node<'_>| {
+        let from = bracketed(join(ac.get("from").items().map(text), ", "));
+        join([text(ac.any(&["ac", "special"]).or(ac)), from, text(ac.get("condition"))], " ")
+    };
+    let mut classes = monster.get("ac").items().map(class);
+    let first = classes.next().unwrap_or_default();
+    draft.field(Field::Ac, join([first, bracketed(join(classes, ", "))], " "));
+    let hp = monster.get("hp");
+    draft.field(
+        Field::Hp,
+        join([text(hp.any(&["average", "special"]).or(hp)), bracketed(hp.get("formula").text())], " "),
+    );
+    draft.field(Field::Speed, record::speeds(monster.get("speed")));
+    draft.field(Field::Challenge, monster.any(&["cr.cr", "cr"]).text());
+    draft.scores = std::array::from_fn(|index| monster.get(Ability::ALL[index].name()).int());
+
+    let proficiency = monster.any(&["cr.cr", "cr"]).text().parse().map_or(2, crate::Challenge::proficiency);
+    let dexterity = draft.scores[Ability::Dex as usize].map(Ability::modifier);
+    let trained =
+        monster.get("initiative.proficiency").int().zip(dexterity).map(|(times, dex)| dex + times * proficiency);
+    draft.field(
+        Field::Initiative,
+        monster
+            .any(&["initiative.initiative", "initiative"])
+            .int()
+            .or(trained)
+            .map_or(String::new(), |bonus| bonus.to_string()),
+    );
+
+    draft.field(Field::Saves, record::bonuses(monster.get("save")));
+    draft.field(Field::Skills, record::bonuses(monster.get("skill")));
+    let lists = [
+        (Field::Vulnerabilities, "vulnerable"),
+        (Field::Resistances, "resist"),
+        (Field::Immunities, "immune"),
+        (Field::ConditionImmunities, "conditionImmune"),
+    ];
+    for (field, key) in lists {
+        draft.field(field, qualified(monster.get(key), key));
+    }
+    let passive = monster.get("passive").int().map(|passive| format!("passive Perception {passive}"));
+    draft.field(Field::Senses, join(monster.get("senses").items().map(text).chain(passive), ", "));
+    draft.field(Field::Languages, join(monster.get("languages").items().map(text), ", "));
+    let gear = monster
+        .get("gear")
+        .items()
+        .map(|item| title_case(item.get("item").or(item).text().split('|').next().unwrap_or_default()));
+    draft.field(Field::Gear, join(gear, ", "));
+}
+
+/// A list whose items may be lists with a condition of their own.
+fn qualified(list: Node<'_>, key: &str) -> String {
+    let group = |group: Node<'_>| {
+        let notes = |key| text(group.get(key));
+        join([notes("special"), notes("preNote"), qualified(group.get(key), key), notes("note")], " ")
+    };
+    let words = join(list.items().map(|item| tags::expand(&item.text())), ", ");
+    join([words].into_iter().chain(list.items().filter(|item| item.0.is_object()).map(group)), "; ")
+}
+
+fn spellcasting(casting: Node<'_>) -> String {
+    let is_shown = |key| !casting.get("hidden").holds(key);
+    let list = |label: String, spells: Node<'_>| {
+        if spells.is_some() { format!("{label}: {}", join(spells.items().map(text), ", ")) } else { String::new() }
+    };
+    let mut lines = vec![text(casting.get("headerEntries"))];
+    if is_shown("will") {
+        lines.push(list("At will".to_owned(), casting.get("will")));
+    }
+    for (key, span) in
+        [("daily", "day"), ("restLong", "day"), ("rest", "rest")].into_iter().filter(|(key, _)| is_shown(key))
+    {
+        let lists = casting.get(key).fields();
+        lines.extend(lists.map(|(uses, spells)| {
+            list(
+                format!("{}/{span}{}", uses.trim_end_matches('e'), if uses.ends_with('e') { " each" } else { "" }),
+                spells,
+            )
+        }));
+    }
+    for (level, spells) in casting.get("spells").fields() {
+        let label = match (level, spells.get("slots").int()) {
+            ("0", _) => "Cantrips (at will)".to_owned(),
+            (level, Some(slots)) => format!("{} level ({slots} slots)", ordinal(level)),
+            (level, None) => format!("{} level", ordinal(level)),
+        };
+        lines.push(list(label, spells.get("spells")));
+    }
+    lines.push(text(casting.get("footerEntries")));
+    join(lines, "\n")
+}

@@ -1,0 +1,260 @@
+//! Flat records with a field for each figure: Open5e, 5e-database, Improved Initiative and Obsidian's Fantasy Statblocks.
+//!
+//! They differ in little but the names of their fields, so one adapter knows them all.
+
+use std::borrow::Cow;
+
+use buckler_rules::d20::Ability;
+use serde_json::Value;
+
+use super::node::{Node, bracketed, join};
+use crate::draft::{Draft, Field};
+use crate::text::markup::plain;
+use crate::words::title_case;
+use crate::{Error, Section};
+
+const AC: &[&str] = &["ac", "armor_class", "armour_class"];
+const HP: &[&str] = &["hp", "hit_points"];
+const CHALLENGE: &[&str] = &["challenge_rating", "cr", "challenge"];
+const SCORES: &[&str] = &["ability_scores", "abilities", "stats"];
+
+const LISTS: [(Field, &[&str]); 6] = [
+    (Field::Vulnerabilities, &["damage_vulnerabilities", "vulnerabilities"]),
+    (Field::Resistances, &["damage_resistances", "resistances"]),
+    (Field::Immunities, &["damage_immunities", "immunities"]),
+    (Field::ConditionImmunities, &["condition_immunities"]),
+    (Field::Gear, &["gear"]),
+    (Field::Languages, &["languages.as_string", "languages"]),
+];
+
+/// Each section, with the keys of its entries and of its introduction.
+const SECTIONS: [(Section, &[&str], &[&str]); 8] = [
+    (Section::Trait, &["special_abilities", "special_abilities_json", "traits"], &[]),
+    (Section::Action, &["actions", "actions_json", "attacks"], &[]),
+    (Section::BonusAction, &["bonus_actions", "bonus_actions_json"], &[]),
+    (Section::Reaction, &["reactions", "reactions_json"], &[]),
+    (
+        Section::Legendary,
+        &["legendary_actions", "legendary_actions_json"],
+        &["legendary_desc", "legendary_description"],
+    ),
+    (Section::Mythic, &["mythic_actions"], &["mythic_description"]),
+    (Section::Lair, &["lair_actions"], &[]),
+    (Section::Note, &["regional_effects"], &["desc", "description"]),
+];
+
+pub(super) fn is_monster(record: Node<'_>) -> bool {
+    let signs = [AC, HP, CHALLENGE, SCORES, &["strength", "str"], &["actions", "actions_json"]];
+    record.get("name").is_some() && signs.iter().filter(|keys| record.any(keys).is_some()).count() >= 2
+}
+
+pub(crate) fn draft(record: Node<'_>) -> Result<Draft, Error> {
+    let mut draft = Draft { name: plain(&record.get("name").text()), kind: kind(record), ..Draft::default() };
+    read_vitals(record, &mut draft);
+    read_abilities(record, &mut draft);
+    for (field, keys) in LISTS {
+        let nested = record.get("resistances_and_immunities");
+        let list = record.any(keys).or(nested.get(&format!("{}_display", keys[0]))).or(nested.any(keys));
+        draft.field(field, listed(list));
+    }
+    draft.field(Field::Senses, senses(record));
+
+    for (section, keys, introduction) in SECTIONS {
+        draft.entry(section, "", &plain(&record.any(introduction).text()));
+        // Obsidian's "actions+" adds to what a monster inherits, and reads here as "actions".
+        let entries = unwrapped(record.any(keys));
+        let mut entries: Vec<_> = Node::of(&entries).items().collect();
+        entries.sort_by_key(|entry| entry.get("order_in_statblock").int());
+        entries.into_iter().for_each(|entry| read_entry(entry, section, &mut draft));
+    }
+    let spells = record.get("spells").items().map(paragraph).filter(|line| !line.starts_with("http"));
+    let spells = join(spells, "\n");
+    if spells.contains(':') || spells.contains("DC") {
+        draft.entry(Section::Trait, "Spellcasting", &spells);
+    }
+    draft.entries.sort_by_key(|entry| entry.section);
+
+    let base = record.any(&["monster", "creature", "extends"]);
+    for base in base.items().map(|base| plain(&base.text())).filter(|base| !base.is_empty()) {
+        draft.inherit(&base, record.fields().any(|(key, _)| key.ends_with('+')))?;
+    }
+    Ok(draft)
+}
+
+/// A field that may hold JSON inside a string.
+fn unwrapped(node: Node<'_>) -> Cow<'_, Value> {
+    let inner = node.0.as_str().filter(|text| text.starts_with(['[', '{']));
+    inner.and_then(|text| serde_json::from_str(text).ok()).map_or(Cow::Borrowed(node.0), Cow::Owned)
+}
+
+/// A word, or the name of a thing that stands for one.
+fn named(node: Node<'_>) -> String {
+    plain(&node.get("name").or(node).text())
+}
+
+fn listed(list: Node<'_>) -> String {
+    let items: Vec<_> = list.items().map(named).collect();
+    // "cold; bludgeoning, piercing, and slashing from …" may be split at its semicolon or at every comma.
+    let joint = if items.iter().any(|item| item.contains(',')) { "; " } else { ", " };
+    join(items, joint)
+}
+
+fn kind(record: Node<'_>) -> String {
+    let kind =
+        join([named(record.get("size")), named(record.get("type")), bracketed(record.get("subtype").text())], " ");
+    join([kind, record.get("alignment").text()], ", ")
+}
+
+fn read_vitals(record: Node<'_>, draft: &mut Draft) {
+    let mut classes = record.any(AC).items().map(|ac| {
+        let worn = join(ac.any(&["armor", "spell", "condition"]).items().map(named), ", ");
+        let natural =
+            if ac.get("type").is("natural") { "natural armor".to_owned() } else { ac.any(&["notes", "desc"]).text() };
+        (ac.get("value").or(ac).text(), if worn.is_empty() { natural } else { worn.to_lowercase() })
+    });
+    if let Some((ac, note)) = classes.next().filter(|(ac, _)| !ac.is_empty()) {
+        let others = classes.map(|(ac, note)| format!("{ac} with {note}"));
+        let notes = [note, record.any(&["armor_desc", "armor_detail", "ac_class"]).text()].into_iter().chain(others);
+        draft.field(Field::Ac, format!("{} {}", plain(&ac), bracketed(plain(&join(notes, ", ")))));
+    }
+    let hp = record.any(HP);
+    let dice = hp.get("notes").or(record.any(&["hit_points_roll", "hit_dice"])).text();
+    draft.field(Field::Hp, format!("{} {}", hp.get("value").or(hp).text(), bracketed(dice)));
+
+    let speed = unwrapped(record.any(&["speed", "speed_json"]));
+    draft.field(Field::Speed, speeds(Node::of(&speed)));
+    draft.field(Field::Challenge, record.any(CHALLENGE).text());
+    draft.field(Field::Initiative, record.any(&["initiative_bonus", "initiative", "modifier"]).text());
+}
+
+/// Speeds as a book prints them, from a line, a list, or a field for each way of moving.
+pub(super) fn speeds(speed: Node<'_>) -> String {
+    let way = |way: &str| {
+        let feet = speed.get(way);
+        let figure = feet.get("number").or(feet);
+        let distance = match figure.int() {
+            Some(0) if way != "walk" => return String::new(),
+            Some(feet) => format!("{feet} ft."),
+            None => figure.text(),
+        };
+        let remark = if way == "fly" && speed.get("hover").is_true() {
+            "(hover)".to_owned()
+        } else {
+            feet.get("condition").text()
+        };
+        if distance.is_empty() { distance } else { join([way.replace("walk", ""), distance, remark], " ") }
+    };
+    let ways = join(["walk", "burrow", "climb", "fly", "swim"].map(way), ", ");
+    if ways.is_empty() { listed(speed) } else { ways }
+}
+
+fn read_abilities(record: Node<'_>, draft: &mut Draft) {
+    let table = record.any(SCORES);
+    for (index, ability) in Ability::ALL.iter().enumerate() {
+        let keys = [ability.title(), ability.name()];
+        let in_row = table.0.as_array().and_then(|row| row.get(index)).map_or(Node::NONE, Node::of);
+        draft.scores[index] = table.any(&keys).or(record.any(&keys)).or(in_row).int();
+        draft.saves[index] = record.get(&format!("{}_save", ability.title())).int();
+    }
+    let extra = record.get("InitiativeModifier").int().zip(draft.scores[Ability::Dex as usize]);
+    draft.field(
+        Field::Initiative,
+        extra.map_or(String::new(), |(extra, dex)| (extra + Ability::modifier(dex)).to_string()),
+    );
+
+    let proficiencies = |prefix: &'static str| {
+        record.get("proficiencies").items().filter_map(move |item| {
+            let name = named(item.get("proficiency")).to_lowercase();
+            Some(format!("{} {:+}", name.strip_prefix(prefix)?, item.get("value").int()?))
+        })
+    };
+    let saves = bonuses(record.any(&["saves", "saving_throws"]));
+    draft.field(Field::Saves, join(proficiencies("saving throw: ").chain([saves]), ", "));
+    let skills = bonuses(Node::of(&unwrapped(record.any(&["skills", "skills_json", "skillsaves", "skill_bonuses"]))));
+    draft.field(Field::Skills, join(proficiencies("skill: ").chain([skills]), ", "));
+}
+
+/// `Dex +4, Wis +2`, from that line, a map, or a list of maps or of names with modifiers.
+pub(super) fn bonuses(list: Node<'_>) -> String {
+    let pair = |name: &str, bonus: Node<'_>| match bonus.int() {
+        Some(bonus) => format!("{name} {bonus:+}"),
+        None if bonus.text().is_empty() => String::new(),
+        None => format!("{name} {}", bonus.text()),
+    };
+    let item = |item: Node<'_>| match item.0 {
+        Value::Object(_) if item.get("name").is_some() => pair(&named(item), item.any(&["modifier", "value", "desc"])),
+        Value::Object(_) => join(item.fields().map(|(name, bonus)| pair(name, bonus)), ", "),
+        _ => item.text(),
+    };
+    join(list.items().map(item), ", ")
+}
+
+fn senses(record: Node<'_>) -> String {
+    let senses = record.get("senses");
+    let fields = senses
+        .fields()
+        .map(|(sense, figure)| format!("{} {}", sense.replace("_perception", " Perception"), figure.text()));
+    let ranges = ["blindsight", "darkvision", "tremorsense", "truesight"].into_iter();
+    let ranges =
+        ranges.filter_map(|sense| Some(format!("{sense} {} ft.", record.get(&format!("{sense}_range")).int()?)));
+    let passive = record.get("passive_perception").int().map(|passive| format!("passive Perception {passive}"));
+    join([listed(senses)].into_iter().chain(fields).chain(ranges).chain(passive), ", ")
+}
+
+/// A line of text, or `label: text` that YAML took for a map.
+fn paragraph(node: Node<'_>) -> String {
+    let labelled = node.fields().map(|(label, text)| format!("{label}: {}", listed(text)));
+    plain(&join([node.text()].into_iter().chain(labelled), "\n"))
+}
+
+fn read_entry(entry: Node<'_>, section: Section, draft: &mut Draft) {
+    let text = entry.any(&["desc", "description", "content", "text"]);
+    let (name, mut text) = match entry.0 {
+        Value::Array(pair) if pair.len() > 1 => {
+            (Node::of(&pair[0]).text(), join(entry.items().skip(1).map(paragraph), "\n"))
+        }
+        Value::Object(_) if text.is_some() || entry.get("name").is_some() => {
+            (entry.get("name").text(), join(text.items().map(paragraph), "\n"))
+        }
+        _ => {
+            let line = join(entry.items().map(paragraph), "\n");
+            crate::text::names::cut(&line)
+                .map_or((String::new(), line.clone()), |(name, text)| (name.to_owned(), text.to_owned()))
+        }
+    };
+    if text.ends_with(':') {
+        text.push_str(&spell_lists(entry.get("spellcasting.spells")));
+    }
+    let section = match entry.get("action_type").text().to_lowercase().as_str() {
+        "bonus_action" => Section::BonusAction,
+        "reaction" => Section::Reaction,
+        "legendary_action" => Section::Legendary,
+        _ => section,
+    };
+    let cost = entry.get("legendary_action_cost").int().filter(|&cost| cost > 1 && section == Section::Legendary);
+    let cost = cost.map_or(String::new(), |cost| format!("Costs {cost} Actions"));
+    let remarks = [usage(entry.any(&["usage", "usage_limits"])), cost, entry.get("limited_to_form").text()];
+    let name = plain(&name);
+    let remarks = join(remarks.into_iter().filter(|remark| !name.contains(remark)), ", ");
+    draft.entry(section, &join([name, bracketed(remarks)], " "), &text);
+}
+
+/// A limit that the record keeps outside the entry's name, in the words of a book.
+fn usage(usage: Node<'_>) -> String {
+    let kind = usage.get("type").text().to_lowercase().replace('_', " ");
+    match (kind.as_str(), usage.any(&["times", "min_value", "param"]).int()) {
+        ("per day", Some(uses)) => format!("{uses}/Day"),
+        ("recharge on roll" | "recharge", Some(face)) => format!("Recharge {face}"),
+        ("recharge after rest", _) => "Recharges after a Short or Long Rest".to_owned(),
+        _ => usage.text(),
+    }
+}
+
+fn spell_lists(spells: Node<'_>) -> String {
+    let line = |spell: Node<'_>| {
+        let label =
+            Some(usage(spell.get("usage"))).filter(|label| !label.is_empty()).unwrap_or_else(|| "At will".to_owned());
+        format!("\n{label}: {} (level {})", title_case(&named(spell)), spell.get("level").text())
+    };
+    spells.items().map(line).collect()
+}

@@ -1,0 +1,154 @@
+//! Damage as it is written: `7 (1d8 + 3) slashing damage plus 3 (1d6) fire damage, or …`.
+
+use std::ops::Range;
+
+use buckler_rules::d20::DamageType;
+
+use crate::words::sentence_end;
+use crate::{Alternative, Damage};
+
+/// One amount of damage, and where it stands.
+pub(crate) struct Amount {
+    pub damage: Damage,
+    pub span: Range<usize>,
+    /// A term such as `+ PB` was left out of it.
+    pub formula: bool,
+}
+
+/// The first amount of damage within `range`.
+pub(crate) fn first(lower: &str, range: Range<usize>) -> Option<Amount> {
+    let mut from = range.start;
+    while from < range.end {
+        let text = &lower[from..range.end];
+        let found = pattern!(r"\(?\b(?:\d*d\d+|\d+)").find(text)?;
+        if let Some(amount) = amount_at(&lower[..range.end], from + found.start()) {
+            return Some(amount);
+        }
+        from += found.end();
+    }
+    None
+}
+
+fn amount_at(lower: &str, start: usize) -> Option<Amount> {
+    let figures = pattern!(
+        r"^(?:\d+ ?)?[(\[] ?(?<bracketed>\d*d\d+(?: ?[-+—] ?\d*d?\d+)*)(?<more>[^()\[\]]*)[)\]]"
+        r"|^\(?(?<bare>\d* ?d\d+(?: ?[-+—] ?\d+\b)?)(?<unknown> ?\+ ?(?:pb|<ability>|your|the)\b[^.,;]*?)??(?: \(\d+\))?"
+        r"|^\(?(?<flat>\d+)(?: \(\d+\))?"
+    )
+    .captures(&lower[start..])?;
+    let mut end = start + figures.get_match().end();
+    let mut formula = false;
+    if let Some(unknown) = pattern!(
+        r"^ ?(?:\+|plus) ?(?:pb|<ability>(?: mod[a-z]*)?|(?:your|the|its) [a-z' ]+? (?:level|modifier|bonus))\b"
+    )
+    .find(&lower[end..])
+    {
+        formula = true;
+        end += unknown.end();
+    }
+    let more = figures.name("more").map_or("", |more| more.as_str().trim());
+    let inside = pattern!(r"^<type>\b").find(more).map(|kind| kind.as_str());
+    formula |= !more.is_empty() && inside.is_none();
+
+    let named = pattern!(
+        r"^[ )\]]*(?:(?:hit )?points? of |extra |additional |(?:non)?magic(?:al)? )*\[?(<type>)\b\]?"
+        r"(?:(?:,|,? or|/) ?<type>\b)*(?: ?(?:damage|dmg))?"
+        r"|^[ )\]]*(?:points? of )?(?:[a-z]+ )?(?:damage|dmg)\b(?: \((<type>)\))?"
+    )
+    .captures(&lower[end..]);
+    let dice = figures.name("bracketed").or(figures.name("bare"));
+    if named.is_none() && inside.is_none() {
+        // With no word for damage after them, only dice that measure nothing else will do.
+        let measure =
+            pattern!(r"^ ?(?:[x×*]|(?:rounds?|minutes?|hours?|days?|feet|ft|years?|hit points?|hp|temporary)\b)");
+        let ends = pattern!(r"^\)? ?(?:$|[.,;\n(]|(?:plus|and|or|on|if)\b|\+)");
+        if dice.is_none() || measure.is_match(&lower[end..]) || !ends.is_match(&lower[end..]) {
+            return None;
+        }
+    }
+    let kind = named.as_ref().and_then(crate::words::captured).or_else(|| inside?.parse().ok());
+    let dice = dice.or(figures.name("flat"))?.as_str().replace('—', "-").replace(' ', "").parse().ok()?;
+    end += named.map_or(0, |named| named.get_match().end());
+    Some(Amount { damage: Damage::new(dice, kind.unwrap_or(DamageType::Untyped)), span: start..end, formula })
+}
+
+/// All the damage of one blow.
+#[derive(Default)]
+pub(super) struct Blow {
+    pub damage: Vec<Damage>,
+    pub alternatives: Vec<Alternative>,
+    pub formula: bool,
+}
+
+/// No blow has this many parts; the limit keeps absurd input cheap.
+const MOST_PARTS: usize = 12;
+
+/// Follows the chain of `plus` and `or` from `first` to the end of its sentence, or to `limit`.
+pub(super) fn blow(text: &str, lower: &str, first: Amount, limit: usize) -> Blow {
+    let end = sentence_end(lower, first.span.end).min(limit).max(first.span.end);
+    let mut amounts = vec![first];
+    while let Some(next) = self::first(lower, amounts[amounts.len() - 1].span.end..end) {
+        if amounts.len() == MOST_PARTS {
+            break;
+        }
+        amounts.push(next);
+    }
+
+    let mut blow = Blow { damage: vec![amounts[0].damage.clone()], formula: amounts[0].formula, ..Blow::default() };
+    for (index, amount) in amounts.iter().enumerate().skip(1) {
+        let before = &lower[amounts[index - 1].span.end..amount.span.start];
+        let after = amount.span.end..amounts.get(index + 1).map_or(end, |next| next.span.start);
+        let when = condition(text, lower, after.clone());
+        let adds = pattern!(
+            r"(?:\bplus|\band|[+&]|\bas well as)(?: (?:the target |it )?takes)?(?: an?)?(?: extra| additional)? ?$"
+        );
+        if is_ongoing(&lower[after]) {
+            break;
+        } else if adds.is_match(before) {
+            blow.add(amount.damage.clone(), when, before.len() > ", plus an additional ".len());
+        } else if pattern!(r"\bor ?$").is_match(before) || (when.is_some() && before.trim_end().ends_with([',', '('])) {
+            blow.alternatives.push(Alternative { when: when.unwrap_or_default(), damage: vec![amount.damage.clone()] });
+        } else {
+            break;
+        }
+        blow.formula |= amount.formula;
+    }
+    // "7 slashing plus 3 fire, or 8 slashing with two hands" keeps its fire.
+    for alternative in blow.alternatives.iter_mut().filter(|alternative| alternative.damage.len() == 1) {
+        alternative.damage.extend_from_slice(&blow.damage[1..]);
+    }
+    blow
+}
+
+impl Blow {
+    /// Adds a "plus" part. After an alternative's own condition has closed, it belongs to every case.
+    fn add(&mut self, part: Damage, when: Option<String>, after_clause: bool) {
+        match (self.alternatives.last_mut(), when) {
+            (Some(open), when) if open.when.is_empty() && !after_clause => {
+                open.damage.push(part);
+                open.when = when.unwrap_or_default();
+            }
+            (_, Some(when)) => {
+                let damage = self.damage.iter().cloned().chain([part]).collect();
+                self.alternatives.push(Alternative { when, damage });
+            }
+            (_, None) => self.damage.push(part),
+        }
+    }
+}
+
+/// The clause that limits the damage before it: `if used with two hands`.
+fn condition(text: &str, lower: &str, after: Range<usize>) -> Option<String> {
+    let clause = pattern!(
+        r"^ ?\(?((?:if|when|while|with|against|at range|in melee|in [a-z]+ form|two-hand|versatile)[^,.;()\n]*)"
+    );
+    let found = clause.captures(&lower[after.clone()])?.get(1)?;
+    let clause = text[after.start + found.start()..after.start + found.end()].trim_end();
+    Some([" or", " plus", " and"].iter().fold(clause, |clause, joint| clause.trim_end_matches(joint)).to_owned())
+}
+
+/// Whether the words after some damage put it off to later turns.
+pub(super) fn is_ongoing(after: &str) -> bool {
+    pattern!(r"^ ?(?:at the (?:start|end|beginning) of|each (?:round|turn|time)|every|for (?:each|every)|per)\b")
+        .is_match(after)
+}

@@ -1,0 +1,71 @@
+//! The one reader of rules text. Every format's entries pass through it.
+
+pub(crate) mod attack;
+pub(crate) mod conditions;
+pub(crate) mod damage;
+pub(crate) mod routine;
+pub(crate) mod save;
+pub(crate) mod spells;
+pub(crate) mod traits;
+mod usage;
+
+use buckler_rules::d20::Edge;
+
+use crate::{D20Test, Doubt, Entry, Section};
+
+/// Rules come early in an entry. Reading no further keeps the time for a huge one in proportion.
+const MOST_READ: usize = 8 * 1024;
+
+/// The part of some text that rules are looked for in, in lower case.
+pub(crate) fn lowered(text: &str) -> String {
+    text[..text.floor_char_boundary(MOST_READ)].to_ascii_lowercase()
+}
+
+/// Fills in an entry from its name and text, and tells what looked like a rule and was not understood.
+pub(crate) fn read(entry: &mut Entry) -> Vec<Doubt> {
+    let mut doubts = Vec::new();
+    if entry.section == Section::Note {
+        return doubts;
+    }
+    usage::take(entry);
+    let is_legendary = matches!(entry.section, Section::Legendary | Section::Mythic) && !entry.name.is_empty();
+    entry.cost = if is_legendary { entry.cost.max(1) } else { entry.cost };
+
+    // An inherited entry has figures and no text.
+    if entry.text.is_empty() {
+        return doubts;
+    }
+
+    let (text, lower) = (&entry.text, &lowered(&entry.text));
+    entry.spellcasting = spells::read(text, lower);
+    let bonus = attack::first_bonus(lower).filter(|_| !entry.is_multiattack() || attack::is_announced(lower));
+    let clause =
+        save::clauses(lower).find(|clause| bonus.as_ref().is_none_or(|bonus| clause.span.start >= bonus.span.end));
+
+    match &bonus {
+        Some(bonus) => {
+            let save_at = clause.as_ref().map(|clause| clause.span.start);
+            entry.attack = Some(attack::read(text, lower, bonus, save_at, &mut doubts));
+        }
+        None if attack::is_announced(lower) => doubts.push(Doubt::Attack),
+        None => {}
+    }
+    match &clause {
+        Some(clause) => entry.save = Some(save::read(text, lower, clause, bonus.is_some(), &mut doubts)),
+        None if save::is_announced(lower) && traits::feature(entry, lower).is_none() => doubts.push(Doubt::Save),
+        None => {}
+    }
+    // "Knocked prone (DC 12 Str save negates)" names its condition before the save.
+    if let (Some(attack), Some(save)) = (&mut entry.attack, &entry.save) {
+        attack.conditions = save.conditions.iter().fold(attack.conditions, |left, saved| left.without(saved));
+    }
+    if entry.attack.is_none() && entry.save.is_none() {
+        entry.edges = traits::edges(lower);
+        entry.ac_bonus = traits::ac_bonus(lower);
+        entry.regeneration = traits::regeneration(lower);
+    } else if lower.contains("(with advantage") {
+        entry.edges = vec![(D20Test::Attack, Edge::Advantage)];
+    }
+    doubts.dedup();
+    doubts
+}

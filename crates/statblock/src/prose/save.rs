@@ -1,0 +1,136 @@
+//! Saves that a monster imposes: `must make a DC 13 Dexterity saving throw`, `Dexterity Saving Throw: DC 13`.
+
+use std::ops::Range;
+
+use buckler_rules::d20::Ability;
+
+use super::{conditions, damage};
+use crate::words::{figure, sentence_end, sentence_start};
+use crate::{Area, Doubt, Save, Shape};
+
+/// The words that give a save's ability and DC.
+#[derive(Clone, Debug)]
+pub(crate) struct Clause {
+    pub ability: Ability,
+    pub dc: i32,
+    pub span: Range<usize>,
+}
+
+/// Every save in some text, in order.
+pub(crate) fn clauses(lower: &str) -> impl Iterator<Item = Clause> {
+    let wordings = pattern!(
+        r"\bdc:? ?\d{1,2},? ?\(?<ability>\b\.?(?: or <ability>\b)?(?: ?sav(?:ing ?throw|e))?"
+        r"|\b<ability>\.? ?sav(?:ing ?throw|e)[:,.]? ?(?:\(|(?:against|vs\.?|with|at|of) (?:a )?)?dc:? ?(?:of )?\d{1,2}\b"
+        r"|\b<ability> \(?dc ?\d{1,2}\)? ?sav(?:ing ?throw|e)|\bsave:? <ability> dc ?\d{1,2}\b"
+    );
+    wordings.find_iter(lower).filter_map(|found| {
+        let check =
+            pattern!(r"^ ?(?:\([a-z ]+\) )?(?:ability )?check|^ \((?:athletics|acrobatics|perception|[a-z]+\) or)");
+        let formula = pattern!(r"^ ?(?:\+|plus) ");
+        let after = &lower[found.end()..];
+        if check.is_match(after) || formula.is_match(after) {
+            return None;
+        }
+        let ability = pattern!("<ability>").find(found.as_str())?.as_str().parse().ok()?;
+        Some(Clause { ability, dc: figure(pattern!(r"(\d+)"), found.as_str())?, span: found.range() })
+    })
+}
+
+/// Whether a text forces a save, though [`clauses`] may not find its figures.
+pub(super) fn is_announced(lower: &str) -> bool {
+    pattern!(
+        r"\bmust (?:succeed (?:on|at)|make|roll|pass) an? [^.]{0,40}?sav(?:ing throw|e)\b|<ability> saving throw:"
+        r"|\bdc ?\d+ sav(?:ing throw|e)\b"
+    )
+    .is_match(lower)
+}
+
+/// Reads the save of `clause`. One that follows a hit has no area, and no damage before it.
+pub(super) fn read(text: &str, lower: &str, clause: &Clause, after_hit: bool, doubts: &mut Vec<Doubt>) -> Save {
+    let mut save = Save::new(clause.ability, clause.dc);
+    let from = clause.span.end;
+    let mut later = clauses(&lower[from..]);
+    let next = later.next();
+    let limit = next.as_ref().map_or(lower.len(), |next| from + next.span.start);
+    if next.into_iter().chain(later).any(|next| (next.ability, next.dc) != (clause.ability, clause.dc)) {
+        doubts.push(Doubt::FurtherSave);
+    }
+    let lower = &lower[..limit];
+    let (own_start, own_end) = (sentence_start(lower, clause.span.start), sentence_end(lower, from));
+
+    let failure = failure(lower, from);
+    let in_failure = damage::first(lower, failure..sentence_end(lower, failure));
+    let ahead = || damage::first(lower, own_start..clause.span.start).filter(|_| !after_hit);
+    if let Some(first) = in_failure.or_else(ahead).filter(|first| !damage::is_ongoing(&lower[first.span.end..])) {
+        let blow = damage::blow(text, lower, first, limit);
+        doubts.extend(blow.formula.then_some(Doubt::Formula));
+        save.damage = blow.damage;
+    }
+
+    let half = pattern!(
+        r"\bhalf (?:as much|damage|dmg|that|on|if|with|the (?:[a-z]+ )?damage)|\bhalve[sd]\b|\b(?:for|or|takes?) half\b|\bhalf[.)]|\bhalf$|1/2 (?:damage|on)"
+    );
+    let halves =
+        half.find_iter(&lower[own_start..]).any(|half| !lower[..own_start + half.start()].ends_with("equal to "));
+    save.half = halves && !save.damage.is_empty();
+
+    let success = pattern!(r"\bsuccess ?:|\bon a success|\bsecond failure|\bfailure by").find(&lower[failure..]);
+    save.conditions =
+        conditions::of_failure(&lower[failure..success.map_or(limit, |success| failure + success.start())]);
+    if save.conditions.is_empty()
+        && pattern!(r"^[^.]{0,12}\b(?:negates|to avoid|to resist|ends)").is_match(&lower[from..])
+    {
+        save.conditions = conditions::named(&lower[own_start..own_end]);
+    }
+    save.repeats = crate::words::sentences(&lower[from..]).any(repeats);
+    save.area = if after_hit { None } else { area(&lower[..own_end]) };
+    save
+}
+
+/// Where the text says what a failure does: in the save's own sentence, or in one soon after it.
+fn failure(lower: &str, from: usize) -> usize {
+    let own_end = sentence_end(lower, from);
+    let labelled = pattern!(r"\bfail(?:ure|ed save)? ?:").find(&lower[from..]);
+    if let Some(label) = labelled {
+        return lower.len() - lower[from + label.end()..].trim_start().len();
+    }
+    if pattern!(r"\bor\b|\btak(?:es?|ing)\b|\bfail|\dd\d|\bto avoid\b").is_match(&lower[from..own_end]) {
+        return from;
+    }
+    let fails = pattern!(r"\bfail(?:s|ed|ure)?\b").find_iter(&lower[own_end..]).map(|word| own_end + word.start());
+    let mut starts = fails.map(|at| sentence_start(lower, at).max(own_end)).take(3);
+    starts.find(|&start| !lower[start..sentence_end(lower, start)].contains("5 or more")).unwrap_or(from)
+}
+
+fn repeats(sentence: &str) -> bool {
+    let again =
+        pattern!(r"\b(?:repeat(?:s|ing)?|re-?rolls?|re-?attempt) (?:the|this|its|that) sav|\banother [a-z ]*sav");
+    sentence.contains("save ends")
+        || (again.is_match(sentence) && pattern!(r"\b(?:end|start) of\b.*\bturn").is_match(sentence))
+}
+
+fn area(lower: &str) -> Option<Area> {
+    let shaped = pattern!(
+        r"(\d+)[- ]*(?:foot|feet|ft\.?|')[- ,]*(?:(?:long|radius)[ ,]*)?(?:\d+[- ]*(?:foot|ft\.?)[- ]*(?:wide|high|tall) )?"
+        r"(cone|line|sphere|cube|square|cylinder|emanation|radius)\b"
+    );
+    if let Some(found) = shaped.captures(lower) {
+        let shape = match &found[2] {
+            "cone" => Shape::Cone,
+            "line" => Shape::Line,
+            "cube" | "square" => Shape::Cube,
+            "cylinder" => Shape::Cylinder,
+            "emanation" => Shape::Emanation,
+            _ => Shape::Sphere,
+        };
+        return Some(Area { shape, feet: found[1].parse().ok()? });
+    }
+    if let Some(feet) = figure(pattern!(r"\bline\b[^.]{0,30}?(\d+) (?:feet|ft\.?) long"), lower) {
+        return Some(Area { shape: Shape::Line, feet });
+    }
+    let around =
+        pattern!(r"\b(?:each|all|every|any)\b[^.]{0,60}?\bwithin (\d+) ?(?:feet|ft)\.?( of (?:that|the|a) point)?")
+            .captures(lower)?;
+    let shape = if around.get(2).is_some() { Shape::Sphere } else { Shape::Emanation };
+    Some(Area { shape, feet: around[1].parse().ok()? })
+}

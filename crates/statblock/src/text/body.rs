@@ -1,0 +1,325 @@
+//! A block's entries: which lines open one, which go on with one, and where the block ends.
+
+use super::markup::Line;
+use super::names;
+use crate::Section;
+use crate::draft::Draft;
+use crate::prose::{attack, lowered, save, spells};
+
+/// How the block's name was set, which tells what can end the block.
+#[derive(Clone, Copy)]
+pub(super) struct Frame {
+    pub heading: u8,
+    pub depth: usize,
+}
+
+struct Passage {
+    section: Section,
+    name: String,
+    text: String,
+}
+
+struct Body<'a> {
+    lines: &'a [Line],
+    frame: Frame,
+    section: Section,
+    passages: Vec<Passage>,
+    /// Whether the last passage can take more text.
+    open: bool,
+    /// Whether names are in bold here, so that plain words are none.
+    marked: bool,
+}
+
+/// Reads entries from `lines` into the draft, and tells how many of the lines are the block's.
+pub(super) fn read(lines: &[Line], frame: Frame, draft: &mut Draft) -> usize {
+    let mut body = Body { lines, frame, section: Section::Trait, passages: Vec::new(), open: false, marked: false };
+    let (mut length, mut left_frame) = (0, false);
+    for (at, line) in lines.iter().enumerate() {
+        if line.text.is_empty() || is_furniture(lines, at) {
+            left_frame |= line.depth < frame.depth;
+            continue;
+        }
+        let outside = line.depth < frame.depth && (left_frame || line.heading > 0 || frame.depth > 1);
+        let section = names::section(&line.text).filter(|_| !body.is_wrapped_word(at));
+        let resumes = line.depth >= frame.depth && line.heading == 0 && line.lead > 0;
+        if (outside && section.is_none_or(|section| section == Section::Trait))
+            || (left_frame && section.is_none() && !resumes)
+        {
+            break;
+        }
+        if let Some(section) = section {
+            body.open_section(section, &line.text);
+            body.frame.depth = body.frame.depth.min(line.depth);
+        } else if !body.take(at, at > length) {
+            break;
+        }
+        (length, left_frame) = (at + 1, false);
+    }
+    body.part_lore();
+    body.passages.iter().for_each(|passage| draft.entry(passage.section, &passage.name, &passage.text));
+    length
+}
+
+impl Body<'_> {
+    fn open_section(&mut self, section: Section, heading: &str) {
+        (self.section, self.open) = (section, false);
+        if let Some((_, remark)) = heading.split_once('(') {
+            let remark = remark.trim_end_matches([')', ':']);
+            let counts = section == Section::Legendary && remark.starts_with(|c: char| c.is_ascii_digit());
+            self.start("", &if counts { format!("Uses: {remark}.") } else { format!("{remark}.") });
+        }
+    }
+
+    fn start(&mut self, name: &str, text: &str) {
+        self.passages.push(Passage { section: self.section, name: name.to_owned(), text: text.to_owned() });
+        self.open = true;
+    }
+
+    fn current(&self) -> Option<&Passage> {
+        self.passages.last().filter(|_| self.open)
+    }
+
+    /// Whether the text so far stops at the end of a sentence or a list.
+    fn at_rest(&self) -> bool {
+        self.current().is_none_or(|passage| {
+            let paragraph = passage.text.rsplit('\n').next().unwrap_or_default();
+            let listing = || !paragraph.ends_with(',') && spells::list_label().is_match(&lowered(paragraph));
+            paragraph.trim_end_matches([')', '"']).ends_with(['.', '!', '?']) || paragraph.ends_with(':') || listing()
+        })
+    }
+
+    /// Whether a line such as "actions" is only the end of a wrapped sentence.
+    fn is_wrapped_word(&self, at: usize) -> bool {
+        let line = &self.lines[at];
+        line.heading == 0
+            && line.text.starts_with(char::is_lowercase)
+            && !self.at_rest()
+            && at > 0
+            && !self.lines[at - 1].text.is_empty()
+    }
+
+    /// The text of the next few lines, for a name or a clause that may be wrapped.
+    fn ahead(&self, from: usize, lines: usize) -> String {
+        let texts =
+            self.lines[from..].iter().take(lines + 2).map(|line| line.text.as_str()).filter(|text| !text.is_empty());
+        texts.take(lines).map(|text| &text[..text.floor_char_boundary(400)]).collect::<Vec<_>>().join(" ")
+    }
+
+    /// Takes one line of text. False if it starts something that is not part of the block.
+    fn take(&mut self, at: usize, after_gap: bool) -> bool {
+        let line = &self.lines[at];
+        let bare_title = (after_gap || self.at_rest())
+            && !line.text.ends_with(['.', ':', ',', ')'])
+            && names::cut(&line.text).is_none();
+        let is_heading = line.heading > 0 || (bare_title && self.is_plain_heading(at, after_gap));
+        if is_heading {
+            return self.take_heading(at);
+        }
+        if self.finish_name(&line.text) {
+            return true;
+        }
+        match self.name_of(at, after_gap) {
+            Some((name, text)) => {
+                self.marked |= line.lead > 0;
+                if self.section == Section::Note && attack::is_announced(&lowered(text)) {
+                    self.section = Section::Action;
+                }
+                self.start(name, text);
+            }
+            None => self.go_on(line, after_gap),
+        }
+        true
+    }
+
+    fn is_plain_heading(&self, at: usize, after_gap: bool) -> bool {
+        let text = &self.lines[at].text;
+        let next = self.ahead(at + 1, 1);
+        let wraps =
+            next.starts_with(|c: char| c.is_lowercase() || c == '(' || c == '+' || c.is_ascii_digit()) && !after_gap;
+        let in_list = self.current().is_some_and(|passage| !passage.text.ends_with('.')) && !after_gap;
+        names::is_title(text) && !names::is_inner_label(text) && !wraps && !in_list && !self.lines[at].bullet
+    }
+
+    /// A heading that is no section's names an entry, opens a note, or ends the block.
+    fn take_heading(&mut self, at: usize) -> bool {
+        let line = &self.lines[at];
+        let next = self.ahead(at + 1, 1);
+        let within =
+            line.heading == 0 || (self.frame.heading > 0 && line.heading > self.frame.heading) || self.frame.depth > 0;
+        let next_is_named = names::split(&next).is_some() || names::section(&next).is_some();
+        if !next_is_named
+            && has_rules(&self.ahead(at + 1, 2))
+            && !names::is_note_heading(&line.text)
+            && (within || attack::is_announced(&lowered(&next)))
+        {
+            self.section = if self.section == Section::Note { Section::Action } else { self.section };
+            self.start(&line.text, "");
+            return true;
+        }
+        if !within {
+            return false;
+        }
+        // A running head or a sidebar may stand in the middle of a block.
+        let rest = || {
+            self.lines[at + 1..]
+                .iter()
+                .take(60)
+                .take_while(|line| line.heading == 0 || line.heading > self.frame.heading)
+        };
+        let goes_on =
+            rest().any(|line| names::section(&line.text).is_some() || attack::is_announced(&lowered(&line.text)));
+        if goes_on {
+            self.start(&line.text, "");
+        } else if (line.heading > 0 || names::is_note_heading(&line.text)) && !next.is_empty() {
+            self.section = Section::Note;
+            self.start(&line.text, "");
+        } else {
+            return false;
+        }
+        true
+    }
+
+    /// Takes the rest of a name whose brackets were wrapped: "in Lair). If the dragon …"
+    fn finish_name(&mut self, line: &str) -> bool {
+        let Some(passage) = self.passages.last_mut().filter(|passage| passage.text.is_empty()) else { return false };
+        let unclosed = passage.name.matches('(').count() > passage.name.matches(')').count();
+        let Some((end, text)) = line.split_once(')').filter(|_| unclosed) else { return false };
+        passage.name = format!("{} {end})", passage.name);
+        passage.text = text.trim_start_matches(['.', ':', ' ']).to_owned();
+        true
+    }
+
+    /// The name and the first text of the entry that a line opens, if it opens one.
+    fn name_of<'l>(&self, at: usize, after_gap: bool) -> Option<(&'l str, &'l str)>
+    where
+        Self: 'l,
+    {
+        let line: &'l Line = &self.lines[at];
+        let text = line.text.as_str();
+        let awaits_text = self.current().is_some_and(|passage| passage.text.is_empty() && !passage.name.is_empty());
+        if let Some(found) = marked_name(line).filter(|_| !awaits_text || names::split(text).is_some()) {
+            return Some(found);
+        }
+        if let Some(found) = names::split_at_attack(text)
+            .filter(|(name, _)| self.at_rest() || after_gap || names::is_title(name) || self.has_attack())
+        {
+            return Some(found).filter(|_| !awaits_text || names::split(text).is_some());
+        }
+        if text.matches('(').count() > text.matches(')').count() && self.at_rest() && names::is_title(text) {
+            return names::split(&self.ahead(at, 2)).filter(|(name, _)| name.len() > text.len()).map(|_| (text, ""));
+        }
+        let (name, rest) = names::cut(text).filter(|(name, _)| !names::is_inner_label(name))?;
+        let following =
+            if rest.is_empty() { self.ahead(at + 1, 2) } else { format!("{rest} {}", self.ahead(at + 1, 1)) };
+        let opens_rules = pattern!(r"^(?:melee|ranged|<ability> saving)").is_match(&lowered(&following));
+        let settled = self.at_rest()
+            || after_gap
+            || line.bullet
+            || self.current().is_some_and(|passage| passage.text.ends_with("damage"));
+        let is_name = if names::is_title(name) {
+            opens_rules
+                || (settled && !following.is_empty() && !(rest.is_empty() && names::split(&following).is_some()))
+        } else {
+            let sentence_follows =
+                pattern!(r"^(?:the|if|when|while|as|each|it|a|an|one|she|he|they|this|at|on|makes?|two|three|\d)\b")
+                    .is_match(&lowered(rest));
+            !self.marked && settled && names::is_loose_name(name, 4) && (opens_rules || sentence_follows)
+        };
+        is_name.then_some((name, rest))
+    }
+
+    fn has_attack(&self) -> bool {
+        self.current().is_some_and(|passage| attack::first_bonus(&lowered(&passage.text)).is_some())
+    }
+
+    /// Adds a line to the open entry, as more of its paragraph or as a new one.
+    fn go_on(&mut self, line: &Line, after_gap: bool) {
+        let at_rest = self.at_rest();
+        let Some(passage) = self.passages.last_mut().filter(|_| self.open) else { return self.start("", &line.text) };
+        let text = &mut passage.text;
+        let lists = spells::list_label().find(&lowered(&line.text)).is_some_and(|label| label.start() == 0);
+        let is_own_line = line.bullet
+            || lists
+            || (at_rest && (after_gap || line.hard_break) && !line.text.starts_with(char::is_lowercase));
+        let hyphenated = text.ends_with('-') && text[..text.len() - 1].ends_with(char::is_alphanumeric);
+        if hyphenated
+            && text[..text.len() - 1].ends_with(char::is_alphabetic)
+            && line.text.starts_with(char::is_lowercase)
+            && !keeps_hyphen(text, &line.text)
+        {
+            text.pop();
+        } else if !text.is_empty() && !hyphenated {
+            text.push(if is_own_line { '\n' } else { ' ' });
+        }
+        text.push_str(&line.text);
+    }
+
+    /// Moves the paragraphs after the last entry that hold no rules to a note: they are lore.
+    fn part_lore(&mut self) {
+        let Some(last) = self.passages.last_mut().filter(|last| last.section != Section::Note) else { return };
+        let plays = pattern!(
+            r"\b(?:the target|the creature|damage|sav(?:e|ing)|turns?|feet|hit points?|action|dc|level|at will|day|spells?)\b"
+        );
+        let mut breaks = last.text.match_indices('\n').map(|(at, _)| at);
+        let is_lore = |at: &usize| {
+            last.text[at + 1..]
+                .lines()
+                .next()
+                .is_some_and(|paragraph| paragraph.len() > 40 && !plays.is_match(&lowered(paragraph)))
+        };
+        if let Some(at) = breaks.find(is_lore) {
+            let text = last.text.split_off(at);
+            self.passages.push(Passage { section: Section::Note, name: String::new(), text });
+        }
+    }
+}
+
+/// The name that a line sets in bold or italics.
+fn marked_name(line: &Line) -> Option<(&str, &str)> {
+    let (lead, rest) = line.text.split_at(line.lead);
+    // The emphasis may run on into "Melee Weapon Attack:", or stop before the name's brackets.
+    let cut = names::cut(&line.text)
+        .filter(|(name, _)| name.len() <= lead.len() || pattern!(r"^ ?\([^)]*\)$").is_match(&name[lead.len()..]));
+    let abbreviated = cut.is_some_and(|(name, _)| {
+        name.len() < 4
+            && lead.len() > name.len() + 1
+            && names::is_title(lead.trim_end_matches('.').rsplit(". ").next().unwrap_or_default())
+    });
+    let (name, rest) = match cut {
+        Some(found) if !abbreviated => found,
+        _ if rest.trim_start().starts_with(char::is_lowercase) && !attack::is_announced(&lowered(rest)) => return None,
+        _ => (lead.trim_end_matches(['.', ':']), rest.trim_start_matches([' ', '.', ':'])),
+    };
+    let is_name = !name.is_empty()
+        && name.len() <= 90
+        && !names::is_inner_label(name)
+        && (names::is_title(name) || (!rest.is_empty() && name.split(' ').count() <= 6));
+    // A list of spells is often in italics, and may wrap.
+    (is_name && (cut.is_some() || !lead.starts_with(char::is_lowercase) || attack::is_announced(&lowered(rest))))
+        .then_some((name, rest))
+}
+
+fn has_rules(text: &str) -> bool {
+    let lower = lowered(text);
+    attack::first_bonus(&lower).is_some()
+        || save::clauses(&lower).next().is_some()
+        || pattern!(r"\bmakes [a-z]+ [a-z ]*attacks|\badvantage on\b").is_match(&lower)
+}
+
+fn keeps_hyphen(before: &str, after: &str) -> bool {
+    ["foot-", "non-", "half-", "two-", "th-"].iter().any(|word| before.ends_with(word)) || after.starts_with("level")
+}
+
+/// Whether a line is a page's number or footer.
+fn is_furniture(lines: &[Line], at: usize) -> bool {
+    let text = lines[at].text.as_str();
+    let blank = |at: Option<usize>| at.and_then(|at| lines.get(at)).is_none_or(|line| line.text.is_empty());
+    let numbered = text.starts_with(|c: char| c.is_ascii_digit()) || text.ends_with(|c: char| c.is_ascii_digit());
+    let footer = pattern!(r"^\d{1,3}$|^\d{1,3} [A-Z][^,()+]*[^.,()]$|^[A-Z][^,()+.]* \d{1,3}$");
+    let notice = pattern!(r"^(?:\d+ )?(?:System Reference Document|Not for resale|(?i:page) \d+$)");
+    let titled =
+        || text.split(' ').all(|word| !word.starts_with(char::is_lowercase) || crate::words::is_small_word(word));
+    text.len() < 140
+        && (notice.is_match(text)
+            || (numbered && blank(at.checked_sub(1)) && blank(Some(at + 1)) && footer.is_match(text) && titled()))
+}

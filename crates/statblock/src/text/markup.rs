@@ -1,0 +1,174 @@
+//! Strips markdown, HTML, Homebrewery and Obsidian markup, and keeps what it said about the layout.
+
+use std::borrow::Cow;
+
+use regex::Captures;
+
+use crate::words::tidy;
+
+/// One line of a document, as plain text.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Line {
+    /// Its line in the source, from 0. HTML may put several on one.
+    pub source: usize,
+    /// Empty for a blank line, or one of markup alone.
+    pub text: String,
+    /// Its heading level, or 0.
+    pub heading: u8,
+    /// The length of the bold or italic words that open it, or 0.
+    pub lead: usize,
+    /// It is an item of a list.
+    pub bullet: bool,
+    /// The source breaks the line here on purpose.
+    pub hard_break: bool,
+    /// How many quotes, fences and Homebrewery frames it is inside.
+    pub depth: usize,
+}
+
+/// Stands for any emphasis while a line is being cleaned.
+const MARK: char = '\u{1}';
+
+/// The lines of a document.
+pub(crate) fn lines(document: &str) -> Vec<Line> {
+    let mut out = Vec::new();
+    let (mut frames, mut fenced) = (0_usize, false);
+    for (source, raw) in without_hidden(document).split('\n').enumerate() {
+        let quoted = raw.trim_start().starts_with('>');
+        let raw = raw.trim_start_matches(|c: char| c == '>' || c.is_whitespace());
+        let is_fence = raw.starts_with("```") || raw.starts_with("~~~");
+        fenced ^= is_fence;
+        frames += raw.matches("{{").count();
+        let depth = frames + usize::from(quoted) + usize::from(fenced);
+        frames = frames.saturating_sub(raw.matches("}}").count());
+
+        let inline = if is_fence { Cow::Borrowed("") } else { inline(raw) };
+        let pieces = inline.trim_matches([' ', '\n']).split('\n');
+        let broken = pieces.clone().nth(1).is_some() || inline.contains('\n');
+        out.extend(pieces.map(|piece| Line { source, depth, hard_break: broken, ..line(piece) }));
+    }
+    out
+}
+
+/// Text from a field of JSON or YAML, without its markup and with a newline between paragraphs.
+pub(crate) fn plain(text: &str) -> String {
+    let lines: Vec<_> = lines(text).into_iter().map(|line| line.text).filter(|text| !text.is_empty()).collect();
+    lines.join("\n")
+}
+
+/// Blanks out comments and style sheets, and keeps the count of lines.
+fn without_hidden(document: &str) -> Cow<'_, str> {
+    if !document.contains('<') {
+        return Cow::Borrowed(document);
+    }
+    let hidden = pattern!(r"(?s)<!--.*?-->|<style\b.*?</style>|<head>.*?</head>");
+    hidden.replace_all(document, |found: &Captures<'_>| "\n".repeat(found[0].matches('\n').count()))
+}
+
+/// Resolves tags, links and entities. Emphasis becomes `*`, and a block's end a newline.
+fn inline(raw: &str) -> Cow<'_, str> {
+    let mut text = Cow::Borrowed(raw);
+    let mut replace = |marks: &[char], pattern: fn() -> &'static regex::Regex, with: fn(&Captures<'_>) -> String| {
+        if text.contains(marks) {
+            text = Cow::Owned(pattern().replace_all(&text, with).into_owned());
+        }
+    };
+    let first_group = |found: &Captures<'_>| {
+        found.iter().skip(1).flatten().next().map_or(String::new(), |group| group.as_str().to_owned())
+    };
+    replace(&['<'], || pattern!(r"<(/?)([a-zA-Z]+)([1-6]?)(?:[ /][^<>]*)?>"), tag);
+    // Obsidian's dice roller: `dice: 1d20+4|noform|text(+4)`
+    replace(&['`'], || pattern!(r"`dice:[^`]*\|text\(([^`]*)\)[^`)]*`|`dice: ?([^`|]*)[^`]*`|`"), first_group);
+    replace(
+        &['['],
+        || {
+            pattern!(
+                r"!\[\[[^\]]*\]\]|!\[[^\]]*\]\([^)]*\)|\[\[(?:[^\]|]*\|)?([^\]]*)\]\]|\[([^\[\]]*)\]\((?:[^()]|\([^()]*\))*\)|^\[![a-z-]+\][-+]?"
+            )
+        },
+        first_group,
+    );
+    replace(
+        &['{', '}'],
+        || pattern!(r#"\{\{(?:[-a-zA-Z0-9_#,:.%=]|"[^"]*")*|\}\}|\{[-a-z]+:[^{}]*\}|\{[#.][^{}]*\}"#),
+        first_group,
+    );
+    replace(&['\\'], || pattern!(r"^\\(?:page|column)[a-zA-Z]*|\\([^a-zA-Z0-9])|\\$"), first_group);
+    replace(&['&'], || pattern!(r"&(?:amp;)?(#?[a-zA-Z0-9]{2,8});"), entity);
+    text
+}
+
+/// A tag that HTML does not know, such as `<name>`, is somebody's text and stays.
+fn tag(found: &Captures<'_>) -> String {
+    let closes = !found[1].is_empty();
+    match found[2].to_ascii_lowercase().as_str() {
+        "b" | "strong" | "i" | "em" => "*".to_owned(),
+        "h" if !closes && !found[3].is_empty() => format!("\n{} ", "#".repeat(found[3].parse().unwrap_or(1))),
+        "li" if !closes => "\n- ".to_owned(),
+        "br" | "p" | "div" | "h" | "hr" | "li" | "ul" | "ol" | "tr" | "table" | "section" | "blockquote" | "dt"
+        | "article" => "\n".to_owned(),
+        "td" | "th" | "dd" => " ".to_owned(),
+        "span" | "a" | "img" | "u" | "sup" | "sub" | "font" | "small" | "center" | "thead" | "tbody" | "col"
+        | "colgroup" | "dl" | "html" | "body" | "code" | "mark" => String::new(),
+        _ => found[0].to_owned(),
+    }
+}
+
+fn entity(found: &Captures<'_>) -> String {
+    let name = &found[1];
+    let numbered = || match name.strip_prefix("#x") {
+        Some(hex) => u32::from_str_radix(hex, 16).ok(),
+        None => name.strip_prefix('#')?.parse().ok(),
+    };
+    let c = match name {
+        "nbsp" | "emsp" | "ensp" | "thinsp" => Some(' '),
+        "amp" => Some('&'),
+        "lt" => Some('<'),
+        "gt" => Some('>'),
+        "quot" | "ldquo" | "rdquo" => Some('"'),
+        "apos" | "lsquo" | "rsquo" => Some('\''),
+        "minus" | "ndash" | "shy" => Some('-'),
+        "mdash" => Some('—'),
+        "plus" => Some('+'),
+        "times" => Some('×'),
+        "frac12" => Some('½'),
+        "frac14" => Some('¼'),
+        _ => numbered().and_then(char::from_u32),
+    };
+    c.map_or_else(|| found[0].to_owned(), String::from)
+}
+
+fn line(piece: &str) -> Line {
+    let piece = piece.trim();
+    if piece.chars().all(|c| "-_*:|= ".contains(c)) {
+        return Line::default();
+    }
+    let unheaded = piece.trim_start_matches('#');
+    let heading = (piece.len() - unheaded.len()).min(6) as u8;
+    let piece = if heading > 0 { unheaded.trim_end_matches('#').trim() } else { piece };
+    // "- 1 to hit" is the end of a wrapped line.
+    let item = ["- ", "* ", "•", "◦", "▪", "●"].iter().find_map(|bullet| piece.strip_prefix(bullet));
+    let item = item.filter(|item| !piece.starts_with('-') || !pattern!(r"^\d+\)").is_match(item));
+
+    let marked = marks(item.unwrap_or(piece).trim_start());
+    let lead = marked.strip_prefix(MARK).and_then(|rest| rest.trim_start_matches([MARK, ' ']).split_once(MARK));
+    let lead = lead.map_or(0, |(lead, _)| tidy(lead).len());
+    let text = tidy(&marked);
+    Line { lead: text.floor_char_boundary(lead), text, heading, bullet: item.is_some(), ..Line::default() }
+}
+
+/// Puts [`MARK`] for each sign of emphasis, and a space for the separators of tables and definitions.
+fn marks(piece: &str) -> String {
+    let piece = piece.replace("::", " ");
+    let mut out = String::with_capacity(piece.len());
+    for (at, c) in piece.char_indices() {
+        let between = |test: fn(char) -> bool| piece[..at].ends_with(test) && piece[at + 1..].starts_with(test);
+        out.push(match c {
+            '*' if between(|c| c == ' ') && piece[..at].trim_end().ends_with(|c: char| c.is_ascii_digit()) => c,
+            '_' if between(char::is_alphanumeric) => c,
+            '*' | '_' => MARK,
+            '|' => ' ',
+            _ => c,
+        });
+    }
+    out
+}

@@ -1,0 +1,226 @@
+//! Stat blocks in plain text and markdown, alone or among the pages of a book.
+
+mod abilities;
+mod body;
+mod header;
+pub(crate) mod markup;
+pub(crate) mod names;
+
+use std::ops::Range;
+
+use buckler_rules::d20::Edition;
+
+use self::body::Frame;
+use self::header::Header;
+pub(crate) use self::header::label;
+use self::markup::Line;
+use crate::Section;
+use crate::draft::{Draft, Field};
+use crate::words::sentence_start;
+
+/// A stat block, and the lines of the document that it takes, from 0.
+pub(crate) struct Block {
+    pub draft: Draft,
+    pub lines: Range<usize>,
+    /// The lines of each field of its header.
+    pub fields: Vec<(Field, usize)>,
+}
+
+/// A block's name and header, which are found first, since they tell where the block before it ends.
+struct Opening {
+    start: usize,
+    header_at: usize,
+    header: Header,
+    title: Title,
+}
+
+/// Every stat block of a document.
+pub(crate) fn blocks(document: &str) -> impl Iterator<Item = Block> {
+    let lines: Vec<Line> = markup::lines(document).into_iter().flat_map(unrun).collect();
+    let mut openings = openings(&lines).into_iter().peekable();
+    std::iter::from_fn(move || {
+        let Opening { start, header_at, header, title } = openings.next()?;
+        let body_at = header_at + header.length;
+        let end = openings.peek().map_or(lines.len(), |next| next.start);
+
+        let mut draft = Draft { name: title.name, kind: title.kind, ..Draft::default() };
+        header.fill(&mut draft);
+        if let Some(challenge) = title.challenge.filter(|_| draft.get(Field::Challenge).is_none()) {
+            draft.field(Field::Challenge, challenge);
+        }
+        if header
+            .fields
+            .iter()
+            .any(|(field, text, _)| *field == Field::Abilities && text.to_ascii_lowercase().contains("save"))
+        {
+            draft.edition = Some(Edition::E2024);
+        }
+        let frame = Frame { heading: lines[start].heading, depth: lines[start].depth.min(lines[header_at].depth) };
+        let length = body::read(&lines[body_at..end], frame, &mut draft);
+        draft.entry(Section::Note, "", &[title.between, header.strays].concat().join("\n"));
+
+        let fields = header.fields.iter().map(|(field, _, at)| (*field, lines[header_at + at].source)).collect();
+        Some(Block { draft, lines: lines[start].source..lines[body_at + length - 1].source + 1, fields })
+    })
+}
+
+fn openings(lines: &[Line]) -> Vec<Opening> {
+    let mut found: Vec<Opening> = Vec::new();
+    let (mut at, mut floor) = (0, 0);
+    while let Some(line) = lines.get(at) {
+        let label = header::label(&line.text).map(|(field, _)| field);
+        let opens = matches!(label, Some(Field::Ac | Field::Hp | Field::Initiative | Field::Speed | Field::Challenge))
+            || header::opens_scores(&line.text)
+            || line.text.eq_ignore_ascii_case("str");
+        if !opens {
+            at += 1;
+            continue;
+        }
+        let header = Header::read(&lines[at..]);
+        let title = Title::above(&lines[floor..at]);
+        // An object in a spell or a trap has an AC and hit points too, but nothing else of a creature.
+        let signs = [Field::Ac, Field::Hp, Field::Speed, Field::Abilities, Field::Challenge];
+        let signs = signs.iter().filter(|&&field| header.has(field)).count() + usize::from(names::is_kind(&title.kind));
+        let vital = header.has(Field::Ac) && header.has(Field::Hp);
+        let length = header.length.max(1);
+        if signs >= 3 || (vital && title.is_sure) {
+            found.push(Opening { start: at - title.lines, header_at: at, header, title });
+            floor = at + length;
+        }
+        at += length;
+    }
+    found
+}
+
+/// What stands above a header.
+#[derive(Default)]
+struct Title {
+    name: String,
+    kind: String,
+    challenge: Option<String>,
+    /// A description between the name and the header.
+    between: Vec<String>,
+    /// How many lines it takes.
+    lines: usize,
+    /// The name is set as one, and stands right above.
+    is_sure: bool,
+}
+
+impl Title {
+    fn above(lines: &[Line]) -> Self {
+        let near: Vec<_> =
+            lines.iter().rev().enumerate().take(24).filter(|(_, line)| !line.text.is_empty()).take(6).collect();
+        let mut title = Self::default();
+        let mut rest = &near[..];
+
+        // The kind may be wrapped, or be followed by a line of description.
+        let is_kind = |(index, (_, line)): (usize, &(usize, &Line))| {
+            let has_name = near.get(index + 1).is_some_and(|(_, above)| !above.text.ends_with('.'));
+            line.heading == 0 && names::is_kind(&line.text) && (has_name || line.text.contains(','))
+        };
+        let kind_at = near.iter().enumerate().take(3).position(is_kind).or_else(|| {
+            // With no size, a kind is known by standing between a heading and the header.
+            let [(_, kind), (_, name), ..] = near[..] else { return None };
+            let plain = kind.text.contains(',')
+                && !kind.text.ends_with('.')
+                && !names::is_title(&kind.text)
+                && names::is_title(&name.text);
+            (kind.heading == 0
+                && kind.text.len() < 90
+                && names::split_kind(&kind.text).is_none()
+                && (name.heading > 0 || plain))
+                .then_some(0)
+        });
+        if let Some(kind_at) = kind_at.filter(|&at| near[..at].iter().all(|(_, line)| line.heading == 0)) {
+            title.kind.clone_from(&near[kind_at].1.text);
+            for (_, line) in near[..kind_at].iter().rev() {
+                if line.text.len() < 30 {
+                    title.kind = format!("{} {}", title.kind, line.text)
+                } else {
+                    title.between.push(line.text.clone())
+                }
+            }
+            title.lines = near[kind_at].0 + 1;
+            rest = &near[kind_at + 1..];
+        }
+
+        let is_badge = |text: &str| {
+            pattern!(r"^(?:legacy|learn more|this doesn't reflect.*|[\d,]+ xp|cr \d.*|\d{1,3})$")
+                .is_match(&text.to_ascii_lowercase())
+        };
+        let is_name = |line: &Line| {
+            line.heading > 0 || (line.text.len() <= 80 && !line.text.ends_with(['.', ',']) && !is_badge(&line.text))
+        };
+        let reach = |index: usize| {
+            index == 0 || rest[..index].iter().all(|(_, line)| is_badge(&line.text)) || rest[index].1.heading > 0
+        };
+        let one_line =
+            rest.first().and_then(|(_, line)| names::split_kind(&line.text)).filter(|_| title.kind.is_empty());
+        let found =
+            rest.iter().take(3).position(|(_, line)| is_name(line) || one_line.is_some()).filter(|&index| reach(index));
+        let Some(index) = found.filter(|&index| names::section(&rest[index].1.text).is_none()) else { return title };
+
+        let (back, line) = rest[index];
+        let (name, kind) = one_line.unwrap_or((&line.text, ""));
+        title.kind.push_str(kind);
+        let skipped = rest[..index].iter().rev().map(|(_, line)| line.text.clone());
+        title.between.splice(..0, skipped.filter(|text| !is_badge(text)));
+        title.lines = back + 1;
+        title.is_sure =
+            index == 0 && (line.heading > 0 || names::is_title(name.trim_end_matches(':')) || near.len() == 1);
+
+        let rated = pattern!(r"[ ,(—-]+(?:cr|challenge(?: rating)?):? ?(\d+(?:/\d)?)\b.*$");
+        let lower = name.to_ascii_lowercase();
+        let rating = rated.captures(&lower);
+        title.challenge = rating.as_ref().map(|rating| rating[1].to_owned());
+        let name = &name[..rating.map_or(name.len(), |rating| rating.get_match().start())];
+        let labelled = pattern!(r"^(?:name|title|monster): ").find(&lower).map_or(0, |label| label.end());
+        title.name = name.get(labelled..).unwrap_or_default().trim_end_matches([':', ' ']).to_owned();
+        title
+    }
+}
+
+/// Breaks up a line that holds a whole block, as when a paste lost its line breaks or a GM was terse.
+fn unrun(line: Line) -> Vec<Line> {
+    let text = line.text.as_str();
+    if text.len() < 14 || !["AC", "ac ", "lass", "LASS"].iter().any(|mark| text.contains(mark)) {
+        return vec![line];
+    }
+    let lower = text.to_ascii_lowercase();
+    let vitals = pattern!(r"(?:\bac|armou?r class)[: ]*\d+[^.]{0,60}?(?:\bhp|hit points)[: ]*\d");
+    let Some(vitals) = vitals.find(&lower) else { return vec![line] };
+    let name = text[..vitals.start()].trim_end_matches([' ', ':', ',', '.', ';', '-', '—', '(']);
+    let is_named = names::is_title(name.split(" (").next().unwrap_or_default())
+        || names::split_kind(name).is_some()
+        || names::is_kind(name);
+    if !(is_named || name.is_empty()) || header::label(name).is_some() {
+        return vec![line];
+    }
+
+    let mut cuts = vec![0, vitals.start()];
+    let from = vitals.end();
+    let headings = pattern!(
+        r"(?:Legendary |Bonus |Lair |Mythic |LEGENDARY |BONUS )?(?:Actions|ACTIONS|Reactions|REACTIONS|Traits|TRAITS):? ?[A-Z]"
+    );
+    cuts.extend(
+        headings.find_iter(&text[from..]).flat_map(|heading| [from + heading.start(), from + heading.end() - 1]),
+    );
+    let after_stop = pattern!(r"[.);,] ?[A-Z]").find_iter(&text[from..]).map(|found| from + found.end() - 1);
+    cuts.extend(after_stop.filter(|&at| {
+        let rest = &text[at..text.floor_char_boundary(at + 200)];
+        let opens = names::split_at_attack(rest).is_some()
+            || (!text[..at].trim_end().ends_with(',') && names::split(rest).is_some_and(|(_, more)| !more.is_empty()));
+        opens
+            && header::label(rest).is_none()
+            && (sentence_start(&lower, at) + 2 >= at
+                || !text[..at].trim_end().ends_with('.')
+                || lower[..at].trim_end().ends_with("ft."))
+    }));
+    cuts.push(text.len());
+    cuts.sort_unstable();
+    cuts.dedup();
+    let piece = |cut: &[usize]| if cut[0] == 0 && !name.is_empty() { name } else { text[cut[0]..cut[1]].trim() };
+    cuts.windows(2)
+        .map(|cut| Line { text: piece(cut).to_owned(), source: line.source, depth: line.depth, ..Line::default() })
+        .collect()
+}
