@@ -1,6 +1,6 @@
 //! The figures of the monsters and spells of SRD 5.1 and 5.2, without their prose.
 //!
-//! ```no_run
+//! ```
 //! use buckler_rules::d20::Edition;
 //! use buckler_statblock::bestiary;
 //!
