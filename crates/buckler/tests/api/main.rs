@@ -3,4 +3,5 @@
 mod access;
 mod durability;
 mod harness;
+mod manual;
 mod routes;
