@@ -61,10 +61,9 @@ impl Failure {
             group = group
                 .element(Snippet::source(source).path(path).annotation(AnnotationKind::Primary.span(span.clone())));
         }
-        if let Some(help) = &self.help {
-            group = group.element(Level::HELP.message(safe_lines(help)));
-        }
-        Renderer::styled().render(&[group])
+        let help = self.help.as_deref().map(|help| Group::with_title(Level::HELP.secondary_title(safe_lines(help))));
+        let groups = [group].into_iter().chain(help);
+        groups.map(|group| Renderer::styled().render(&[group])).collect::<Vec<_>>().join("\n")
     }
 }
 
