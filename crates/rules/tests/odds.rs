@@ -103,7 +103,7 @@ fn every_pair_of_features_has_the_same_odds_whoever_rolls() {
             let harm = |rules| {
                 let mut strike = even(rules, "1d2[slashing]+3[fire]");
                 strike.terms.add(Effect::D4(-1));
-                strike_harm(&vec![strike; 2], &hero(&[first, second], edition), 3).unwrap()
+                strike_harm(&vec![strike; 2], &hero(&[first, second], edition), 3).unwrap().damage
             };
             assert_eq!(harm(RuleSet::SMALL), harm(RuleSet::CLASSIC), "{first} {second} {edition}");
         }
@@ -188,4 +188,37 @@ fn each_setting_has_its_price() {
             "Guidance turns a 50% chance of being hit into 37.5%.",
         ]
     );
+}
+
+#[test]
+fn a_foretold_face_leaves_nothing_to_chance() {
+    for (face, hit) in [(10, Fraction::ONE), (11, Fraction::ZERO)] {
+        let mut strike = even(RuleSet::ACTIVE, "1");
+        strike.foretold = Some(face);
+        assert_eq!((strike.hit_chance(), mean(&[strike], &Target::default())), (hit.clone(), hit));
+    }
+}
+
+#[test]
+fn readiness_saves_hp_on_as_many_attacks_as_it_lasts() {
+    use buckler_rules::stonetop::odds::{Danger, protection, readiness};
+    use buckler_rules::stonetop::{Defender, Edge, Feature};
+
+    let hero = Defender::new(1);
+    let held = readiness(hero, hero.roll(false, false));
+    assert_eq!(held, [(0, 5), (1, 8), (3, 5)].map(|(held, ways)| (held, Fraction::new(ways, 18))).into());
+
+    // Against 1 armor a d4 takes 0, 1, 2 or 3, and halved 0, 0, 1 or 1. Of two attacks, one is halved on average.
+    let mut claws = Danger::new(dice("d4"));
+    claws.attacks = 2;
+    let figures = |hero, danger: &Danger| protection(hero, &held, 1, danger).map(|it| (it.undefended, it.saved));
+    assert_eq!(figures(hero, &claws), Ok((3.into(), 1.into())));
+    let rampart = hero.with_features([Feature::MightyRampart].into_iter().collect());
+    assert_eq!(figures(rampart, &claws), Ok((3.into(), Fraction::new(3, 2))));
+
+    // With advantage those faces come 1, 3, 5 and 7 times in 16.
+    claws.edge = Edge::Advantage;
+    assert_eq!(figures(hero, &claws), Ok((Fraction::new(68, 16), Fraction::new(22, 16))));
+    claws.damage = dice("20d6");
+    assert!(matches!(figures(hero, &claws), Err(OddsError::TooLarge { .. })));
 }

@@ -20,7 +20,11 @@ pub struct Portent {
 
 impl Portent {
     pub fn face(&self) -> Option<u32> {
-        self.portent.map(|face| if self.invert { invert(face) } else { face })
+        self.foretold_and_used().map(|(_, used)| used)
+    }
+
+    pub fn foretold_and_used(&self) -> Option<(u32, u32)> {
+        self.portent.map(|face| (face, if self.invert { invert(face) } else { face }))
     }
 }
 

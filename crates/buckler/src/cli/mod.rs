@@ -16,6 +16,7 @@ mod globals;
 mod import;
 mod input;
 mod man;
+mod odds;
 mod output;
 mod roll;
 mod saving_attack;
@@ -53,6 +54,7 @@ enum Command {
     Check(check::Args),
     Convert(convert::Args),
     Bestiary(bestiary::Args),
+    Odds(odds::Args),
     Audit(audit::Args),
     Export(export::Args),
     Import(import::Args),
@@ -71,6 +73,7 @@ impl Command {
             Self::Check(args) => check::run(args, globals),
             Self::Convert(args) => convert::run(args, globals),
             Self::Bestiary(args) => bestiary::run(args, globals),
+            Self::Odds(args) => odds::run(args, globals),
             Self::Audit(args) => audit::run(args, globals),
             Self::Export(args) => export::run(args, globals),
             Self::Import(args) => import::run(args, globals),

@@ -13,6 +13,7 @@ macro_rules! assets {
 
 const ASSETS: &[(&str, &str)] = assets![
     "base.css",
+    "chart.css",
     "draft.js",
     "fields.js",
     "home.css",
@@ -21,6 +22,8 @@ const ASSETS: &[(&str, &str)] = assets![
     "layout.css",
     "morph.js",
     "notices.js",
+    "odds.css",
+    "odds.js",
     "page.js",
     "parts.css",
     "render.js",

@@ -71,7 +71,12 @@ impl Distribution {
 
     /// The mean.
     pub fn mean(&self) -> Fraction {
-        let sum: IBig = self.weights.iter().map(|(total, weight)| IBig::from(*total) * weight).sum();
+        self.mean_of(|total| total)
+    }
+
+    /// The mean of a function of the total.
+    pub fn mean_of(&self, function: impl Fn(i64) -> i64) -> Fraction {
+        let sum: IBig = self.weights.iter().map(|(total, weight)| IBig::from(function(*total)) * weight).sum();
         Fraction::of(sum, self.denominator.clone())
     }
 

@@ -18,6 +18,7 @@ mod damage;
 mod defend;
 mod feature;
 mod moves;
+pub mod odds;
 mod roll;
 mod spend;
 

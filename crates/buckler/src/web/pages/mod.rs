@@ -35,12 +35,14 @@
 //!
 //! The classes are in `assets/{base,parts,layout}.css`, and the shared markup is in [`parts`].
 
+pub mod chart;
 mod fifth;
 mod frame;
 mod home;
 mod invite;
 mod join;
 mod layout;
+mod odds;
 pub mod parts;
 mod table;
 
@@ -51,5 +53,10 @@ pub use self::layout::{Page, Reply, trouble};
 use super::App;
 
 pub fn routes() -> Router<App> {
-    Router::new().merge(home::routes()).merge(table::routes()).merge(join::routes()).merge(invite::routes())
+    Router::new()
+        .merge(home::routes())
+        .merge(table::routes())
+        .merge(join::routes())
+        .merge(invite::routes())
+        .merge(odds::routes())
 }

@@ -76,6 +76,8 @@ pub struct Harm {
     pub damage: Distribution,
     /// The chance of being down by the end of each round. It is empty if the target's HP were not given.
     pub down: Vec<Fraction>,
+    /// The estimate of the work that it took, to be set against [`MAX_STEPS`] before asking many like it.
+    pub steps: u64,
 }
 
 /// One round's damage, on either calculator.
@@ -94,7 +96,7 @@ impl Harm {
 
         let (damage, mut down) = (round.damage(&mut Exact)?, Vec::new());
         each_round(&mut Exact, &damage, hp, rounds, |_, taken| down.push(taken.at_least(hp)));
-        Ok(Self { damage, down })
+        Ok(Self { damage, down, steps: estimate.steps() })
     }
 }
 

@@ -31,8 +31,17 @@ const MOST_D4S: u8 = 4;
 ///
 /// Of `terms`, only the d4s count here: `with_terms` has put the rest into the roll.
 pub fn chance<T: Test>(roll: &Roll<T>, terms: &Terms, wanted: impl Fn(T::Outcome) -> bool) -> Fraction {
+    chance_given(roll, terms, None, wanted)
+}
+
+fn chance_given<T: Test>(
+    roll: &Roll<T>,
+    terms: &Terms,
+    foretold: Option<u32>,
+    wanted: impl Fn(T::Outcome) -> bool,
+) -> Fraction {
     let (mut found, mut all) = (0, 0);
-    for throw in throws(roll, terms) {
+    for throw in throws(roll, terms, foretold) {
         all += throw.weight;
         found += if wanted(roll.resolve(throw.face, throw.extra).outcome) { throw.weight } else { 0 };
     }
@@ -64,16 +73,21 @@ struct Throw {
     weight: u64,
 }
 
-fn throws<T: Test>(roll: &Roll<T>, terms: &Terms) -> impl Iterator<Item = Throw> + use<T> {
+fn throws<T: Test>(roll: &Roll<T>, terms: &Terms, foretold: Option<u32>) -> impl Iterator<Item = Throw> + use<T> {
     let (added, taken) = (terms.d4s_added.min(MOST_D4S), terms.d4s_taken.min(MOST_D4S));
-    // A d4 taken away falls as a d4 added, less 5.
+    // Added or taken away, a d4 spreads the sum over four neighbours.
     let lowest = i32::from(added) - 4 * i32::from(taken);
     let sums = (0..added + taken).fold(vec![1], |sums: Vec<u64>, _| {
         (0..sums.len() + 3).map(|at| sums[at.saturating_sub(3)..sums.len().min(at + 1)].iter().sum()).collect()
     });
-    let (roll, faces) = (*roll, face_weights(roll.edge()));
+    let only = |face: u32| std::array::from_fn(|index| u64::from(index as u32 + 1 == face.clamp(1, 20)));
+    let (roll, faces) = (*roll, foretold.map_or_else(|| face_weights(roll.edge()), only));
     (lowest..).zip(sums).flat_map(move |(sum, ways)| {
-        (1..).zip(faces).map(move |(face, weight)| Throw { face, extra: roll.mirror(sum), weight: weight * ways })
+        (1..).zip(faces).filter(|(_, weight)| *weight > 0).map(move |(face, weight)| Throw {
+            face,
+            extra: roll.mirror(sum),
+            weight: weight * ways,
+        })
     })
 }
 

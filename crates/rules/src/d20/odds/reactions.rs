@@ -55,7 +55,7 @@ pub(super) fn endings(strike: &Strike, target: &Target, mut spent: Spent) -> End
     let roll = strike.roll.with_test(attack);
     let lasting = if spent.armor_is_melee_only && strike.blow.ranged { 0 } else { spent.armor };
     let mut endings = Endings::new();
-    for throw in throws(&roll, &strike.terms) {
+    for throw in throws(&roll, &strike.terms, strike.foretold) {
         let (extra, weight) = (throw.extra - roll.mirror(lasting), throw.weight * EVERY_DIE * EVERY_DIE);
         answer(&roll, &reactions, Defense { face: throw.face, extra, spent, weight }, &mut endings);
     }

@@ -4,7 +4,7 @@ use buckler_dice::exact::Calculator;
 use buckler_dice::{Expr, Fraction, OddsError};
 
 use super::harm::Round;
-use super::{Harm, Target, chance, tally, throws};
+use super::{Harm, Target, chance_given, tally, throws};
 use crate::d20::{Damage, Portion, Roll, Save, SaveOutcome, Source, Terms};
 
 /// A spell, or anything else that calls for a save, with what it deals.
@@ -15,6 +15,8 @@ pub struct Spell {
     pub roll: Roll<Save>,
     /// The terms that the save was given, for their d4s, Evasion and automatic failure.
     pub terms: Terms,
+    /// The face that the holder uses in place of a roll, as Portent gives.
+    pub foretold: Option<u32>,
     /// Its damage.
     pub damage: Expr,
     /// It deals half when resisted.
@@ -26,12 +28,16 @@ pub struct Spell {
 impl Spell {
     /// A magical effect.
     pub fn new(roll: Roll<Save>, damage: Expr, half: bool) -> Self {
-        Self { roll, terms: Terms::default(), damage, half, source: Source::Magical }
+        Self { roll, terms: Terms::default(), foretold: None, damage, half, source: Source::Magical }
     }
 
     /// The chance that it lands.
     pub fn landing_chance(&self) -> Fraction {
-        if self.terms.fails { Fraction::ONE } else { chance(&self.roll, &self.terms, SaveOutcome::lands) }
+        if self.terms.fails {
+            Fraction::ONE
+        } else {
+            chance_given(&self.roll, &self.terms, self.foretold, SaveOutcome::lands)
+        }
     }
 }
 
@@ -47,9 +53,9 @@ struct Casting<'a> {
 
 impl Round for Casting<'_> {
     fn damage<C: Calculator>(&self, calc: &mut C) -> Result<C::Value, OddsError> {
-        let Spell { roll, terms, damage, half, source } = self.spell;
+        let Spell { roll, terms, foretold, damage, half, source } = self.spell;
         let mut outcomes = Vec::new();
-        for throw in throws(roll, terms) {
+        for throw in throws(roll, terms, *foretold) {
             let outcome = if terms.fails { SaveOutcome::Landed } else { roll.resolve(throw.face, throw.extra).outcome };
             tally(&mut outcomes, outcome, throw.weight);
         }

@@ -5,7 +5,7 @@ use buckler_dice::{Expr, Fraction, OddsError};
 
 use super::harm::Round;
 use super::reactions::{Endings, Landing, Spent, endings};
-use super::{Harm, Target, chance, tally};
+use super::{Harm, Target, chance_given, tally};
 use crate::d20::{Attack, AttackOutcome, Blow, DamageType, MonsterDamage, Roll, Source, Terms};
 
 /// Some milliseconds, so that a table can ask at every change.
@@ -19,6 +19,8 @@ pub struct Strike {
     pub roll: Roll<Attack>,
     /// The terms that the attack was given, for the sake of their d4s.
     pub terms: Terms,
+    /// The face that the holder uses in place of a roll, as Portent gives.
+    pub foretold: Option<u32>,
     /// The listed damage.
     pub damage: Expr,
     /// Whether that is rolled or averaged.
@@ -35,12 +37,12 @@ impl Strike {
         let kinds = damage.parts().into_iter().map(|(label, _)| DamageType::of_label(label));
         let physical = { kinds }.any(|kind| kind.is_physical() || kind == DamageType::Untyped);
         let (terms, monster_damage, source) = Default::default();
-        Self { roll, terms, damage, monster_damage, source, blow: Blow { physical, ..Blow::default() } }
+        Self { roll, terms, foretold: None, damage, monster_damage, source, blow: Blow { physical, ..Blow::default() } }
     }
 
     /// The chance that it hits, critically or not, before any reaction.
     pub fn hit_chance(&self) -> Fraction {
-        chance(&self.roll, &self.terms, AttackOutcome::hits)
+        chance_given(&self.roll, &self.terms, self.foretold, AttackOutcome::hits)
     }
 
     /// The chances of a hit (criticals included) and of a critical hit, when `target` has every reaction at hand.

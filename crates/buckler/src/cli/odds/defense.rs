@@ -1,0 +1,97 @@
+use buckler_rules::d20::{Condition, MonsterDamage, Source};
+
+use super::creatures::{self, Play, Target};
+use super::report;
+use crate::cli::d20::Portent;
+use crate::cli::defense::Attacker;
+use crate::cli::globals::{bonus, expression};
+use crate::cli::{Failure, Globals, examples};
+use crate::odds::{Creature, Defense, MOST_ATTACKS, Weapon};
+
+/// The chances that attacks hit a hero, and drop them
+#[derive(clap::Args)]
+#[command(after_help = examples(&[
+    "buckler odds defense --ac 17 --attack +3 --rules ua",
+    "buckler odds defense --ac 17 --attack +5 --damage 1d12+3 --attacks 8 --hp 45",
+    "buckler odds defense --ac 13 --hp 32 --feature shield --monster owlbear --rounds 4",
+]))]
+pub struct Args {
+    /// The hero's Armor Class
+    #[arg(long, value_name = "N", value_parser = bonus)]
+    ac: i32,
+    /// The attack bonus
+    #[arg(long, value_name = "N", value_parser = bonus, required_unless_present = "monster")]
+    attack: Option<i32>,
+    /// The damage of a hit
+    #[arg(long, value_name = "EXPR")]
+    damage: Option<String>,
+    /// The attacker, by name. It uses its Multiattack, or else its first attack
+    #[arg(long, value_name = "NAME")]
+    monster: Option<String>,
+    /// Which of the monster's attacks to use
+    #[arg(long, value_name = "NAME", requires = "monster")]
+    action: Option<String>,
+    /// How many such attacks, or Multiattacks, come in a round
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=i64::from(MOST_ATTACKS)))]
+    attacks: u32,
+    #[command(flatten)]
+    attacker: Attacker,
+    /// A condition of the attacker, such as poisoned or blessed
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    attacker_condition: Vec<Condition>,
+    /// The attacks come from beyond 5 ft
+    #[arg(long)]
+    ranged: bool,
+    /// The attacks are magical
+    #[arg(long)]
+    magical: bool,
+    /// rolled (the default) or average
+    #[arg(long, value_name = "HOW")]
+    monster_damage: Option<MonsterDamage>,
+    /// The hero's Dexterity modifier, for Deflect
+    #[arg(long, value_name = "N", value_parser = bonus)]
+    dex: Option<i32>,
+    #[command(flatten)]
+    portent: Portent,
+    #[command(flatten)]
+    play: Play,
+    #[command(flatten)]
+    target: Target,
+}
+
+pub fn run(args: Args, globals: &Globals) -> Result<(), Failure> {
+    let edition = globals.edition.unwrap_or_default();
+    let mut hero = args.target.lay_over(Creature::default());
+    hero.ac = args.ac;
+    hero.level = args.play.level.unwrap_or(hero.level);
+    hero.dexterity = args.dex.unwrap_or(hero.dexterity);
+
+    let monster = args.monster.as_deref().map(|name| creatures::monster(edition, name)).transpose()?;
+    let mut weapons = monster.as_ref().map_or(Ok(vec![Weapon::new(0)]), |it| it.turn(args.action.as_deref()))?;
+    let damage = args.damage.as_deref().map(expression).transpose()?;
+    for weapon in &mut weapons {
+        weapon.lay_over(args.attack, damage.as_ref(), args.attacker.crit_on);
+        weapon.ranged |= args.ranged;
+        weapon.source = if args.magical { Source::Magical } else { weapon.source };
+    }
+    let mut attacker = monster.map(|monster| monster.stance).unwrap_or_default();
+    attacker.conditions = attacker.conditions.union(args.attacker_condition.into_iter().collect());
+
+    let question = Defense {
+        rules: globals.rules.unwrap_or_default(),
+        edition,
+        hero,
+        attacker,
+        weapons,
+        times: args.attacks,
+        rounds: args.play.rounds,
+        advantage: args.attacker.attacker_advantage,
+        disadvantage: args.attacker.attacker_disadvantage,
+        cover: args.target.cover.unwrap_or_default(),
+        counts_as: args.play.rolls_count_as.unwrap_or_default(),
+        monster_damage: args.monster_damage.unwrap_or_default(),
+        portent: args.portent.foretold_and_used(),
+    };
+    report::print(&question.answer()?, globals)
+}

@@ -1,0 +1,80 @@
+use buckler_rules::d20::{Ability, Condition};
+
+use super::creatures::{self, Play, Target};
+use super::report;
+use crate::cli::d20::Portent;
+use crate::cli::globals::{bonus, expression};
+use crate::cli::saving_attack::Effect;
+use crate::cli::{Failure, Globals, examples};
+use crate::odds::{Creature, SavingAttack};
+
+/// The chances that a hero's spell lands on one target, and drops it
+#[derive(clap::Args)]
+#[command(after_help = examples(&[
+    "buckler odds saving-attack --dc 13 --save +1 --rules ua",
+    "buckler odds saving-attack --dc 15 --save +2 --damage 8d6 --half --massive-damage",
+    "buckler odds saving-attack --dc 15 --spell fireball --monster troll --rounds 4",
+]))]
+pub struct Args {
+    /// The hero's save DC
+    #[arg(long, value_name = "N", value_parser = bonus)]
+    dc: i32,
+    /// The target's save bonus
+    #[arg(long, value_name = "N", value_parser = bonus, required_unless_present = "monster")]
+    save: Option<i32>,
+    /// The target, by name
+    #[arg(long, value_name = "NAME")]
+    monster: Option<String>,
+    /// A built-in spell, which gives the ability and the damage
+    #[arg(long, value_name = "NAME")]
+    spell: Option<String>,
+    /// The level of the slot that it is cast with
+    #[arg(long, value_name = "N", requires = "spell", value_parser = clap::value_parser!(u8).range(1..=9))]
+    slot: Option<u8>,
+    /// The ability that the target saves with [default: dex]
+    #[arg(long)]
+    ability: Option<Ability>,
+    #[command(flatten)]
+    effect: Effect,
+    /// A condition of the hero, such as blessed
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    caster_condition: Vec<Condition>,
+    #[command(flatten)]
+    portent: Portent,
+    #[command(flatten)]
+    play: Play,
+    #[command(flatten)]
+    target: Target,
+}
+
+pub fn run(args: Args, globals: &Globals) -> Result<(), Failure> {
+    let edition = globals.edition.unwrap_or_default();
+    let mut caster = Creature::default();
+    caster.level = args.play.level.unwrap_or(caster.level);
+    caster.stance.conditions = caster.stance.conditions.union(args.caster_condition.into_iter().collect());
+    let monster = args.monster.as_deref().map(|name| creatures::monster(edition, name)).transpose()?;
+
+    let mut question = SavingAttack {
+        rules: globals.rules.unwrap_or_default(),
+        edition,
+        caster,
+        dc: args.dc,
+        target: args.target.lay_over(monster.unwrap_or_default()),
+        bonus: args.save,
+        name: None,
+        ability: args.ability,
+        damage: args.effect.damage.as_deref().map(expression).transpose()?,
+        half: args.effect.half,
+        rounds: args.play.rounds,
+        advantage: args.effect.target_advantage,
+        disadvantage: args.effect.target_disadvantage,
+        cover: args.target.cover.unwrap_or_default(),
+        counts_as: args.play.rolls_count_as.unwrap_or_default(),
+        massive_damage: args.effect.massive_damage,
+        portent: args.portent.foretold_and_used(),
+    };
+    if let Some(spell) = &args.spell {
+        question.cast(spell, args.slot)?;
+    }
+    report::print(&question.answer()?, globals)
+}

@@ -1,0 +1,40 @@
+//! The questions that `buckler odds` and the odds page ask, each answered beside ordinary 5e.
+
+mod bins;
+mod comparison;
+mod creature;
+mod defense;
+mod saving_attack;
+mod stonetop;
+mod words;
+
+use buckler_dice::OddsError;
+use buckler_statblock::NotFound;
+
+pub use self::bins::Bins;
+pub use self::comparison::{Comparison, Side};
+pub use self::creature::{Creature, Weapon};
+pub use self::defense::Defense;
+pub use self::saving_attack::SavingAttack;
+pub use self::stonetop::Defend;
+pub use self::words::{decimal, explosion_note, percent};
+
+pub const MOST_ATTACKS: u32 = 1000;
+pub const MOST_ROUNDS: u16 = 100;
+pub const MOST_HP: i32 = 1_000_000;
+
+#[derive(Debug, thiserror::Error)]
+pub enum QuestionError {
+    #[error(transparent)]
+    Odds(#[from] OddsError),
+    #[error(transparent)]
+    NotFound(#[from] NotFound),
+    #[error("{0} makes no attack rolls")]
+    Unarmed(String),
+    #[error("{name} has no attack called {action:?}; it has {}", known.join(", "))]
+    NoSuchAttack { name: String, action: String, known: Vec<String> },
+    #[error("{0} calls for no save")]
+    NoSave(String),
+    #[error("that is {0} attacks in a round, and the limit is 1,000")]
+    TooManyAttacks(usize),
+}

@@ -1,0 +1,163 @@
+//! Attacks at a hero.
+
+use std::collections::BTreeMap;
+
+use buckler_dice::exact::MAX_STEPS;
+use buckler_rules::d20::{Condition, Edge, Feature, MonsterDamage};
+use maud::{Markup, html};
+
+use super::form::{ATTACKS, BONUSES, COVER, DAMAGE, Field, Form, HP, LEVEL, Mistake, Number, ROUNDS};
+use super::{Kind, report};
+use crate::odds::{Creature, Defense, Side, Weapon};
+use crate::web::pages::chart::HeatMap;
+use crate::web::pages::parts;
+
+pub const KIND: Kind = Kind {
+    id: "defense",
+    title: "Defense",
+    example: &[("ac", "17"), ("hp", "28"), ("attack", "5"), ("damage", "1d12+3"), ("attacks", "3"), ("rounds", "5")],
+    fields,
+    answer,
+};
+
+const AC: Number = Number(Field("ac", "AC"), BONUSES);
+const ATTACK: Number = Number(Field("attack", "Attack bonus"), BONUSES);
+const CRIT_ON: Number = Number(Field("crit_on", "It crits on"), 2..=20);
+const DEX: Number = Number(Field("dex", "Dexterity modifier"), BONUSES);
+const ACTION: Field = Field("action", "Its attack");
+const EDGE: Field = Field("edge", "It has");
+const RANGED: Field = Field("ranged", "Ranged attacks");
+const AVERAGE: Field = Field("average", "Average damage");
+const COUNTS_AS: Field = Field("counts_as", "Defenses count as");
+const HEAT: Field = Field("heat", "Heat map of");
+
+const FEATURES: [Feature; 8] = {
+    use Feature::*;
+    [Shield, UncannyDodge, DefensiveDuelist, Deflect, Lucky, SilveryBarbs, CuttingWords, Adamantine]
+};
+const CONDITIONS: [(Condition, &str); 4] = [
+    (Condition::Dodging, "Dodging"),
+    (Condition::Prone, "Prone"),
+    (Condition::Blessed, "Blessed"),
+    (Condition::Guided, "Guidance"),
+];
+
+fn fields(form: &Form) -> Markup {
+    let counts_as = [("", "Neither"), ("saves_and_attacks", "Saves"), ("ability_checks", "Ability checks")];
+    html! {
+        h2.label { "The hero" }
+        div.fields { (form.number_field(AC)) (form.number_field(HP)) (form.number_field(ROUNDS)) }
+        h2.label { "The attacks, each round" }
+        div.fields.pair {
+            (form.monster_field("attack damage action"))
+            // The answer brings the list, since it depends on the monster.
+            (parts::field(ACTION.1, html! { input name=(ACTION.0) value=[form.text(ACTION)] placeholder="its usual turn" list="action-list"; }))
+        }
+        div.fields { (form.number_field(ATTACK)) (form.text_field(DAMAGE, "")) (form.number_field(ATTACKS)) }
+        div.fields.pair {
+            (form.edge_field(EDGE))
+            (form.select(HEAT, [("", "Being hit"), ("damage", "Mean damage"), ("down", "Being down")]))
+        }
+        (form.rules_fields())
+        (form.more("Shield, resistances and more", html! {
+            (form.number_field(LEVEL)) (form.number_field(DEX)) (form.number_field(CRIT_ON))
+            (form.cover_field()) (form.select(COUNTS_AS, counts_as))
+        }, html! {
+            @for feature in FEATURES { (form.check(Field(feature.name(), feature.title()))) }
+            @for (condition, label) in CONDITIONS { (form.check(Field(condition.name(), label))) }
+            (form.check(RANGED)) (form.check(AVERAGE))
+        }))
+    }
+}
+
+fn answer(form: &Form) -> Result<Markup, Mistake> {
+    let (rules, edition) = form.rules()?;
+    let mut hero = Creature { ac: form.needed(AC)?, hp: form.number(HP)?, ..Creature::default() };
+    (hero.stance.features, hero.stance.conditions) = (form.ticked(), form.ticked());
+    (hero.level, hero.dexterity) = (form.number(LEVEL)?.unwrap_or(1) as u32, form.number(DEX)?.unwrap_or(0));
+    hero.affinities = form.affinities(hero.affinities)?;
+
+    let monster = form.monster(edition)?;
+    let mut weapons = match &monster {
+        Some(monster) => monster.turn(form.text(ACTION))?,
+        None => vec![Weapon::new(form.needed(ATTACK)?)],
+    };
+    for weapon in &mut weapons {
+        weapon.lay_over(
+            form.number(ATTACK)?,
+            form.read(DAMAGE)?.as_ref(),
+            form.number(CRIT_ON)?.map(|face| face as u32),
+        );
+        weapon.ranged |= form.is_on(RANGED);
+    }
+    let edge = form.read(EDGE)?;
+    let question = Defense {
+        rules,
+        edition,
+        hero,
+        attacker: monster.as_ref().map(|monster| monster.stance).unwrap_or_default(),
+        weapons,
+        times: form.number(ATTACKS)?.unwrap_or(1) as u32,
+        rounds: form.number(ROUNDS)?.unwrap_or(1) as u16,
+        advantage: edge == Some(Edge::Advantage),
+        disadvantage: edge == Some(Edge::Disadvantage),
+        cover: form.read(COVER)?.unwrap_or_default(),
+        counts_as: form.read(COUNTS_AS)?.unwrap_or_default(),
+        monster_damage: if form.is_on(AVERAGE) { MonsterDamage::Average } else { MonsterDamage::Rolled },
+        portent: None,
+    };
+    let comparison = question.answer()?;
+    Ok(html! {
+        (report::comparison(&comparison, question.hero.hp))
+        (heat_map(&question, &comparison.ours, form.text(HEAT))?)
+        datalist #action-list { @for weapon in monster.iter().flat_map(|monster| &monster.weapons) { option value=(weapon.name) {} } }
+    })
+}
+
+/// How far the map reaches on each side of the question's AC and bonus.
+const REACH: i32 = 5;
+
+fn heat_map(question: &Defense, asked: &Side, wanted: Option<&str>) -> Result<Markup, Mistake> {
+    let (ac, bonus) = (question.hero.ac, question.weapons[0].bonus);
+    let steps = || -REACH..=REACH;
+    let diagonals = 4 * REACH as u64 + 1;
+    let lack = match (wanted, &asked.harm) {
+        (Some("damage" | "down"), None) => Some("That heat map needs the damage"),
+        (Some("down"), Some(harm)) if harm.down.is_empty() => Some("That heat map needs the hero's HP"),
+        (Some("damage" | "down"), Some(harm)) if harm.steps * diagonals > MAX_STEPS => {
+            Some("That heat map would take too long")
+        }
+        _ => None,
+    };
+    let wanted = wanted.filter(|_| lack.is_none());
+    let title = match wanted {
+        Some("damage") => "Mean damage in a round".to_owned(),
+        Some("down") => format!("Down by round {}, in percent", question.rounds),
+        _ => "Hit, in percent".to_owned(),
+    };
+
+    // Only the gap between AC and bonus matters, so each diagonal is worked out once.
+    let mut by_gap = BTreeMap::new();
+    for gap in -2 * REACH..=2 * REACH {
+        let moved = question.with(ac + gap, bonus);
+        let value = match wanted {
+            Some("damage") => moved.side()?.mean_damage(1),
+            Some("down") => moved.side()?.down().last().cloned(),
+            _ => Some(moved.hit_chance()),
+        };
+        by_gap.insert(gap, value.unwrap_or_default().to_f64());
+    }
+    let (hottest, scale) =
+        if wanted == Some("damage") { (by_gap.values().fold(1.0, |a, b| b.max(a)), 1.0) } else { (1.0, 100.0) };
+    let cell = |value: f64| (value / hottest, format!("{:.0}", (value * scale).round()));
+    let map = HeatMap {
+        title: &title,
+        rows: ("AC", steps().map(|step| (ac + step).to_string()).collect()),
+        columns: ("attack bonus", steps().map(|step| format!("{:+}", bonus + step)).collect()),
+        cells: steps().flat_map(|row| steps().map(move |column| row - column)).map(|gap| cell(by_gap[&gap])).collect(),
+        chosen: (REACH as usize, REACH as usize),
+    };
+    Ok(
+        html! { @if let Some(lack) = lack { p.note { (lack) ", so this one shows the chance of a hit." } } (map.render()) },
+    )
+}

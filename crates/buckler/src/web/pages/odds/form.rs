@@ -1,0 +1,202 @@
+//! The question's fields: drawing them with what was typed, and reading them.
+
+use std::collections::HashMap;
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+use std::str::FromStr;
+
+use buckler_dice::OddsError;
+use buckler_rules::d20::{Affinities, Affinity, Edition, RuleSet};
+use buckler_rules::{Named, Set};
+use buckler_statblock::bestiary;
+use maud::{Markup, html};
+
+use crate::odds::{Creature, QuestionError};
+use crate::web::pages::parts;
+
+/// A field's name in the address, and its label.
+#[derive(Clone, Copy)]
+pub struct Field(pub &'static str, pub &'static str);
+
+/// A field for a whole number.
+pub struct Number(pub Field, pub RangeInclusive<i32>);
+
+pub const BONUSES: RangeInclusive<i32> = -1000..=1000;
+pub const HP: Number = Number(Field("hp", "HP"), 1..=crate::odds::MOST_HP);
+pub const ATTACKS: Number = Number(Field("attacks", "How many"), 1..=crate::odds::MOST_ATTACKS as i32);
+pub const ROUNDS: Number = Number(Field("rounds", "Rounds"), 1..=crate::odds::MOST_ROUNDS as i32);
+pub const LEVEL: Number = Number(Field("level", "Hero's level"), 1..=20);
+pub const DAMAGE: Field = Field("damage", "Damage");
+pub const MONSTER: Field = Field("monster", "Monster");
+pub const COVER: Field = Field("cover", "Cover");
+const RULES: Field = Field("rules", "Rule set");
+const NUMBERS: Field = Field("numbers", "Or your own numbers");
+const EDITION: Field = Field("edition", "Edition");
+const AFFINITIES: [Field; 3] =
+    [Field("resist", "Resists"), Field("immune", "Immune to"), Field("vulnerable", "Vulnerable to")];
+
+#[derive(Debug, thiserror::Error)]
+pub enum Mistake {
+    #[error("{0}: {1}")]
+    InField(&'static str, String),
+    #[error("{0} needs a value")]
+    Blank(&'static str),
+    #[error(transparent)]
+    Question(#[from] QuestionError),
+    #[error(transparent)]
+    Odds(#[from] OddsError),
+}
+
+pub struct Form(HashMap<String, String>);
+
+impl Form {
+    pub fn new(asked: HashMap<String, String>) -> Self {
+        Self(asked)
+    }
+
+    /// What was typed, unless it is blank.
+    pub fn text(&self, Field(name, _): Field) -> Option<&str> {
+        self.0.get(name).map(|text| text.trim()).filter(|text| !text.is_empty())
+    }
+
+    pub fn is_on(&self, field: Field) -> bool {
+        self.text(field).is_some()
+    }
+
+    pub fn read<T: FromStr<Err: Display>>(&self, field: Field) -> Result<Option<T>, Mistake> {
+        self.text(field).map(|text| parse(field, text)).transpose()
+    }
+
+    pub fn number(&self, Number(field, range): Number) -> Result<Option<i32>, Mistake> {
+        let read = |text: &str| text.replace('−', "-").parse().ok().filter(|number| range.contains(number));
+        let mistake =
+            || Mistake::InField(field.1, format!("give a whole number from {} to {}", range.start(), range.end()));
+        self.text(field).map(|text| read(text).ok_or_else(mistake)).transpose()
+    }
+
+    pub fn needed(&self, number: Number) -> Result<i32, Mistake> {
+        let label = number.0.1;
+        self.number(number)?.ok_or(Mistake::Blank(label))
+    }
+
+    /// The members that have a ticked box of their name.
+    pub fn ticked<T: Named>(&self) -> Set<T> {
+        T::ALL.iter().copied().filter(|member| self.is_on(Field(member.name(), ""))).collect()
+    }
+
+    pub fn rules(&self) -> Result<(RuleSet, Edition), Mistake> {
+        let rules = self.read(if self.is_on(NUMBERS) { NUMBERS } else { RULES })?;
+        Ok((rules.unwrap_or_default(), self.read(EDITION)?.unwrap_or_default()))
+    }
+
+    pub fn monster(&self, edition: Edition) -> Result<Option<Creature>, Mistake> {
+        let found = self.text(MONSTER).map(|name| bestiary::monster(edition, name)).transpose();
+        Ok(found.map_err(QuestionError::from)?.map(Creature::from))
+    }
+
+    /// `known`, and whatever else was typed.
+    pub fn affinities(&self, known: Affinities) -> Result<Affinities, Mistake> {
+        let [resists, immune, vulnerable] = AFFINITIES.map(|field| {
+            let names = self.text(field).unwrap_or_default().split(',').filter(|name| !name.trim().is_empty());
+            names.map(|name| parse(field, name)).collect::<Result<Vec<Affinity>, _>>()
+        });
+        Ok(known.resisting(resists?).immune_to(immune?).vulnerable_to(vulnerable?))
+    }
+}
+
+fn parse<T: FromStr<Err: Display>>(field: Field, text: &str) -> Result<T, Mistake> {
+    text.parse().map_err(|error: T::Err| Mistake::InField(field.1, error.to_string()))
+}
+
+/// Drawing.
+impl Form {
+    pub fn number_field(&self, Number(field, range): Number) -> Markup {
+        let value = self.text(field).map(|text| text.trim_start_matches('+'));
+        parts::field(
+            field.1,
+            html! { input type="number" name=(field.0) value=[value] min=(range.start()) max=(range.end()); },
+        )
+    }
+
+    pub fn text_field(&self, field: Field, hint: &str) -> Markup {
+        parts::field(
+            field.1,
+            html! {
+                input name=(field.0) value=[self.text(field)] placeholder=(hint) autocapitalize="none" spellcheck="false";
+            },
+        )
+    }
+
+    /// A field that offers `names`. Typing in it blanks the fields that it `replaces`.
+    pub fn name_field<'a>(&self, field: Field, names: impl Iterator<Item = &'a str>, replaces: &str) -> Markup {
+        let list = format!("{}-list", field.0);
+        html! {
+            (parts::field(field.1, html! {
+                input name=(field.0) value=[self.text(field)] list=(list) placeholder="by name" data-replaces=(replaces);
+            }))
+            datalist id=(list) { @for name in names { option value=(name) {} } }
+        }
+    }
+
+    pub fn monster_field(&self, replaces: &str) -> Markup {
+        self.name_field(MONSTER, bestiary::monsters(self.edition()).map(|monster| &*monster.name), replaces)
+    }
+
+    pub fn edition(&self) -> Edition {
+        self.read(EDITION).ok().flatten().unwrap_or_default()
+    }
+
+    /// Each option is a value and its label.
+    pub fn select<V: Display, L: Display>(&self, field: Field, options: impl IntoIterator<Item = (V, L)>) -> Markup {
+        let chosen = self.text(field).unwrap_or_default();
+        parts::field(
+            field.1,
+            html! {
+                select name=(field.0) {
+                    @for (value, label) in options {
+                        @let value = value.to_string();
+                        option value=(value) selected[value == chosen] { (label) }
+                    }
+                }
+            },
+        )
+    }
+
+    pub fn edge_field(&self, field: Field) -> Markup {
+        self.select(field, [("", "Neither"), ("advantage", "Advantage"), ("disadvantage", "Disadvantage")])
+    }
+
+    pub fn cover_field(&self) -> Markup {
+        self.select(COVER, [("", "None"), ("half", "Half"), ("three_quarters", "Three quarters")])
+    }
+
+    pub fn check(&self, field: Field) -> Markup {
+        html! { label.check { input type="checkbox" name=(field.0) checked[self.is_on(field)]; (field.1) } }
+    }
+
+    pub fn rules_fields(&self) -> Markup {
+        html! {
+            div.fields.pair {
+                (self.select(RULES, RuleSet::named().map(|rules| (rules, rules.title()))))
+                (self.text_field(NUMBERS, "10/12,8/14"))
+            }
+        }
+    }
+
+    /// What most questions leave alone.
+    pub fn more(&self, summary: &str, fields: Markup, checks: Markup) -> Markup {
+        html! {
+            details {
+                summary { (summary) }
+                div.stack {
+                    div.grid.checks { (checks) }
+                    div.fields.pair {
+                        (fields)
+                        @for field in AFFINITIES { (self.text_field(field, "fire, cold")) }
+                        (self.select(EDITION, Edition::ALL.iter().map(|edition| (edition, edition))))
+                    }
+                }
+            }
+        }
+    }
+}
