@@ -7,7 +7,7 @@ use dashu_int::UBig;
 use dashu_int::ops::Gcd;
 
 use super::build::{Die, Primitives, die_weights};
-use super::{Calculator, Distribution, convolve, keep};
+use super::{Calculator, Distribution, convolve, in_lowest_terms, keep};
 use crate::{OddsError, RollError, term};
 
 /// Works out distributions, however long that takes. Ask an [`Estimate`](super::Estimate) first, which also
@@ -27,12 +27,10 @@ impl Calculator for Exact {
     }
 
     fn mix(&mut self, choices: &[(u64, &Distribution)]) -> Distribution {
-        let weighted = choices.iter().filter(|(weight, _)| *weight > 0);
-        let choices: Vec<_> = weighted.map(|&(weight, choice)| (UBig::from(weight), choice)).collect();
-        let Some(common) = choices.iter().map(|choice| choice.0.clone()).reduce(|a, b| (&a).gcd(&b)) else {
-            return self.constant(0);
-        };
-        mix(choices.into_iter().map(|(weight, choice)| (weight / &common, choice)).collect())
+        match in_lowest_terms(choices) {
+            none if none.is_empty() => self.constant(0),
+            choices => mix(choices.into_iter().map(|(weight, choice)| (weight.into(), choice)).collect()),
+        }
     }
 
     fn apply(&mut self, inputs: &[&Distribution], function: impl Fn(&[i64]) -> i64) -> Distribution {

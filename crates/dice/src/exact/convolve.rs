@@ -24,7 +24,7 @@ pub(super) fn cheapest(left: &Size, right: &Size, cap: Option<i64>) -> (Method, 
     let costs = [
         (Method::Sparse, pairs * (120.0 + 2.0 * product)),
         (Method::Flat, pairs * (4.0 + 1.5 * product) + slots * (40.0 + 20.0 * width)),
-        (Method::Packed, packed * 60.0 * packed.log2().max(1.0)),
+        (Method::Packed, packed * 40.0 * packed.log2().max(1.0)),
     ];
     costs.into_iter().min_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or(costs[0])
 }

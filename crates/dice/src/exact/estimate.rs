@@ -5,7 +5,7 @@ use std::ops::Range;
 use dashu_int::ops::BitTest;
 
 use super::build::{Die, Primitives, die_weights};
-use super::{Calculator, Distribution, convolve};
+use super::{Calculator, Distribution, convolve, in_lowest_terms};
 use crate::{OddsError, term};
 
 /// What making one weight costs, besides its arithmetic.
@@ -124,9 +124,9 @@ impl Calculator for Estimate {
     }
 
     fn mix(&mut self, choices: &[(u64, &Size)]) -> Size {
-        let sizes: Vec<_> = choices.iter().filter(|(weight, _)| *weight > 0).map(|(_, size)| **size).collect();
+        let choices = in_lowest_terms(choices);
         let total: f64 = choices.iter().map(|(weight, _)| *weight as f64).sum();
-        self.one_of(&sizes, if sizes.len() > 1 { total.log2() } else { 0.0 })
+        self.one_of(&choices.iter().map(|(_, size)| **size).collect::<Vec<_>>(), total.log2())
     }
 
     fn apply(&mut self, inputs: &[&Size], function: impl Fn(&[i64]) -> i64) -> Size {

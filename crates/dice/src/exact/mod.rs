@@ -29,6 +29,8 @@ mod distribution;
 mod estimate;
 mod keep;
 
+use dashu_int::ops::Gcd;
+
 pub(crate) use self::build::{die_weights, of_terms};
 pub use self::calculate::Exact;
 pub use self::distribution::Distribution;
@@ -77,6 +79,13 @@ pub trait Calculator: build::Primitives<Self::Value> + Sized {
     }
 }
 
+/// The choices that have any weight, with their weights in lowest terms.
+fn in_lowest_terms<V: Copy>(choices: &[(u64, V)]) -> Vec<(u64, V)> {
+    let weighted = || choices.iter().filter(|(weight, _)| *weight > 0);
+    let common = weighted().map(|(weight, _)| *weight).reduce(Gcd::gcd).unwrap_or(1);
+    weighted().map(|&(weight, choice)| (weight / common, choice)).collect()
+}
+
 impl Expr {
     /// The exact chance of every total, with explosions followed to [`DEPTH`].
     ///
@@ -105,7 +114,7 @@ impl Expr {
         crate::term::each_pool(self.terms(), &mut |pool| {
             if pool.can_explode() {
                 let (top, total) = build::top_weight(pool);
-                let followed = Fraction::ONE.0 - Fraction::of(top, total).0.pow((u16::from(depth) + 1) as _);
+                let followed = Fraction::ONE.0 - Fraction::of(top, total).0.pow((i16::from(depth) + 1).into());
                 all_followed.0 *= followed.pow(pool.count as _);
             }
         });

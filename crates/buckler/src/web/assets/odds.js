@@ -13,6 +13,12 @@ function query() {
 
 let shown = query();
 
+// A question that came by link must not hide part of itself.
+for (const more of form.querySelectorAll("details")) {
+  const typed = [...more.querySelectorAll("input")].some((it) => (it.type === "checkbox" ? it.checked : it.value));
+  more.open = typed || [...more.querySelectorAll("select")].some((select) => select.selectedIndex > 0);
+}
+
 /** Asks one question at a time, until the answer is to what the form now says. */
 async function follow() {
   if (answer.hasAttribute("aria-busy")) return;

@@ -163,7 +163,7 @@ impl Form {
     }
 
     pub fn edge_field(&self, field: Field) -> Markup {
-        self.select(field, [("", "Neither"), ("advantage", "Advantage"), ("disadvantage", "Disadvantage")])
+        self.select(field, [("", "No advantage"), ("advantage", "Advantage"), ("disadvantage", "Disadvantage")])
     }
 
     pub fn cover_field(&self) -> Markup {

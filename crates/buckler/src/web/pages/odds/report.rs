@@ -6,7 +6,7 @@ use maud::{Markup, html};
 use crate::odds::{Bins, Comparison};
 use crate::web::pages::chart::{Bar, BarChart};
 
-const MOST_BARS: usize = 48;
+const MOST_BARS: usize = 64;
 
 pub fn comparison(comparison: &Comparison, hp: Option<i32>) -> Markup {
     let same = comparison.is_same();
@@ -35,7 +35,7 @@ pub fn comparison(comparison: &Comparison, hp: Option<i32>) -> Markup {
         div.halves {
             @if let Some(damage) = ours.damage() {
                 @let bars = bars(damage, classic.damage().filter(|_| !same), hp.map(i64::from));
-                (BarChart { title: "Damage in one round", axis: "damage", bars, beside, alarming: Some("down"), whole: false }.render())
+                (BarChart { title: "Damage in one round", axis: "damage", bars, beside, alarming: Some("enough to drop"), whole: false }.render())
             }
             @if !ours.down().is_empty() {
                 @let bars = (1..).zip(ours.down()).zip(classic.down()).map(down).collect();
