@@ -67,6 +67,15 @@ impl Failure {
     }
 }
 
+/// On one line, for use within another message.
+impl Display for Failure {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let place = self.path.as_ref().map(|path| format!("{path}: ")).unwrap_or_default();
+        let help = self.help.as_ref().map(|help| format!("; {help}")).unwrap_or_default();
+        write!(f, "{place}{}{help}", self.message)
+    }
+}
+
 impl<E: std::error::Error> From<E> for Failure {
     fn from(error: E) -> Self {
         Self::new(error)
