@@ -35,6 +35,11 @@ export function watchKeys(press) {
   document.addEventListener("keydown", (event) => {
     const { key, target } = event;
     if (event.ctrlKey || event.metaKey || event.altKey || event.repeat || event.defaultPrevented) return;
+    const menu = key === "Escape" && document.querySelector("details.menu[open]");
+    if (menu) {
+      menu.removeAttribute("open");
+      menu.querySelector("summary")?.focus();
+    }
     const ticks = target instanceof HTMLInputElement && ["checkbox", "radio"].includes(target.type);
     if (isField(target) && (!ticks || key === "Enter")) return;
     // Enter and Space belong to a control that the keyboard has reached, but not to one that was only clicked.

@@ -1,10 +1,20 @@
 // What the page says unasked: refusals, results for screen readers, and the state of the connection.
 
-/** @param {string} id */
-const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+const connection = /** @type {HTMLElement} */ (document.getElementById("connection"));
+const announcer = /** @type {HTMLElement} */ (document.getElementById("announcer"));
+/** @type {HTMLElement | undefined} */
+let currentToast;
 
 /** A modal dialog makes all else inert, so notices go inside it. */
 const topmost = () => [...document.querySelectorAll("dialog[open]")].at(-1) ?? document.body;
+
+/** Call it when a dialog may have opened or closed. */
+export function keepNoticesOnTop() {
+  const top = topmost();
+  for (const element of [connection, announcer, currentToast]) {
+    if (element && element.parentNode !== top) top.append(element);
+  }
+}
 
 /**
  * @param {string} message
@@ -24,11 +34,17 @@ function notice(message, className) {
  * @param {"bad" | "good" | "warn"} [tone]
  */
 export function toast(message, tone = "bad") {
-  document.querySelector(".toast")?.remove();
+  dismissToast();
   const element = notice(message, `toast ${tone}`);
-  element.addEventListener("click", () => element.remove());
-  topmost().append(element);
-  setTimeout(() => element.remove(), 4000 + message.length * 50);
+  element.addEventListener("click", dismissToast);
+  setTimeout(() => element === currentToast && dismissToast(), 4000 + message.length * 50);
+  currentToast = element;
+  keepNoticesOnTop();
+}
+
+function dismissToast() {
+  currentToast?.remove();
+  currentToast = undefined;
 }
 
 /**
@@ -45,7 +61,8 @@ export function refuse(message, form) {
 
 /** @param {ParentNode} within */
 export function clearRefusals(within) {
-  for (const element of within.querySelectorAll(".refusal[data-keep], .toast.bad")) element.remove();
+  for (const element of within.querySelectorAll(".refusal[data-keep]")) element.remove();
+  if (within === document && currentToast?.matches(".bad")) dismissToast();
 }
 
 const announcements = () => [...document.querySelectorAll("[data-announce]")].map((e) => e.textContent?.trim() ?? "");
@@ -61,11 +78,11 @@ export function announceNews() {
     return seen < 0;
   });
   announced = now;
-  if (news.length > 0) byId("announcer").textContent = news.slice(0, 4).join(". ");
+  if (news.length > 0) announcer.textContent = news.slice(0, 4).join(". ");
 }
 
 /** @param {boolean} connected */
 export function showConnection(connected) {
   const message = connected ? "" : "Connection lost. Trying again…";
-  if (byId("connection").textContent !== message) byId("connection").textContent = message;
+  if (connection.textContent !== message) connection.textContent = message;
 }

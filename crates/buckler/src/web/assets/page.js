@@ -3,7 +3,7 @@
 import { CHANGES, changeDraft, draft, put, replaceDraft } from "./draft.js";
 import { isField, readField, readForm } from "./fields.js";
 import { listShortcuts, watchKeys } from "./keys.js";
-import { clearRefusals, refuse, showConnection, toast } from "./notices.js";
+import { clearRefusals, keepNoticesOnTop, refuse, showConnection, toast } from "./notices.js";
 import { dismissed, enqueue, openShownDialogs, page, refresh } from "./render.js";
 import { send } from "./send.js";
 import { listen } from "./stream.js";
@@ -53,6 +53,7 @@ async function act(sources, form) {
   const opened = document.getElementById(attribute("data-open") ?? "");
   if (opened?.id === "shortcuts") listShortcuts();
   else if (opened instanceof HTMLDialogElement) opened.showModal();
+  keepNoticesOnTop();
   return sends || form !== null || sources.some((source) => source.matches(DRAFTS));
 }
 
@@ -155,6 +156,7 @@ document.addEventListener(
   ({ target: dialog }) => {
     if (!(dialog instanceof HTMLDialogElement)) return;
     clearRefusals(dialog);
+    keepNoticesOnTop();
     if (!dialog.isConnected || !dialog.matches(DRAFTS)) return;
     dismissed.add(dialog);
     enqueue(() => {

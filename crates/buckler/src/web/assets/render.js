@@ -2,7 +2,7 @@
 
 import { draft, replaceDraft } from "./draft.js";
 import { morph } from "./morph.js";
-import { announceNews, showConnection, toast } from "./notices.js";
+import { announceNews, keepNoticesOnTop, showConnection, toast } from "./notices.js";
 import { post, reason } from "./send.js";
 
 export const page = /** @type {HTMLElement} */ (document.getElementById("page"));
@@ -90,6 +90,7 @@ export function openShownDialogs() {
     else if (dialog.open || !dialog.hasAttribute("data-shown") || dismissed.has(dialog)) continue;
     dialog.showModal();
   }
+  keepNoticesOnTop();
 }
 
 /**

@@ -75,8 +75,8 @@ impl<'a> Page<'a> {
                     } @else {
                         div #page data-body=[&self.body_url] data-wake=[route("wake")] data-commands=[route("commands")] { (body) }
                     }
-                    div #connection role="status" {}
-                    div #announcer .unseen role="status" {}
+                    div #connection role="status" data-keep {}
+                    div #announcer .unseen role="status" data-keep {}
                     (parts::dialog("shortcuts", "Keyboard shortcuts", html! { dl {} }))
                     noscript { p.note { "Buckler's pages need JavaScript." } }
                 }
