@@ -94,10 +94,9 @@ async fn serve(args: Args, globals: &Globals) -> Result<(), Failure> {
             let _ = open::that_detached(&link);
         }
     }
-    tokio::select! {
-        served = web::serve(app, listener) => Ok(served?),
-        () = asked_to_stop() => Ok(()),
-    }
+    tokio::spawn(web::serve(app, listener));
+    asked_to_stop().await;
+    Ok(())
 }
 
 /// A busy port gets the next free one, unless it was asked for.

@@ -23,13 +23,19 @@ pub enum StoreError {
     NoHome,
     #[error("{}: {source}", path.display())]
     File { path: PathBuf, source: io::Error },
+    #[error("the disk failed or is full ({0}); free some space and try again")]
+    DiskFailed(rusqlite::Error),
     #[error("the database failed: {0}")]
     Database(rusqlite::Error),
 }
 
 impl From<rusqlite::Error> for StoreError {
     fn from(error: rusqlite::Error) -> Self {
-        if error.sqlite_error_code() == Some(ErrorCode::DiskFull) { Self::DiskFull } else { Self::Database(error) }
+        match error.sqlite_error_code() {
+            Some(ErrorCode::DiskFull) => Self::DiskFull,
+            Some(ErrorCode::SystemIoFailure) => Self::DiskFailed(error),
+            _ => Self::Database(error),
+        }
     }
 }
 

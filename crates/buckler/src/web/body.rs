@@ -6,9 +6,15 @@ use base64::Engine;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer};
 
+use super::connections::PATIENCE;
 use super::{Result, WebError};
 
 pub const MAX_MEGABYTES: usize = 16;
+pub const PLAYER_MEGABYTES: usize = 1;
+
+/// Marks a request as a player's, which may carry less.
+#[derive(Clone)]
+pub struct FromPlayer;
 
 /// A body as text. List it after `Host` or `Visit`, so that no stranger's body is read.
 pub struct Text(pub String);
@@ -17,13 +23,15 @@ impl<S: Sync> FromRequest<S> for Text {
     type Rejection = WebError;
 
     async fn from_request(request: Request, _: &S) -> Result<Self> {
-        let limit = MAX_MEGABYTES << 20;
+        let limit = request.extensions().get::<FromPlayer>().map_or(MAX_MEGABYTES, |_| PLAYER_MEGABYTES) << 20;
         let declared = request.headers().get(header::CONTENT_LENGTH).and_then(|size| size.to_str().ok()?.parse().ok());
         if declared.is_some_and(|size: usize| size > limit) {
             discard(request.into_body());
             return Err(WebError::too_large());
         }
-        let bytes = axum::body::to_bytes(request.into_body(), limit).await.map_err(|_| WebError::too_large())?;
+        let late = |_| WebError::new(StatusCode::REQUEST_TIMEOUT, "too_slow", "the request did not arrive in time");
+        let read = tokio::time::timeout(PATIENCE, axum::body::to_bytes(request.into_body(), limit));
+        let bytes = read.await.map_err(late)?.map_err(|_| WebError::too_large())?;
         match str::from_utf8(&bytes) {
             Ok(text) if !text.contains('\0') => Ok(Self(text.trim_start_matches('\u{feff}').to_owned())),
             _ => decode(&bytes).map(Self),
@@ -34,12 +42,21 @@ impl<S: Sync> FromRequest<S> for Text {
 /// A JSON body, whose faults are told in our own shape.
 pub struct Body<T>(pub T);
 
-impl<S: Sync, T: DeserializeOwned> FromRequest<S> for Body<T> {
+impl<S: Sync, T: DeserializeOwned + Send + 'static> FromRequest<S> for Body<T> {
     type Rejection = WebError;
 
     async fn from_request(request: Request, state: &S) -> Result<Self> {
         let Text(text) = Text::from_request(request, state).await?;
-        let value: serde_json::Value = serde_json::from_str(&text).map_err(|error| {
+        if text.len() < 64 << 10 {
+            return Self::parse(&text);
+        }
+        tokio::task::spawn_blocking(move || Self::parse(&text)).await.map_err(WebError::internal)?
+    }
+}
+
+impl<T: DeserializeOwned> Body<T> {
+    fn parse(text: &str) -> Result<Self> {
+        let value: serde_json::Value = serde_json::from_str(text).map_err(|error| {
             WebError::new(StatusCode::BAD_REQUEST, "bad_json", format!("this is not JSON: {error}"))
         })?;
         let read = serde_path_to_error::deserialize(value);

@@ -10,7 +10,7 @@ use axum::response::{IntoResponse, Response};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::body::MAX_MEGABYTES;
+use super::body::{MAX_MEGABYTES, PLAYER_MEGABYTES};
 use super::pages;
 use crate::store::StoreError;
 use crate::store::saved::TableError;
@@ -61,11 +61,9 @@ impl WebError {
     }
 
     pub fn too_large() -> Self {
-        Self::new(
-            StatusCode::PAYLOAD_TOO_LARGE,
-            "too_large",
-            format!("this is over the limit of {MAX_MEGABYTES} MB in a request; the command line reads larger files"),
-        )
+        let limit = format!("{MAX_MEGABYTES} MB in a request, or {PLAYER_MEGABYTES} MB in a player's");
+        let message = format!("this is over the limit of {limit}; the command line reads larger files");
+        Self::new(StatusCode::PAYLOAD_TOO_LARGE, "too_large", message)
     }
 
     pub fn internal(cause: impl Display) -> Self {

@@ -4,6 +4,7 @@ mod api;
 mod assets;
 mod auth;
 mod body;
+mod connections;
 mod error;
 mod games;
 mod guard;
@@ -16,7 +17,7 @@ mod stream;
 mod throttle;
 mod visit;
 
-use std::net::{IpAddr, SocketAddr};
+use std::net::IpAddr;
 use std::ops::Deref;
 use std::sync::Arc;
 use std::time::Duration;
@@ -25,7 +26,6 @@ use axum::Router;
 use axum::extract::DefaultBodyLimit;
 use axum::middleware::{from_fn, from_fn_with_state, map_response};
 use axum::routing::get;
-use axum::serve::ListenerExt;
 use buckler_rules::d20::{Edition, RuleSet};
 use tokio::net::TcpListener;
 use tower_http::compression::{CompressionLayer, CompressionLevel};
@@ -54,7 +54,7 @@ pub struct Shared {
     rooms: Rooms,
     /// Requests that showed no right token, by their address. A right token is never counted.
     guesses: Throttle<IpAddr>,
-    /// Changes asked for by each player. The GM is never counted.
+    /// Commands and pages asked for by each player. The GM is never counted.
     floods: Throttle<TokenHash>,
     /// By table and token.
     streams: Cap<(String, TokenHash)>,
@@ -122,7 +122,7 @@ pub fn table_name(fight: &Fight, fallback: &str) -> String {
     if name.is_empty() { "New table".to_owned() } else { name }
 }
 
-pub async fn serve(app: App, listener: TcpListener) -> std::io::Result<()> {
+pub async fn serve(app: App, listener: TcpListener) -> ! {
     let router = Router::new()
         .merge(api::routes())
         .merge(pages::routes())
@@ -135,7 +135,5 @@ pub async fn serve(app: App, listener: TcpListener) -> std::io::Result<()> {
         .layer(map_response(guard::add_headers))
         .layer(CompressionLayer::new().quality(CompressionLevel::Precise(3)))
         .with_state(app);
-    // A wake-up is a few bytes, which must not wait for more.
-    let listener = listener.tap_io(|connection| drop(connection.set_nodelay(true)));
-    axum::serve(listener, router.into_make_service_with_connect_info::<SocketAddr>()).await
+    connections::accept(listener, router).await
 }

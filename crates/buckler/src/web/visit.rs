@@ -9,6 +9,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::auth::{Credentials, Host};
+use super::body::FromPlayer;
 use super::room::Room;
 use super::{App, Result, WebError};
 use crate::store::saved::{Saved, TableError};
@@ -72,7 +73,11 @@ impl FromRequestParts<App> for Visit {
         let Ok(Path(Place { id, role })) = Path::from_request_parts(parts, app).await else {
             return Err(WebError::not_found("there is nothing at this address"));
         };
-        app.visit(&id, credentials, &role.map_or(vec![Role::Gm, Role::Seat], |role| vec![role])).await
+        let visit = app.visit(&id, credentials, &role.map_or(vec![Role::Gm, Role::Seat], |role| vec![role])).await?;
+        if visit.role != Role::Gm {
+            parts.extensions.insert(FromPlayer);
+        }
+        Ok(visit)
     }
 }
 
@@ -155,7 +160,7 @@ impl Visit {
         self.room.with(&self.app, checked).await
     }
 
-    /// Slows a player who asks for changes faster than anyone can tap.
+    /// Slows a player who asks faster than anyone can tap.
     pub async fn pace(&self) -> Result<()> {
         if self.role == Role::Gm || self.app.floods.admit(self.holder).await {
             return Ok(());

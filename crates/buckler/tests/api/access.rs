@@ -189,6 +189,14 @@ fn one_seat_s_streams_are_capped_and_the_others_are_not() {
 }
 
 #[test]
+fn a_player_may_send_less_than_the_gm() {
+    let server = Server::start();
+    let table = server.table(small_fight());
+    let bulky = json!({ "type": "undo", "padding": " ".repeat(2 << 20) });
+    assert_eq!(["Ana", GM].map(|who| table.send(&server, who, bulky.clone()).status), [413, 422]);
+}
+
+#[test]
 fn names_stay_text_on_every_page() {
     let server = Server::start();
     let name = "<img src=x>\"'";

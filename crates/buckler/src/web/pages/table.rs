@@ -68,6 +68,7 @@ pub async fn page(mut visit: Visit, headers: HeaderMap) -> Result<Response> {
 }
 
 async fn body(visit: Visit, Body(draft): Body<Draft>) -> Result<Markup> {
+    visit.pace().await?;
     visit.with(move |saved, viewer, visit| Ok(draw(saved, viewer, visit, &draft).body)).await
 }
 
