@@ -73,6 +73,11 @@ impl<'a, G: Game> Context<'a, G> {
         self.cup.for_person(real, roll)
     }
 
+    /// Whether this is an old command, being worked out again after a fix.
+    pub fn is_replaying(&self) -> bool {
+        self.cup.again
+    }
+
     /// Dice that the app rolls unasked, such as a monster's damage.
     pub fn app_dice(&mut self) -> Hand<'_> {
         self.cup.for_app()

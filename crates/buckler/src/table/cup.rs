@@ -36,7 +36,7 @@ pub enum Draw {
 pub struct Cup {
     generator: ChaCha12Rng,
     kept: Faces,
-    again: bool,
+    pub again: bool,
     used: Faces,
 }
 

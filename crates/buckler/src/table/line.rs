@@ -90,6 +90,12 @@ impl Line {
         Self { players: if words == self.words { Told::Same } else { Told::Instead(words) }, ..self }
     }
 
+    /// The players read this sum under the same sentence.
+    pub fn players_detail(self, detail: impl Into<String>) -> Self {
+        let text = self.words.text.clone();
+        self.for_players(text, detail)
+    }
+
     /// It concerns this combatant, whose phone gives it pride of place.
     pub fn about(mut self, who: &CombatantId) -> Self {
         self.about.push(who.clone());

@@ -1,104 +1,162 @@
-//! A fifth-edition fight. So far it keeps hit points.
+//! A fifth-edition fight: who is in it, whose turn it is, and what is waiting on whom.
+//!
+//! `sheet/` holds what a combatant can do, `play/` the commands, and `view/` what each viewer is shown. Every d20 is
+//! settled by `buckler_rules::d20`.
 
-use schemars::JsonSchema;
+mod blast;
+mod combatant;
+mod command;
+mod effect;
+mod file;
+mod intent;
+mod limits;
+mod offer;
+mod order;
+mod play;
+mod prompt;
+mod scene;
+mod sheet;
+mod stakes;
+#[cfg(test)]
+mod tests;
+mod view;
+
+use std::sync::Arc;
+
+pub use combatant::{Combatant, Side};
+pub use command::{AttackOrder, Circumstances, Command};
+pub use effect::{Buff, Effect};
+pub use file::{File, open};
+pub use scene::{Prepared, Scene, Settings};
 use serde::{Deserialize, Serialize};
+pub use sheet::{Action, KnownSpell, Listing, Rider, SaveEffect, Sheet, Takes};
+pub use stakes::Prospect;
+pub use view::*;
 
-use super::{Change, CombatantId, Context, Game, Hero, Keyed, Line, Refusal, Roster};
-use crate::fight::{FightError, Options};
+use self::{blast::Blast, prompt::Prompt, sheet::Filed};
+use super::{Change, CombatantId, Context, Game, Hero, Refusal, Roster};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Fifth {
+    scene: Scene,
+    /// In turn order.
     cast: Roster<Combatant>,
+    /// Apart from the cast, since they are large and seldom change.
+    sheets: Roster<Filed>,
+    /// In the order in which they resolve.
+    prompts: Roster<Prompt>,
+    blasts: Roster<Blast>,
+    prepared: Roster<Prepared>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Combatant {
-    pub id: CombatantId,
-    pub name: String,
-    pub hp: i32,
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Event {
+    Scene(Box<Scene>),
+    Cast(Change<Combatant>),
+    Sheets(Change<Filed>),
+    Prompts(Change<Prompt>),
+    Blasts(Change<Blast>),
+    Prepared(Change<Prepared>),
 }
 
-impl Keyed for Combatant {
-    type Key = CombatantId;
+impl Fifth {
+    pub fn scene(&self) -> &Scene {
+        &self.scene
+    }
 
-    fn key(&self) -> &CombatantId {
-        &self.id
+    /// Everyone in turn order, each with their sheet.
+    pub fn combatants(&self) -> impl Iterator<Item = (&Combatant, &Arc<Sheet>)> {
+        self.cast.iter().filter_map(|who| Some((who, &self.sheets.get(&who.id)?.sheet)))
+    }
+
+    /// The stat block that a combatant was made from.
+    pub fn stat_block(&self, id: &CombatantId) -> Option<&buckler_statblock::Monster> {
+        self.sheets.get(id)?.stat_block.as_deref()
+    }
+
+    fn who(&self, id: &CombatantId) -> Result<&Combatant, Refusal> {
+        self.cast.get(id).ok_or_else(|| no_such(id))
+    }
+
+    fn who_mut(&mut self, id: &CombatantId) -> Result<&mut Combatant, Refusal> {
+        self.cast.get_mut(id).ok_or_else(|| no_such(id))
+    }
+
+    fn sheet(&self, id: &CombatantId) -> Result<&Arc<Sheet>, Refusal> {
+        self.sheets.get(id).map(|filed| &filed.sheet).ok_or_else(|| no_such(id))
+    }
+
+    fn is_hero(&self, id: &CombatantId) -> bool {
+        self.cast.get(id).is_some_and(|who| who.side == Side::Hero)
+    }
+
+    fn is_hidden(&self, id: &CombatantId) -> bool {
+        self.cast.get(id).is_some_and(|who| who.hidden)
+    }
+
+    fn name(&self, id: &CombatantId) -> &str {
+        self.cast.get(id).map_or("Someone", |who| &who.name)
     }
 }
 
-#[derive(Deserialize)]
-pub struct File {
-    #[serde(default)]
-    heroes: Vec<Listed>,
-}
-
-#[derive(Deserialize)]
-struct Listed {
-    name: String,
-    hp: i32,
-}
-
-pub fn open(file: File, _options: Options) -> Result<Fifth, FightError> {
-    let combatant = |Listed { name, hp }| Combatant { id: CombatantId::for_name(&name, |_| false), name, hp };
-    Ok(Fifth { cast: file.heroes.into_iter().map(combatant).collect() })
-}
-
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
-#[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
-pub enum Command {
-    Damage { target: CombatantId, amount: buckler_dice::Expr },
-}
-
-#[derive(PartialEq, Serialize, JsonSchema)]
-pub struct Cast {
-    pub combatants: Vec<Combatant>,
+fn no_such(id: &CombatantId) -> Refusal {
+    Refusal::NoSuchCombatant(id.as_str().chars().take(40).collect())
 }
 
 impl Game for Fifth {
     const TITLE: &'static str = "5e";
 
     type Command = Command;
-    type Event = Change<Combatant>;
-    type GmView = Cast;
-    type SeatView = Cast;
+    type Event = Event;
+    type GmView = GmTable;
+    type SeatView = SeatTable;
 
-    fn play(&mut self, Command::Damage { target, amount }: &Command, cx: &mut Context<Self>) -> Result<(), Refusal> {
-        let hurt = self.cast.get_mut(target).ok_or_else(|| Refusal::NoSuchCombatant(target.to_string()))?;
-        if !cx.runs(target) {
-            return Err(Refusal::NotYours(hurt.name.clone()));
+    fn play(&mut self, command: &Command, cx: &mut Context<Self>) -> Result<(), Refusal> {
+        play::Play::new(self, cx).command(command)
+    }
+
+    fn events(&self, after: &Self) -> Vec<Event> {
+        let scene = (self.scene != after.scene).then(|| Event::Scene(Box::new(after.scene.clone())));
+        (scene.into_iter())
+            .chain(self.sheets.changes(&after.sheets).into_iter().map(Event::Sheets))
+            .chain(self.cast.changes(&after.cast).into_iter().map(Event::Cast))
+            .chain(self.prompts.changes(&after.prompts).into_iter().map(Event::Prompts))
+            .chain(self.blasts.changes(&after.blasts).into_iter().map(Event::Blasts))
+            .chain(self.prepared.changes(&after.prepared).into_iter().map(Event::Prepared))
+            .collect()
+    }
+
+    fn apply(&mut self, event: &Event) {
+        match event {
+            Event::Scene(scene) => self.scene = Scene::clone(scene),
+            Event::Cast(change) => self.cast.apply(change),
+            Event::Sheets(change) => self.sheets.apply(change),
+            Event::Prompts(change) => self.prompts.apply(change),
+            Event::Blasts(change) => self.blasts.apply(change),
+            Event::Prepared(change) => self.prepared.apply(change),
         }
-        let amount = amount.total(&mut cx.app_dice())?.clamp(0, hurt.hp.into()) as i32;
-        hurt.hp -= amount;
-        cx.say(Line::plain(format!("{} takes {amount}", hurt.name)));
-        Ok(())
     }
 
-    fn events(&self, after: &Self) -> Vec<Self::Event> {
-        self.cast.changes(&after.cast)
+    fn gm_view(&self) -> GmTable {
+        GmTable::of(self)
     }
 
-    fn apply(&mut self, event: &Self::Event) {
-        self.cast.apply(event);
-    }
-
-    fn gm_view(&self) -> Cast {
-        Cast { combatants: self.cast.iter().cloned().collect() }
-    }
-
-    fn seat_view(&self, _heroes: &[CombatantId]) -> Cast {
-        self.gm_view()
+    fn seat_view(&self, heroes: &[CombatantId]) -> SeatTable {
+        SeatTable::of(self, heroes)
     }
 
     fn heroes(&self) -> Vec<Hero> {
-        self.cast.iter().map(|hero| Hero { id: hero.id.clone(), name: hero.name.clone() }).collect()
+        let in_joining_order = self.sheets.iter().filter_map(|filed| self.cast.get(&filed.id));
+        let heroes = in_joining_order.filter(|who| who.side == Side::Hero);
+        heroes.map(|who| Hero { id: who.id.clone(), name: who.name.clone() }).collect()
     }
 
     fn differences(&self, after: &Self) -> Vec<String> {
-        let changed = self.cast.iter().zip(after.cast.iter()).filter(|(was, is)| was.hp != is.hp);
-        changed.map(|(was, is)| format!("{}: {} → {} HP", was.name, was.hp, is.hp)).collect()
+        view::differences(self, after)
     }
 
-    fn opens_fight(_command: &Command) -> bool {
-        false
+    fn opens_fight(command: &Command) -> bool {
+        matches!(command, Command::NewFight { .. })
     }
 }

@@ -1,0 +1,207 @@
+//! Initiative, and what happens as turns start and end.
+
+use buckler_dice::DieSource;
+use buckler_rules::d20::{Life, Terms};
+
+use super::{Done, Play};
+use crate::table::{
+    CombatantId, Line, Refusal, Viewer,
+    fifth::{
+        Circumstances, Effect,
+        command::Answer,
+        effect::Moment,
+        limits::{self, BONUS},
+        prompt::{Ask, D20, Purpose, Test, Throw},
+        sheet::Refill,
+    },
+};
+
+impl Play<'_, '_> {
+    pub(super) fn roll_initiative(&mut self) -> Done {
+        self.cx.gm_only("call for initiative")?;
+        self.cx.say(Line::plain("Roll for initiative"));
+        self.fight.prompts.retain(|prompt| !matches!(prompt.ask, Ask::Initiative(_)));
+        let leaders: Vec<_> = self.fight.turns().iter().map(|turn| turn[0].id.clone()).collect();
+        leaders.iter().try_for_each(|id| self.call_for_initiative(id))
+    }
+
+    /// Asks a player for their initiative, or rolls a monster's.
+    pub(super) fn call_for_initiative(&mut self, id: &CombatantId) -> Done {
+        if self.fight.is_hero(id) {
+            self.ask(format_args!("i{id}"), Ask::Initiative(id.clone()))
+        } else {
+            self.roll_initiative_for(id)
+        }
+    }
+
+    fn roll_initiative_for(&mut self, id: &CombatantId) -> Done {
+        let (terms, bonus) = self.fight.initiative_terms(id)?;
+        let mut dice = self.cx.app_dice();
+        let total = terms.edge().roll(&mut dice)? as i32 + bonus + terms.roll_d4s(&mut dice)?;
+        self.place(id, total);
+        Ok(())
+    }
+
+    pub(super) fn answer_initiative(&mut self, hero: &CombatantId, answer: &Answer) -> Done {
+        answer.takes_only(&["dice", "total"])?;
+        let (terms, bonus) = self.fight.initiative_terms(hero)?;
+        let total = match answer.total {
+            Some(total) => total,
+            None => {
+                self.cx.roll(answer.dice.as_deref(), |hand| terms.edge().roll(hand))? as i32
+                    + bonus
+                    + terms.roll_d4s(&mut self.cx.app_dice())?
+            }
+        };
+        self.initiative(hero, total)
+    }
+
+    pub(super) fn initiative(&mut self, target: &CombatantId, total: i32) -> Done {
+        self.must_run(target)?;
+        self.place(target, limits::within("total", total, BONUS)?);
+        self.tell_of(target, format_args!("has initiative {total}"));
+        Ok(())
+    }
+
+    fn place(&mut self, id: &CombatantId, total: i32) {
+        self.fight.prompts.retain(|prompt| !matches!(&prompt.ask, Ask::Initiative(asked) if asked == id));
+        self.fight.set_initiative(id, total);
+    }
+
+    pub(super) fn reorder(&mut self, target: &CombatantId, before: Option<&CombatantId>) -> Done {
+        self.cx.gm_only("change the turn order")?;
+        before.into_iter().chain([target]).try_for_each(|id| self.must_see(id))?;
+        self.fight.move_before(target, before);
+        self.cx.say(Line::plain(format!("{} moves in the turn order", self.fight.name(target))).secret());
+        Ok(())
+    }
+
+    pub(super) fn next_turn(&mut self) -> Done {
+        let acting = self.fight.acting();
+        if *self.cx.by() != Viewer::Gm && !acting.iter().any(|id| self.must_run(id).is_ok()) {
+            return Err(Refusal::rule("it is not your turn to end"));
+        }
+        if self.fight.cast.iter().all(|who| who.is_dead()) {
+            return Err(Refusal::rule("there is no one to take a turn: add a hero or a monster"));
+        }
+        if self.fight.scene.round == 0 {
+            let unplaced = self.fight.turns().into_iter().map(|turn| turn[0]).filter(|who| who.initiative.is_none());
+            unplaced
+                .map(|who| who.id.clone())
+                .collect::<Vec<_>>()
+                .iter()
+                .try_for_each(|id| self.roll_initiative_for(id))?;
+        }
+        self.pass_the_turn(None)
+    }
+
+    /// Ends the turn and starts that of the next who lives, but for one who is `leaving`.
+    pub(super) fn pass_the_turn(&mut self, leaving: Option<&CombatantId>) -> Done {
+        let turns: Vec<Vec<_>> =
+            self.fight.turns().iter().map(|turn| turn.iter().map(|who| who.id.clone()).collect()).collect();
+        let now = turns.iter().position(|turn| self.fight.scene.turn.as_ref().is_some_and(|id| turn.contains(id)));
+        now.map_or(Ok(()), |now| self.end_turn(&turns[now]))?;
+        self.fight.scene.turn = None;
+        for place in (now.map_or(0, |now| now + 1)..).take(turns.len()).map(|place| place % turns.len()) {
+            if place == 0 {
+                self.fight.scene.round += 1;
+                self.cx.say(Line::plain(format!("Round {}", self.fight.scene.round)));
+            }
+            // The dead take no turn, but what is timed by their turns still runs out.
+            self.count_down(&turns[place])?;
+            let living = turns[place]
+                .iter()
+                .filter(|id| Some(*id) != leaving && self.fight.who(id).is_ok_and(|who| !who.is_dead()));
+            let living: Vec<_> = living.collect();
+            if let Some(first) = living.first() {
+                self.fight.scene.turn = Some((*first).clone());
+                return living.into_iter().try_for_each(|id| self.start_turn(id));
+            }
+            self.expire(&turns[place], Moment::End)?;
+        }
+        Ok(())
+    }
+
+    fn count_down(&mut self, turn: &[CombatantId]) -> Done {
+        let timed = |effect: &Effect| effect.timer.as_ref().is_some_and(|timer| turn.contains(&timer.of));
+        let bearers = self.fight.cast.iter().filter(|who| who.effects.iter().any(timed));
+        for id in bearers.map(|who| who.id.clone()).collect::<Vec<_>>() {
+            let effects = self.fight.who_mut(&id)?.effects.iter_mut().filter(|effect| timed(effect));
+            effects
+                .filter_map(|effect| effect.timer.as_mut())
+                .for_each(|timer| timer.turns = timer.turns.saturating_sub(1));
+        }
+        self.expire(turn, Moment::Start)
+    }
+
+    fn expire(&mut self, turn: &[CombatantId], now: Moment) -> Done {
+        self.lift_from_all(&|effect| {
+            effect.timer.as_ref().is_some_and(|timer| timer.turns == 0 && timer.at == now && turn.contains(&timer.of))
+        })
+    }
+
+    fn start_turn(&mut self, id: &CombatantId) -> Done {
+        let sheet = self.fight.sheet(id)?.clone();
+        self.fight.who_mut(id)?.reaction_used = false;
+        for resource in sheet.resources() {
+            let back = match resource.refill {
+                _ if self.fight.who(id)?.left(&sheet, &resource.name) == Some(resource.most) => false,
+                Refill::EachTurn => true,
+                Refill::Recharge(needed) => {
+                    let face = self.cx.app_dice().face(6)?;
+                    let verb = if face >= needed.into() { "recharges" } else { "does not recharge" };
+                    let line = Line::plain(format!("{}'s {} {verb}", self.fight.name(id), resource.name));
+                    self.cx.say(line.detail(format!("d6: {face}, needs {needed}")).secret());
+                    face >= needed.into()
+                }
+                Refill::ShortRest | Refill::LongRest => false,
+            };
+            if back {
+                self.fight.who_mut(id)?.spent.remove(&resource.name);
+            }
+        }
+        let who = self.fight.who(id)?;
+        // What stops regeneration is in the stat block's words, so it is left to the GM.
+        if sheet.regeneration > 0 && who.vitals.hp < who.vitals.max_hp {
+            self.cx.say(Line::plain(format!("{} may regenerate {} HP", who.name, sheet.regeneration)).secret());
+        }
+        if who.vitals.life == Life::Dying {
+            self.ask(format_args!("x{id}"), Ask::D20(D20::from(Test::DeathSave(id.clone()))))?;
+        }
+        Ok(())
+    }
+
+    fn end_turn(&mut self, turn: &[CombatantId]) -> Done {
+        self.expire(turn, Moment::End)?;
+        let used_riders = self.fight.cast.iter().filter(|who| !who.riders_used.is_empty());
+        for id in used_riders.map(|who| who.id.clone()).collect::<Vec<_>>() {
+            self.fight.who_mut(&id)?.riders_used.clear();
+        }
+        for id in turn {
+            for (place, effect) in self.fight.who(id)?.effects.clone().into_iter().enumerate() {
+                let Some(repeat) = effect.repeat else { continue };
+                let throw = Throw {
+                    saver: id.clone(),
+                    caster: effect.source,
+                    against: effect.name,
+                    ability: repeat.ability,
+                    dc: repeat.dc,
+                    magical: repeat.magical,
+                    circumstances: Circumstances::default(),
+                    purpose: Purpose::Repeat,
+                };
+                self.ask(format_args!("e{place}{id}"), Ask::D20(D20::from(Test::Throw(throw))))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl crate::table::fifth::Fifth {
+    /// What bears on someone's initiative roll, and their whole bonus.
+    pub(in crate::table::fifth) fn initiative_terms(&self, id: &CombatantId) -> Result<(Terms, i32), Refusal> {
+        let mut terms = Terms::default();
+        self.stance(id)?.check_factors(self.scene.edition, |factor| terms.add(factor.effect));
+        Ok((terms, self.sheet(id)?.initiative + terms.bonus))
+    }
+}

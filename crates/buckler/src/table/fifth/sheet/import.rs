@@ -1,0 +1,145 @@
+//! Stat blocks and imported heroes, as listings.
+
+use buckler_rules::d20::Ability;
+use buckler_statblock::{self as block, Damage, Entry, Monster, PerAbility, Section, Usage};
+
+use super::{Action, KnownSpell, Listing, SaveEffect, Takes, action::Alternative, listing::NameOr};
+
+impl From<&Monster> for Listing {
+    fn from(monster: &Monster) -> Self {
+        let playable = monster.entries.iter().filter(|entry| entry.section != Section::Note && !entry.name.is_empty());
+        let worth_a_button = |entry: &&Entry| {
+            let is_taken = entry.section != Section::Trait && entry.spellcasting.is_none();
+            is_taken || entry.attack.is_some() || entry.save.is_some()
+        };
+        let (attacks, actions) =
+            told_apart(playable.filter(worth_a_button)).into_iter().partition(|action| action.bonus.is_some());
+        let castings = || monster.entries.iter().filter_map(|entry| entry.spellcasting.as_ref());
+        let proficiency = monster.challenge.map_or(2, block::Challenge::proficiency);
+        let implied_dc = || {
+            castings().find_map(|casting| casting.ability).map(|ability| 8 + proficiency + monster.modifier(ability))
+        };
+        let level = castings().find_map(|casting| casting.caster_level).map_or(4 * proficiency as u32 - 7, u32::from);
+        Self {
+            name: Some(monster.name.clone()),
+            ac: Some(monster.ac),
+            hp: Some(monster.hp.try_into().unwrap_or(i32::MAX)),
+            level: Some(level.clamp(1, 30)),
+            initiative: Some(monster.initiative),
+            saves: Some(each(monster.saves)),
+            skills: Some(monster.skills.clone()),
+            passive_perception: Some(monster.passive_perception),
+            spell_dc: castings().find_map(|casting| casting.dc).or_else(implied_dc),
+            spell_attack: castings().find_map(|casting| casting.attack_bonus),
+            features: Some(monster.features),
+            resistances: Some(monster.resistances.clone()),
+            immunities: Some(monster.immunities.clone()),
+            vulnerabilities: Some(monster.vulnerabilities.clone()),
+            condition_immunities: Some(monster.condition_immunities),
+            attacks: Some(attacks),
+            actions: Some(actions),
+            spells: Some(castings().flat_map(|casting| &casting.spells).map(known).map(NameOr::Full).collect()),
+            slots: castings().map(|casting| casting.slots.clone()).find(|slots| !slots.is_empty()),
+            legendary_resistance: Some(monster.legendary_resistance),
+            legendary_actions: Some(monster.legendary_actions),
+            regeneration: monster.entries.iter().find_map(|entry| entry.regeneration),
+            ..Self::default()
+        }
+    }
+}
+
+impl From<&block::Hero> for Listing {
+    fn from(hero: &block::Hero) -> Self {
+        let spell = |name: &String| NameOr::Full(KnownSpell { name: name.clone(), ..KnownSpell::default() });
+        Self {
+            name: Some(hero.name.clone()),
+            ac: Some(hero.ac),
+            hp: Some(hero.hp.try_into().unwrap_or(i32::MAX)),
+            level: Some(hero.level.max(1).into()),
+            initiative: Some(hero.initiative),
+            dexterity: Some(Ability::modifier(hero.scores.dex)),
+            saves: Some(each(hero.saves)),
+            passive_perception: Some(hero.passive_perception),
+            spell_dc: hero.spell_dc,
+            spell_attack: hero.spell_attack,
+            features: Some(hero.features),
+            resistances: Some(hero.resistances.clone()),
+            immunities: Some(hero.immunities.clone()),
+            vulnerabilities: Some(hero.vulnerabilities.clone()),
+            attacks: Some(told_apart(hero.attacks.iter())),
+            spells: Some(hero.spells.iter().map(spell).collect()),
+            slots: Some(hero.slots.clone()),
+            ..Self::default()
+        }
+    }
+}
+
+fn each(numbers: PerAbility) -> std::collections::BTreeMap<Ability, i32> {
+    Ability::ALL.iter().map(|ability| (*ability, numbers[*ability])).collect()
+}
+
+fn known(spell: &block::KnownSpell) -> KnownSpell {
+    let at_will = !spell.slot && spell.per_day.is_none();
+    KnownSpell {
+        name: spell.name.clone(),
+        level: spell.level.filter(|level| *level > 0),
+        at_will,
+        per_day: spell.per_day,
+    }
+}
+
+/// Commands name actions, so a legendary action that shares an action's name gets its own.
+fn told_apart<'a>(entries: impl Iterator<Item = &'a Entry>) -> Vec<Action> {
+    let mut actions: Vec<Action> = Vec::new();
+    for mut action in entries.map(action) {
+        action.name.truncate(action.name.floor_char_boundary(80));
+        if actions.iter().any(|earlier| earlier.name.eq_ignore_ascii_case(&action.name)) {
+            action.name += if action.legendary > 0 { " (legendary)" } else { " (other)" };
+        }
+        actions.push(action);
+    }
+    actions
+}
+
+fn action(entry: &Entry) -> Action {
+    let attack = entry.attack.clone().unwrap_or_default();
+    let alternative = |other: &block::Alternative| {
+        Some(Alternative { when: other.when.clone(), damage: Damage::sum(&other.damage)? })
+    };
+    let steps = |routine: &block::Routine| {
+        routine.iter().flat_map(|step| std::iter::repeat_n(step.action.clone(), step.count.into())).collect()
+    };
+    let mut action = Action {
+        name: entry.name.clone(),
+        bonus: entry.attack.as_ref().map(|attack| attack.bonus),
+        damage: Damage::sum(&attack.damage),
+        alternatives: attack.alternatives.iter().filter_map(alternative).collect(),
+        crit_on: attack.crit_on.map(u32::from),
+        ranged: attack.ranged && !attack.melee,
+        spell: attack.spell,
+        magical: attack.magical,
+        conditions: attack.conditions,
+        save: entry.save.as_ref().map(|save| {
+            let block::Save { ability, dc, half, conditions, repeats, .. } = *save;
+            SaveEffect { ability, dc: Some(dc), damage: Damage::sum(&save.damage), half, conditions, repeats }
+        }),
+        area: entry.save.as_ref().and_then(|save| save.area),
+        option_of: entry.option_of.clone(),
+        takes: match entry.section {
+            Section::Action => Takes::Action,
+            Section::BonusAction => Takes::BonusAction,
+            Section::Reaction => Takes::Reaction,
+            _ => Takes::Nothing,
+        },
+        legendary: entry.cost,
+        routines: entry.routines.iter().map(steps).collect(),
+        ..Action::default()
+    };
+    match entry.usage {
+        Some(Usage::Recharge(face)) => action.recharge = Some(face),
+        Some(Usage::PerDay(most)) => action.per_day = Some(most),
+        Some(Usage::PerRest(most)) => action.per_rest = Some(most),
+        _ => {}
+    }
+    action
+}
