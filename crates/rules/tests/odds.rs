@@ -134,6 +134,13 @@ fn average_damage_doubles_on_a_critical_hit() {
 }
 
 #[test]
+fn a_critical_hit_may_have_damage_of_its_own() {
+    let mut brutal = even(RuleSet::ACTIVE, "2");
+    brutal.critical = Some(dice("22"));
+    assert_eq!(mean(&[brutal], &Target::default()), 2.into());
+}
+
+#[test]
 fn shield_is_no_help_on_a_critical_face() {
     let strike = Strike::new(Attack::new(0, 30).crits_on(19).under(RuleSet::ACTIVE), dice("1"));
     assert_eq!(strike.roll.resolve(2, 5).outcome, AttackOutcome::CriticalHit);

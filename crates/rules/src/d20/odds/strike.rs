@@ -23,7 +23,9 @@ pub struct Strike {
     pub foretold: Option<u32>,
     /// The listed damage.
     pub damage: Expr,
-    /// Whether that is rolled or averaged.
+    /// What a critical hit deals, if that does not follow from the listed damage.
+    pub critical: Option<Expr>,
+    /// Whether the listed damage is rolled or averaged.
     pub monster_damage: MonsterDamage,
     /// What it is made of, for resistances.
     pub source: Source,
@@ -37,7 +39,16 @@ impl Strike {
         let kinds = damage.parts().into_iter().map(|(label, _)| DamageType::of_label(label));
         let physical = { kinds }.any(|kind| kind.is_physical() || kind == DamageType::Untyped);
         let (terms, monster_damage, source) = Default::default();
-        Self { roll, terms, foretold: None, damage, monster_damage, source, blow: Blow { physical, ..Blow::default() } }
+        Self {
+            roll,
+            terms,
+            foretold: None,
+            damage,
+            critical: None,
+            monster_damage,
+            source,
+            blow: Blow { physical, ..Blow::default() },
+        }
     }
 
     /// The chance that it hits, critically or not, before any reaction.
@@ -56,7 +67,8 @@ impl Strike {
     }
 
     fn deals<C: Calculator>(&self, calc: &mut C, target: &Target, landing: Landing) -> Result<C::Value, OddsError> {
-        let dice = self.monster_damage.of(&self.damage, landing.critical);
+        let own = self.critical.clone().filter(|_| landing.critical);
+        let dice = own.unwrap_or_else(|| self.monster_damage.of(&self.damage, landing.critical));
         let Some(remedy) = landing.softened else { return target.loses(calc, &dice, self.source, None) };
         let by_face = (1..=remedy.die().unwrap_or(1))
             .map(|face| target.loses(calc, &dice, self.source, Some(&|damage| remedy.soften(damage, face))))
