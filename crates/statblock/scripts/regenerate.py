@@ -55,7 +55,7 @@ def correct(record, path, value):
         record["entries"] = [entry for entry in record["entries"] if monsters.key(entry) != last]
         record["entries"] += [] if value is None else [{"section": section, "name": name, **value}]
     elif value is None:
-        del record[last]
+        record.pop(last, None)
     else:
         record[last] = value
 

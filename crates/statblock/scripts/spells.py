@@ -3,7 +3,7 @@
 import re
 
 TYPES = "acid|bludgeoning|cold|fire|force|lightning|necrotic|piercing|poison|psychic|radiant|slashing|thunder"
-ABILITIES = "strength|dexterity|constitution|intelligence|wisdom|charisma"
+ABILITIES = "(?:str|dex|con|int|wis|cha)[a-z]*"
 CONDITIONS = "blinded|charmed|deafened|frightened|grappled|incapacitated|paralyzed|petrified|poisoned|prone|restrained|stunned|unconscious"
 DICE = r"\d+d\d+(?: ?\+ ?\d+)?"
 NUMBERS = {word: number for number, word in enumerate("one two three four five six seven eight nine ten".split(), 1)}
@@ -28,6 +28,9 @@ def of_2014(records):
 def of_2024(records):
     def spell(record):
         text = re.sub(r"&amp;Reference\[(\w+)[^\]]*\]", r"\1", record["description"]).split("Foundry Note")[0]
+        text = re.sub(r"\[\[/save [^\]]*?\b(str|dex|con|int|wis|cha)[^\]]*\]\]", r"\1", text)
+        template = record["activities"][0]["target"]["template"] if record["activities"] else {}
+        text = text.replace("[[lookup @labels.description.template]]", f"{template.get('size')}-foot {template.get('type')}")
         text = re.sub(r"\[\[/\w+ ([^\]#]*)[^\]]*\]\](?:\{([^}]*)\})?", lambda roll: roll[2] or roll[1], text)
         text, _, higher = text.partition("Using a Higher-Level Spell Slot")
         reach, length = record["range"], record["duration"]
@@ -44,7 +47,7 @@ def of_2024(records):
 def read(record, header, text, higher):
     text, higher = " ".join(text.lower().split()), higher.lower()
     attack = re.search(r"(melee|ranged) spell attack", text)
-    save = re.search(rf"\b(?:makes?|succeeds? on|fails?|attempt|must) an? ({ABILITIES}) sav", text)
+    save = re.search(rf"\b(?:makes?|succeeds? on|fails?|attempt|must) (?:an? )?({ABILITIES}) sav", text)
     healing = re.search(rf"(?:regains?|restores?) (?:a number of )?(?:hit points equal to ({DICE})|({DICE}|\d\d+) hit points)", text)
     damage = damage_in(text)
     if not (attack or save or healing or damage):
@@ -62,7 +65,7 @@ def read(record, header, text, higher):
         "save": save and save[1][:3],
         "half": bool(save and damage and re.search(r"half (?:as much|the|damage)", text)),
         "conditions": conditions_in(text[save.start() :]) if save else [],
-        "repeats": bool(save and re.search(r"(?:end of each of its turns|ends its turn)[^.]*(?:another|repeats?|can make|make an?) [^.]*sav|(?:repeats? the sav|another \w+ sav|make an? \w+ sav)[^.]*end of each of its turns", text)),
+        "repeats": bool(save and re.search(r"end of each of its turns[^.]*(?:another|repeats?|can make|make an?) [^.]*sav|(?:repeats? the sav|another \w+ sav|make an? \w+ sav)[^.]*end of each of its turns", text)),
         "area": area,
         "adds_modifier": bool(re.search(rf"{DICE} (?:\+|plus) your spellcasting", text)),
         "damage": damage,
@@ -82,6 +85,7 @@ def damage_in(text):
 
 
 def area_in(text):
+    text = re.sub(r"light in a \d+-foot[- ]radius", "", text)
     found = re.search(r"(\d+)[- ]foot[- ,]*(?:radius|long)?[ ,]*(?:\d+-foot[- ](?:high|tall|wide) )?(cone|line|sphere|cube|square|cylinder|emanation|radius)", text)
     line = re.search(r"line (?:of [a-z ]+ )?(\d+) feet long", text)
     if found:
@@ -90,7 +94,7 @@ def area_in(text):
 
 
 def conditions_in(text):
-    failure = " ".join(re.split(r"(?<=\.) ", text)[:2]).split("on a success")[0]
+    failure = " ".join(re.split(r"(?<=\.) ", text)[:3]).split("on a success")[0]
     imposed = rf"\b(?:be|is|becomes?|falls?|knocked|ha(?:s|ve) the) ({CONDITIONS})(?: and ({CONDITIONS}))?"
     return [condition for pair in re.findall(imposed, failure)[:1] for condition in pair if condition]
 

@@ -129,6 +129,11 @@ pub(crate) fn sentences(lower: &str) -> impl Iterator<Item = &str> {
     .filter(|sentence| !sentence.is_empty())
 }
 
+/// Some text without its remarks in brackets.
+pub(crate) fn without_brackets(text: &str) -> std::borrow::Cow<'_, str> {
+    pattern!(r"\([^)]*\)").replace_all(text, "")
+}
+
 /// Whether a title leaves this word in lower case.
 pub(crate) fn is_small_word(word: &str) -> bool {
     const SMALL: [&str; 21] = [

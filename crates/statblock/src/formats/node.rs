@@ -63,7 +63,8 @@ impl<'a> Node<'a> {
     /// A whole number that a game could use.
     pub fn int(self) -> Option<i32> {
         let text = crate::words::tidy(&self.text());
-        crate::words::signed(text.split(['(', '.']).next()?).filter(|number| number.abs_diff(0) <= 10_000_000)
+        crate::words::signed(text.trim_matches(['\'', '"']).split(['(', '.']).next()?)
+            .filter(|number| number.abs_diff(0) <= 10_000_000)
     }
 
     /// The items of a list. Anything else that holds something is a list of one.

@@ -103,7 +103,7 @@ fn keyed(line: &str) -> Option<(String, &str)> {
     if let Some(found) = with_colon {
         return Some((found[1].to_lowercase(), &line[found.get_match().end()..]));
     }
-    let (word, rest) = line.split_once(' ').unwrap_or((line, ""));
+    let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
     KEYS.contains(&word).then(|| (word.to_owned(), rest))
 }
 

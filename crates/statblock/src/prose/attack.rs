@@ -3,7 +3,7 @@
 use std::ops::Range as Span;
 
 use super::{conditions, damage};
-use crate::words::{figure, sentence_end, signed};
+use crate::words::{figure, sentence_end, signed, without_brackets};
 use crate::{Attack, Doubt, Range};
 
 /// A monster's attack bonus, where it stands in some text.
@@ -131,8 +131,13 @@ pub(super) fn read(text: &str, lower: &str, bonus: &Bonus, save_at: Option<usize
     let hit = lower.len() - lower[hit..].trim_start_matches([' ', '\n', '.', ':']).len();
     let hit = hit.min(limit);
 
-    let aim = &lower[bonus.start..first.as_ref().map_or(limit, |first| first.span.start).min(sentence_end(lower, hit))];
-    let mut attack = aimed(&lower[bonus.start..bonus.span.start], aim);
+    // The reach may stand between the announcement and the bonus.
+    let announced = pattern!(r"(?:melee|ranged)[a-z ]{0,24} attack")
+        .find(&lower[..bonus.start])
+        .filter(|_| bonus.kind == Kind::Bare);
+    let start = announced.map_or(bonus.start, |lead| lead.start());
+    let aim = &lower[start..first.as_ref().map_or(limit, |first| first.span.start).min(sentence_end(lower, hit))];
+    let mut attack = aimed(announced.map_or(&lower[start..bonus.span.start], |lead| lead.as_str()), aim);
     attack.bonus = bonus.value;
     if pattern!(r"^ ?(?:\+|plus) ?(?:pb|your|the|its|prof)").is_match(&lower[from..]) {
         doubts.push(Doubt::Formula);
@@ -140,7 +145,7 @@ pub(super) fn read(text: &str, lower: &str, bonus: &Bonus, save_at: Option<usize
 
     let later = |first: &damage::Amount| {
         let opening = &lower[hit.min(first.span.start)..first.span.start];
-        let put_off = pattern!(r"\b(?:at the (?:start|end) of|until|if|when)\b").is_match(opening);
+        let put_off = pattern!(r"\b(?:at the (?:start|end) of|until|if|when)\b").is_match(&without_brackets(opening));
         first.span.start >= sentence_end(lower, hit) || put_off || damage::is_ongoing(&lower[first.span.end..])
     };
     match first {

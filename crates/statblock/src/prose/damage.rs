@@ -32,7 +32,7 @@ pub(crate) fn first(lower: &str, range: Range<usize>) -> Option<Amount> {
 fn amount_at(lower: &str, start: usize) -> Option<Amount> {
     let figures = pattern!(
         r"^(?:\d+ ?)?[(\[] ?(?<bracketed>\d*d\d+(?: ?[-+—] ?\d*d?\d+)*)(?<more>[^()\[\]]*)[)\]]"
-        r"|^\(?(?<bare>\d* ?d\d+(?: ?[-+—] ?\d+\b)?)(?<unknown> ?\+ ?(?:pb|<ability>|your|the)\b[^.,;]*?)??(?: \(\d+\))?"
+        r"|^\(?(?<bare>\d* ?d\d+(?: ?[-+—] ?\d+\b)?)(?: \(\d+\))?"
         r"|^\(?(?<flat>\d+)(?: \(\d+\))?"
     )
     .captures(&lower[start..])?;
@@ -105,7 +105,11 @@ pub(super) fn blow(text: &str, lower: &str, first: Amount, limit: usize) -> Blow
         if is_ongoing(&lower[after]) {
             break;
         } else if adds.is_match(before) {
-            blow.add(amount.damage.clone(), when, before.len() > ", plus an additional ".len());
+            blow.add(
+                amount.damage.clone(),
+                when,
+                condition(text, lower, amounts[index - 1].span.end..amount.span.start).is_some(),
+            );
         } else if pattern!(r"\bor ?$").is_match(before) || (when.is_some() && before.trim_end().ends_with([',', '('])) {
             blow.alternatives.push(Alternative { when: when.unwrap_or_default(), damage: vec![amount.damage.clone()] });
         } else {
@@ -121,7 +125,7 @@ pub(super) fn blow(text: &str, lower: &str, first: Amount, limit: usize) -> Blow
 }
 
 impl Blow {
-    /// Adds a "plus" part. After an alternative's own condition has closed, it belongs to every case.
+    /// Adds a "plus" part. After an alternative's own condition, it belongs to every case.
     fn add(&mut self, part: Damage, when: Option<String>, after_clause: bool) {
         match (self.alternatives.last_mut(), when) {
             (Some(open), when) if open.when.is_empty() && !after_clause => {
@@ -140,11 +144,16 @@ impl Blow {
 /// The clause that limits the damage before it: `if used with two hands`.
 fn condition(text: &str, lower: &str, after: Range<usize>) -> Option<String> {
     let clause = pattern!(
-        r"^ ?\(?((?:if|when|while|with|against|at range|in melee|in [a-z]+ form|two-hand|versatile)[^,.;()\n]*)"
+        r"^ ?\(?((?:if|when|while|with|against|at range|in melee|in [a-z]+ form|two-hand|versatile)[^,.;()—\n]*)"
     );
     let found = clause.captures(&lower[after.clone()])?.get(1)?;
     let clause = text[after.start + found.start()..after.start + found.end()].trim_end();
-    Some([" or", " plus", " and"].iter().fold(clause, |clause, joint| clause.trim_end_matches(joint)).to_owned())
+    Some(
+        [" or", " plus", "-plus", " and"]
+            .iter()
+            .fold(clause, |clause, joint| clause.trim_end_matches(joint))
+            .to_owned(),
+    )
 }
 
 /// Whether the words after some damage put it off to later turns.

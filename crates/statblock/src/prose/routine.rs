@@ -1,6 +1,6 @@
 //! Multiattack, and other entries that say which actions to take: `makes two claw attacks or uses Hurl Flame twice`.
 
-use crate::words::{count, sentences};
+use crate::words::{count, sentences, without_brackets};
 use crate::{Entry, Routine, Section, Step};
 
 /// More than any GM would read through.
@@ -10,7 +10,7 @@ const MOST_ROUTINES: usize = 16;
 pub(crate) fn read(entry: &Entry, entries: &[Entry]) -> Vec<Routine> {
     let menu = Menu::new(entry, entries);
     let lower = entry.text.to_ascii_lowercase();
-    let lower = pattern!(r"\([^)]*\)").replace_all(&lower, "");
+    let lower = averaged(&without_brackets(&lower));
     let mut plans: Vec<Plan> = Vec::new();
     for sentence in sentences(&lower).take(8) {
         let opens_branch = pattern!(r"^(?:alternatively|or|otherwise|in [a-z ]+ form)\b").is_match(sentence);
@@ -18,8 +18,11 @@ pub(crate) fn read(entry: &Entry, entries: &[Entry]) -> Vec<Routine> {
         let sentence = &sentence[conditional.map_or(0, |clause| clause.end())..];
         let (main, swap) = split_swap(sentence);
 
-        let branches =
-            if pattern!(r"\b(?:can't|cannot|can not)\b").is_match(main) { Vec::new() } else { menu.branches(main) };
+        let branches = if pattern!(r"\b(?:can't|cannot|can not)\b|\buntil\b.*\bmakes\b").is_match(main) {
+            Vec::new()
+        } else {
+            menu.branches(main)
+        };
         if plans.is_empty() || opens_branch {
             plans.extend(branches);
         } else if !branches.is_empty() {
@@ -156,8 +159,7 @@ impl<'a> Menu<'a> {
         let (mut tokens, mut at) = (Vec::new(), 0);
         while let Some(&word) = plain.get(at) {
             let next = plain.get(at + 1).copied().unwrap_or_default();
-            let number =
-                count(word).or_else(|| average(word)).filter(|_| !["feet", "ft", "foot", "target"].contains(&next));
+            let number = count(word).filter(|_| !["feet", "ft", "foot", "target"].contains(&next));
             let mut length = 1;
             tokens.extend(match word {
                 "or" => Some(Token::Or),
@@ -210,7 +212,9 @@ impl<'a> Menu<'a> {
         let verb = pattern!(r"\b(?:makes?|uses?|attacks|can)\b").find(sentence).map(|verb| verb.start());
         let start = if pattern!(r"^(?:\d|one|two|three|four)").is_match(sentence) { Some(0) } else { verb };
         let Some(start) = start else { return Vec::new() };
-        let sentence = pattern!(r"\b(?:if|against|without|provided|while)\b[^,]*").replace_all(&sentence[start..], "");
+        let sentence =
+            pattern!(r"\b(?:if|against|without|provided|while|until|which|each(?: one)? with a different)\b[^,]*")
+                .replace_all(&sentence[start..], "");
         let tokens = self.tokens(&sentence);
 
         let mut branches = vec![vec![Group::default()]];
@@ -306,8 +310,9 @@ fn singular(word: &str) -> String {
     }
 }
 
-/// The usual value of a count such as `1d4`.
-fn average(word: &str) -> Option<u8> {
-    let dice: buckler_dice::Expr = word.starts_with(|c: char| c.is_ascii_digit()).then(|| word.parse().ok())??;
-    dice.average().try_into().ok()
+/// Puts the usual value for each count such as `1d4 + 1`.
+fn averaged(lower: &str) -> String {
+    let average =
+        |dice: &regex::Captures<'_>| dice[0].parse::<buckler_dice::Expr>().map_or(1, |dice| dice.average()).to_string();
+    pattern!(r"\b\d+d\d+(?: ?[-+] ?\d+)?").replace_all(lower, average).into_owned()
 }

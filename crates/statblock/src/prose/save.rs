@@ -26,7 +26,7 @@ pub(crate) fn clauses(lower: &str) -> impl Iterator<Item = Clause> {
     wordings.find_iter(lower).filter_map(|found| {
         let check =
             pattern!(r"^ ?(?:\([a-z ]+\) )?(?:ability )?check|^ \((?:athletics|acrobatics|perception|[a-z]+\) or)");
-        let formula = pattern!(r"^ ?(?:\+|plus) ");
+        let formula = pattern!(r"^ ?(?:\+|plus\b)");
         let after = &lower[found.end()..];
         if check.is_match(after) || formula.is_match(after) {
             return None;

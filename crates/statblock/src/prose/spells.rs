@@ -7,7 +7,7 @@ use crate::{KnownSpell, Spellcasting};
 /// The label that opens a list of spells: `At will:`, `2/day each:`, `3rd level (2 slots):`.
 pub(crate) fn list_label() -> &'static regex::Regex {
     pattern!(
-        r"(?<cantrips>cantrips?(?: ?\([^)]*\))?) ?:|\bat[- ]?will ?:|(?<uses>\d) ?/ ?(?:day|long rest|rest)(?: each)? ?:"
+        r"(?<cantrips>cantrips?(?: ?\([^)]*\))?) ?:|\bat[- ]?will ?:|(?<uses>\d)e? ?/ ?(?:day|long rest|rest)(?: each)? ?:"
         r"|(?:(?<lowest>\d)[a-z]{2} ?- ?)?(?<level>\d) ?(?:st|nd|rd|th)(?:[- ]level)? ?(?:\((?<slots>\d+)?[^)]*\))? ?:"
     )
 }
@@ -18,7 +18,7 @@ pub(super) fn read(text: &str, lower: &str) -> Option<Spellcasting> {
         return None;
     }
     let ability = pattern!(
-        r"spellcasting ability (?:modifier )?is (<ability>)\b|\b(<ability>) as (?:the|its|his|her|their) spell"
+        r"spell ?casting ability (?:modifier )?is (<ability>)\b|\b(<ability>) as (?:the|its|his|her|their) spell"
     );
     let mut casting = Spellcasting {
         ability: figure(ability, lower),
@@ -59,7 +59,7 @@ fn read_lists(text: &str, lower: &str, casting: &mut Spellcasting) {
 fn read_named(text: &str, lower: &str, casting: &mut Spellcasting) {
     let wording = pattern!(
         r"(innately )?\bcasts? (?:the )?([a-z][a-z0-9'/(), ]*?)( spell| at will)?"
-        r"(?:,? (?:using|requiring|in response|twice|on|at|as|and has|without|with no|but)\b| \(spell| \(dc| or \([a-z]\)|[.:;\n]|$)"
+        r"(?:,? (?:using|requiring|in response|twice|on|at|as|and has|without|with no|but)\b| ?\(spell| ?\(dc| or \([a-z]\)|[.:;\n]|$)"
     );
     for found in wording.captures_iter(lower) {
         let Some(names) = found.get(2).map(|names| &text[names.range()]) else { continue };
@@ -67,7 +67,11 @@ fn read_named(text: &str, lower: &str, casting: &mut Spellcasting) {
         let vague = pattern!(r"\b(?:spells?|cantrips?|following|these|one|an?|any|it)\b").is_match(&found[2]);
         if !vague && (marked || names.starts_with(char::is_uppercase)) {
             let names = names.replace(" or ", ",").replace(" and ", ",");
-            casting.spells.extend(items(&names).filter_map(|item| spell(item, &KnownSpell::default())));
+            for named in items(&names).filter_map(|item| spell(item, &KnownSpell::default())) {
+                if casting.spells.iter().all(|listed| listed.name != named.name) {
+                    casting.spells.push(named);
+                }
+            }
         }
     }
 }

@@ -33,7 +33,7 @@ pub(crate) fn feature(entry: &Entry, lower: &str) -> Option<Feature> {
 pub(super) fn edges(lower: &str) -> Vec<(D20Test, Edge)> {
     let mut edges = Vec::new();
     for sentence in sentences(lower).filter(|sentence| sentence.contains("advantage")) {
-        let wording = pattern!(r"\b(?:has|have|gains?|gets?) (advantage|disadvantage) on ");
+        let wording = pattern!(r"\b(?:has|have|gains?|gets?) (advantage|disadvantage) on ?");
         for found in wording.captures_iter(sentence) {
             let subject =
                 sentence[..found.get_match().start()].rsplit([',', ':']).find(|clause| clause.trim() != "and");

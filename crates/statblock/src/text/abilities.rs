@@ -27,21 +27,32 @@ pub(super) fn read(lower: &str, draft: &mut Draft) {
         let number =
             signed(token).map(|value| Number { value, signed: !token.starts_with(|c: char| c.is_ascii_digit()) });
         match (token.parse::<Ability>(), number, runs.last_mut()) {
-            (Ok(ability), _, Some((labels, numbers))) if numbers.is_empty() => labels.push(ability),
+            (Ok(ability), _, Some((labels, numbers))) if numbers.is_empty() => {
+                labels.extend((!labels.contains(&ability)).then_some(ability))
+            }
             (Ok(ability), ..) => runs.push((vec![ability], Vec::new())),
             (_, Some(number), Some((_, numbers))) => numbers.push(number),
             (_, Some(number), None) => runs.push((Ability::ALL.to_vec(), vec![number])),
             _ => {}
         }
     }
+    mend_torn(&mut runs);
     for (labels, numbers) in runs {
         for (ability, cell) in labels.iter().zip(cells(labels.len(), &numbers)) {
             let (score, save) = figures(&cell);
             let at = *ability as usize;
-            if draft.scores[at].is_none() {
-                (draft.scores[at], draft.saves[at]) = (score, save);
-            }
+            (draft.scores[at], draft.saves[at]) = (draft.scores[at].or(score), draft.saves[at].or(save));
         }
+    }
+}
+
+/// A PDF may give some scores alone, and all of their modifiers and saves after the last of them.
+fn mend_torn(runs: &mut [(Vec<Ability>, Vec<Number>)]) {
+    let Some(last) = runs.iter().position(|(labels, numbers)| labels.len() == 1 && numbers.len() > 3) else { return };
+    let alone: Vec<_> = (0..last).filter(|&at| runs[at].1.len() == 1).chain([last]).collect();
+    if runs[last].1.len() == 1 + 2 * alone.len() {
+        let loose = runs[last].1.split_off(1);
+        alone.into_iter().zip(loose.chunks(2)).for_each(|(at, pair)| runs[at].1.extend(pair));
     }
 }
 

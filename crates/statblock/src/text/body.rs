@@ -108,15 +108,22 @@ impl Body<'_> {
     /// Takes one line of text. False if it starts something that is not part of the block.
     fn take(&mut self, at: usize, after_gap: bool) -> bool {
         let line = &self.lines[at];
-        let bare_title = (after_gap || self.at_rest())
-            && !line.text.ends_with(['.', ':', ',', ')'])
-            && names::cut(&line.text).is_none();
+        let bare_title =
+            (after_gap || self.at_rest()) && !line.text.ends_with(['.', ':', ',']) && names::cut(&line.text).is_none();
         let is_heading = line.heading > 0 || (bare_title && self.is_plain_heading(at, after_gap));
         if is_heading {
             return self.take_heading(at);
         }
         if self.finish_name(&line.text) {
             return true;
+        }
+        let lower = lowered(&line.text);
+        if self.section < Section::Legendary
+            && pattern!(r"^(?:[a-z' -]+ can take [a-z0-9]+ legendary actions|legendary action uses)").is_match(&lower)
+        {
+            self.open_section(Section::Legendary, "");
+        } else if pattern!(r"^variant\b").is_match(&lower) {
+            self.open_section(Section::Note, "");
         }
         match self.name_of(at, after_gap) {
             Some((name, text)) => {
@@ -215,6 +222,7 @@ impl Body<'_> {
         let settled = self.at_rest()
             || after_gap
             || line.bullet
+            || name.ends_with(')')
             || self.current().is_some_and(|passage| passage.text.ends_with("damage"));
         let is_name = if names::is_title(name) {
             opens_rules
@@ -244,7 +252,7 @@ impl Body<'_> {
         let hyphenated = text.ends_with('-') && text[..text.len() - 1].ends_with(char::is_alphanumeric);
         if hyphenated
             && text[..text.len() - 1].ends_with(char::is_alphabetic)
-            && line.text.starts_with(char::is_lowercase)
+            && (line.text.starts_with(char::is_lowercase) || !line.text.contains(char::is_lowercase))
             && !keeps_hyphen(text, &line.text)
         {
             text.pop();
@@ -290,7 +298,7 @@ fn marked_name(line: &Line) -> Option<(&str, &str)> {
         _ if rest.trim_start().starts_with(char::is_lowercase) && !attack::is_announced(&lowered(rest)) => return None,
         _ => (lead.trim_end_matches(['.', ':']), rest.trim_start_matches([' ', '.', ':'])),
     };
-    let is_name = !name.is_empty()
+    let is_name = name.contains(char::is_alphabetic)
         && name.len() <= 90
         && !names::is_inner_label(name)
         && (names::is_title(name) || (!rest.is_empty() && name.split(' ').count() <= 6));

@@ -55,7 +55,12 @@ const MOST_LINES: usize = 160;
 /// The label that `text` starts with, and its length. A lost space after it is forgiven.
 pub(crate) fn label(text: &str) -> Option<(Field, usize)> {
     LABELS.iter().find_map(|&(label, field)| {
-        let rest = text.get(label.len()..).filter(|_| text[..label.len()].eq_ignore_ascii_case(label))?;
+        let strip =
+            |rest: &'_ str, word: &str| rest.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word));
+        let rest = label.split(' ').try_fold(text, |rest, word| {
+            let rest = rest.trim_start_matches(' ');
+            strip(rest, word).then(|| &rest[word.len()..])
+        })?;
         let value = rest.trim_start_matches([' ', ':', '.', '=']);
         let numeric = matches!(
             field,
@@ -67,7 +72,7 @@ pub(crate) fn label(text: &str) -> Option<(Field, usize)> {
                 || (rest.starts_with(' ') && value.to_ascii_lowercase().starts_with("equal"))
         } else {
             // "Sensesdarkvision" has lost a space, but "Gearwork" and "Speedy" are other words.
-            !rest.starts_with(char::is_alphabetic) || label.ends_with('s')
+            !rest.starts_with(char::is_alphabetic) || label.ends_with('s') || label.contains(' ')
         };
         fits.then_some((field, text.len() - value.len()))
     })
@@ -111,7 +116,7 @@ impl Header {
             {
                 continue;
             } else if line.heading > 0
-                || names::section(text).is_some()
+                || (names::section(text).is_some() && !header.is_mid_phrase())
                 || names::is_kind(text)
                 || (!awaited && opens_entry(line))
             {
@@ -150,8 +155,19 @@ impl Header {
             let lacks_number =
                 text.to_ascii_lowercase().ends_with("perception") || text.to_ascii_lowercase().ends_with("passive");
             field != Field::Abilities
-                && (text.is_empty() || text.ends_with([',', ';']) || open || lacks_bonus || lacks_number)
+                && (text.is_empty()
+                    || text.ends_with([',', ';'])
+                    || open
+                    || self.is_mid_phrase()
+                    || lacks_bonus
+                    || lacks_number)
         })
+    }
+
+    /// Whether the last field stops where "attacks" on the next line would end it, and be no heading.
+    fn is_mid_phrase(&self) -> bool {
+        self.last()
+            .is_some_and(|(_, text)| pattern!(r"(?:magical|weapon|ranged|from)$").is_match(&text.to_ascii_lowercase()))
     }
 
     fn opens_table(&self, text: &str) -> bool {
@@ -163,7 +179,7 @@ impl Header {
         let marked = line.lead > 0 || line.bullet;
         self.last().is_some_and(|(field, _)| match field {
             Field::Challenge | Field::Proficiency | Field::Abilities => line.text.starts_with('('),
-            _ => !marked && line.text.len() < 120,
+            _ => !marked && (line.text.len() < 120 || line.text.starts_with(char::is_lowercase)),
         })
     }
 

@@ -32,7 +32,13 @@ const MARK: char = '\u{1}';
 pub(crate) fn lines(document: &str) -> Vec<Line> {
     let mut out = Vec::new();
     let (mut frames, mut fenced) = (0_usize, false);
+    let mut labels = Vec::new();
     for (source, raw) in without_hidden(document).split('\n').enumerate() {
+        let raw = if raw.contains(['\u{A0}', '\t']) {
+            Cow::Owned(raw.replace(['\u{A0}', '\t'], " "))
+        } else {
+            Cow::Borrowed(raw)
+        };
         let quoted = raw.trim_start().starts_with('>');
         let raw = raw.trim_start_matches(|c: char| c == '>' || c.is_whitespace());
         let is_fence = raw.starts_with("```") || raw.starts_with("~~~");
@@ -41,12 +47,29 @@ pub(crate) fn lines(document: &str) -> Vec<Line> {
         let depth = frames + usize::from(quoted) + usize::from(fenced);
         frames = frames.saturating_sub(raw.matches("}}").count());
 
-        let inline = if is_fence { Cow::Borrowed("") } else { inline(raw) };
+        let inline = if is_fence { Cow::Borrowed("") } else { labelled(inline(raw), &mut labels) };
         let pieces = inline.trim_matches([' ', '\n']).split('\n');
-        let broken = pieces.clone().nth(1).is_some() || inline.contains('\n');
+        let broken = inline.contains('\n');
         out.extend(pieces.map(|piece| Line { source, depth, hard_break: broken, ..line(piece) }));
     }
     out
+}
+
+/// Turns a table with `Armor Class | Hit Points | Speed` across its top into a line for each label.
+fn labelled<'a>(row: Cow<'a, str>, labels: &mut Vec<String>) -> Cow<'a, str> {
+    if !row.contains('|') || !row.contains(char::is_alphanumeric) {
+        return row;
+    }
+    let cells: Vec<_> = row.trim().trim_matches('|').split('|').map(|cell| line(cell).text).collect();
+    let is_label = |cell: &String| super::label(cell).is_some_and(|(_, length)| length == cell.len());
+    if cells.len() > 1 && cells.iter().all(is_label) {
+        *labels = cells;
+        return Cow::Borrowed("");
+    }
+    if labels.is_empty() {
+        return row;
+    }
+    labels.drain(..).zip(cells).map(|(label, cell)| format!("{label} {cell}\n")).collect()
 }
 
 /// Text from a field of JSON or YAML, without its markup and with a newline between paragraphs.
@@ -60,7 +83,7 @@ fn without_hidden(document: &str) -> Cow<'_, str> {
     if !document.contains('<') {
         return Cow::Borrowed(document);
     }
-    let hidden = pattern!(r"(?s)<!--.*?-->|<style\b.*?</style>|<head>.*?</head>");
+    let hidden = pattern!(r"(?s)<!--.*?-->|<(?i:style)\b.*?</(?i:style)>|<(?i:head)>.*?</(?i:head)>");
     hidden.replace_all(document, |found: &Captures<'_>| "\n".repeat(found[0].matches('\n').count()))
 }
 
@@ -92,7 +115,7 @@ fn inline(raw: &str) -> Cow<'_, str> {
         || pattern!(r#"\{\{(?:[-a-zA-Z0-9_#,:.%=]|"[^"]*")*|\}\}|\{[-a-z]+:[^{}]*\}|\{[#.][^{}]*\}"#),
         first_group,
     );
-    replace(&['\\'], || pattern!(r"^\\(?:page|column)[a-zA-Z]*|\\([^a-zA-Z0-9])|\\$"), first_group);
+    replace(&['\\'], || pattern!(r"^\\(?i:page|column)[a-zA-Z]*|\\([^a-zA-Z0-9])|\\$"), first_group);
     replace(&['&'], || pattern!(r"&(?:amp;)?(#?[a-zA-Z0-9]{2,8});"), entity);
     text
 }
@@ -114,7 +137,8 @@ fn tag(found: &Captures<'_>) -> String {
 }
 
 fn entity(found: &Captures<'_>) -> String {
-    let name = &found[1];
+    let name = found[1].to_ascii_lowercase();
+    let name = name.as_str();
     let numbered = || match name.strip_prefix("#x") {
         Some(hex) => u32::from_str_radix(hex, 16).ok(),
         None => name.strip_prefix('#')?.parse().ok(),

@@ -36,7 +36,8 @@ struct Opening {
 
 /// Every stat block of a document.
 pub(crate) fn blocks(document: &str) -> impl Iterator<Item = Block> {
-    let lines: Vec<Line> = markup::lines(document).into_iter().flat_map(unrun).collect();
+    let mut lines: Vec<Line> = markup::lines(document).into_iter().flat_map(unrun).collect();
+    rejoin(&mut lines);
     let mut openings = openings(&lines).into_iter().peekable();
     std::iter::from_fn(move || {
         let Opening { start, header_at, header, title } = openings.next()?;
@@ -177,6 +178,38 @@ impl Title {
         let labelled = pattern!(r"^(?:name|title|monster): ").find(&lower).map_or(0, |label| label.end());
         title.name = name.get(labelled..).unwrap_or_default().trim_end_matches([':', ' ']).to_owned();
         title
+    }
+}
+
+/// Joins a label or a name that was wrapped after its first words: `Hit` and `Points 27`, `Wing Attack` and `(Costs 2 …).`
+fn rejoin(lines: &mut [Line]) {
+    for at in 1..lines.len() {
+        let [above, line] = &mut lines[at - 1..=at] else { continue };
+        if above.text.is_empty()
+            || above.text.len() > 30
+            || line.text.is_empty()
+            || above.heading + line.heading > 0
+            || above.lead + line.lead > 0
+        {
+            continue;
+        }
+        let joined = format!("{} {}", above.text, line.text);
+        let is_label =
+            label(&above.text).is_none() && label(&joined).is_some_and(|(_, length)| length > above.text.len() + 2);
+        let is_plain = || {
+            names::section(&above.text).is_none()
+                && !names::is_note_heading(&above.text)
+                && label(&above.text).is_none()
+        };
+        let is_name = || {
+            let ends_name = pattern!(r"^(?:\(|(?:and|of|the) )").is_match(&line.text)
+                || pattern!(r"^(?:Magic|Legendary|Innate|Pack|Keen)$").is_match(&above.text);
+            ends_name && is_plain() && names::split(&joined).is_some_and(|(name, _)| name.len() > above.text.len())
+        };
+        if is_label || is_name() {
+            line.text = joined;
+            above.text.clear();
+        }
     }
 }
 

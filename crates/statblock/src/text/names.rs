@@ -48,7 +48,7 @@ const OPENERS: [&str; 36] = [
 pub(crate) fn is_inner_label(name: &str) -> bool {
     pattern!(
         r"^(?:(?:on a )?hit|miss|hit or miss|(?:first |second |subsequent )?failures?(?: or success| by.*)?|success|trigger|response|effect"
-        r"|at ?will|cantrips?\b.*|\d ?/ ?(?:day|rest).*|\d(?:st|nd|rd|th)\b.*|damage|reach|range|dc|ft"
+        r"|at ?will|cantrips\b.*|cantrip \(.*|\de? ?/ ?(?:day|rest).*|\d(?:st|nd|rd|th)\b.*|damage|reach|range|dc|ft"
         r"|(?:<ability> )?(?:saving )?throw|<ability> save|legendary action uses|uses"
         r"|(?:(?:melee|ranged|or|weapon|spell) )+(?:attack)?(?: ?roll)?|attack roll|roll|melee|ranged|weapon)$"
     )
@@ -115,10 +115,7 @@ pub(crate) fn split_at_attack(line: &str) -> Option<(&str, &str)> {
     let bonus = attack::first_bonus(&lower).map(|bonus| bonus.start);
     let at = bonus.into_iter().chain(lead()).min()?;
     let name = line[..at].trim_end_matches([' ', '.', ':', ',', '-', '—', '(']);
-    let stops = name
-        .split('(')
-        .next()
-        .is_some_and(|bare| bare.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.').contains(['.', ':']));
+    let stops = cut(name).is_some();
     let balanced = name.matches('(').count() == name.matches(')').count();
     let rest = line[name.len()..].trim_start_matches([' ', '.', ':', ',', '—']).trim_start_matches("- ");
     (balanced && !stops && (is_title(name) || is_loose_name(name, 4)) && !is_inner_label(name)).then_some((name, rest))

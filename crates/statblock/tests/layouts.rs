@@ -1,0 +1,115 @@
+//! One monster in every layout and format, saved in every way, must come out the same.
+
+use std::fs;
+
+use buckler_rules::d20::{DamageType, RuleSet, Source};
+use buckler_statblock::{Card, Monster, Section, read};
+
+fn layouts() -> Vec<(String, String)> {
+    let files = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/layouts")).unwrap();
+    let layouts: Vec<_> = files
+        .map(Result::unwrap)
+        .map(|file| (file.file_name().display().to_string(), fs::read_to_string(file.path()).unwrap()))
+        .collect();
+    assert!(layouts.len() > 15);
+    layouts
+}
+
+fn figures(monster: &Monster) -> String {
+    let entries = monster.entries.iter().filter(|entry| entry.section != Section::Note).map(|entry| {
+        let attack = entry.attack.iter().flat_map(|attack| {
+            attack.damage.iter().map(|part| format!(" {:+} {} {}", attack.bonus, part.dice, part.kind))
+        });
+        let steps = entry.routines.iter().flatten().map(|step| format!(" {} x{}", step.action, step.count));
+        let edges = entry.edges.iter().map(|(test, edge)| format!(" {test:?} {edge}"));
+        let usage = entry.usage.map(|usage| format!(" {usage}"));
+        format!(
+            "; {:?} {}{}",
+            entry.section,
+            entry.name.to_lowercase(),
+            attack.chain(steps).chain(edges).chain(usage).collect::<String>()
+        )
+    });
+    let taken = |kind, source| monster.affinities().adjust(kind, 10, source);
+    let taken = [
+        taken(DamageType::Slashing, Source::Mundane),
+        taken(DamageType::Slashing, Source::Magical),
+        taken(DamageType::Cold, Source::Magical),
+    ];
+    let Monster { name, ac, hp, saves, challenge, unread, .. } = monster;
+    let saves = [saves.str, saves.dex, saves.con, saves.int, saves.wis, saves.cha];
+    let challenge = challenge.map(String::from).unwrap_or_default();
+    format!(
+        "{name} AC {ac} HP {hp} CR {challenge} {saves:?} takes {taken:?} unread {unread:?}{}",
+        entries.collect::<String>()
+    )
+}
+
+const FEN_HOUND: &str = "Fen Hound AC 13 HP 26 CR 1 [3, 2, 4, -4, 1, -2] takes [5, 10, 5] unread []; \
+    Trait keen smell Check advantage; Action multiattack Bite x2; Action bite +5 1d8+3 piercing; \
+    Action bog spit +4 2d6 acid Recharge 5–6";
+
+/// Reads each layout after `save` has had its way with it, unless it declines.
+fn check(save: impl Fn(&str, &str) -> Option<Vec<u8>>) {
+    let wrong = layouts().into_iter().filter_map(|(file, text)| {
+        let found = read(&save(&file, &text)?)
+            .map(|import| (import.monsters.iter().map(figures).collect::<Vec<_>>(), import.problems));
+        (found != Ok((vec![FEN_HOUND.to_owned()], Vec::new()))).then(|| format!("{file}: {found:?}\n"))
+    });
+    let wrong: String = wrong.collect();
+    assert!(wrong.is_empty(), "wanted {FEN_HOUND}\n{wrong}");
+}
+
+fn is_data(file: &str) -> bool {
+    file.ends_with(".json") || file.ends_with(".yml")
+}
+
+#[test]
+fn every_layout_gives_the_same_monster() {
+    check(|_, text| Some(text.into()));
+}
+
+#[test]
+fn a_file_from_windows_reads_like_the_clean_one() {
+    let crlf = |text: &str| text.replace('\n', "\r\n");
+    check(|_, text| Some(format!("\u{FEFF}{}", crlf(text)).into()));
+    check(|_, text| Some(format!("\u{FEFF}{}", crlf(text)).encode_utf16().flat_map(u16::to_le_bytes).collect()));
+    check(|_, text| Some(text.encode_utf16().flat_map(u16::to_be_bytes).collect()));
+    check(|_, text| Some(encoding_rs::WINDOWS_1252.encode(&crlf(text).replace('−', "–")).0.into()));
+}
+
+#[test]
+fn a_title_above_changes_nothing() {
+    check(|_, text| Some(format!("Session 12: Into the Fen\n\n{text}").into()));
+}
+
+#[test]
+fn letter_case_changes_nothing() {
+    check(|file, text| (!is_data(file) && !text.contains("dice:")).then(|| text.to_uppercase().into()));
+    check(|file, text| {
+        (!is_data(file) && !["one-line.txt", "values-below-labels.txt"].contains(&file))
+            .then(|| text.to_lowercase().into())
+    });
+}
+
+#[test]
+fn a_word_processors_quotes_and_spaces_change_nothing() {
+    let curl = |text: &str| {
+        text.split('"')
+            .enumerate()
+            .map(|(at, part)| if at % 2 == 1 { format!("“{part}”") } else { part.to_owned() })
+            .collect::<String>()
+    };
+    check(|file, text| (file != "page.html").then(|| curl(text).replace('\'', "’").into()));
+    check(|file, text| (!is_data(file)).then(|| text.replace(' ', "\u{A0}").into()));
+    check(|file, text| file.ends_with(".txt").then(|| text.replace('\n', "  \n\n").into()));
+}
+
+#[test]
+fn bucklers_own_json_reads_back_whole() {
+    for (file, text) in layouts() {
+        let monsters = read(text.as_bytes()).unwrap().monsters;
+        let json = serde_json::json!({ "monsters": [Card::new(&monsters[0], RuleSet::SMALL)] });
+        assert_eq!(read(json.to_string().as_bytes()).unwrap().monsters, monsters, "{file}");
+    }
+}
