@@ -86,8 +86,9 @@ fn a_title_above_changes_nothing() {
 #[test]
 fn letter_case_changes_nothing() {
     check(|file, text| (!is_data(file) && !text.contains("dice:")).then(|| text.to_uppercase().into()));
+    // In these three, capitals are all that sets a name or a page's footer apart.
     check(|file, text| {
-        (!is_data(file) && !["one-line.txt", "values-below-labels.txt"].contains(&file))
+        (!is_data(file) && !["one-line.txt", "values-below-labels.txt", "pdf-wrapped.txt"].contains(&file))
             .then(|| text.to_lowercase().into())
     });
 }

@@ -203,13 +203,21 @@ impl Body<'_> {
     {
         let line: &'l Line = &self.lines[at];
         let text = line.text.as_str();
+        let announcing = |passage: &Passage| {
+            let last = passage.text.rsplit(' ').next().unwrap_or_default();
+            passage.text.len() < 32
+                && ["melee", "ranged", "weapon", "spell"].iter().any(|word| last.eq_ignore_ascii_case(word))
+        };
+        if self.current().is_some_and(announcing) {
+            return None;
+        }
         let awaits_text = self.current().is_some_and(|passage| passage.text.is_empty() && !passage.name.is_empty());
         if let Some(found) = marked_name(line).filter(|_| !awaits_text || names::split(text).is_some()) {
             return Some(found);
         }
-        if let Some(found) = names::split_at_attack(text)
-            .filter(|(name, _)| self.at_rest() || after_gap || names::is_title(name) || self.has_attack())
-        {
+        if let Some(found) = names::split_at_attack(text).filter(|(name, _)| {
+            self.at_rest() || after_gap || line.bullet || names::is_title(name) || self.has_attack()
+        }) {
             return Some(found).filter(|_| !awaits_text || names::split(text).is_some());
         }
         if text.matches('(').count() > text.matches(')').count() && self.at_rest() && names::is_title(text) {

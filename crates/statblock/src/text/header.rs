@@ -236,10 +236,8 @@ impl Header {
             let (field, length) = label(&text[at..])?;
             // In lower case these are words of the value: "the languages it knew", "hp equal to".
             let is_label = c.is_uppercase()
-                || (matches!(
-                    field,
-                    Field::Ac | Field::Hp | Field::Speed | Field::Initiative | Field::Senses | Field::Challenge
-                ) && !text.contains(char::is_uppercase));
+                || (!text.contains(char::is_uppercase)
+                    && !matches!(field, Field::Gear | Field::Treasure | Field::Proficiency));
             let is_value = field == Field::Perception
                 || (field == Field::Hp && text[at + length..].starts_with(char::is_alphabetic) && current != Field::Ac);
             (is_label && !is_value && !self.has(field)).then_some((at, field, length))

@@ -184,7 +184,8 @@ impl Title {
 /// Joins a label or a name that was wrapped after its first words: `Hit` and `Points 27`, `Wing Attack` and `(Costs 2 …).`
 fn rejoin(lines: &mut [Line]) {
     for at in 1..lines.len() {
-        let [above, line] = &mut lines[at - 1..=at] else { continue };
+        let from = if lines[at - 1].text.is_empty() { at.saturating_sub(2) } else { at - 1 };
+        let [above, .., line] = &mut lines[from..=at] else { continue };
         if above.text.is_empty()
             || above.text.len() > 30
             || line.text.is_empty()
