@@ -68,6 +68,14 @@ fn monsters_and_spells_come_from_the_bestiary() {
 }
 
 #[test]
+fn heroes_monsters_and_settings_come_from_a_fight_file() {
+    // Isolde has AC 13 and Shield, and the file's monsters deal average damage: 9, or 18 on a critical hit.
+    let fight = "--fight samples/ambush-at-the-ford.toml --hero isolde";
+    has(&format!("defense {fight} --monster Orc"), &[("/hit", json!("2/5")), ("/mean_damage", json!("81/20"))]);
+    has(&format!("saving-attack {fight} --monster goblin --spell acid-splash"), &[("/landed", json!("1/2"))]);
+}
+
+#[test]
 fn stonetop_gives_readiness_and_the_hp_that_it_saves() {
     let readiness = json!({ "0": "5/18", "2": "4/9", "4": "5/18" });
     has("stonetop --con 1 --shield --damage 5 --armor 1", &[("/readiness", readiness), ("/hp_saved", json!("13/9"))]);
@@ -80,6 +88,8 @@ fn a_bad_question_is_refused_with_its_cause() {
         ("defense --ac 17 --attack 5 --damage 100d100 --attacks 1000", "too large"),
         ("defense --ac 17 --attack 5 --hp 0", "1..=1000000"),
         ("defense --ac 17 --monster gobbin", "Goblin"),
+        ("defense --fight samples/ambush-at-the-ford.toml --hero Isold --attack 5", "Isolde"),
+        ("saving-attack --fight samples/ambush-at-the-ford.toml --hero Tamsin --save 1", "Tamsin has no save DC"),
         ("defense --ac 17 --monster orc --action bite", "it has Greataxe, Javelin"),
         ("saving-attack --dc 13 --save 1 --spell fire-bolt", "calls for no save"),
     ] {

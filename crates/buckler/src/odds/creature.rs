@@ -1,109 +1,68 @@
-//! What the odds need to know of someone, whether they were typed in, looked up, or read from a fight file.
+//! Who a question is about, whether they were typed in, looked up, or read from a fight file.
 
 use buckler_dice::Expr;
 use buckler_rules::d20::odds::Target;
-use buckler_rules::d20::{Ability, Affinities, Condition, Edition, Source, Stance};
-use buckler_statblock::{Attack, Damage, Monster, PerAbility};
+use buckler_rules::d20::{Affinities, Condition, Edition, Stance};
+use buckler_statblock::bestiary;
+use serde_json::json;
 
 use super::QuestionError;
+use crate::fight::{Fight, Options};
+use crate::table::Opening;
+use crate::table::fifth::{Action, Fifth, Sheet};
 
 #[derive(Clone, Default)]
 pub struct Creature {
     /// Empty for someone who is only numbers.
     pub name: String,
-    pub ac: i32,
+    pub sheet: Sheet,
     /// With any temporary HP.
     pub hp: Option<i32>,
-    pub saves: PerAbility,
     pub stance: Stance,
     pub affinities: Affinities,
-    pub level: u32,
-    pub dexterity: i32,
-    pub legendary_resistance: bool,
-    pub weapons: Vec<Weapon>,
-    /// The names of the attacks that it makes on a turn, if that is not just the first.
-    pub routine: Vec<String>,
-}
-
-#[derive(Clone, PartialEq)]
-pub struct Weapon {
-    pub name: String,
-    pub bonus: i32,
-    pub crit_on: u32,
-    pub damage: Option<Expr>,
-    pub ranged: bool,
-    pub spell: bool,
-    pub source: Source,
-}
-
-impl Weapon {
-    /// A nameless melee attack.
-    pub fn new(bonus: i32) -> Self {
-        Self {
-            name: String::new(),
-            bonus,
-            crit_on: 20,
-            damage: None,
-            ranged: false,
-            spell: false,
-            source: Source::Mundane,
-        }
-    }
-
-    /// Takes whichever figures were typed in place of its own.
-    pub fn lay_over(&mut self, bonus: Option<i32>, damage: Option<&Expr>, crit_on: Option<u32>) {
-        self.bonus = bonus.unwrap_or(self.bonus);
-        self.damage = damage.cloned().or(self.damage.take());
-        self.crit_on = crit_on.unwrap_or(self.crit_on);
-    }
-
-    fn of(name: &str, attack: &Attack) -> Self {
-        Self {
-            name: name.to_owned(),
-            bonus: attack.bonus,
-            crit_on: attack.crit_on.map_or(20, u32::from),
-            damage: Damage::sum(&attack.damage),
-            ranged: !attack.melee,
-            spell: attack.spell,
-            source: if attack.magical || attack.spell { Source::Magical } else { Source::Mundane },
-        }
-    }
-}
-
-impl From<&Monster> for Creature {
-    fn from(monster: &Monster) -> Self {
-        let steps = monster.multiattack().first().into_iter().flatten();
-        Self {
-            name: monster.name.clone(),
-            ac: monster.ac,
-            hp: monster.hp.try_into().ok(),
-            saves: monster.saves,
-            stance: Stance::new(Default::default(), monster.features),
-            affinities: monster.affinities(),
-            level: 1,
-            dexterity: monster.modifier(Ability::Dex),
-            legendary_resistance: monster.legendary_resistance > 0,
-            weapons: monster.attacks().map(|(entry, attack)| Weapon::of(&entry.name, attack)).collect(),
-            routine: steps.flat_map(|step| std::iter::repeat_n(step.action.clone(), step.count.into())).collect(),
-        }
-    }
 }
 
 impl Creature {
-    /// The attack called `action`; or else its Multiattack, or its first attack.
-    pub fn turn(&self, action: Option<&str>) -> Result<Vec<Weapon>, QuestionError> {
-        let first = self.weapons.first().ok_or_else(|| QuestionError::Unarmed(self.name.clone()))?;
-        let named =
-            |name: &str| self.weapons.iter().find(|weapon| weapon.name.eq_ignore_ascii_case(name.trim())).cloned();
-        if let Some(action) = action.filter(|action| !action.eq_ignore_ascii_case("multiattack")) {
-            return named(action).map(|weapon| vec![weapon]).ok_or_else(|| QuestionError::NoSuchAttack {
-                name: self.name.clone(),
-                action: action.chars().take(80).collect(),
-                known: self.weapons.iter().map(|weapon| weapon.name.clone()).collect(),
-            });
-        }
-        let routine: Vec<_> = self.routine.iter().filter_map(|name| named(name)).collect();
-        Ok(if routine.is_empty() { vec![first.clone()] } else { routine })
+    /// The combatant called `name`, or the first of the group of that name.
+    pub fn in_fight(fight: &Fifth, name: &str) -> Result<Self, QuestionError> {
+        let place = find_name(fight.combatants().map(|(who, _)| &*who.name), name)?;
+        let (who, sheet) = fight.combatants().nth(place).expect("it was just found");
+        Ok(Self {
+            name: who.name.clone(),
+            sheet: Sheet::clone(sheet),
+            hp: Some(who.vitals.hp + who.vitals.temp_hp),
+            stance: who.stance(sheet),
+            affinities: who.affinities(sheet),
+        })
+    }
+
+    /// A built-in monster, as it would join a table.
+    pub fn in_bestiary(edition: Edition, name: &str) -> Result<Self, QuestionError> {
+        let name = &bestiary::monster(edition, name)?.name;
+        let alone = json!({ "edition": edition, "monsters": [{ "from": name }] }).to_string();
+        Self::in_fight(&fifth_of(Fight::read(&alone, Options::default())?)?, name)
+    }
+
+    /// The attacks of the action called `name`; or else of its Multiattack, or of its first attack.
+    pub fn turn(&self, name: Option<&str>) -> Result<Vec<Action>, QuestionError> {
+        let attacks_of = |action: &Action| match action.routines.first() {
+            _ if action.bonus.is_some() => vec![action.clone(); action.rays.unwrap_or(1).into()],
+            routine => {
+                let steps = routine.into_iter().flatten().filter_map(|step| self.sheet.action(step));
+                steps.filter(|step| step.bonus.is_some()).cloned().collect()
+            }
+        };
+        let first = self.sheet.attacks.first().ok_or_else(|| QuestionError::Unarmed(self.name.clone()))?;
+        let Some(name) = name else {
+            let multiattack = self.sheet.actions.iter().filter(|action| action.legendary == 0).map(attacks_of);
+            let repeated = || (0..self.sheet.attacks_per_turn.max(1)).flat_map(|_| attacks_of(first)).collect();
+            let turn: Vec<_> = { multiattack }.find(|attacks| attacks.len() > 1).unwrap_or_else(repeated);
+            return if turn.is_empty() { Err(QuestionError::Unarmed(self.name.clone())) } else { Ok(turn) };
+        };
+        self.sheet.action(name).map(attacks_of).filter(|attacks| !attacks.is_empty()).ok_or_else(|| {
+            let known = self.sheet.attacks.iter().map(|attack| attack.name.clone()).collect();
+            QuestionError::NoSuchAttack { name: self.name.clone(), action: name.chars().take(80).collect(), known }
+        })
     }
 
     pub(super) fn as_target(&self, edition: Edition) -> Target {
@@ -114,7 +73,8 @@ impl Creature {
         if !self.stance.is_incapacitated() {
             target.reactions = self.stance.features;
         }
-        (target.hp, target.level, target.dexterity, target.edition) = (self.hp, self.level, self.dexterity, edition);
+        (target.level, target.dexterity) = (self.sheet.level.max(1), self.sheet.dexterity());
+        (target.hp, target.edition) = (self.hp, edition);
         target
     }
 
@@ -122,5 +82,49 @@ impl Creature {
     pub(super) fn describe(&self, figure: &str) -> String {
         let figures = self.hp.map_or(figure.to_owned(), |hp| format!("{figure}, {hp} HP"));
         if self.name.is_empty() { figures } else { format!("{} ({figures})", self.name) }
+    }
+}
+
+pub fn fifth_of(fight: Fight) -> Result<Fifth, QuestionError> {
+    match fight.opening {
+        Opening::Fifth(fight) => Ok(fight),
+        _ => Err(QuestionError::WrongGame("5e")),
+    }
+}
+
+/// The place of `wanted` among a fight's names. `Orc` finds `Orc 1`.
+pub fn find_name<'a>(names: impl Iterator<Item = &'a str>, wanted: &str) -> Result<usize, QuestionError> {
+    let (names, wanted): (Vec<_>, _) = (names.collect(), wanted.trim());
+    let is = |name: &str| name.to_lowercase() == wanted.to_lowercase();
+    let numbered = |name: &&str| is(name.trim_end_matches(|c: char| c.is_ascii_digit()).trim_end());
+    names.iter().position(|name| is(name)).or_else(|| names.iter().position(numbered)).ok_or_else(|| {
+        let nearest = buckler_rules::nearest(wanted, names).map(String::from);
+        QuestionError::NotInFight { name: wanted.chars().take(80).collect(), nearest }
+    })
+}
+
+/// Puts whichever figures were typed in place of an attack's own.
+pub fn lay_over(attack: &mut Action, bonus: Option<i32>, damage: Option<&Expr>, crit_on: Option<u32>) {
+    attack.bonus = bonus.or(attack.bonus);
+    attack.damage = damage.cloned().or(attack.damage.take());
+    attack.crit_on = crit_on.or(attack.crit_on);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::odds::Defense;
+
+    #[test]
+    fn every_armed_monster_has_the_same_odds_under_active_defense() {
+        for &edition in Edition::ALL {
+            for monster in bestiary::monsters(edition).filter(|monster| monster.attacks().next().is_some()) {
+                let weapons = Creature::in_bestiary(edition, &monster.name).and_then(|it| it.turn(None));
+                let weapons = weapons.unwrap_or_else(|error| panic!("{}: {error}", monster.name));
+                let mut question = Defense { edition, weapons, times: 1, rounds: 1, ..Defense::default() };
+                question.hero.sheet.ac = 17;
+                assert!(question.answer().unwrap().is_same(), "{}", monster.name);
+            }
+        }
     }
 }

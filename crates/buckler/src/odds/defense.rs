@@ -7,7 +7,8 @@ use buckler_rules::d20::{
     Attack, AttackSituation, Blow, Cover, Edge, Edition, MonsterDamage, Reaction, RollsCountAs, RuleSet, Stance,
 };
 
-use super::{Comparison, Creature, MOST_ATTACKS, QuestionError, Side, Weapon, explosion_note};
+use super::{Comparison, Creature, MOST_ATTACKS, QuestionError, Side, explosion_note};
+use crate::table::fifth::Action;
 
 #[derive(Clone, Default)]
 pub struct Defense {
@@ -16,7 +17,7 @@ pub struct Defense {
     pub hero: Creature,
     pub attacker: Stance,
     /// One attacker's turn. It is never empty.
-    pub weapons: Vec<Weapon>,
+    pub weapons: Vec<Action>,
     /// How many such turns come each round.
     pub times: u32,
     pub rounds: u16,
@@ -66,11 +67,19 @@ impl Defense {
         self.strike(&self.weapons[0], true).chances_against(&self.hero.as_target(self.edition)).0
     }
 
+    /// The bonus of the first attack.
+    pub fn bonus(&self) -> i32 {
+        self.weapons[0].bonus.unwrap_or(0)
+    }
+
     /// The same question against another AC, with every attack moved so that the first has `bonus`.
     pub fn with(&self, ac: i32, bonus: i32) -> Self {
         let mut moved = self.clone();
-        moved.hero.ac = ac;
-        moved.weapons.iter_mut().for_each(|weapon| weapon.bonus += bonus - self.weapons[0].bonus);
+        moved.hero.sheet.ac = ac;
+        moved
+            .weapons
+            .iter_mut()
+            .for_each(|weapon| weapon.bonus = Some(weapon.bonus.unwrap_or(0) + bonus - self.bonus()));
         moved
     }
 
@@ -81,7 +90,7 @@ impl Defense {
         round
     }
 
-    fn strike(&self, weapon: &Weapon, first: bool) -> Strike {
+    fn strike(&self, weapon: &Action, first: bool) -> Strike {
         let mut situation = AttackSituation::new(self.edition, self.attacker, self.hero.stance, weapon.ranged);
         situation.cover = self.cover;
         if self.rules.defense().is_some() {
@@ -91,9 +100,14 @@ impl Defense {
         terms.advantage |= self.advantage;
         terms.disadvantage |= self.disadvantage;
 
-        let attack = Attack::new(weapon.bonus, self.hero.ac).crits_on(weapon.crit_on).with_terms(&terms);
+        let attack = Attack::new(weapon.bonus.unwrap_or(0), self.hero.sheet.ac);
+        let attack = attack.crits_on(weapon.crit_on.unwrap_or(20)).with_terms(&terms);
         let mut strike = Strike::new(attack.under(self.rules), weapon.damage.clone().unwrap_or_default());
-        (strike.terms, strike.source, strike.monster_damage) = (terms, weapon.source, self.monster_damage);
+        (strike.terms, strike.source, strike.monster_damage) = (terms, weapon.source(), self.monster_damage);
+        strike.critical = weapon.crit_damage.as_ref().map(|extra| {
+            let method = self.monster_damage;
+            method.of(&strike.damage, true).plus(&method.of(&weapon.typed_alike(extra), false))
+        });
         (strike.blow.ranged, strike.blow.spell) = (weapon.ranged, weapon.spell);
         strike.blow.unseen = !self.hero.stance.sees(self.attacker);
         strike.foretold = self.portent.filter(|_| first).map(|(_, used)| used);
@@ -101,11 +115,11 @@ impl Defense {
     }
 
     fn describe(&self) -> String {
-        let run = |run: &[Weapon]| {
-            let (Weapon { name, bonus, damage, .. }, count) = (&run[0], run.len() * self.times as usize);
+        let run = |run: &[Action]| {
+            let (Action { name, bonus, damage, .. }, count) = (&run[0], run.len() * self.times as usize);
             let name = if name.is_empty() { "attack" } else { name };
             let damage = damage.as_ref().map(|damage| format!(" for {damage}")).unwrap_or_default();
-            format!("{count} × {name} at {bonus:+}{damage}")
+            format!("{count} × {name} at {:+}{damage}", bonus.unwrap_or(0))
         };
         let attacks: Vec<_> = self.weapons.chunk_by(PartialEq::eq).map(run).collect();
         let edge = match self.strike(&self.weapons[0], false).roll.test().edge {
@@ -116,7 +130,7 @@ impl Defense {
         format!(
             "{}{edge}{each}, against {}",
             attacks.join(" and "),
-            self.hero.describe(&format!("AC {}", self.hero.ac))
+            self.hero.describe(&format!("AC {}", self.hero.sheet.ac))
         )
     }
 
@@ -132,6 +146,8 @@ impl Defense {
             )
         });
         let exploding = self.weapons.iter().find_map(|weapon| explosion_note(weapon.damage.as_ref()?, DEPTH));
-        reacting.into_iter().chain(exploding).collect()
+        let rider = self.weapons.iter().find(|weapon| weapon.save.as_ref().is_some_and(|save| save.damage.is_some()));
+        let saving = rider.map(|weapon| format!("{} also calls for a save, whose damage is left out.", weapon.name));
+        reacting.into_iter().chain(saving).chain(exploding).collect()
     }
 }

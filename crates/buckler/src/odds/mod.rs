@@ -13,11 +13,13 @@ use buckler_statblock::NotFound;
 
 pub use self::bins::Bins;
 pub use self::comparison::{Comparison, Side};
-pub use self::creature::{Creature, Weapon};
+pub use self::creature::{Creature, fifth_of, lay_over};
 pub use self::defense::Defense;
 pub use self::saving_attack::SavingAttack;
 pub use self::stonetop::Defend;
 pub use self::words::{decimal, explosion_note, percent};
+use crate::fight::FightError;
+use crate::table::Refusal;
 
 pub const MOST_ATTACKS: u32 = 1000;
 pub const MOST_ROUNDS: u16 = 100;
@@ -29,6 +31,14 @@ pub enum QuestionError {
     Odds(#[from] OddsError),
     #[error(transparent)]
     NotFound(#[from] NotFound),
+    #[error(transparent)]
+    Fight(#[from] FightError),
+    #[error(transparent)]
+    Refused(#[from] Refusal),
+    #[error("this question needs a {0} fight, and the file is for another game")]
+    WrongGame(&'static str),
+    #[error("nobody in the fight is called {name:?}{}", nearest.as_ref().map_or(String::new(), |name| format!("; did you mean {name:?}?")))]
+    NotInFight { name: String, nearest: Option<String> },
     #[error("{0} makes no attack rolls")]
     Unarmed(String),
     #[error("{name} has no attack called {action:?}; it has {}", known.join(", "))]

@@ -4,9 +4,9 @@ use buckler_dice::exact::DEPTH;
 use buckler_dice::{Expr, OddsError};
 use buckler_rules::d20::odds::{Spell, spell_harm};
 use buckler_rules::d20::{Ability, Cover, Edition, RollsCountAs, RuleSet, Save, SaveSituation};
-use buckler_statblock::{Damage, bestiary};
 
 use super::{Comparison, Creature, QuestionError, Side, explosion_note};
+use crate::table::fifth::Sheet;
 
 #[derive(Clone, Default)]
 pub struct SavingAttack {
@@ -33,15 +33,15 @@ pub struct SavingAttack {
 }
 
 impl SavingAttack {
-    /// Fills in what was not given from a built-in spell, cast with `slot` or at its own level.
+    /// Fills in what was not given from one of the caster's actions, or from a built-in spell cast with `slot`.
     pub fn cast(&mut self, name: &str, slot: Option<u8>) -> Result<(), QuestionError> {
-        let spell = bestiary::spell(self.edition, name)?;
-        let ability = spell.save.ok_or_else(|| QuestionError::NoSave(spell.name.clone()))?;
-        let effect = spell.effect(slot.unwrap_or(spell.level), self.caster.level.try_into().unwrap_or(u8::MAX));
-        self.name = Some(spell.name.clone());
-        self.ability.get_or_insert(ability);
-        self.damage = self.damage.take().or_else(|| Damage::sum(&effect.damage));
-        self.half |= spell.half;
+        let sheet = Sheet { spell_dc: Some(self.dc), ..self.caster.sheet.clone() };
+        let action = sheet.action(name).cloned().map_or_else(|| sheet.cast(self.edition, name, slot), Ok)?;
+        let save = action.save.ok_or_else(|| QuestionError::NoSave(action.name.clone()))?;
+        self.name = Some(action.name);
+        self.ability.get_or_insert(save.ability);
+        self.damage = self.damage.take().or(save.damage);
+        self.half |= save.half;
         self.massive_damage &= self.damage.is_some();
         Ok(())
     }
@@ -49,7 +49,8 @@ impl SavingAttack {
     pub fn answer(&self) -> Result<Comparison, QuestionError> {
         let portent = self.portent.map(|(foretold, _)| (foretold, foretold));
         let ordinary = Self { rules: RuleSet::CLASSIC, massive_damage: false, portent, ..self.clone() };
-        let legendary = self.target.legendary_resistance.then(|| "Legendary Resistance is left out.".to_owned());
+        let legendary =
+            (self.target.sheet.legendary_resistance > 0).then(|| "Legendary Resistance is left out.".to_owned());
         Ok(Comparison {
             question: self.describe(),
             rules: self.rules,
@@ -69,7 +70,7 @@ impl SavingAttack {
     }
 
     fn bonus(&self) -> i32 {
-        self.bonus.unwrap_or(self.target.saves[self.ability()])
+        self.bonus.unwrap_or(self.target.sheet.save(self.ability()))
     }
 
     fn side(&self) -> Result<Side, OddsError> {

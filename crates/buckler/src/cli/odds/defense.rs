@@ -1,12 +1,13 @@
-use buckler_rules::d20::{Condition, MonsterDamage, Source};
+use buckler_rules::d20::{Condition, MonsterDamage};
 
-use super::creatures::{self, Play, Target};
+use super::creatures::{Cast, Play, Target};
 use super::report;
 use crate::cli::d20::Portent;
 use crate::cli::defense::Attacker;
 use crate::cli::globals::{bonus, expression};
 use crate::cli::{Failure, Globals, examples};
-use crate::odds::{Creature, Defense, MOST_ATTACKS, Weapon};
+use crate::odds::{Defense, MOST_ATTACKS, lay_over};
+use crate::table::fifth::Action;
 
 /// The chances that attacks hit a hero, and drop them
 #[derive(clap::Args)]
@@ -14,21 +15,19 @@ use crate::odds::{Creature, Defense, MOST_ATTACKS, Weapon};
     "buckler odds defense --ac 17 --attack +3 --rules ua",
     "buckler odds defense --ac 17 --attack +5 --damage 1d12+3 --attacks 8 --hp 45",
     "buckler odds defense --ac 13 --hp 32 --feature shield --monster owlbear --rounds 4",
+    "buckler odds defense --fight ambush.toml --hero Isolde --monster Orc --attacks 3",
 ]))]
 pub struct Args {
     /// The hero's Armor Class
-    #[arg(long, value_name = "N", value_parser = bonus)]
-    ac: i32,
+    #[arg(long, value_name = "N", value_parser = bonus, required_unless_present = "hero")]
+    ac: Option<i32>,
     /// The attack bonus
     #[arg(long, value_name = "N", value_parser = bonus, required_unless_present = "monster")]
     attack: Option<i32>,
     /// The damage of a hit
     #[arg(long, value_name = "EXPR")]
     damage: Option<String>,
-    /// The attacker, by name. It uses its Multiattack, or else its first attack
-    #[arg(long, value_name = "NAME")]
-    monster: Option<String>,
-    /// Which of the monster's attacks to use
+    /// Which of the monster's attacks to use [default: its Multiattack, or else its first]
     #[arg(long, value_name = "NAME", requires = "monster")]
     action: Option<String>,
     /// How many such attacks, or Multiattacks, come in a round
@@ -61,26 +60,24 @@ pub struct Args {
 }
 
 pub fn run(args: Args, globals: &Globals) -> Result<(), Failure> {
-    let edition = globals.edition.unwrap_or_default();
-    let mut hero = args.target.lay_over(Creature::default());
-    hero.ac = args.ac;
-    hero.level = args.play.level.unwrap_or(hero.level);
-    hero.dexterity = args.dex.unwrap_or(hero.dexterity);
+    let Cast { scene, hero, monster } = args.play.cast(globals)?;
+    let mut hero = args.target.lay_over(hero);
+    hero.sheet.ac = args.ac.unwrap_or(hero.sheet.ac);
+    hero.sheet.dexterity = args.dex.or(hero.sheet.dexterity);
 
-    let monster = args.monster.as_deref().map(|name| creatures::monster(edition, name)).transpose()?;
-    let mut weapons = monster.as_ref().map_or(Ok(vec![Weapon::new(0)]), |it| it.turn(args.action.as_deref()))?;
+    let mut weapons = monster.as_ref().map_or(Ok(vec![Action::default()]), |it| it.turn(args.action.as_deref()))?;
     let damage = args.damage.as_deref().map(expression).transpose()?;
     for weapon in &mut weapons {
-        weapon.lay_over(args.attack, damage.as_ref(), args.attacker.crit_on);
+        lay_over(weapon, args.attack, damage.as_ref(), args.attacker.crit_on);
         weapon.ranged |= args.ranged;
-        weapon.source = if args.magical { Source::Magical } else { weapon.source };
+        weapon.magical |= args.magical;
     }
     let mut attacker = monster.map(|monster| monster.stance).unwrap_or_default();
     attacker.conditions = attacker.conditions.union(args.attacker_condition.into_iter().collect());
 
     let question = Defense {
-        rules: globals.rules.unwrap_or_default(),
-        edition,
+        rules: scene.rules,
+        edition: scene.edition,
         hero,
         attacker,
         weapons,
@@ -89,8 +86,8 @@ pub fn run(args: Args, globals: &Globals) -> Result<(), Failure> {
         advantage: args.attacker.attacker_advantage,
         disadvantage: args.attacker.attacker_disadvantage,
         cover: args.target.cover.unwrap_or_default(),
-        counts_as: args.play.rolls_count_as.unwrap_or_default(),
-        monster_damage: args.monster_damage.unwrap_or_default(),
+        counts_as: scene.settings.rolls_count_as,
+        monster_damage: args.monster_damage.unwrap_or(scene.settings.monster_damage),
         portent: args.portent.foretold_and_used(),
     };
     report::print(&question.answer()?, globals)

@@ -1,12 +1,12 @@
 use buckler_rules::d20::{Ability, Condition};
 
-use super::creatures::{self, Play, Target};
+use super::creatures::{Cast, Play, Target};
 use super::report;
 use crate::cli::d20::Portent;
 use crate::cli::globals::{bonus, expression};
 use crate::cli::saving_attack::Effect;
 use crate::cli::{Failure, Globals, examples};
-use crate::odds::{Creature, SavingAttack};
+use crate::odds::SavingAttack;
 
 /// The chances that a hero's spell lands on one target, and drops it
 #[derive(clap::Args)]
@@ -17,15 +17,12 @@ use crate::odds::{Creature, SavingAttack};
 ]))]
 pub struct Args {
     /// The hero's save DC
-    #[arg(long, value_name = "N", value_parser = bonus)]
-    dc: i32,
+    #[arg(long, value_name = "N", value_parser = bonus, required_unless_present = "hero")]
+    dc: Option<i32>,
     /// The target's save bonus
     #[arg(long, value_name = "N", value_parser = bonus, required_unless_present = "monster")]
     save: Option<i32>,
-    /// The target, by name
-    #[arg(long, value_name = "NAME")]
-    monster: Option<String>,
-    /// A built-in spell, which gives the ability and the damage
+    /// A built-in spell or one of the hero's actions, which gives the ability and the damage
     #[arg(long, value_name = "NAME")]
     spell: Option<String>,
     /// The level of the slot that it is cast with
@@ -48,17 +45,19 @@ pub struct Args {
 }
 
 pub fn run(args: Args, globals: &Globals) -> Result<(), Failure> {
-    let edition = globals.edition.unwrap_or_default();
-    let mut caster = Creature::default();
-    caster.level = args.play.level.unwrap_or(caster.level);
+    let Cast { scene, hero: mut caster, monster } = args.play.cast(globals)?;
     caster.stance.conditions = caster.stance.conditions.union(args.caster_condition.into_iter().collect());
-    let monster = args.monster.as_deref().map(|name| creatures::monster(edition, name)).transpose()?;
+    let own_dc = args.spell.as_ref().and_then(|name| caster.sheet.action(name)?.save.as_ref()?.dc);
+    let dc = args.dc.or(own_dc).or(caster.sheet.spell_dc).ok_or_else(|| {
+        Failure::new(format!("{} has no save DC", caster.name)).help("give --dc, or add `spell_dc` to the fight file")
+    })?;
+    let deals_damage = args.effect.damage.is_some() || args.spell.is_some();
 
     let mut question = SavingAttack {
-        rules: globals.rules.unwrap_or_default(),
-        edition,
+        rules: scene.rules,
+        edition: scene.edition,
         caster,
-        dc: args.dc,
+        dc,
         target: args.target.lay_over(monster.unwrap_or_default()),
         bonus: args.save,
         name: None,
@@ -69,8 +68,8 @@ pub fn run(args: Args, globals: &Globals) -> Result<(), Failure> {
         advantage: args.effect.target_advantage,
         disadvantage: args.effect.target_disadvantage,
         cover: args.target.cover.unwrap_or_default(),
-        counts_as: args.play.rolls_count_as.unwrap_or_default(),
-        massive_damage: args.effect.massive_damage,
+        counts_as: scene.settings.rolls_count_as,
+        massive_damage: args.effect.massive_damage || scene.settings.massive_damage && deals_damage,
         portent: args.portent.foretold_and_used(),
     };
     if let Some(spell) = &args.spell {

@@ -8,7 +8,8 @@ use maud::{Markup, html};
 
 use super::form::{ATTACKS, BONUSES, COVER, DAMAGE, Field, Form, HP, LEVEL, Mistake, Number, ROUNDS};
 use super::{Kind, report};
-use crate::odds::{Creature, Defense, Side, Weapon};
+use crate::odds::{Defense, Side, lay_over};
+use crate::table::fifth::Action;
 use crate::web::pages::chart::HeatMap;
 use crate::web::pages::parts;
 
@@ -72,18 +73,20 @@ fn fields(form: &Form) -> Markup {
 
 fn answer(form: &Form) -> Result<Markup, Mistake> {
     let (rules, edition) = form.rules()?;
-    let mut hero = Creature { ac: form.needed(AC)?, hp: form.number(HP)?, ..Creature::default() };
+    let mut hero = form.hero()?;
+    (hero.sheet.ac, hero.hp, hero.sheet.dexterity) = (form.needed(AC)?, form.number(HP)?, form.number(DEX)?);
     (hero.stance.features, hero.stance.conditions) = (form.ticked(), form.ticked());
-    (hero.level, hero.dexterity) = (form.number(LEVEL)?.unwrap_or(1) as u32, form.number(DEX)?.unwrap_or(0));
+
     hero.affinities = form.affinities(hero.affinities)?;
 
     let monster = form.monster(edition)?;
     let mut weapons = match &monster {
         Some(monster) => monster.turn(form.text(ACTION))?,
-        None => vec![Weapon::new(form.needed(ATTACK)?)],
+        None => vec![Action { bonus: Some(form.needed(ATTACK)?), ..Action::default() }],
     };
     for weapon in &mut weapons {
-        weapon.lay_over(
+        lay_over(
+            weapon,
             form.number(ATTACK)?,
             form.read(DAMAGE)?.as_ref(),
             form.number(CRIT_ON)?.map(|face| face as u32),
@@ -110,7 +113,7 @@ fn answer(form: &Form) -> Result<Markup, Mistake> {
     Ok(html! {
         (report::comparison(&comparison, question.hero.hp))
         (heat_map(&question, &comparison.ours, form.text(HEAT))?)
-        datalist #action-list { @for weapon in monster.iter().flat_map(|monster| &monster.weapons) { option value=(weapon.name) {} } }
+        datalist #action-list { @for weapon in monster.iter().flat_map(|monster| &monster.sheet.attacks) { option value=(weapon.name) {} } }
     })
 }
 
@@ -118,7 +121,7 @@ fn answer(form: &Form) -> Result<Markup, Mistake> {
 const REACH: i32 = 5;
 
 fn heat_map(question: &Defense, asked: &Side, wanted: Option<&str>) -> Result<Markup, Mistake> {
-    let (ac, bonus) = (question.hero.ac, question.weapons[0].bonus);
+    let (ac, bonus) = (question.hero.sheet.ac, question.bonus());
     let steps = || -REACH..=REACH;
     let diagonals = 4 * REACH as u64 + 1;
     let lack = match (wanted, &asked.harm) {

@@ -90,8 +90,14 @@ impl Form {
     }
 
     pub fn monster(&self, edition: Edition) -> Result<Option<Creature>, Mistake> {
-        let found = self.text(MONSTER).map(|name| bestiary::monster(edition, name)).transpose();
-        Ok(found.map_err(QuestionError::from)?.map(Creature::from))
+        Ok(self.text(MONSTER).map(|name| Creature::in_bestiary(edition, name)).transpose()?)
+    }
+
+    /// A hero of the level that was typed.
+    pub fn hero(&self) -> Result<Creature, Mistake> {
+        let mut hero = Creature::default();
+        hero.sheet.level = self.number(LEVEL)?.unwrap_or(1) as u32;
+        Ok(hero)
     }
 
     /// `known`, and whatever else was typed.

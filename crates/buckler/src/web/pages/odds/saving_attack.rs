@@ -6,7 +6,7 @@ use maud::{Markup, html};
 
 use super::form::{BONUSES, COVER, DAMAGE, Field, Form, HP, LEVEL, Mistake, Number, ROUNDS};
 use super::{Kind, report};
-use crate::odds::{Creature, SavingAttack};
+use crate::odds::SavingAttack;
 
 pub const KIND: Kind = Kind {
     id: "saving-attack",
@@ -59,7 +59,7 @@ fn answer(form: &Form) -> Result<Markup, Mistake> {
     let mut question = SavingAttack {
         rules,
         edition,
-        caster: Creature { level: form.number(LEVEL)?.unwrap_or(1) as u32, ..Creature::default() },
+        caster: form.hero()?,
         dc: form.needed(DC)?,
         target,
         bonus,
