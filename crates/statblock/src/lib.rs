@@ -33,6 +33,7 @@ mod error;
 mod formats;
 mod model;
 mod prose;
+pub mod stonetop;
 mod text;
 
 pub use card::{Card, convert_document};

@@ -1,0 +1,183 @@
+//! Text to labelled fields, whatever the layout.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::outside_brackets;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Key {
+    /// It has no label: a name, tags, or a description.
+    Plain,
+    Tags,
+    Hp,
+    Armor,
+    Damage,
+    Qualities,
+    Instinct,
+    Move,
+    Note,
+}
+
+#[derive(Debug)]
+pub struct Field {
+    pub key: Key,
+    pub text: String,
+    pub line: usize,
+    pub opens_paragraph: bool,
+}
+
+const BULLETS: [char; 8] = ['-', '*', '•', '◦', '▪', '►', '→', '+'];
+const SEPARATORS: [char; 5] = [';', '·', '|', '•', '\t'];
+
+pub fn pattern(source: &str) -> Regex {
+    Regex::new(source).expect("the pattern is valid")
+}
+
+static LABEL: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?ix)^(?: (?<hp>hp|hit\ points) (?:\s*[:=]\s*|\s+|$|(?<glued>[0-9]))
+        | (?<armor>armou?r) (?:\s*[:=]\s*|\s+(?<number>[-+0-9]|none\b))
+        | (?<word>damage|dmg|special\ qualit(?:y|ies)|qualities|instinct) (?:\s*[:=]\s*|\s+|$)
+        | (?<colon>tags|moves|name|notes?) \s*(?::\s*|$) )",
+    )
+});
+static NUMBER_FIRST: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)^([0-9]+) ?(hp|armou?r)\b"));
+/// A label further along a line that has no separators.
+static NEXT_LABEL: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"[ ,](?:(?i:hp|armou?r):? ?[0-9]|(?i:[0-9]+ (?:hp|armou?r)\b)|Damage\b|Special [Qq]ualit|Instinct\b)")
+});
+
+pub fn split(text: &str) -> Vec<Field> {
+    let mut fields: Vec<Field> = Vec::new();
+    let mut opens_paragraph = true;
+    for (index, raw) in text.lines().enumerate() {
+        let line = tidy(raw);
+        if !line.chars().any(char::is_alphanumeric) {
+            opens_paragraph = true;
+            continue;
+        }
+        let item = line.strip_prefix(BULLETS).map(str::trim_start);
+        let follows_text = !opens_paragraph;
+        let mut add = |key, text: &str, fields: &mut Vec<Field>| {
+            let opens_paragraph = std::mem::take(&mut opens_paragraph);
+            fields.push(Field { key, text: text.replace('\t', " "), line: index + 1, opens_paragraph });
+        };
+        if let Some(item) = item.filter(|item| !is_listed_figure(item)) {
+            add(Key::Move, item, &mut fields);
+            continue;
+        }
+        for (place, part) in parts(item.unwrap_or(&line)).into_iter().enumerate() {
+            let is_next_line = |last: &Field| place == 0 && follows_text && is_wrapped(last, part, raw);
+            match (label(part), fields.last_mut()) {
+                (Some((Key::Move | Key::Note | Key::Tags, text)), _) if text.is_empty() => {}
+                (Some((key, text)), _) => add(key, &text, &mut fields),
+                (None, Some(last)) if is_next_line(last) => last.extend(" ", part),
+                (None, Some(last)) if place > 0 && last.runs_on() && !part.starts_with(BULLETS) => {
+                    last.extend("; ", part)
+                }
+                (None, _) => match part.strip_prefix(BULLETS) {
+                    Some(item) => add(Key::Move, item.trim_start(), &mut fields),
+                    None => add(Key::Plain, part, &mut fields),
+                },
+            }
+        }
+    }
+    fields
+}
+
+impl Field {
+    fn runs_on(&self) -> bool {
+        matches!(self.key, Key::Damage | Key::Qualities | Key::Instinct | Key::Move | Key::Note)
+    }
+
+    fn extend(&mut self, joint: &str, text: &str) {
+        if !self.text.is_empty() {
+            self.text.push_str(joint);
+        }
+        self.text.push_str(text);
+    }
+}
+
+/// Whether `part` is the rest of the field on the line above, as when text is copied from a narrow column.
+fn is_wrapped(last: &Field, part: &str, raw: &str) -> bool {
+    let tail = &last.text[last.text.floor_char_boundary(last.text.len().saturating_sub(200))..];
+    let is_open = tail.rfind('(') > tail.rfind(')') || tail.is_empty() || tail.ends_with(',') || tail.ends_with(" or");
+    let carries_on = part.starts_with(|c: char| c.is_lowercase() || c == '(') && !raw.starts_with('#');
+    is_open && last.key != Key::Plain || carries_on && last.runs_on()
+}
+
+/// A line without its markdown, its odd spaces and its odd dashes.
+fn tidy(line: &str) -> String {
+    let line = line.trim_start_matches(|c: char| c.is_whitespace() || matches!(c, '#' | '>' | '\u{feff}'));
+    let (bullet, line) = line.strip_prefix("* ").map_or(("", line), |rest| ("- ", rest));
+    let mut tidied = String::from(bullet);
+    for c in line.chars() {
+        match c {
+            '*' | '_' | '`' | '\u{200b}' | '\u{ad}' | '\u{feff}' => {}
+            '−' => tidied.push('-'),
+            '–' | '—' if tidied.is_empty() || tidied.ends_with(|c: char| c.is_ascii_digit()) => tidied.push('-'),
+            '\t' => tidied.push(c),
+            _ if !c.is_whitespace() => tidied.push(c),
+            _ if tidied.ends_with(' ') => {}
+            _ => tidied.push(' '),
+        }
+    }
+    tidied.trim().to_owned()
+}
+
+/// The fields that share a line.
+fn parts(line: &str) -> Vec<&str> {
+    let mut cuts = Vec::new();
+    let mut start = 0;
+    for (at, mark) in outside_brackets(line, &[';', '·', '|', '•', '\t', ' ', ',']) {
+        let (before, after) = (line[start..at].trim(), &line[at..line.floor_char_boundary(at + 24)]);
+        // A tab after a bare label is a space.
+        let is_bare_label = || before.len() < 20 && label(before).is_some_and(|(_, text)| text.is_empty());
+        let opens_label = || {
+            let is_prose = !before.contains(|c: char| c.is_ascii_digit()) && label(before).is_none();
+            let has_value = !before.ends_with(|c: char| c.is_ascii_digit()) || label(before).is_some();
+            NEXT_LABEL.find(after).is_some_and(|found| found.start() == 0) && !is_prose && has_value
+        };
+        let is_cut = SEPARATORS.contains(&mark) || at - start < 400 && opens_label();
+        if is_cut && !is_bare_label() {
+            cuts.push(before);
+            start = at + mark.len_utf8();
+        }
+    }
+    cuts.push(&line[start..]);
+    // A comma inside an open bracket is kept for the line that goes on from it.
+    let parts = cuts.into_iter().map(|part| match part.rfind('(') > part.rfind(')') {
+        true => part.trim(),
+        false => part.trim().trim_matches(',').trim(),
+    });
+    parts.filter(|part| !part.is_empty()).collect()
+}
+
+/// Whether a bulleted line is one of the figures, and not a move such as "Damage their gear".
+fn is_listed_figure(item: &str) -> bool {
+    label(item).is_some_and(|(key, text)| key != Key::Damage || text.contains(|c: char| c.is_ascii_digit()))
+}
+
+fn label(part: &str) -> Option<(Key, String)> {
+    if let Some(found) = NUMBER_FIRST.captures(part) {
+        let key = if found[2].eq_ignore_ascii_case("hp") { Key::Hp } else { Key::Armor };
+        return Some((key, format!("{}{}", &found[1], &part[found[0].len()..])));
+    }
+    let found = LABEL.captures(part)?;
+    let start = found.name("glued").or(found.name("number")).map_or(found[0].len(), |value| value.start());
+    let word = found.name("word").or(found.name("colon")).map(|word| word.as_str().to_lowercase());
+    let key = match word.as_deref() {
+        None if found.name("hp").is_some() => Key::Hp,
+        None => Key::Armor,
+        Some("damage" | "dmg") => Key::Damage,
+        Some("instinct") => Key::Instinct,
+        Some("tags") => Key::Tags,
+        Some("moves") => Key::Move,
+        Some("name") => Key::Plain,
+        Some("note" | "notes") => Key::Note,
+        Some(_) => Key::Qualities,
+    };
+    Some((key, part[start..].to_owned()))
+}

@@ -1,0 +1,98 @@
+use buckler_rules::stonetop::Edge;
+use buckler_statblock::stonetop::{Error, Monster, read, read_attacks};
+use proptest::prelude::*;
+
+const STALKER: &str = "Fen stalker
+Group, large, stealthy
+HP 10; Armor 2 (scales)
+Damage bite d8+2 w/advantage (close, messy, 1 piercing) or tail d6 (reach, ignores armor)
+Special qualities breathes water
+Instinct to wait in the reeds
+- Surge from the mud
+- Damage their boats";
+
+fn one(text: &str) -> Monster {
+    let mut monsters = read(text);
+    assert_eq!(monsters.len(), 1, "{monsters:?}");
+    monsters.remove(0).unwrap()
+}
+
+fn line(text: &str) -> String {
+    read_attacks(text).unwrap().iter().map(ToString::to_string).collect::<Vec<_>>().join(" | ")
+}
+
+#[test]
+fn a_typed_monster_gives_its_figures_and_prints_as_it_was_typed() {
+    let stalker = one(STALKER);
+    assert_eq!((stalker.hp, stalker.armor, stalker.moves.len()), (10, 2, 2));
+    assert_eq!((stalker.attacks[0].edge, stalker.attacks[1].name.as_str()), (Edge::Advantage, "tail"));
+    assert_eq!(stalker.attacks[1].tags, ["reach", "ignores armor"]);
+    assert_eq!(stalker.to_string(), STALKER);
+}
+
+#[test]
+fn every_layout_reads_alike() {
+    let layouts = [
+        STALKER.replace('\n', " · "),
+        STALKER.replace('\n', "; "),
+        STALKER.replace('\n', "\n\n"),
+        STALKER.replace('\n', "  \r\n\t").replace(' ', "\u{a0}"),
+        STALKER.replace("; Armor", " Armor").replace(")\nDamage", ") Damage"),
+        STALKER.replace("HP 10; Armor 2", "10 HP, 2 armour"),
+        STALKER.replace("HP 10; Armor", "hp:10\narmor:").replace("- ", "• "),
+        STALKER.replace("messy, ", "messy,\n").replace(" or tail", "\nor tail").replace("from the", "from\nthe"),
+        STALKER.replace("Fen", "## Fen").replace("HP", "- **HP**").replace("Instinct", "**Instinct:**"),
+        STALKER.replace("\nGroup, large, stealthy", " (Group, large, stealthy)").replace("\n- S", "\nMoves:\n* S"),
+        format!("Monsters for Tuesday\n\n{STALKER}\n\n---\n"),
+    ];
+    for text in layouts {
+        assert_eq!(one(&text), one(STALKER), "{text}");
+    }
+}
+
+#[test]
+fn a_bad_monster_names_its_line_and_does_not_stop_the_others() {
+    let text = format!("{STALKER}\n\nWisp\nArmor 0\nDamage d4\n\nRat\nHP lots\n\nToad\nHorde\nHP 3\nDamage d4");
+    let told = |read: Result<Monster, _>| read.map_or_else(|problem| format!("{problem}"), |monster| monster.name);
+    let told: Vec<_> = read(&text).into_iter().map(told).collect();
+    assert_eq!((told.len(), told[0].as_str(), told[3].as_str()), (4, "Fen stalker", "Toad"), "{told:?}");
+    assert!(told[1].starts_with("line 10: Wisp: it has no HP"), "{told:?}");
+    assert!(told[2].starts_with("line 15: Rat: its HP must be"), "{told:?}");
+}
+
+#[test]
+fn figures_past_their_limits_are_refused() {
+    let error = |text: &str| read(text).remove(0).unwrap_err().error;
+    assert_eq!(["Rat\nHP 0", "Rat\nHP 99999999999", "Rat\nHP 2.5"].map(error), [Error::Hp, Error::Hp, Error::Hp]);
+    assert_eq!(["Rat\nHP 3; Armor -1", "HP 3", ""].map(error), [Error::Armor, Error::NoName, Error::NoHp]);
+    assert_eq!(error("Rat\nHP 3\nDamage teeth"), Error::NoDice);
+    assert!(matches!(error("Rat\nHP 3\nDamage teeth 9999d6"), Error::Dice(_)));
+}
+
+#[test]
+fn damage_lines_read_as_people_write_them() {
+    assert_eq!(line("1D6 + 1"), "d6+1");
+    assert_eq!(line("bite or claws d6 − 1, close, 2 piercing"), "bite or claws d6-1 (close, 2 piercing)");
+    assert_eq!(
+        line("Spear (d8 damage, reach), sling d4 with disadvantage"),
+        "Spear d8 (reach) | sling d4 w/disadvantage"
+    );
+    assert_eq!(line("sting 1 (hand) or gaze (paralyzing)"), "sting 1 (hand) | gaze 0 (paralyzing)");
+    assert_eq!(line("none"), "");
+}
+
+#[test]
+fn a_card_escapes_its_text() {
+    assert!(one("<script>x</script>\nHP 3").to_html().contains("<h2>&lt;script&gt;"));
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(5), ..ProptestConfig::default() })]
+
+    #[test]
+    fn any_text_gives_a_monster_or_a_problem(
+        text in r"(HP |Armor |Damage |d6| or |[0-9]|é|−|·|;|,|\(|\)|- |\n|\t| |w/adv|Rat){0,40}"
+    ) {
+        prop_assert!(!read(&text).is_empty());
+    }
+}
