@@ -41,6 +41,7 @@ impl Fight {
         let Heading { game, title } = parse(text)?;
         let opening = match game.as_deref().unwrap_or("5e").trim().to_lowercase().as_str() {
             "5e" => Opening::Fifth(fifth::open(parse(text)?, options)?),
+            "stonetop" => Opening::Stonetop(crate::table::stonetop::open(parse(text)?)?),
             other => {
                 return Err(FightError::new(format!(r#"there is no game called {other:?}; use "5e" or "stonetop""#)));
             }

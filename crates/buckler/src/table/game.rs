@@ -3,7 +3,7 @@ use std::fmt::Debug;
 use schemars::JsonSchema;
 use serde::{Serialize, de::DeserializeOwned};
 
-use super::{CombatantId, Context, Refusal, Revision};
+use super::{CombatantId, Context, Refusal, Revision, Viewer};
 
 /// Someone whom a player can take a seat for.
 #[derive(Debug, Clone, PartialEq)]
@@ -53,5 +53,10 @@ pub trait Game: Debug + Clone + PartialEq + Serialize + DeserializeOwned {
     /// `command` is played with [`Context::struck`] set.
     fn strikes_out(_command: &Self::Command) -> Option<Revision> {
         None
+    }
+
+    /// Writes into a command whatever depends on who sent it, since the past is worked out again as the GM.
+    fn as_sent_by(&self, _by: &Viewer, command: Self::Command) -> Self::Command {
+        command
     }
 }

@@ -20,6 +20,7 @@ mod refusal;
 mod roster;
 mod sight;
 mod sitting;
+pub mod stonetop;
 mod timeline;
 mod view;
 
@@ -39,7 +40,7 @@ use serde_json::Value;
 pub use sitting::Sitting;
 pub use view::{Entry, GmView, SeatView, SeenLine};
 
-use self::fifth::Fifth;
+use self::{fifth::Fifth, stonetop::Stonetop};
 
 /// The most combatants at one table.
 pub const MAX_COMBATANTS: usize = 500;
@@ -100,7 +101,6 @@ macro_rules! games {
                 match self {
                     $(Self::$game(sitting) => match record {
                         Record::$game(record) => sitting.commit(record),
-                        #[allow(unreachable_patterns, reason = "reachable with two games")]
                         _ => Err(Damaged::OtherGame),
                     }),+
                 }
@@ -139,7 +139,7 @@ macro_rules! games {
     };
 }
 
-games!(Fifth = "5e");
+games!(Fifth = "5e", Stonetop = "stonetop");
 
 /// What a command would do.
 #[derive(Debug)]

@@ -71,6 +71,7 @@ impl<G: Game> Sitting<G> {
             Order::Game(command) => match G::strikes_out(&command) {
                 Some(revision) => (Fix { revision, replacement: None, then: Some(command), keep: Vec::new() }, false),
                 None => {
+                    let command = self.state().as_sent_by(by, command);
                     let step = self.play(self.state(), by, self.next_slot(command), Draw::Fresh)?;
                     return Ok(Decision { record: Some(self.record(by, Deed::Played(step))), report: None });
                 }

@@ -4,6 +4,7 @@ use schemars::{Schema, SchemaGenerator};
 
 use super::pages::{self, Pages};
 use crate::table::fifth::Fifth;
+use crate::table::stonetop::Stonetop;
 use crate::table::{Game, Table};
 
 /// What the first page and the API's document need to know of a game.
@@ -19,18 +20,29 @@ pub struct Offer {
     pub command: fn(&mut SchemaGenerator) -> Schema,
 }
 
-pub const GAMES: &[Offer] = &[Offer {
-    id: "5e",
-    title: "Fifth edition",
-    has_rule_sets: true,
-    sample: include_str!("../../samples/ambush-at-the-ford.toml"),
-    sample_button: "Play the sample fight",
-    command: SchemaGenerator::subschema_for::<<Fifth as Game>::Command>,
-}];
+pub const GAMES: &[Offer] = &[
+    Offer {
+        id: "5e",
+        title: "Fifth edition",
+        has_rule_sets: true,
+        sample: include_str!("../../samples/ambush-at-the-ford.toml"),
+        sample_button: "Play the sample fight",
+        command: SchemaGenerator::subschema_for::<<Fifth as Game>::Command>,
+    },
+    Offer {
+        id: "stonetop",
+        title: "Stonetop",
+        has_rule_sets: false,
+        sample: include_str!("../../samples/the-mill-door.toml"),
+        sample_button: "Play the Stonetop sample",
+        command: SchemaGenerator::subschema_for::<<Stonetop as Game>::Command>,
+    },
+];
 
 /// Hands a table to the pages of its own game.
 pub fn draw(table: &Table, sitter: &pages::Sitter) -> pages::Drawn {
     match table {
         Table::Fifth(sitting) => Fifth::draw(sitting, sitter),
+        Table::Stonetop(sitting) => Stonetop::draw(sitting, sitter),
     }
 }

@@ -44,6 +44,7 @@ mod join;
 mod layout;
 mod odds;
 pub mod parts;
+mod stonetop;
 mod table;
 
 use axum::Router;

@@ -1,0 +1,149 @@
+//! HP and conditions.
+
+use buckler_dice::Expr;
+use buckler_rules::stonetop::{Debility, Harm};
+
+use super::{
+    Context, Life, Played, Side, Stonetop,
+    combatant::Combatant,
+    command::LONGEST_CONDITION,
+    prompt::{Kind, MAX_DAMAGE, Strike, Thrown},
+    telling::dotted,
+};
+use crate::table::{CombatantId, Refusal, Tally, Tone};
+
+const MAX_CONDITIONS: usize = 24;
+
+impl Combatant {
+    /// Marks a condition, and gives it as it is kept. `None` if they have it, or have no room for more.
+    pub fn mark(&mut self, condition: &str) -> Option<String> {
+        let condition = condition.parse::<Debility>().map_or(condition, |debility| debility.name());
+        // Pooled or halved, an effect can outgrow what the command that clears it may name.
+        let condition = condition.chars().take(LONGEST_CONDITION).collect::<String>().trim_end().to_owned();
+        let is_new = !self.conditions.iter().any(|marked| marked.eq_ignore_ascii_case(&condition));
+        (is_new && self.conditions.len() < MAX_CONDITIONS).then(|| {
+            self.conditions.push(condition.clone());
+            condition
+        })
+    }
+}
+
+impl Stonetop {
+    /// Takes away HP, tells of anyone who drops, and gives how many they had to lose.
+    pub(super) fn hurt(&mut self, id: &CombatantId, hp: u32, lethal: bool, cx: &mut Context) -> u32 {
+        let Some(who) = self.cast.get_mut(id) else { return 0 };
+        let (had, was) = (who.hp, who.life);
+        who.lose(hp, lethal);
+        let lost = had - who.hp;
+        let news = match (who.life, who.side) {
+            (life, _) if life == was => None,
+            (_, Side::Monster) => Some((Tone::Triumph, "goes down")),
+            (Life::Dying, Side::Hero) => Some((Tone::Bad, "is at Death’s Door")),
+            (Life::Dying, _) => Some((Tone::Bad, "is down, and may be dying")),
+            _ => Some((Tone::Bad, "is out of the action")),
+        };
+        if who.side != Side::Monster {
+            cx.tally(Tally::Taken(id.clone(), lost as i32));
+        }
+        news.into_iter().for_each(|(tone, deed)| self.tell(tone, id, deed, "", cx));
+        lost
+    }
+
+    /// Someone's damage reaches a foe. The players hear the roll, and never what armor made of it.
+    pub(super) fn deal(&mut self, strike: &Strike, thrown: &Thrown, verb: &str, cx: &mut Context) {
+        let foe = strike.foe.as_ref().and_then(|foe| self.cast.get(foe));
+        let loss = strike.blow.harm(thrown.total.into()).against(foe.map_or(0, |foe| foe.block.armor));
+        let about: Vec<_> = std::iter::once(&strike.by).chain(&strike.foe).collect();
+        cx.say(self.line(Tone::Good, &about, |names| {
+            let (by, total) = (names.of(&strike.by), thrown.total);
+            let text = match &strike.foe {
+                Some(foe) => format!("{by} {verb} {} for {total}", names.of(foe)),
+                None => format!("{by} deals {total} damage"),
+            };
+            let sum = foe.filter(|foe| foe.block.armor > 0 && (names.for_gm || foe.side != Side::Monster));
+            let sum = sum.map(|_| loss.to_string()).unwrap_or_default();
+            (text, dotted([&thrown.working, &strike.blow.tags.join(", "), &sum]))
+        }));
+        if let Some(foe) = &strike.foe {
+            self.hurt(foe, loss.hp, !strike.nonlethal, cx);
+        }
+        cx.tally(Tally::Dealt(strike.by.clone(), thrown.total as i32));
+    }
+
+    pub(super) fn damage(&mut self, id: &CombatantId, amount: &Expr, armor: bool, cx: &mut Context) -> Played {
+        let who = self.actor(id, cx)?;
+        let (amount, working) = roll_amount(amount, cx)?;
+        let loss = Harm::new(amount.into()).against(if armor { who.block.armor } else { 0 });
+        let tone = if who.side == Side::Monster { Tone::Good } else { Tone::Bad };
+        cx.say(self.line(tone, &[id], |names| {
+            if who.side == Side::Monster && !names.for_gm {
+                return (format!("{} takes {amount} damage", who.name), working.clone());
+            }
+            let sum = if loss.armor > 0 { loss.to_string() } else { String::new() };
+            (format!("{} loses {} HP", who.name, loss.hp), dotted([&working, &sum]))
+        }));
+        self.hurt(id, loss.hp, true, cx);
+        Ok(())
+    }
+
+    pub(super) fn heal(&mut self, id: &CombatantId, amount: &Expr, cx: &mut Context) -> Played {
+        let who = self.actor(id, cx)?;
+        if who.life == Life::Dead && who.side != Side::Monster {
+            cx.breaks_rule(format!("{} is dead, and past healing", who.name))?;
+        }
+        let (amount, working) = roll_amount(amount, cx)?;
+        let regained = amount.min(who.block.hp.saturating_sub(who.hp));
+        cx.say(self.line(Tone::Good, &[id], |names| match who.side == Side::Monster && !names.for_gm {
+            true => (format!("{} recovers", who.name), String::new()),
+            false => (format!("{} regains {regained} HP", who.name), working.clone()),
+        }));
+        cx.tally(Tally::Healed(id.clone(), regained as i32));
+        self.change(id, |who| who.regain(amount));
+        self.drop_last_choices();
+        Ok(())
+    }
+
+    /// Whoever is back on their feet has no last choice to make.
+    pub(super) fn drop_last_choices(&mut self) {
+        let is_dying = |who| self.cast.get(who).is_some_and(|who| who.life == Life::Dying);
+        let moot = self.prompts.iter().filter(|prompt| matches!(&prompt.kind, Kind::LastChoice(who) if !is_dying(who)));
+        let moot: Vec<_> = moot.map(|prompt| prompt.id.clone()).collect();
+        self.prompts.retain(|prompt| !moot.contains(&prompt.id));
+    }
+
+    pub(super) fn condition(
+        &mut self,
+        id: &CombatantId,
+        add: Option<&str>,
+        remove: Option<&str>,
+        cx: &mut Context,
+    ) -> Played {
+        let mut who = self.actor(id, cx)?.clone();
+        let [add, remove] = [add, remove].map(|condition| condition.filter(|condition| !condition.is_empty()));
+        if add.or(remove).is_none() {
+            return Err(Refusal::invalid("give a condition to `add` or to `remove`, such as \"weakened\""));
+        }
+        let mut say = |text: String| cx.say(self.line(Tone::Plain, &[id], |_| (text.clone(), String::new())));
+        if let Some(cleared) = remove {
+            if let Some(place) = who.conditions.iter().position(|marked| marked.eq_ignore_ascii_case(cleared)) {
+                say(format!("{}: no longer {}", who.name, who.conditions.remove(place)));
+            }
+        }
+        if let Some(condition) = add {
+            if who.conditions.len() >= MAX_CONDITIONS {
+                return Err(Refusal::rule(format!("{} has {MAX_CONDITIONS} conditions, which is the limit", who.name)));
+            }
+            who.mark(condition).into_iter().for_each(|marked| say(format!("{}: {marked}", who.name)));
+        }
+        self.cast.put(who);
+        Ok(())
+    }
+}
+
+fn roll_amount(amount: &Expr, cx: &mut Context) -> Result<(u32, String), Refusal> {
+    let roll = amount.roll(&mut cx.app_dice())?;
+    if amount.bounds().1.is_some_and(|most| most < 0) || roll.total() > MAX_DAMAGE {
+        return Err(Refusal::invalid("give an `amount` from 0 to 1,000,000"));
+    }
+    Ok((roll.total().max(0) as u32, if amount.has_dice() { roll.to_string() } else { String::new() }))
+}

@@ -1,0 +1,63 @@
+use super::*;
+
+#[test]
+fn a_veto_after_the_attack_landed_works_it_out_again() {
+    let mut scene = Scene::plain();
+    scene.defend("Gethin", &[5, 5]);
+    scene.bite("Wren", 4);
+    let taken = scene.spend("Gethin", "take_hit");
+    scene.answer("Gethin", json!({ "choice": "pass" }));
+    scene.refused("Gethin", json!({ "type": "veto", "revision": taken }), "only the GM");
+    scene.refused(GM, json!({ "type": "veto", "revision": 1 }), "only a spend");
+    scene.gm(json!({ "type": "veto", "revision": taken }));
+    assert_eq!((scene.hp(["Gethin", "Wren"]), scene.readiness("Gethin")), ([20, 2], 3));
+}
+
+#[test]
+fn a_seats_pass_means_the_same_when_it_is_worked_out_again() {
+    let mut scene = Scene::plain();
+    scene.defend("Gethin", &[5, 5]);
+    scene.defend("Nesta", &[5, 5]);
+    let bite = scene.bite("Wren", 4);
+    scene.answer("Gethin", json!({ "choice": "pass" }));
+    let attacks = json!([{ "attacker": "Hound 2", "target": "Wren", "dice": [5] }]);
+    scene.gm(json!({ "type": "amend", "revision": 3, "command": { "type": "attack", "attacks": attacks } }));
+    assert_eq!(scene.prompts()[0]["id"], bite);
+    assert_eq!(scene.prompts()[0]["waiting_for"], json!([scene.who("Nesta")["id"]]));
+}
+
+#[test]
+fn reopening_gives_back_hp_readiness_and_effect_and_keeps_the_dice() {
+    let mut scene = Scene::with(json!({ "hp": 3 }));
+    scene.defend("Gethin", &[5, 5]);
+    let bite = scene.announce(json!({ "attacker": "Hound 1", "target": "Gethin", "damage": "d8+3", "effect": "lame" }));
+    let (before, landed) = (scene.who("Gethin"), scene.resolve(&bite));
+    assert_eq!(scene.who("Gethin")["state"], "dying");
+    scene.gm(json!({ "type": "reopen", "revision": landed }));
+    assert_eq!((scene.who("Gethin"), &scene.prompts()[0]["id"]), (before, &bite));
+    assert!(scene.prompts()[0]["rolled"].is_u64());
+    scene.refused(GM, json!({ "type": "reopen", "revision": landed }), "not one of the last");
+}
+
+#[test]
+fn reopening_does_not_undo_the_damage_that_came_after() {
+    let mut scene = Scene::plain();
+    let bite = scene.bite("Wren", 5);
+    let landed = scene.resolve(&bite);
+    scene.gm(json!({ "type": "damage", "target": "Wren", "amount": 3 }));
+    scene.gm(json!({ "type": "reopen", "revision": landed }));
+    assert_eq!(scene.hp(["Wren"]), [3]);
+}
+
+#[test]
+fn the_recap_counts_a_reopened_attack_once() {
+    let mut scene = Scene::plain();
+    scene.defend("Gethin", &[5, 5]);
+    let bite = scene.bite("Gethin", 7);
+    let landed = scene.resolve(&bite);
+    scene.gm(json!({ "type": "reopen", "revision": landed }));
+    scene.spend("Gethin", "halve");
+    scene.resolve(&bite);
+    let recap = &scene.0.recap(false)[0];
+    assert_eq!((recap.taken, recap.avoided, recap.faces.as_slice()), (4, 3, &[10][..]));
+}

@@ -1,0 +1,66 @@
+use super::*;
+
+fn with_lurker() -> Scene {
+    let mut scene = Scene::plain();
+    let lurker = json!({ "name": "Zzyzx", "hp": 98761, "armor": 77, "damage": "d6", "hidden": true });
+    scene.gm(json!({ "type": "add", "monsters": [lurker] }));
+    scene
+}
+
+#[test]
+fn nothing_done_to_a_hidden_monster_changes_a_seats_view() {
+    let mut scene = with_lurker();
+    scene.gm(json!({ "type": "damage", "target": "Zzyzx", "amount": 3 }));
+    scene.gm(json!({ "type": "heal", "target": "Zzyzx", "amount": 1 }));
+    scene.gm(json!({ "type": "condition", "target": "Zzyzx", "add": "asleep" }));
+    scene.gm(json!({ "type": "edit", "target": "Hound 1", "sheet": { "armor": 3 } }));
+    scene.gm(json!({ "type": "remove", "target": "Zzyzx" }));
+    assert_eq!(scene.view("Gethin"), Scene::plain().view("Gethin"));
+}
+
+#[test]
+fn a_hidden_attacker_is_something_unseen_even_when_struck() {
+    let mut scene = with_lurker();
+    let id = scene.who("Zzyzx")["id"].as_str().unwrap().to_owned();
+    scene.defend("Gethin", &[5, 5]);
+    let lash = scene.announce(json!({ "attacker": "Zzyzx", "target": "Gethin" }));
+    scene.refused("Gethin", json!({ "type": "move", "hero": "Gethin", "move": "clash", "target": id }), "no one at");
+    scene.by("Gethin", json!({ "type": "spend", "hero": "Gethin", "option": "strike_back" }));
+    let in_the_air = scene.view("Gethin").to_string();
+    scene.resolve(&lash);
+    for view in [in_the_air, scene.view("Gethin").to_string()] {
+        assert!(view.contains("Something unseen"));
+        assert!(["Zzyzx", &id, "98761", "77 armor"].iter().all(|secret| !view.contains(secret)), "{view}");
+    }
+}
+
+#[test]
+fn a_seat_learns_neither_the_hp_nor_the_armor_of_a_foe() {
+    let seen = |hp: u32, armor: u32| {
+        let mut scene = Scene::plain();
+        scene.gm(json!({ "type": "edit", "target": "Hound 1", "sheet": { "hp": hp, "armor": armor } }));
+        let blow = json!({ "attacker": "Gethin", "target": "Hound 1", "dice": [6] });
+        scene.by("Gethin", json!({ "type": "attack", "attacks": [blow] }));
+        scene.gm(json!({ "type": "damage", "target": "Hound 1", "amount": 4, "armor": true }));
+        scene.gm(json!({ "type": "heal", "target": "Hound 1", "amount": 50 }));
+        scene.view("Gethin")
+    };
+    assert_eq!(seen(40, 0), seen(90, 5));
+}
+
+#[test]
+fn a_seat_can_neither_threaten_nor_set_the_scene() {
+    let mut scene = Scene::plain();
+    for command in [
+        json!({ "type": "attack", "attacks": [{ "attacker": "Gethin", "target": "Nesta" }] }),
+        json!({ "type": "attack", "attacks": [{ "attacker": "Hound 1", "target": "Hound 2" }] }),
+        json!({ "type": "damage", "target": "Hound 1", "amount": 5 }),
+        json!({ "type": "edit", "target": "Gethin", "readiness": 5 }),
+        json!({ "type": "defend", "hero": "Wren" }),
+        json!({ "type": "remove", "target": "Gethin" }),
+        json!({ "type": "end_threat" }),
+        json!({ "type": "new_scene" }),
+    ] {
+        scene.refused("Gethin", command, "only the GM");
+    }
+}
