@@ -21,6 +21,7 @@ mod output;
 mod roll;
 mod saving_attack;
 mod serve;
+mod stonetop;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -55,6 +56,7 @@ enum Command {
     Convert(convert::Args),
     Bestiary(bestiary::Args),
     Odds(odds::Args),
+    Stonetop(stonetop::Args),
     Audit(audit::Args),
     Export(export::Args),
     Import(import::Args),
@@ -74,6 +76,7 @@ impl Command {
             Self::Convert(args) => convert::run(args, globals),
             Self::Bestiary(args) => bestiary::run(args, globals),
             Self::Odds(args) => odds::run(args, globals),
+            Self::Stonetop(args) => stonetop::run(args, globals),
             Self::Audit(args) => audit::run(args, globals),
             Self::Export(args) => export::run(args, globals),
             Self::Import(args) => import::run(args, globals),
