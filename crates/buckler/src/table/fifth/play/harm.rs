@@ -44,7 +44,7 @@ impl Play<'_, '_> {
     fn roll_amount(&mut self, Amount { target, amount, by, dice, .. }: &Amount) -> Result<(Damage, Sum), Refusal> {
         self.must_see(target)?;
         self.must_run(by.as_ref().unwrap_or(target))?;
-        if amount.bounds().1.is_some_and(|most| most < 0) {
+        if amount.parts().iter().all(|(_, part)| part.bounds().1.is_some_and(|most| most < 0)) {
             return Err(Refusal::invalid(format!(
                 "{amount} is less than nothing: use `damage` or `heal` with a positive amount"
             )));
