@@ -4,9 +4,14 @@ use std::process::{Command, Output};
 
 use serde_json::{Value, json};
 
-fn run(words: &str) -> Output {
+fn command(words: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_buckler"));
-    command.arg("odds").args(words.split(' ')).env("NO_COLOR", "1").output().unwrap()
+    command.arg("odds").args(words.split(' ')).env("NO_COLOR", "1");
+    command
+}
+
+fn run(words: &str) -> Output {
+    command(words).output().unwrap()
 }
 
 /// Checks the figures at some JSON pointers.
@@ -82,12 +87,22 @@ fn stonetop_gives_readiness_and_the_hp_that_it_saves() {
 }
 
 #[test]
+fn a_stonetop_fight_gives_the_defender_and_the_attack() {
+    // Gethin is a Guardian, so he always holds enough to halve one d6+1 before his 2 armor.
+    let words = "stonetop --fight samples/the-mill-door.toml --hero Gethin --monster";
+    let asked = command(words).args(["marsh hound", "--json"]).output().unwrap();
+    let answer: Value = serde_json::from_slice(&asked.stdout).unwrap();
+    assert_eq!((&answer["readiness"]["5"], &answer["hp_saved"]), (&json!("5/18"), &json!("11/6")));
+}
+
+#[test]
 fn a_bad_question_is_refused_with_its_cause() {
     for (words, cause) in [
         ("dice 300d1000*300d1000*300d1000", "the limit is 3 billion"),
         ("defense --ac 17 --attack 5 --damage 100d100 --attacks 1000", "too large"),
         ("defense --ac 17 --attack 5 --hp 0", "1..=1000000"),
         ("defense --ac 17 --monster gobbin", "Goblin"),
+        ("defense --fight samples/the-mill-door.toml --hero Gethin --attack 5", "needs a 5e fight"),
         ("defense --fight samples/ambush-at-the-ford.toml --hero Isold --attack 5", "Isolde"),
         ("saving-attack --fight samples/ambush-at-the-ford.toml --hero Tamsin --save 1", "Tamsin has no save DC"),
         ("defense --ac 17 --monster orc --action bite", "it has Greataxe, Javelin"),

@@ -16,7 +16,7 @@ pub use self::comparison::{Comparison, Side};
 pub use self::creature::{Creature, fifth_of, lay_over};
 pub use self::defense::Defense;
 pub use self::saving_attack::SavingAttack;
-pub use self::stonetop::Defend;
+pub use self::stonetop::{Defend, stonetop_combatants};
 pub use self::words::{decimal, explosion_note, percent};
 use crate::fight::FightError;
 use crate::table::Refusal;
@@ -39,7 +39,7 @@ pub enum QuestionError {
     WrongGame(&'static str),
     #[error("nobody in the fight is called {name:?}{}", nearest.as_ref().map_or(String::new(), |name| format!("; did you mean {name:?}?")))]
     NotInFight { name: String, nearest: Option<String> },
-    #[error("{0} makes no attack rolls")]
+    #[error("{0} has no attack")]
     Unarmed(String),
     #[error("{name} has no attack called {action:?}; it has {}", known.join(", "))]
     NoSuchAttack { name: String, action: String, known: Vec<String> },
