@@ -9,6 +9,7 @@ use crate::{MAX_DICE, MAX_SIDES};
 /// Dice notation that has been read and checked, such as `2d6+3[slashing]`. Cloning is cheap.
 ///
 /// Make one with [`str::parse`]. It displays in a canonical form that parses back, and serializes as that string.
+/// One that [`plus`](Self::plus) has taken past the limits does not parse back, but does deserialize.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Expr(Arc<Inner>);
 

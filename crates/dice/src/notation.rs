@@ -91,14 +91,18 @@ impl Display for Pool {
     }
 }
 
+impl Expr {
+    fn written_out(&self) -> String {
+        let mut text = String::new();
+        let mut writer = Writer { gap: "", after_pool: |_: &Pool, _: &mut String| Ok(()) };
+        writer.sum(self.terms(), &mut text).expect("a string takes any text");
+        text
+    }
+}
+
 impl Display for Expr {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let mut text = String::new();
-        match self.doubled() {
-            Some(from) => write!(text, "crit({from})")?,
-            None => Writer { gap: "", after_pool: |_: &Pool, _: &mut String| Ok(()) }.sum(self.terms(), &mut text)?,
-        }
-        f.pad(&text)
+        f.pad(&self.doubled().map_or_else(|| self.written_out(), |from| format!("crit({from})")))
     }
 }
 
@@ -108,9 +112,18 @@ impl fmt::Debug for Expr {
     }
 }
 
+/// Sums and criticals can pass the limits on what people type, and what was stored must still open.
+/// Such an expression is stored under this key, and read with this many times the room.
+const DERIVED: &str = "derived";
+const SLACK: u32 = 64;
+
 impl Serialize for Expr {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
+        let text = self.to_string();
+        if text.parse::<Self>().is_ok() || !serializer.is_human_readable() {
+            return serializer.serialize_str(&text);
+        }
+        serializer.collect_map([(DERIVED, self.written_out())])
     }
 }
 
@@ -126,7 +139,7 @@ impl<'de> Deserialize<'de> for Expr {
 
 struct ExprVisitor;
 
-impl de::Visitor<'_> for ExprVisitor {
+impl<'de> de::Visitor<'de> for ExprVisitor {
     type Value = Expr;
 
     fn expecting(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -135,6 +148,13 @@ impl de::Visitor<'_> for ExprVisitor {
 
     fn visit_str<E: de::Error>(self, text: &str) -> Result<Expr, E> {
         text.parse().map_err(E::custom)
+    }
+
+    fn visit_map<M: de::MapAccess<'de>>(self, mut map: M) -> Result<Expr, M::Error> {
+        match map.next_key::<String>()? {
+            Some(key) if key == DERIVED => Expr::read(&map.next_value::<String>()?, SLACK).map_err(de::Error::custom),
+            _ => Err(de::Error::invalid_type(de::Unexpected::Map, &self)),
+        }
     }
 
     fn visit_i64<E: de::Error>(self, number: i64) -> Result<Expr, E> {

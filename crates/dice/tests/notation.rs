@@ -184,3 +184,12 @@ fn serde_reads_strings_and_whole_numbers() {
     assert_eq!(serde_json::to_string(&read).unwrap(), r#"["1d6+1","7","-2"]"#);
     assert!(serde_json::from_str::<Expr>(r#""1001d6""#).unwrap_err().to_string().contains("1,000"));
 }
+
+#[test]
+fn a_sum_past_the_limits_can_still_be_stored_and_read() {
+    let (most, longest) = (dice("1000d6[fire]"), dice(&vec!["1"; 2000].join("+")));
+    for expr in [most.plus(&dice("d4")), most.critical().plus(&dice("2")), longest.plus(&longest)] {
+        assert_eq!(serde_json::from_str::<Expr>(&serde_json::to_string(&expr).unwrap()).unwrap(), expr);
+    }
+    assert!(serde_json::from_str::<Expr>(r#"{"derived": "2000d6kh1"}"#).is_err());
+}

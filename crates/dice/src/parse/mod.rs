@@ -21,7 +21,14 @@ impl FromStr for Expr {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
-        let mut parser = Parser { cursor: Cursor { text, at: 0 }, dice: 0, terms: 0, depth: 0 };
+        Self::read(text, 1)
+    }
+}
+
+impl Expr {
+    /// Reads notation with the limits on dice and terms multiplied by `slack`.
+    pub(crate) fn read(text: &str, slack: u32) -> Result<Self, ParseError> {
+        let mut parser = Parser { cursor: Cursor { text, at: 0 }, slack, dice: 0, terms: 0, depth: 0 };
         if parser.cursor.peek().is_none() {
             return Err(ParseError { kind: Kind::Empty, span: 0..text.len() });
         }
@@ -46,6 +53,7 @@ impl FromStr for Expr {
 /// Each rule appends its terms to `out`, so brackets that only group a sum leave no trace.
 struct Parser<'a> {
     cursor: Cursor<'a>,
+    slack: u32,
     dice: u64,
     terms: u32,
     depth: u32,
@@ -113,7 +121,8 @@ impl Parser<'_> {
     /// Reads what follows the bracket at `open`.
     fn bracketed(&mut self, open: usize, out: &mut Vec<Term>) -> Result<(), ParseError> {
         let at_bracket = |kind| ParseError { kind, span: open..open + 1 };
-        if self.depth == MAX_BRACKETS {
+        // Writing a leading minus can take one more pair.
+        if self.depth == MAX_BRACKETS * self.slack.min(2) {
             return Err(at_bracket(Kind::TooDeep));
         }
         self.depth += 1;
@@ -130,7 +139,7 @@ impl Parser<'_> {
     fn value(&mut self, start: usize) -> Result<Value, ParseError> {
         let number = self.cursor.number()?;
         self.terms += 1;
-        if self.terms > MAX_TERMS {
+        if self.terms > MAX_TERMS * self.slack {
             return Err(self.cursor.error_since(start, Kind::TooManyTerms));
         }
         let mut ahead = self.cursor;
@@ -139,7 +148,7 @@ impl Parser<'_> {
             self.cursor = ahead;
             let count = number.unwrap_or(1);
             self.dice = self.dice.saturating_add(count);
-            if self.dice > MAX_DICE.into() {
+            if self.dice > (MAX_DICE * self.slack).into() {
                 return Err(self.cursor.error_since(start, Kind::TooManyDice));
             }
             return rules::pool(&mut self.cursor, start, count as u32).map(Value::Pool);

@@ -2,7 +2,7 @@
 
 use super::cursor::Cursor;
 use crate::pool::{Comparison, Pool, Reroll, Selection};
-use crate::{MAX_SIDES, ParseError, ParseErrorKind as Kind};
+use crate::{MAX_DICE, MAX_SIDES, ParseError, ParseErrorKind as Kind};
 
 const MAX_SELECTIONS: usize = 4;
 
@@ -15,6 +15,9 @@ pub(super) fn pool(cursor: &mut Cursor, start: usize, count: u32) -> Result<Pool
     }
     let mut pool = Pool::plain(count, sides as u32);
     while matches!(cursor.peek(), Some('k' | 'd' | 'r' | 'm' | '!')) && rule(cursor, &mut pool)? {}
+    if count > MAX_DICE && !pool.selections.is_empty() {
+        return Err(cursor.error_since(start, Kind::TooManyDice));
+    }
     if pool.is_endless() {
         return Err(cursor.error_since(start, Kind::Endless));
     }
