@@ -60,7 +60,8 @@ impl<G: Game> Sitting<G> {
         };
 
         if let Some(command) = fix.replacement {
-            let slot = Slot { command, amended: Some(self.revision + 1), struck: None, ..slot_of(&old[0]) };
+            let places = old[0].places.handed_on(&G::parts(&old[0].command), &G::parts(&command));
+            let slot = Slot { command, places, amended: Some(self.revision + 1), struck: None, ..slot_of(&old[0]) };
             stand(self.play(&state, &Viewer::Gm, slot, Draw::Replacing(old[0].faces.clone()))?, &mut state);
         }
         for was in &old[1..] {
@@ -90,7 +91,14 @@ impl<G: Game> Sitting<G> {
 
 fn slot_of<G: Game>(step: &Step<G>) -> Slot<G> {
     let Step { revision, amended, serial, .. } = *step;
-    Slot { revision, amended, serial, command: step.command.clone(), struck: step.struck.clone() }
+    Slot {
+        revision,
+        amended,
+        serial,
+        places: step.places.clone(),
+        command: step.command.clone(),
+        struck: step.struck.clone(),
+    }
 }
 
 fn new_lines<G: Game>(old: &[Step<G>], new: &[Step<G>]) -> Vec<String> {

@@ -1,10 +1,11 @@
-use super::{CombatantId, Game, Hand, Line, PromptId, Refusal, Revision, Tally, Viewer, cup::Cup};
+use super::{CombatantId, Game, Hand, Line, PromptId, Refusal, Revision, Tally, Viewer, cup::Cup, places::Places};
 
 /// What a game has to hand while it plays one command: who sent it, its dice, and the log.
 pub struct Context<'a, G: Game> {
     pub(super) by: &'a Viewer,
     pub(super) revision: Revision,
     pub(super) serial: u64,
+    pub(super) places: &'a Places,
     pub(super) struck: Option<&'a G::Command>,
     pub(super) cup: Cup,
     pub(super) lines: Vec<Line>,
@@ -55,6 +56,11 @@ impl<'a, G: Game> Context<'a, G> {
         let first = PromptId::from(format!("p{}{purpose}", self.serial).as_str());
         let others = (2..).map(|count: u32| first.then(count));
         std::iter::once(first.clone()).chain(others).find(|id| !taken(id)).unwrap_or(first)
+    }
+
+    /// The number for the prompts' ids of one of [`Game::parts`], so that its dice stay with it through a fix.
+    pub fn place(&self, part: usize) -> usize {
+        self.places.of(part)
     }
 
     /// The command that this one struck out: see [`Game::strikes_out`].

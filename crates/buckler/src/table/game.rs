@@ -49,6 +49,11 @@ pub trait Game: Debug + Clone + PartialEq + Serialize + DeserializeOwned {
     /// Whether `command` starts a new fight. The past before it can no longer be fixed.
     fn opens_fight(command: &Self::Command) -> bool;
 
+    /// Who is involved in each of a command's attacks or targets: see [`Context::place`].
+    fn parts(_command: &Self::Command) -> Vec<Vec<&CombatantId>> {
+        Vec::new()
+    }
+
     /// The past command that `command` strikes out, as a veto does. What followed it is worked out again, and then
     /// `command` is played with [`Context::struck`] set.
     fn strikes_out(_command: &Self::Command) -> Option<Revision> {

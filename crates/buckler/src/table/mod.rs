@@ -14,6 +14,7 @@ mod game;
 mod ids;
 mod line;
 mod order;
+mod places;
 mod recap;
 mod record;
 mod refusal;

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Game, Line, Revision, Tally, Viewer, cup::Faces, line::is_default, sight::Seen};
+use super::{Game, Line, Revision, Tally, Viewer, cup::Faces, line::is_default, places::Places, sight::Seen};
 
 /// One accepted command.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -38,6 +38,8 @@ pub struct Step<G: Game> {
     pub amended: Option<Revision>,
     /// How many changes the players had seen before it. Its prompts' ids come from this.
     pub serial: u64,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub places: Places,
     pub command: G::Command,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub struck: Option<Box<G::Command>>,

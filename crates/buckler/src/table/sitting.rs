@@ -7,6 +7,7 @@ use super::{
     amend::Fix,
     cup::{Cup, Draw},
     order::Order,
+    places::Places,
     record::{Deed, Record, Step},
     sight::{Seen, Sights},
     timeline::{Branch, Timeline},
@@ -25,6 +26,7 @@ pub(super) struct Slot<G: Game> {
     pub revision: Revision,
     pub amended: Option<Revision>,
     pub serial: u64,
+    pub places: Places,
     pub command: G::Command,
     pub struck: Option<Box<G::Command>>,
 }
@@ -105,15 +107,23 @@ impl<G: Game> Sitting<G> {
     }
 
     pub(super) fn next_slot(&self, command: G::Command) -> Slot<G> {
-        Slot { revision: self.revision + 1, amended: None, serial: self.sights.serial(), command, struck: None }
+        Slot {
+            revision: self.revision + 1,
+            amended: None,
+            serial: self.sights.serial(),
+            places: Places::default(),
+            command,
+            struck: None,
+        }
     }
 
     pub(super) fn play(&self, state: &G, by: &Viewer, slot: Slot<G>, draw: Draw) -> Result<Step<G>, Refusal> {
-        let Slot { revision, amended, serial, command, struck } = slot;
+        let Slot { revision, amended, serial, places, command, struck } = slot;
         let mut cx = Context {
             by,
             revision,
             serial,
+            places: &places,
             struck: struck.as_deref(),
             cup: Cup::new(&self.seed, self.revision + 1, revision, draw),
             lines: Vec::new(),
@@ -124,7 +134,7 @@ impl<G: Game> Sitting<G> {
         after.play(&command, &mut cx)?;
         let Context { cup, lines, tallies, warnings, .. } = cx;
         let (faces, events) = (cup.into_used(), state.events(&after));
-        Ok(Step { revision, amended, serial, command, struck, faces, events, lines, tallies, warnings })
+        Ok(Step { revision, amended, serial, places, command, struck, faces, events, lines, tallies, warnings })
     }
 
     pub(super) fn place_of(&self, revision: Revision) -> Result<usize, Refusal> {

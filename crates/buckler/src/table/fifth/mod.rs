@@ -156,6 +156,17 @@ impl Game for Fifth {
         view::differences(self, after)
     }
 
+    fn parts(command: &Command) -> Vec<Vec<&CombatantId>> {
+        let each = |targets| <[_]>::iter(targets).map(|target| vec![target]).collect();
+        match command {
+            Command::Attack { attacks } => attacks.iter().map(|order| vec![&order.attacker, &order.target]).collect(),
+            Command::SavingAttack(order) => each(&order.targets),
+            Command::Cast(using) | Command::Act(using) => each(&using.targets),
+            Command::Check(command::Checking { heroes, .. }) | Command::AskRoll { heroes, .. } => each(heroes),
+            _ => Vec::new(),
+        }
+    }
+
     fn opens_fight(command: &Command) -> bool {
         matches!(command, Command::NewFight { .. })
     }

@@ -50,7 +50,7 @@ impl Play<'_, '_> {
                 )));
             }
             for (step, strike) in strikes.into_iter().enumerate() {
-                self.open_strike(format_args!("a{index}s{step}"), index, strike, order.dice.as_deref())?;
+                self.open_strike(index, step, strike, order.dice.as_deref())?;
             }
             declared.push((index, action.name));
         }
@@ -184,7 +184,7 @@ impl Play<'_, '_> {
         self.announce(actor, &action, &targets, index);
         let action = Arc::new(action);
         let Some(attacker) = actor.filter(|_| action.bonus.is_some()) else {
-            return self.start_blast(format_args!("b{index}"), actor, action, &targets, circumstances);
+            return self.start_blast(actor, action, &targets, circumstances);
         };
         for (ray, target) in targets.into_iter().enumerate() {
             self.must_be_able_to_aim_at(&target)?;
@@ -195,7 +195,7 @@ impl Play<'_, '_> {
                 circumstances,
                 rolled_by: None,
             };
-            self.open_strike(format_args!("a{ray}s0"), ray, strike, None)?;
+            self.open_strike(ray, 0, strike, None)?;
         }
         Ok(())
     }
@@ -244,11 +244,11 @@ impl Play<'_, '_> {
         self.tell(line, actor.as_slice());
     }
 
-    fn open_strike(&mut self, stage: std::fmt::Arguments, index: usize, strike: Strike, dice: Option<&[u32]>) -> Done {
+    fn open_strike(&mut self, index: usize, step: usize, strike: Strike, dice: Option<&[u32]>) -> Done {
         let mut d20 = D20::from(Test::Strike(strike));
         if dice.is_some() {
             d20.early = Some(self.throw_dice(&d20, dice)?);
         }
-        self.open(self.id_for(stage), self.cause(index), Ask::D20(d20))
+        self.open(self.id_for(format_args!("a{}s{step}", self.cx.place(index))), self.cause(index), Ask::D20(d20))
     }
 }

@@ -50,7 +50,13 @@ impl Answer {
 
 impl Play<'_, '_> {
     pub(super) fn answer(&mut self, answer: &Answer) -> Done {
-        let prompt = self.fight.prompts.get(&answer.prompt).ok_or(Refusal::NoSuchPrompt)?;
+        let Some(prompt) = self.fight.prompts.get(&answer.prompt) else {
+            // A fix that adds a target puts off the damage prompt, but the damage that was rolled stands.
+            let unrolled =
+                self.fight.blasts.iter().find(|blast| blast.rolled.is_none() && blast.prompt_id("d") == answer.prompt);
+            let blast = unrolled.filter(|_| self.cx.is_replaying()).ok_or(Refusal::NoSuchPrompt)?.id.clone();
+            return self.answer_blast(&blast, None, answer);
+        };
         match self.fight.asked(&prompt.ask).seat {
             Some(seat) => self.must_run(&seat)?,
             // A seat is not told that the GM's prompts exist.

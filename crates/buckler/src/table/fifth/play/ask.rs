@@ -76,7 +76,7 @@ impl Play<'_, '_> {
         }
         for (index, hero) in heroes.iter().enumerate() {
             let hero = self.fight.hero_called(hero.as_str())?;
-            self.open(self.id_for(format_args!("q{index}")), self.cause(index), ask(self, &hero)?)?;
+            self.open(self.id_for(format_args!("q{}", self.cx.place(index))), self.cause(index), ask(self, &hero)?)?;
         }
         let names: Vec<_> = heroes.iter().map(|hero| self.fight.name(hero)).collect();
         self.cx.say(Line::plain(format!("{label}: the GM asks {}", listed(&names))).secret());

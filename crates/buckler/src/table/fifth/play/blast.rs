@@ -21,14 +21,12 @@ use crate::table::{
 impl Play<'_, '_> {
     pub(super) fn start_blast(
         &mut self,
-        stage: std::fmt::Arguments,
         caster: Option<&CombatantId>,
         action: Arc<Action>,
         targets: &[CombatantId],
         circumstances: Circumstances,
     ) -> Done {
-        // Without its dash, so that each target's prompts form a chain of their own.
-        let id = PromptId::from(self.id_for(stage).as_str().replace('-', "x").as_str());
+        let id = self.blast_id();
         let action = self.with_save_dc(caster, action)?;
         let unopposed = action.save.is_none();
         let caught = |id: &CombatantId| Caught {
@@ -59,7 +57,8 @@ impl Play<'_, '_> {
                 purpose: Purpose::Blast { blast: blast.id.clone(), place, deals_damage: save.damage.is_some() },
             };
             self.open(
-                blast.prompt_id(format_args!("t{place}")),
+                blast
+                    .prompt_id(format_args!("t{}", if self.settling.is_some() { place } else { self.cx.place(place) })),
                 self.cause(place),
                 Ask::D20(D20::from(Test::Throw(throw))),
             )?;
@@ -67,6 +66,17 @@ impl Play<'_, '_> {
         let id = blast.id.clone();
         self.fight.blasts.put(blast);
         self.advance_blast(&id).map(drop)
+    }
+
+    /// An id with no dash, so that each target's prompts form a chain of their own.
+    fn blast_id(&self) -> PromptId {
+        let stem = self.id_for("b").as_str().replace('-', "x");
+        let in_use = |id: &PromptId| {
+            self.fight.blasts.get(id).is_some()
+                || self.fight.prompts.iter().any(|prompt| prompt.id.as_str().starts_with(id.as_str()))
+        };
+        let mut ids = (0_u32..).map(|count| PromptId::from(format!("{stem}{count}x").as_str()));
+        ids.find(|id| !in_use(id)).unwrap_or_else(|| stem.as_str().into())
     }
 
     fn with_save_dc(&self, caster: Option<&CombatantId>, mut action: Arc<Action>) -> Result<Arc<Action>, Refusal> {

@@ -68,6 +68,12 @@ impl Play<'_, '_> {
         if exhaustion(name).is_some() {
             return self.exhaust(target, who.exhaustion.saturating_sub(1));
         }
+        if who.is_dead() && name.parse() == Ok(Life::Dead) {
+            self.cx.gm_only("raise the dead")?;
+            self.fight.who_mut(target)?.vitals.settle(Life::Up);
+            self.tell_of(target, "lives again");
+            return Ok(());
+        }
         let condition = name.parse::<Condition>().ok();
         let named = |effect: &Effect| {
             same_name(&effect.name, name)

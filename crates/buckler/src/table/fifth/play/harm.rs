@@ -32,11 +32,10 @@ impl Play<'_, '_> {
 
     pub(super) fn heal(&mut self, order: &Amount) -> Done {
         let (healing, sum) = self.roll_amount(order)?;
-        let who = self.fight.who_mut(&order.target)?;
-        if who.is_dead() && healing.total() > 0 {
-            who.vitals.settle(Life::Stable);
-            let reason = format!("{} is dead, and healing does not raise the dead", who.name);
-            self.cx.breaks_rule(reason)?;
+        let who = self.fight.who(&order.target)?;
+        if who.is_dead() {
+            let reason = format!("{} is dead, and healing does not raise the dead; the GM can set their HP", who.name);
+            return self.cx.breaks_rule(reason);
         }
         self.restore(&order.target, healing.total(), order.by.as_ref(), &sum)
     }

@@ -103,6 +103,16 @@ impl<'a, 'b> Play<'a, 'b> {
     fn settle_unasked(&mut self, place: usize, prompt: Prompt) -> Result<bool, Refusal> {
         if self.is_moot(&prompt.ask) {
             self.withdraw(&prompt.id)?;
+            if let Some(strike) =
+                prompt.ask.strike().filter(|strike| self.fight.who(&strike.target).is_ok_and(|who| who.is_dead()))
+            {
+                let text = format!(
+                    "{} is dead already, so {} is not needed",
+                    self.fight.name(&strike.target),
+                    strike.action.name
+                );
+                self.tell(Line::plain(text), &[&strike.attacker, &strike.target]);
+            }
             return Ok(true);
         }
         match prompt.ask {

@@ -129,12 +129,6 @@ impl Play<'_, '_> {
             return Ok(());
         }
         let rider = Action { bonus: None, damage: None, conditions: Default::default(), ..Action::clone(action) };
-        self.start_blast(
-            format_args!("s"),
-            Some(attacker),
-            Arc::new(rider),
-            std::slice::from_ref(target),
-            Circumstances::default(),
-        )
+        self.start_blast(Some(attacker), Arc::new(rider), std::slice::from_ref(target), Circumstances::default())
     }
 }
