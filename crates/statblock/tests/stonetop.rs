@@ -43,6 +43,8 @@ fn every_layout_reads_alike() {
         STALKER.replace("messy, ", "messy,\n").replace(" or tail", "\nor tail").replace("from the", "from\nthe"),
         STALKER.replace("Fen", "## Fen").replace("HP", "- **HP**").replace("Instinct", "**Instinct:**"),
         STALKER.replace("\nGroup, large, stealthy", " (Group, large, stealthy)").replace("\n- S", "\nMoves:\n* S"),
+        STALKER.replace("- S", "1. S").replace("- D", "2) D").replace("Damage b", "\x1b[1mDamage\x1b[0m\0 b"),
+        STALKER.replace("- Surge", "Moves\nSurge"),
         format!("Monsters for Tuesday\n\n{STALKER}\n\n---\n"),
     ];
     for text in layouts {
@@ -61,10 +63,17 @@ fn a_bad_monster_names_its_line_and_does_not_stop_the_others() {
 }
 
 #[test]
+fn monsters_jotted_in_haste_are_told_apart() {
+    let text = "rat\nhp 2\ndamage d4\ntoad\nhp 3\nGrey wolf HP 6 Armor 1 Damage d6";
+    let figures: Vec<_> = read(text).into_iter().flatten().map(|it| (it.name, it.hp, it.attacks.len())).collect();
+    assert_eq!(figures, [("rat".into(), 2, 1), ("toad".into(), 3, 0), ("Grey wolf".into(), 6, 1)]);
+}
+
+#[test]
 fn figures_past_their_limits_are_refused() {
     let error = |text: &str| read(text).remove(0).unwrap_err().error;
     assert_eq!(["Rat\nHP 0", "Rat\nHP 99999999999", "Rat\nHP 2.5"].map(error), [Error::Hp, Error::Hp, Error::Hp]);
-    assert_eq!(["Rat\nHP 3; Armor -1", "HP 3", ""].map(error), [Error::Armor, Error::NoName, Error::NoHp]);
+    assert_eq!(["Rat\nHP 3; Armor -1", "HP 3", ""].map(error), [Error::Armor, Error::NoName, Error::Blank]);
     assert_eq!(error("Rat\nHP 3\nDamage teeth"), Error::NoDice);
     assert!(matches!(error("Rat\nHP 3\nDamage teeth 9999d6"), Error::Dice(_)));
 }

@@ -28,7 +28,6 @@ pub struct Field {
     pub opens_paragraph: bool,
 }
 
-const BULLETS: [char; 8] = ['-', '*', '•', '◦', '▪', '►', '→', '+'];
 const SEPARATORS: [char; 5] = [';', '·', '|', '•', '\t'];
 
 pub fn pattern(source: &str) -> Regex {
@@ -44,6 +43,8 @@ static LABEL: LazyLock<Regex> = LazyLock::new(|| {
     )
 });
 static NUMBER_FIRST: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)^([0-9]+) ?(hp|armou?r)\b"));
+static BULLET: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(?:[-•◦▪►→+]\s*|[0-9]{1,2}[.)] )"));
+static COLOUR_CODE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\x1b\[[0-9;]*[A-Za-z]"));
 /// A label further along a line that has no separators.
 static NEXT_LABEL: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"[ ,](?:(?i:hp|armou?r):? ?[0-9]|(?i:[0-9]+ (?:hp|armou?r)\b)|Damage\b|Special [Qq]ualit|Instinct\b)")
@@ -52,13 +53,15 @@ static NEXT_LABEL: LazyLock<Regex> = LazyLock::new(|| {
 pub fn split(text: &str) -> Vec<Field> {
     let mut fields: Vec<Field> = Vec::new();
     let mut opens_paragraph = true;
+    // Under a heading "Moves", lines need no bullets.
+    let mut lists_moves = false;
     for (index, raw) in text.lines().enumerate() {
         let line = tidy(raw);
         if !line.chars().any(char::is_alphanumeric) {
-            opens_paragraph = true;
+            (opens_paragraph, lists_moves) = (true, false);
             continue;
         }
-        let item = line.strip_prefix(BULLETS).map(str::trim_start);
+        let item = BULLET.find(&line).map(|bullet| &line[bullet.end()..]);
         let follows_text = !opens_paragraph;
         let mut add = |key, text: &str, fields: &mut Vec<Field>| {
             let opens_paragraph = std::mem::take(&mut opens_paragraph);
@@ -66,20 +69,23 @@ pub fn split(text: &str) -> Vec<Field> {
         };
         if let Some(item) = item.filter(|item| !is_listed_figure(item)) {
             add(Key::Move, item, &mut fields);
+            lists_moves = false;
             continue;
         }
         for (place, part) in parts(item.unwrap_or(&line)).into_iter().enumerate() {
             let is_next_line = |last: &Field| place == 0 && follows_text && is_wrapped(last, part, raw);
             match (label(part), fields.last_mut()) {
-                (Some((Key::Move | Key::Note | Key::Tags, text)), _) if text.is_empty() => {}
-                (Some((key, text)), _) => add(key, &text, &mut fields),
-                (None, Some(last)) if is_next_line(last) => last.extend(" ", part),
-                (None, Some(last)) if place > 0 && last.runs_on() && !part.starts_with(BULLETS) => {
-                    last.extend("; ", part)
+                (Some((key, text)), _) => {
+                    lists_moves = key == Key::Move;
+                    if !(text.is_empty() && matches!(key, Key::Move | Key::Note | Key::Tags)) {
+                        add(key, &text, &mut fields);
+                    }
                 }
-                (None, _) => match part.strip_prefix(BULLETS) {
-                    Some(item) => add(Key::Move, item.trim_start(), &mut fields),
-                    None => add(Key::Plain, part, &mut fields),
+                (None, Some(last)) if is_next_line(last) => last.extend(" ", part),
+                (None, Some(last)) if place > 0 && last.runs_on() && !BULLET.is_match(part) => last.extend("; ", part),
+                (None, _) => match BULLET.find(part) {
+                    Some(bullet) => add(Key::Move, &part[bullet.end()..], &mut fields),
+                    None => add(if lists_moves { Key::Move } else { Key::Plain }, part, &mut fields),
                 },
             }
         }
@@ -105,11 +111,14 @@ fn is_wrapped(last: &Field, part: &str, raw: &str) -> bool {
     let tail = &last.text[last.text.floor_char_boundary(last.text.len().saturating_sub(200))..];
     let is_open = tail.rfind('(') > tail.rfind(')') || tail.is_empty() || tail.ends_with(',') || tail.ends_with(" or");
     let carries_on = part.starts_with(|c: char| c.is_lowercase() || c == '(') && !raw.starts_with('#');
-    is_open && last.key != Key::Plain || carries_on && last.runs_on()
+    // Below a damage line, a bare word is the next monster's name.
+    let fits = last.key != Key::Damage || part.starts_with("or ") || part.contains(['(', '/']);
+    is_open && last.key != Key::Plain || carries_on && fits && last.runs_on()
 }
 
 /// A line without its markdown, its odd spaces and its odd dashes.
 fn tidy(line: &str) -> String {
+    let line = COLOUR_CODE.replace_all(line, "");
     let line = line.trim_start_matches(|c: char| c.is_whitespace() || matches!(c, '#' | '>' | '\u{feff}'));
     let (bullet, line) = line.strip_prefix("* ").map_or(("", line), |rest| ("- ", rest));
     let mut tidied = String::from(bullet);
@@ -119,7 +128,7 @@ fn tidy(line: &str) -> String {
             '−' => tidied.push('-'),
             '–' | '—' if tidied.is_empty() || tidied.ends_with(|c: char| c.is_ascii_digit()) => tidied.push('-'),
             '\t' => tidied.push(c),
-            _ if !c.is_whitespace() => tidied.push(c),
+            _ if !c.is_whitespace() && !c.is_control() => tidied.push(c),
             _ if tidied.ends_with(' ') => {}
             _ => tidied.push(' '),
         }
@@ -137,8 +146,10 @@ fn parts(line: &str) -> Vec<&str> {
         let is_bare_label = || before.len() < 20 && label(before).is_some_and(|(_, text)| text.is_empty());
         let opens_label = || {
             let is_prose = !before.contains(|c: char| c.is_ascii_digit()) && label(before).is_none();
+            let is_name =
+                start == 0 && label(before).is_none() && after.starts_with(" HP") && before.split(' ').count() <= 4;
             let has_value = !before.ends_with(|c: char| c.is_ascii_digit()) || label(before).is_some();
-            NEXT_LABEL.find(after).is_some_and(|found| found.start() == 0) && !is_prose && has_value
+            NEXT_LABEL.find(after).is_some_and(|found| found.start() == 0) && (is_name || !is_prose && has_value)
         };
         let is_cut = SEPARATORS.contains(&mark) || at - start < 400 && opens_label();
         if is_cut && !is_bare_label() {

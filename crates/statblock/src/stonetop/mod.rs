@@ -54,8 +54,11 @@ pub struct Monster {
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
+    /// The text is blank.
+    #[error("there is nothing here; type a name, and under it a line such as “HP 10; Armor 1”")]
+    Blank,
     /// Nothing stands above its figures.
-    #[error("it has no name; put one on its first line")]
+    #[error("a monster has no name; put one on its first line")]
     NoName,
     /// It has no HP.
     #[error("it has no HP; add a line such as “HP 10; Armor 1”")]
@@ -76,7 +79,7 @@ pub enum Error {
 
 /// A monster that could not be read.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[error("line {line}: {}: {error}", if name.is_empty() { "a monster" } else { name })]
+#[error("line {line}: {name}{}{error}", if name.is_empty() { "" } else { ": " })]
 #[non_exhaustive]
 pub struct Problem {
     /// The line at fault, from 1.
@@ -154,6 +157,7 @@ fn read_block(fields: &[Field]) -> Result<Monster, Problem> {
     }
     let line = fields.first().map_or(1, |field| field.line);
     match monster {
+        _ if fields.is_empty() => Err(problem("", line, Error::Blank)),
         Monster { hp: 0, .. } => Err(problem(&monster.name, line, Error::NoHp)),
         _ if monster.name.is_empty() => Err(problem("", line, Error::NoName)),
         _ => Ok(monster),
