@@ -28,6 +28,7 @@ const ASSETS: &[(&str, &str)] = assets![
     "parts.css",
     "render.js",
     "send.js",
+    "stonetop.css",
     "stream.js",
 ];
 

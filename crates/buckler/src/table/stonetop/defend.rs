@@ -2,6 +2,7 @@
 
 use buckler_dice::Expr;
 use buckler_rules::stonetop::{Effect, Spend, Stance, Stat, Tier};
+use buckler_statblock::stonetop::Attack;
 
 use super::{
     Command, Context, Played, Side, Stonetop,
@@ -111,7 +112,9 @@ impl Stonetop {
             }
         }
         if effects.contains(Effect::StrikeBack) {
-            let blow = self.riposte(&who, option, spending.action.as_deref(), spending.ambush.is_empty())?;
+            let unarmed = || Refusal::rule(format!("{} has no damage die to strike back with: add one", who.name));
+            let weapon = who.weapon(spending.action.as_deref())?.ok_or_else(unarmed)?;
+            let blow = self.riposte(&who, option, weapon, spending.ambush.is_empty());
             let thrown = cx.roll(spending.dice.as_deref(), |dice| blow.throw(dice))?;
             self.deal(&Strike { by: who.id, foe, blow, nonlethal: false }, &thrown, "hits", cx);
         }
@@ -119,18 +122,11 @@ impl Stonetop {
     }
 
     /// The damage with which someone strikes back.
-    pub(super) fn riposte(
-        &self,
-        who: &Combatant,
-        option: Spend,
-        action: Option<&str>,
-        ambush: bool,
-    ) -> Result<Blow, Refusal> {
-        let unarmed = || Refusal::rule(format!("{} has no damage die to strike back with: give them one", who.name));
-        let blow = Blow::of(who, who.weapon(action)?.ok_or_else(unarmed)?);
+    pub(super) fn riposte(&self, who: &Combatant, option: Spend, weapon: &Attack, ambush: bool) -> Blow {
+        let blow = Blow::of(who, weapon);
         let bonus_dice = self.defender(who, false).strike_dice(option, ambush);
         let damage = bonus_dice.fold(blow.damage.clone(), |damage, sides| damage.plus(&Expr::dice(1, sides)));
-        Ok(Blow { damage, disadvantage: true, ..blow })
+        Blow { damage, disadvantage: true, ..blow }
     }
 
     fn attack_meant(&self, spending: &Spending) -> Result<Option<PromptId>, Refusal> {
@@ -230,7 +226,9 @@ impl Stonetop {
             return Err(Refusal::rule(format!("{} holds no Readiness to give up", who.name)));
         }
         self.lose_readiness(hero, "stands down", cx);
-        Ok(())
+        // They may have been the last whom an attack was waiting for.
+        let in_the_air: Vec<_> = self.threats().map(|(id, _)| id.clone()).collect();
+        in_the_air.iter().try_for_each(|id| self.land_if_let(id, cx))
     }
 
     pub(super) fn take_the_offensive(&mut self, who: &CombatantId, cx: &mut Context) {

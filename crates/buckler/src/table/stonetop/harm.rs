@@ -124,10 +124,9 @@ impl Stonetop {
             return Err(Refusal::invalid("give a condition to `add` or to `remove`, such as \"weakened\""));
         }
         let mut say = |text: String| cx.say(self.line(Tone::Plain, &[id], |_| (text.clone(), String::new())));
-        if let Some(cleared) = remove {
-            if let Some(place) = who.conditions.iter().position(|marked| marked.eq_ignore_ascii_case(cleared)) {
-                say(format!("{}: no longer {}", who.name, who.conditions.remove(place)));
-            }
+        let place_of = |cleared| who.conditions.iter().position(|marked| marked.eq_ignore_ascii_case(cleared));
+        if let Some(place) = remove.and_then(place_of) {
+            say(format!("{}: no longer {}", who.name, who.conditions.remove(place)));
         }
         if let Some(condition) = add {
             if who.conditions.len() >= MAX_CONDITIONS {

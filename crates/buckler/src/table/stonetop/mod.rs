@@ -27,8 +27,8 @@ pub use self::{
     combatant::{Life, Side},
     command::Command,
     outlook::{Offer, Outlook},
-    sheet::open,
-    view::{Asks, Figure, Full, Incoming, Known, PromptView, SeatView},
+    sheet::{MAX_TEXT_BYTES, open},
+    view::{Asks, Dice, Figure, Full, GmView, Incoming, Known, PromptView, SeatView},
 };
 use super::{Change, CombatantId, Game, Hero, Refusal, Revision, Roster, Viewer};
 
@@ -56,7 +56,7 @@ impl Game for Stonetop {
 
     type Command = Command;
     type Event = Event;
-    type GmView = view::GmView;
+    type GmView = GmView;
     type SeatView = SeatView;
 
     fn play(&mut self, command: &Command, cx: &mut Context) -> Played {
@@ -97,8 +97,8 @@ impl Game for Stonetop {
         }
     }
 
-    fn gm_view(&self) -> view::GmView {
-        view::GmView::of(self)
+    fn gm_view(&self) -> GmView {
+        GmView::of(self)
     }
 
     fn seat_view(&self, heroes: &[CombatantId]) -> SeatView {

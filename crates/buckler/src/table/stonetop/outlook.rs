@@ -43,8 +43,16 @@ pub struct Offer {
     pub objection: Option<String>,
     /// How the attack would then land, if that changes.
     pub leaves: Option<Outlook>,
-    /// What striking back would roll.
-    pub damage: Option<Dice>,
+    /// What striking back would roll, with each of their weapons.
+    pub strikes: Vec<StrikeBack>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+#[schemars(rename = "stonetop.StrikeBack")]
+pub struct StrikeBack {
+    pub damage: Dice,
+    /// The dice if another Ambush option is taken in the place of +1d4.
+    pub without_ambush: Option<Dice>,
 }
 
 impl Stonetop {
@@ -83,10 +91,9 @@ impl Stonetop {
             let effects = option.effects();
             let price = defender.price(option, purse, threat.map(|threat| threat.occasion(&who.id)));
             let strikes = effects.contains(Effect::StrikeBack);
-            let blow = self.riposte(who, option, None, true).ok().filter(|_| strikes);
             let objection = match price {
                 Err(objection) => Some(objection.to_string()),
-                Ok(_) if strikes && blow.is_none() => Some("has no damage die".to_owned()),
+                Ok(_) if strikes && who.block.attacks.is_empty() => Some("has no damage die".to_owned()),
                 Ok(_) if strikes && threat.is_some_and(|threat| threat.attackers.is_empty()) => {
                     Some("has no attacker to strike".to_owned())
                 }
@@ -98,8 +105,12 @@ impl Stonetop {
                 answered.spends.push(Bought { by: who.id.clone(), option, note: String::new(), revision: 0 });
                 self.outlook(&answered, names)
             });
-            let (cost, damage) = (price.ok().filter(|_| objection.is_none()), blow.as_ref().map(Dice::of));
-            Offer { hero: who.id.clone(), option, cost, objection, leaves, damage }
+            let cost = price.ok().filter(|_| objection.is_none());
+            let strikes = who.block.attacks.iter().filter(|_| strikes).map(|weapon| {
+                let [damage, plain] = [true, false].map(|ambush| Dice::of(&self.riposte(who, option, weapon, ambush)));
+                StrikeBack { without_ambush: Some(plain).filter(|plain| *plain != damage), damage }
+            });
+            Offer { hero: who.id.clone(), option, cost, objection, leaves, strikes: strikes.collect() }
         };
         let fits = |option: &Spend| threat.is_some() || !option.effects().iter().any(Effect::needs_attack);
         defender.spends().filter(fits).map(offer).collect()

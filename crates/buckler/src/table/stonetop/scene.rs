@@ -1,5 +1,7 @@
 //! Who is in the scene, and when it ends.
 
+use buckler_statblock::stonetop::Monster;
+
 use super::{
     Context, Life, Played, Side, Stonetop,
     combatant::{Fray, Guard, Mark},
@@ -10,6 +12,14 @@ use super::{
 use crate::table::{CombatantId, Line, Refusal, Roster, Tone};
 
 impl Stonetop {
+    /// The scene's monsters, with those that are alike given once.
+    pub fn kinds_of_monster(&self) -> Vec<&Monster> {
+        let mut kinds: Vec<_> =
+            self.cast.iter().filter(|who| who.side == Side::Monster).map(|who| &who.block).collect();
+        kinds.dedup();
+        kinds
+    }
+
     pub(super) fn add(&mut self, cast: &Cast, cx: &mut Context) -> Played {
         cx.gm_only("add to the table")?;
         let ids = self.enlist(cast)?;

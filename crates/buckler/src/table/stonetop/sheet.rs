@@ -23,7 +23,7 @@ use crate::{
 /// Such as `d6+1`, or `bite d8 (close, 1 piercing) or tail d6`.
 pub type DamageLine = Text<400>;
 
-const MAX_TEXT_BYTES: usize = 100_000;
+pub const MAX_TEXT_BYTES: usize = 100_000;
 const MAX_MONSTER_BYTES: usize = 6_000;
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]

@@ -2,7 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use buckler_rules::stonetop::{Edge, Features, Spend, Stat};
+use buckler_rules::{
+    Set,
+    stonetop::{Edge, Features, Spend, Stat},
+};
 use buckler_statblock::stonetop::Attack;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -88,6 +91,10 @@ pub struct Full {
     pub attacks: Vec<Attack>,
     pub tags: Vec<String>,
     pub stats: BTreeMap<Stat, i32>,
+    /// The stats on which a debility gives them disadvantage.
+    pub hindered: Set<Stat>,
+    /// What a follower adds to a roll when one of their tags fits.
+    pub with_fitting_tag: i32,
     pub shield: bool,
     pub features: Features,
     pub leader: Option<CombatantId>,
@@ -166,6 +173,8 @@ pub struct Incoming {
     pub can_roll: bool,
     /// Its effect, before any spend.
     pub effect: String,
+    /// The table's words for half of it.
+    pub half: String,
     /// How it lands as things stand.
     pub outlook: Outlook,
     pub spends: Vec<Spent>,
@@ -191,6 +200,12 @@ impl Known {
             Self::Friend(full) => &full.figure,
             Self::Foe(figure) => figure,
         }
+    }
+}
+
+impl PromptView {
+    pub fn incoming(&self) -> Option<&Incoming> {
+        if let Asks::Incoming(attack) = &self.asks { Some(attack) } else { None }
     }
 }
 
@@ -281,6 +296,8 @@ impl Sight<'_> {
             attacks: block.attacks.clone(),
             tags: block.tags.clone(),
             stats: who.stats.clone(),
+            hindered: Stat::ALL.iter().copied().filter(|stat| who.debility(Some(*stat)).is_some()).collect(),
+            with_fitting_tag: who.modifier(None, true),
             shield: who.shield,
             features: who.features,
             leader: scene.leader_of(who).map(|leader| leader.id.clone()),
@@ -333,6 +350,7 @@ impl Sight<'_> {
             rolled: threat.thrown.as_ref().map(|thrown| thrown.total),
             can_roll: threat.awaits_damage() && scene.may_roll(threat, viewer),
             effect: threat.effect.clone(),
+            half: threat.half.clone(),
             outlook: scene.outlook(threat, names),
             spends: spends.map(|s| Spent { hero: s.by.clone(), option: s.option, note: s.note.clone() }).collect(),
             waiting_for: scene.awaited(threat).map(|who| who.id.clone()).collect(),

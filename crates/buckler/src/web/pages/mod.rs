@@ -60,4 +60,5 @@ pub fn routes() -> Router<App> {
         .merge(join::routes())
         .merge(invite::routes())
         .merge(odds::routes())
+        .merge(stonetop::routes())
 }

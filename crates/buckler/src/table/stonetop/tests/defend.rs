@@ -14,6 +14,17 @@ fn an_attack_lands_once_everyone_holding_readiness_has_let_it() {
 }
 
 #[test]
+fn an_attack_stops_waiting_for_one_who_stands_down() {
+    let mut scene = Scene::plain();
+    scene.defend("Gethin", &[5, 5]);
+    scene.defend("Nesta", &[4, 4]);
+    scene.bite("Wren", 5);
+    scene.answer("Gethin", json!({ "choice": "pass" }));
+    scene.by("Nesta", json!({ "type": "stand_down", "hero": "Nesta" }));
+    assert_eq!(scene.hp(["Wren"]), [1]);
+}
+
+#[test]
 fn a_bystander_cannot_hurry_an_attack_or_roll_its_damage() {
     let mut scene = Scene::plain();
     let bite = scene.announce(json!({ "attacker": "Hound 1", "target": "Gethin" }));
@@ -41,7 +52,7 @@ fn each_option_shows_what_it_would_leave() {
     let offers = scene.view("Gethin")["prompts"][0]["offers"].clone();
     assert_eq!((&offers[0]["leaves"]["steps"], &offers[0]["leaves"]["loses"]), (&json!(["5", "3"]), &json!([3, 3])));
     assert_eq!((&offers[1]["leaves"]["name"], &offers[1]["leaves"]["loses"]), (&json!("Gethin"), &json!([4, 4])));
-    assert_eq!(offers[2]["damage"]["dice"], json!([10, 10]));
+    assert_eq!(offers[2]["strikes"][0]["damage"]["dice"], json!([10, 10]));
     assert_eq!(scene.view("Nesta")["prompts"][0]["offers"], json!([]));
 }
 

@@ -9,9 +9,10 @@ mod set_up;
 
 use serde_json::{Value, json};
 
+use super::Stonetop;
 use crate::{
     fight::{Fight, Options},
-    table::{Refusal, Table, Viewer},
+    table::{Game, Refusal, Table, Viewer},
 };
 
 struct Scene(Table);
@@ -39,6 +40,11 @@ impl Scene {
         Self::with(json!({}))
     }
 
+    fn state(&self) -> &Stonetop {
+        let Table::Stonetop(sitting) = &self.0 else { panic!("this table plays another game") };
+        sitting.state()
+    }
+
     fn viewer(&self, name: &str) -> Viewer {
         if name == GM { Viewer::Gm } else { Viewer::Seat(vec![self.who(name)["id"].as_str().unwrap().into()]) }
     }
@@ -48,7 +54,8 @@ impl Scene {
     }
 
     fn find(&self, name: &str) -> Option<Value> {
-        self.view(GM)["combatants"].as_array().unwrap().iter().find(|who| who["name"] == name).cloned()
+        let combatants = self.state().gm_view().combatants;
+        combatants.iter().find(|who| who.figure.name == name).map(|who| json!(who))
     }
 
     fn who(&self, name: &str) -> Value {

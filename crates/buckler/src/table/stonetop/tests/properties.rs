@@ -4,7 +4,6 @@ use buckler_rules::stonetop::{Effect, Feature, Spend};
 use proptest::{prelude::*, test_runner::RngSeed};
 
 use super::*;
-use crate::table::{Sitting, stonetop::Stonetop};
 
 const FRIENDS: [&str; 4] = ["Gethin", "Nesta", "Gethin", "The crew"];
 
@@ -31,11 +30,6 @@ fn command(scene: &Scene, [kind, who, pick]: [usize; 3]) -> Value {
         18 => json!({ "type": "resolve", "prompt": prompt["id"] }),
         _ => json!({ "type": "heal", "target": hero, "amount": "d8" }),
     }
-}
-
-fn state(scene: &Scene) -> Stonetop {
-    let Table::Stonetop(sitting) = &scene.0 else { unreachable!() };
-    Sitting::state(sitting).clone()
 }
 
 fn check_spend(before: &Stonetop, after: &Stonetop) {
@@ -74,11 +68,11 @@ proptest! {
         let mut scene = Scene::with(json!({ "features": Feature::ALL, "shield": true, "armor": 1 }));
         scene.gm(json!({ "type": "add", "allies": [{ "name": "The crew", "hp": 6, "damage": "d6" }] }));
         scene.defend("Gethin", &[5, 5]);
-        let mut states = vec![state(&scene)];
+        let mut states = vec![scene.state().clone()];
         for numbers in night {
             let command = command(&scene, numbers);
             let is_accepted = scene.send(GM, command.clone()).is_ok();
-            let (before, after) = (states.last().unwrap(), state(&scene));
+            let (before, after) = (states.last().unwrap(), scene.state().clone());
             if !is_accepted {
                 prop_assert_eq!(before, &after);
                 continue;
@@ -94,7 +88,7 @@ proptest! {
         prop_assert!(states.len() > 5, "too few commands were accepted to show anything");
         for earlier in states.iter().rev().skip(1) {
             scene.gm(json!({ "type": "undo" }));
-            prop_assert_eq!(&state(&scene), earlier);
+            prop_assert_eq!(scene.state(), earlier);
         }
     }
 }

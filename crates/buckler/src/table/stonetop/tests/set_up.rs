@@ -47,8 +47,10 @@ fn an_edit_keeps_wounds_and_a_new_scene_clears_the_monsters() {
 
 #[test]
 fn each_game_refuses_the_others_commands_by_name() {
-    let mut fifth = Scene(Table::new(Fight::read("", Options::default()).unwrap().opening, [7; 32]));
-    fifth.refused(GM, json!({ "type": "defend", "hero": "c1" }), "`defend` is a Stonetop command");
+    let fifth = Table::new(Fight::read("", Options::default()).unwrap().opening, [7; 32]);
+    let refusal = fifth.decide(&Viewer::Gm, &json!({ "type": "defend", "hero": "c1" })).unwrap_err();
+    assert!(refusal.to_string().contains("`defend` is a Stonetop command"), "{refusal}");
+    Scene::plain().refused(GM, json!({ "type": "saving_attack" }), "`saving_attack` is a 5e command");
 }
 
 #[test]

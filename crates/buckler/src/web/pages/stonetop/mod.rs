@@ -1,35 +1,68 @@
-//! The Stonetop screens.
+//! Stonetop's screens.
 
-use maud::{Markup, html};
-use serde_json::json;
+mod act;
+mod board;
+mod fix;
+mod gm;
+mod incoming;
+mod pad;
+mod phone;
+mod screen;
+mod sheet;
+mod tend;
+mod threaten;
+mod waiting;
 
-use super::{Desk, Pages, Phone};
+use axum::Router;
+use axum::routing::get;
+use maud::{Markup, PreEscaped, html};
+
+use super::{Desk, Page, Pages, Phone};
 use crate::table::stonetop::Stonetop;
-use crate::table::{GmView, SeatView};
+use crate::table::{GmView, SeatView, SeenLine, Table};
+use crate::web::visit::GmVisit;
+use crate::web::{App, Result, WebError};
 
 impl Pages for Stonetop {
+    const ASSETS: &'static [&'static str] = &["stonetop.css"];
+
     fn gm(view: &GmView<Self>, desk: &Desk<Self>) -> Markup {
-        let undo =
-            html! { button data-command=(json!({ "type": "undo" })) data-key="u" disabled[!view.can_undo] { "Undo" } };
-        html! { (desk.top(html! {}, undo, html! {})) main.columns { section { (combatants(view)) } } }
+        gm::draw(view, desk)
     }
 
     fn seat(view: &SeatView<Self>, phone: &Phone) -> Markup {
-        html! { main.phone { div.row { h1.grow { "Your seat" } (phone.menu(html! {})) } (combatants(view)) } }
+        phone::draw(view, phone)
     }
 
     fn screen(view: &SeatView<Self>, table_name: &str) -> Markup {
-        html! { main.tv { h1 { (table_name) } (combatants(view)) } }
+        screen::draw(view, table_name)
     }
 }
 
-fn combatants(view: &impl serde::Serialize) -> Markup {
-    let view = json!(view);
-    html! {
-        ul.log {
-            @for who in view["combatants"].as_array().into_iter().flatten() {
-                li { (who["name"].as_str().unwrap_or_default()) " " (who["hp"]) }
-            }
-        }
-    }
+pub fn routes() -> Router<App> {
+    Router::new().route("/t/{id}/cards", get(cards))
+}
+
+/// The scene's monsters, for the printer.
+async fn cards(GmVisit(visit): GmVisit) -> Result<Markup> {
+    visit
+        .with(|saved, _, _| {
+            let Table::Stonetop(sitting) = saved.table() else {
+                return Err(WebError::not_found("this table does not play Stonetop"));
+            };
+            let monsters = sitting.state().kinds_of_monster();
+            let body = html! {
+                main.sheet {
+                    h1 { (saved.header().name) }
+                    @if monsters.is_empty() { p.empty { "There are no monsters in this scene." } }
+                    div.cards { @for monster in monsters { div.card { (PreEscaped(monster.to_html())) } } }
+                }
+            };
+            Ok(Page::new("Monsters").assets(Stonetop::ASSETS).render(body))
+        })
+        .await
+}
+
+fn news(log: &[SeenLine], most: usize) -> Markup {
+    html! { ul.log { @for line in log.iter().take(most) { li { (line.text) br; small.dim { (line.detail) } } } } }
 }
