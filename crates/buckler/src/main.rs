@@ -2,6 +2,7 @@
 
 mod cli;
 mod fight;
+mod handouts;
 mod odds;
 mod store;
 mod table;

@@ -13,6 +13,7 @@ mod export;
 mod failure;
 mod fight_file;
 mod globals;
+mod handout;
 mod import;
 mod input;
 mod man;
@@ -55,6 +56,7 @@ enum Command {
     Check(check::Args),
     Convert(convert::Args),
     Bestiary(bestiary::Args),
+    Handout(handout::Args),
     Odds(odds::Args),
     Stonetop(stonetop::Args),
     Audit(audit::Args),
@@ -74,6 +76,7 @@ impl Command {
             Self::SavingAttack(args) => saving_attack::run(args, globals),
             Self::Check(args) => check::run(args, globals),
             Self::Convert(args) => convert::run(args, globals),
+            Self::Handout(args) => handout::run(args, globals),
             Self::Bestiary(args) => bestiary::run(args, globals),
             Self::Odds(args) => odds::run(args, globals),
             Self::Stonetop(args) => stonetop::run(args, globals),

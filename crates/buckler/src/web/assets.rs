@@ -13,6 +13,8 @@ macro_rules! assets {
 
 const ASSETS: &[(&str, &str)] = assets![
     "base.css",
+    "bestiary.css",
+    "bestiary.js",
     "chart.css",
     "draft.js",
     "fields.js",

@@ -56,7 +56,11 @@ impl<'a> Sheet<'a> {
         ];
         let column = |&ability: &Ability| Column {
             ability: ability.short(),
-            score: format!("{} ({:+})", monster.scores[ability], monster.modifier(ability)),
+            score: match monster.scores[ability] {
+                // A monster that was written out for one fight has saves and no scores.
+                0 => "–".to_owned(),
+                score => format!("{score} ({:+})", monster.modifier(ability)),
+            },
             save: save(monster.saves[ability], rules),
         };
         let skills =

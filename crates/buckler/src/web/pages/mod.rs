@@ -35,6 +35,7 @@
 //!
 //! The classes are in `assets/{base,parts,layout}.css`, and the shared markup is in [`parts`].
 
+mod bestiary;
 pub mod chart;
 mod fifth;
 mod frame;
@@ -59,6 +60,7 @@ pub fn routes() -> Router<App> {
         .merge(table::routes())
         .merge(join::routes())
         .merge(invite::routes())
+        .merge(bestiary::routes())
         .merge(odds::routes())
         .merge(stonetop::routes())
 }
