@@ -3,8 +3,8 @@
 use schemars::{Schema, SchemaGenerator};
 
 use super::pages::{self, Pages};
-use crate::table::fifth::Fifth;
-use crate::table::stonetop::Stonetop;
+use crate::table::fifth::{self, Fifth};
+use crate::table::stonetop::{self, Stonetop};
 use crate::table::{Game, Table};
 
 /// What the first page and the API's document need to know of a game.
@@ -17,6 +17,7 @@ pub struct Offer {
     /// A fight file, ready to play.
     pub sample: &'static str,
     pub sample_button: &'static str,
+    pub fight: fn(&mut SchemaGenerator) -> Schema,
     pub command: fn(&mut SchemaGenerator) -> Schema,
 }
 
@@ -27,6 +28,7 @@ pub const GAMES: &[Offer] = &[
         has_rule_sets: true,
         sample: include_str!("../../samples/ambush-at-the-ford.toml"),
         sample_button: "Play the sample fight",
+        fight: SchemaGenerator::subschema_for::<fifth::File>,
         command: SchemaGenerator::subschema_for::<<Fifth as Game>::Command>,
     },
     Offer {
@@ -35,6 +37,7 @@ pub const GAMES: &[Offer] = &[
         has_rule_sets: false,
         sample: include_str!("../../samples/the-mill-door.toml"),
         sample_button: "Play the Stonetop sample",
+        fight: SchemaGenerator::subschema_for::<stonetop::File>,
         command: SchemaGenerator::subschema_for::<<Stonetop as Game>::Command>,
     },
 ];

@@ -17,7 +17,7 @@ pub fn document() -> Value {
     let g = &mut generator;
     let mut commands: Vec<_> = GAMES.iter().map(|game| (game.command)(g)).collect();
     commands.push(g.subschema_for::<HistoryCommand>());
-    let fight = json!({ "type": "object", "description": "A fight file, as JSON" });
+    let fight = json!({ "anyOf": GAMES.iter().map(|game| (game.fight)(g)).collect::<Vec<_>>() });
     let export = json!({ "type": "object", "required": ["buckler_table", "name", "opening", "records"] });
     let (view, created, seating) = (of::<View>(g), of::<Created>(g), of::<Seating>(g));
 

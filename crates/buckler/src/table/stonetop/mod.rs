@@ -27,7 +27,7 @@ pub use self::{
     combatant::{Life, Side},
     command::Command,
     outlook::{Offer, Outlook},
-    sheet::{MAX_TEXT_BYTES, open},
+    sheet::{File, MAX_TEXT_BYTES, open},
     view::{Asks, Dice, Figure, Full, GmView, Incoming, Known, PromptView, SeatView},
 };
 use super::{Change, CombatantId, Game, Hero, Refusal, Revision, Roster, Viewer};

@@ -63,12 +63,15 @@ pub struct Cast {
 }
 
 /// A Stonetop fight file.
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
+#[schemars(rename = "stonetop.Fight")]
 pub struct File {
     #[serde(rename = "game")]
+    #[schemars(with = "String")]
     _game: IgnoredAny,
     #[serde(rename = "title")]
+    #[schemars(with = "String")]
     _title: IgnoredAny,
     heroes: Few<Sheet, MAX_COMBATANTS>,
     allies: Few<Sheet, MAX_COMBATANTS>,
