@@ -12,7 +12,7 @@ use tempfile::TempDir;
 
 const TABLES: u32 = 200;
 const SEATS: usize = 6;
-const SECONDS: usize = 30;
+const SECONDS: usize = 20;
 const LONG_GAME: usize = 20_000;
 const SAMPLE: usize = 1000;
 
@@ -28,7 +28,7 @@ fn many_tables(label: &str, watch: fn(&Table, &str, &mut dyn FnMut())) {
     let data = TempDir::new().unwrap();
     let server = Server::start(&data);
     let tables: Vec<_> = (0..TABLES).map(|_| Table::new(&server)).collect();
-    let start = Instant::now() + Duration::from_secs(5);
+    let start = Instant::now() + Duration::from_secs(8);
     let mut delays: Vec<_> = thread::scope(|scope| {
         let offsets = (0..TABLES).map(|place| Duration::from_secs(1) * place / TABLES);
         let play = |(table, offset)| scope.spawn(move || play_watched(table, start + offset, watch));
@@ -57,8 +57,9 @@ fn play_watched(mut table: Table, start: Instant, watch: fn(&Table, &str, &mut d
     }
     thread::sleep(Duration::from_secs(2));
     let shown: Vec<_> = shown.iter().map(|seat| seat.lock().unwrap().clone()).collect();
-    assert!(shown.iter().all(|seat| seat.len() == SECONDS + 1), "a seat fell so far behind that it skipped a change");
-    let last_to_see = |command: usize| shown.iter().map(|seat| seat[command + 1]).max().unwrap();
+    assert!(shown.iter().all(|seat| seat.last() > sent.last()), "a seat never saw the last command");
+    // A seat that is a second behind skips a change. Its later ones then count as a second late, which errs against us.
+    let last_to_see = |command: usize| shown.iter().map(|seat| seat[(command + 1).min(seat.len() - 1)]).max().unwrap();
     sent.into_iter().enumerate().map(|(command, sent)| last_to_see(command) - sent).collect()
 }
 

@@ -7,6 +7,7 @@ pub mod export;
 #[cfg(test)]
 pub mod faults;
 mod folder;
+mod journal;
 pub mod library;
 pub mod saved;
 mod schema;
@@ -28,6 +29,7 @@ pub type Result<T, E = StoreError> = std::result::Result<T, E>;
 
 pub struct Store {
     connection: Mutex<Connection>,
+    journal: journal::Journal,
     /// Keeps other servers out for as long as this one lives.
     _lock: Option<File>,
     #[cfg(test)]
@@ -38,6 +40,7 @@ impl Store {
     fn new(connection: Connection, lock: Option<File>) -> Self {
         Self {
             connection: Mutex::new(connection),
+            journal: journal::Journal::default(),
             _lock: lock,
             #[cfg(test)]
             faults: faults::Faults::default(),

@@ -1,6 +1,6 @@
 //! A table in play, kept in step with the store: nothing changes in memory before it is on disk.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
 use schemars::JsonSchema;
@@ -58,6 +58,7 @@ pub struct Saved {
     header: Header,
     seats: Vec<Seat>,
     table: Table,
+    keys: HashSet<String>,
     /// A write was begun and not seen through. It may have reached the disk all the same, so the disk is asked.
     in_doubt: bool,
     /// Counts the changes that are not commands, such as a seat being claimed.
@@ -106,7 +107,15 @@ impl Saved {
         let header = store.header(id)?.ok_or(TableError::Gone)?;
         let (opening, seed) = store.opening(id)?;
         let table = replay(serde_json::from_str(&opening)?, seed, &store.records(id)?)?;
-        Ok(Self { seats: store.seats(id)?, store, header, table, in_doubt: false, rearrangements: 0 })
+        Ok(Self {
+            seats: store.seats(id)?,
+            keys: store.keys(id)?,
+            store,
+            header,
+            table,
+            in_doubt: false,
+            rearrangements: 0,
+        })
     }
 
     pub fn table(&self) -> &Table {
@@ -137,17 +146,16 @@ impl Saved {
     /// Decides a command, stores it, and then applies it. A `key` that was used before changes nothing.
     pub fn submit(&mut self, by: &Viewer, command: &Value, key: Option<&str>) -> Result<Option<Report>> {
         self.settle()?;
-        if let Some(key) = key
-            && self.store.has_key(&self.header.id, key)?
-        {
+        if key.is_some_and(|key| self.keys.contains(key)) {
             return Ok(None);
         }
         let decision = self.table.decide(by, command)?;
         if let Some(record) = decision.record {
             let text = serde_json::to_string(&record)?;
             self.in_doubt = true;
-            self.store.append(&self.header.id, self.table.revision(&Viewer::Gm) + 1, key, &text)?;
+            self.store.append(&self.header.id, self.table.revision(&Viewer::Gm) + 1, key, text)?;
             self.table.commit(record)?;
+            self.keys.extend(key.map(String::from));
             self.in_doubt = false;
         }
         Ok(decision.report)
@@ -179,6 +187,10 @@ impl Saved {
         self.seats = self.store.seats(&self.header.id)?;
         self.rearrangements += 1;
         Ok(changed?)
+    }
+
+    pub fn is_settled(&self) -> bool {
+        !self.in_doubt
     }
 
     /// After a write that failed, takes the disk's word for what happened.

@@ -1,7 +1,10 @@
 //! Each table's opening and records, as JSON text that the store does not read.
 
+use std::collections::HashSet;
+
 use rusqlite::{OptionalExtension, Row};
 
+use super::journal::APPEND;
 use super::seats::{self, Seat};
 use super::token::{TokenHash, random_code};
 use super::{Result, Store};
@@ -130,16 +133,12 @@ impl Store {
         Ok(query.query_map([id], |row| row.get(0))?.collect::<Result<_, _>>()?)
     }
 
-    /// Adds the `number`th record, counting from 1. It fails if that number or that key is taken.
-    pub fn append(&self, id: &str, number: u64, key: Option<&str>, record: &str) -> Result<()> {
-        self.write(|transaction| {
-            Ok(transaction.prepare_cached(APPEND)?.execute((id, number as i64, key, record)).map(drop)?)
-        })
-    }
-
-    pub fn has_key(&self, id: &str, key: &str) -> Result<bool> {
-        let query = "SELECT 1 FROM records WHERE table_id = ? AND idempotency_key = ?";
-        Ok(self.read().prepare_cached(query)?.exists((id, key))?)
+    /// The idempotency keys that the table's records were sent under.
+    pub fn keys(&self, id: &str) -> Result<HashSet<String>> {
+        let connection = self.read();
+        let mut query = connection
+            .prepare_cached("SELECT idempotency_key FROM records WHERE table_id = ? AND idempotency_key IS NOT NULL")?;
+        Ok(query.query_map([id], |row| row.get(0))?.collect::<Result<_, _>>()?)
     }
 
     pub fn rename_table(&self, id: &str, name: &str) -> Result<()> {
@@ -160,5 +159,3 @@ impl Store {
         self.write(|transaction| Ok(transaction.execute(statement, values).map(drop)?))
     }
 }
-
-const APPEND: &str = "INSERT INTO records (table_id, number, idempotency_key, record) VALUES (?, ?, ?, ?)";

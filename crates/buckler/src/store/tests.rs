@@ -61,6 +61,24 @@ fn a_retry_after_a_failed_write_lands_once_whether_or_not_the_write_was_kept() {
 }
 
 #[test]
+fn tables_that_share_a_failing_flush_each_keep_every_command_once() {
+    let (_keep, folder) = folder();
+    let store = Arc::new(folder.hold().unwrap());
+    let play = |mut saved: Saved| {
+        for n in 0..12 {
+            store.fail_next([Some(Fault::BeforeCommit), Some(Fault::AfterCommit), None][n % 3]);
+            while strike(&mut saved, &n.to_string()).is_err() {}
+        }
+        assert_eq!([hp(&saved), hp(&Saved::open(store.clone(), &saved.header().id).unwrap())], [8988; 2]);
+    };
+    std::thread::scope(|scope| {
+        for saved in [(); 8].map(|()| ana_alone(&store)) {
+            scope.spawn(|| play(saved));
+        }
+    });
+}
+
+#[test]
 fn a_full_disk_refuses_the_command_and_play_goes_on_once_there_is_room() {
     let (_keep, folder) = folder();
     let store = Arc::new(folder.hold().unwrap());

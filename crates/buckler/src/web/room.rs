@@ -71,6 +71,16 @@ impl Room {
         .await
     }
 
+    /// Like [`Self::with`] for a quick look, which is spared the trip to another thread.
+    pub async fn glance<T>(self: &Arc<Self>, app: &App, look: impl FnOnce(&Saved) -> Result<T>) -> Result<T> {
+        loop {
+            if let Some(saved) = self.saved.lock().await.as_ref().filter(|saved| saved.is_settled()) {
+                return look(saved);
+            }
+            self.with(app, |_, _| Ok(())).await?;
+        }
+    }
+
     /// Works on a damaged table too.
     pub async fn delete(self: &Arc<Self>, app: &App) -> Result<()> {
         let (room, mut slot) = (self.clone(), self.saved.clone().lock_owned().await);

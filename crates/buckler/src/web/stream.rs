@@ -38,12 +38,12 @@ fn follow(visit: Visit, also: fn(&Saved) -> u64, event: fn(&Saved, &Viewer) -> R
     let events = stream::unfold((visit, changes, None, permit), move |(visit, mut changes, last, permit)| async move {
         loop {
             changes.changed().await.ok()?;
-            let last = last.clone();
-            let look = move |saved: &mut Saved, viewer: &Viewer, _: &Visit| {
-                let now = Some((viewer.clone(), saved.table().revision(viewer), also(saved)));
-                (now != last).then(|| Ok((event(saved, viewer)?, now))).transpose()
+            let look = |saved: &Saved| {
+                let viewer = visit.viewer(saved)?;
+                let now = Some((viewer.clone(), saved.table().revision(&viewer), also(saved)));
+                (now != last).then(|| Ok((event(saved, &viewer)?, now))).transpose()
             };
-            if let Some((event, now)) = visit.with(look).await.ok()? {
+            if let Some((event, now)) = visit.room.glance(&visit.app, look).await.ok()? {
                 return Some((Ok::<_, Infallible>(event), (visit, changes, now, permit)));
             }
         }

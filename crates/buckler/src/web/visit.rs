@@ -106,24 +106,24 @@ impl App {
         if visit.credentials.is_host && roles[0] == Role::Gm {
             return Ok(visit);
         }
-        let roles = roles.to_vec();
-        room.with(self, move |saved, _| {
-            visit.role =
-                roles.into_iter().find(|role| viewer(saved, &visit.credentials, *role).is_some()).ok_or(turned_away)?;
-            let own = saved.seats().iter().find(|seat| visit.credentials.show(&seat.token)).cloned();
-            match (visit.role, own) {
-                (Role::Gm, _) => {}
-                (Role::Seat, Some(seat)) => {
-                    visit.holder = seat.token;
-                    if !seat.claimed {
-                        saved.seat(seat.hero, seat.token)?;
-                    }
+        let look = |saved: &Saved| {
+            let role =
+                roles.iter().find(|role| viewer(saved, &visit.credentials, **role).is_some()).ok_or(turned_away)?;
+            Ok((*role, saved.seats().iter().find(|seat| visit.credentials.show(&seat.token)).cloned()))
+        };
+        let (role, seat) = room.glance(self, look).await?;
+        visit.role = role;
+        match (role, seat) {
+            (Role::Gm, _) => {}
+            (Role::Seat, Some(seat)) => {
+                visit.holder = seat.token;
+                if !seat.claimed {
+                    visit.with(move |saved, _, _| Ok(saved.seat(seat.hero, seat.token)?)).await?;
                 }
-                (role, _) => visit.holder = token::hash(&format!("{} {}", saved.header().id, role.word())),
             }
-            Ok(visit)
-        })
-        .await
+            _ => visit.holder = token::hash(&format!("{id} {}", role.word())),
+        }
+        Ok(visit)
     }
 }
 
@@ -153,11 +153,12 @@ impl Visit {
         work: impl FnOnce(&mut Saved, &Viewer, &Visit) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let visit = self.clone();
-        let checked = move |saved: &mut Saved, _: &App| {
-            let viewer = viewer(saved, &visit.credentials, visit.role).ok_or_else(|| visit.role.turn_away())?;
-            work(saved, &viewer, &visit)
-        };
-        self.room.with(&self.app, checked).await
+        self.room.with(&self.app, move |saved, _| work(saved, &visit.viewer(saved)?, &visit)).await
+    }
+
+    /// Who the visitor now is to the table. A seat may have been freed since they came.
+    pub fn viewer(&self, saved: &Saved) -> Result<Viewer> {
+        viewer(saved, &self.credentials, self.role).ok_or_else(|| self.role.turn_away())
     }
 
     /// Slows a player who asks faster than anyone can tap.
