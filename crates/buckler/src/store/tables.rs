@@ -48,6 +48,7 @@ impl Header {
 
 /// A line in the list of tables.
 #[derive(serde::Serialize, schemars::JsonSchema)]
+#[schemars(rename = "TableListing")]
 pub struct Listing {
     pub id: String,
     pub name: String,

@@ -32,10 +32,7 @@ impl<S: Sync> FromRequest<S> for Text {
         let late = |_| WebError::new(StatusCode::REQUEST_TIMEOUT, "too_slow", "the request did not arrive in time");
         let read = tokio::time::timeout(PATIENCE, axum::body::to_bytes(request.into_body(), limit));
         let bytes = read.await.map_err(late)?.map_err(|_| WebError::too_large())?;
-        match str::from_utf8(&bytes) {
-            Ok(text) if !text.contains('\0') => Ok(Self(text.trim_start_matches('\u{feff}').to_owned())),
-            _ => decode(&bytes).map(Self),
-        }
+        decode(&bytes).map(Self)
     }
 }
 

@@ -32,6 +32,31 @@ fn a_table_is_listed_renamed_and_deleted() {
 }
 
 #[test]
+fn a_fight_file_is_read_as_it_was_saved() {
+    let server = Server::start();
+    let toml = "[[heroes]]\rname = \"Éowyn\"\rac = 15\rhp = 20\r";
+    let latin_1: Vec<u8> = toml.chars().map(|letter| letter as u8).collect();
+    for body in [format!("\u{feff}{toml}").into_bytes(), latin_1] {
+        let made =
+            server.request("POST /api/tables", &[("Authorization", &format!("Bearer {}", server.host_token))], body);
+        assert!(made.ok()["seats"]["Éowyn"].is_string());
+    }
+}
+
+#[test]
+fn a_secret_command_sends_nothing_to_a_seat() {
+    let server = Server::start();
+    let mut fight = small_fight();
+    fight["monsters"][0]["hidden"] = json!(true);
+    let table = server.table(fight);
+    let mut views = table.views(&server, "Ana");
+    views.next();
+    table.send(&server, GM, table.damage(&server, "Orc 1", 4)).ok();
+    table.send(&server, GM, table.damage(&server, "Ana", 4)).ok();
+    assert_eq!(views.next().unwrap()["revision"], 1);
+}
+
+#[test]
 fn nonsense_is_refused_in_one_shape() {
     let server = Server::start();
     let table = server.table(small_fight());
