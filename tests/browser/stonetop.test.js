@@ -222,7 +222,7 @@ test("a new table is set up by typing a hero and pasting a monster", async (t) =
 
   const [ifor, toad] = (await table.view()).combatants;
   assert.deepEqual([ifor.stats.con, ifor.features, toad.hp, toad.damage], [2, ["guardian"], 11, "tongue d6 (reach)"]);
-  await gm.visit(`/t/${table.id}/cards`);
+  await gm.visit(`/t/${table.id}/monsters`);
   await gm.sees("Solitary, large");
 });
 

@@ -66,7 +66,7 @@ fn top(view: &GmView<Stonetop>, desk: &Desk<Stonetop>, board: &Board) -> Markup 
     let items = html! {
         button data-open="new-scene" { "A new scene…" }
         a.button href={ (desk.url) "/recap" } { "Recap" }
-        a.button href={ (desk.url) "/cards" } target="_blank" { "Print the monsters" }
+        a.button href={ (desk.url) "/monsters" } target="_blank" { "Print the monsters" }
     };
     desk.top(html! { span.tag { "Stonetop" } }, buttons, items)
 }

@@ -40,7 +40,7 @@ impl Pages for Stonetop {
 }
 
 pub fn routes() -> Router<App> {
-    Router::new().route("/t/{id}/cards", get(cards))
+    Router::new().route("/t/{id}/monsters", get(cards))
 }
 
 /// The scene's monsters, for the printer.
