@@ -82,6 +82,7 @@ async fn serve(args: Args, globals: &Globals) -> Result<(), Failure> {
         page = format!("/t/{id}/gm");
     }
 
+    web::serve(app.clone(), listener);
     let link = format!("{}{page}?key={}", app.network.own_origin(), host_token.reveal());
     if globals.json {
         output::json(
@@ -94,7 +95,6 @@ async fn serve(args: Args, globals: &Globals) -> Result<(), Failure> {
             let _ = open::that_detached(&link);
         }
     }
-    tokio::spawn(web::serve(app, listener));
     asked_to_stop().await;
     Ok(())
 }

@@ -122,7 +122,8 @@ pub fn table_name(fight: &Fight, fallback: &str) -> String {
     if name.is_empty() { "New table".to_owned() } else { name }
 }
 
-pub async fn serve(app: App, listener: TcpListener) -> ! {
+/// Sets the routes up, and leaves them being served.
+pub fn serve(app: App, listener: TcpListener) {
     let router = Router::new()
         .merge(api::routes())
         .merge(pages::routes())
@@ -135,5 +136,5 @@ pub async fn serve(app: App, listener: TcpListener) -> ! {
         .layer(map_response(guard::add_headers))
         .layer(CompressionLayer::new().quality(CompressionLevel::Precise(3)))
         .with_state(app);
-    connections::accept(listener, router).await
+    tokio::spawn(connections::accept(listener, router));
 }
