@@ -1,5 +1,6 @@
 //! The questions that `buckler odds` and the odds page ask, each answered beside ordinary 5e.
 
+mod batch;
 mod bins;
 mod comparison;
 mod creature;
@@ -11,6 +12,7 @@ mod words;
 use buckler_dice::OddsError;
 use buckler_statblock::NotFound;
 
+pub use self::batch::{drop_chance, hit_chance};
 pub use self::bins::Bins;
 pub use self::comparison::{Comparison, Side};
 pub use self::creature::{Creature, fifth_of, lay_over};

@@ -18,6 +18,7 @@ const ASSETS: &[(&str, &str)] = assets![
     "chart.css",
     "draft.js",
     "fields.js",
+    "fifth.css",
     "home.css",
     "icon.svg",
     "keys.js",

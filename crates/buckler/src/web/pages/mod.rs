@@ -39,6 +39,7 @@ mod bestiary;
 pub mod chart;
 mod fifth;
 mod frame;
+pub mod history;
 mod home;
 mod invite;
 mod join;

@@ -2,14 +2,15 @@
 
 mod combatant;
 mod differences;
+mod past;
 mod prompt;
 mod sum;
 
 use buckler_rules::d20::{Edition, RuleSet};
 pub use combatant::{EffectView, GmCombatant, Health, Kit, ResourceView, SeatCombatant, Standing};
 pub(super) use differences::differences;
-pub use prompt::{Choice, D20View, PromptKind, PromptView};
-pub(super) use prompt::{HAND_TO_GM, PASS, title};
+pub(super) use prompt::title;
+pub use prompt::{Choice, D20View, HAND_TO_GM, PASS, PromptKind, PromptView};
 use schemars::JsonSchema;
 use serde::Serialize;
 pub(super) use sum::Sum;

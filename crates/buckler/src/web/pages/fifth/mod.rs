@@ -1,35 +1,43 @@
 //! The fifth-edition screens.
+//!
+//! The GM's screen and the phone are drawn from one [`stage::Stage`], so whatever a player can do, the GM can do for
+//! them with the same controls. The draft holds `aim` (who is about to do what), `queue` (attacks not yet sent),
+//! `open` (the panel that is showing), `faces` (the first of two d20s) and `fix`.
 
-use maud::{Markup, html};
-use serde_json::json;
+mod actions;
+mod aim;
+mod fields;
+mod fix;
+mod gm;
+mod order;
+mod panels;
+mod phone;
+mod prompt;
+mod queue;
+mod screen;
+mod stage;
+mod targets;
+mod waiting;
+mod words;
+
+use maud::Markup;
 
 use super::{Desk, Pages, Phone};
 use crate::table::fifth::Fifth;
 use crate::table::{GmView, SeatView};
 
 impl Pages for Fifth {
+    const ASSETS: &'static [&'static str] = &["fifth.css"];
+
     fn gm(view: &GmView<Self>, desk: &Desk<Self>) -> Markup {
-        let undo =
-            html! { button data-command=(json!({ "type": "undo" })) data-key="u" disabled[!view.can_undo] { "Undo" } };
-        html! { (desk.top(html! {}, undo, html! {})) main.columns { section { (combatants(view)) } } }
+        gm::page(view, desk)
     }
 
     fn seat(view: &SeatView<Self>, phone: &Phone) -> Markup {
-        html! { main.phone { div.row { h1.grow { "Your seat" } (phone.menu(html! {})) } (combatants(view)) } }
+        phone::page(view, phone)
     }
 
     fn screen(view: &SeatView<Self>, table_name: &str) -> Markup {
-        html! { main.tv { h1 { (table_name) } (combatants(view)) } }
-    }
-}
-
-fn combatants(view: &impl serde::Serialize) -> Markup {
-    let view = json!(view);
-    html! {
-        ul.log {
-            @for who in view["combatants"].as_array().into_iter().flatten() {
-                li { (who["name"].as_str().unwrap_or_default()) " " (who["hp"]) }
-            }
-        }
+        screen::page(view, table_name)
     }
 }

@@ -1,0 +1,92 @@
+//! The buttons for all that someone can do.
+
+use maud::{Markup, html};
+
+use super::aim::{self, Aim, Pick};
+use super::panels::Panel;
+use super::stage::{Actor, Stage};
+use super::words;
+use crate::table::fifth::{Action, Sheet, Takes};
+
+/// With more spells than this, they are behind Cast.
+const MOST_SPELLS: usize = 8;
+
+pub fn grid(stage: &Stage, actor: Actor, aim: &Aim) -> Markup {
+    let offers = offers(stage, actor);
+    let next =
+        offers.iter().position(|(pick, _)| Some(pick) == aim.pick.as_ref()).map_or(0, |at| (at + 1) % offers.len());
+    html! {
+        div.deeds role="group" aria-label="Actions" {
+            @for (place, (pick, action)) in offers.iter().enumerate() {
+                button.choice.spent[is_spent(stage, actor, pick, action)] type="button"
+                    aria-pressed=(Some(pick) == aim.pick.as_ref()) data-set=(aim.picking(Some(pick.clone())).set())
+                    data-key=[stage.key("m").filter(|_| place == next)] data-key-label="Pick the next action" {
+                    span { b { (action.name) } @if let Some(cost) = cost(actor, action) { " " small { (cost) } } }
+                    small { (words::gist(stage, actor, action)) }
+                }
+            }
+            div.others {
+                button type="button" data-set=(Panel::Spells.of(&actor.id)) data-key=[stage.key("z")] { "Cast…" }
+                button type="button" data-set=(Panel::TypedAttack.of(&actor.id)) {
+                    @if actor.kit.sheet.attacks.is_empty() { "Attack…" } @else { "Other…" }
+                }
+            }
+        }
+    }
+}
+
+/// Multiattack first, and legendary actions last.
+fn offers(stage: &Stage, actor: Actor) -> Vec<(Pick, Action)> {
+    let sheet = &actor.kit.sheet;
+    let mut actions: Vec<_> = sheet.all_actions().collect();
+    actions.sort_by_key(|action| (action.legendary > 0, action.routines.is_empty() || action.legendary > 0));
+    let mut spells: Vec<_> = (sheet.spells.iter())
+        .filter_map(|spell| sheet.cast(stage.play.edition, &spell.name, None).ok())
+        .map(|action| (Pick::Spell(action.name.clone()), action))
+        .collect();
+    if spells.len() > MOST_SPELLS {
+        spells.clear();
+    }
+    actions.into_iter().map(|action| (Pick::Action(action.name.clone()), action.clone())).chain(spells).collect()
+}
+
+fn is_spent(stage: &Stage, actor: Actor, pick: &Pick, action: &Action) -> bool {
+    let slotless = || aim::slots_for(stage.play.edition, actor, pick.name()).is_empty();
+    actor.left(action.pool()) == Some(0)
+        || actor.left(Sheet::LEGENDARY_ACTIONS).is_some_and(|left| left < action.legendary)
+        || (matches!(pick, Pick::Spell(_)) && action.slot.is_some() && slotless())
+}
+
+/// What it takes, unless that is just an action.
+fn cost(actor: Actor, action: &Action) -> Option<String> {
+    Some(match (actor.left(action.pool()), action.recharge, action.slot) {
+        _ if action.legendary > 0 => format!("legendary {}", action.legendary),
+        (Some(0), Some(_), _) => "recharging".into(),
+        (Some(_), Some(_), _) => "ready".into(),
+        (Some(left), None, _) => format!("{left} left"),
+        (None, _, Some(level)) => format!("level {level}"),
+        _ if action.takes == Takes::BonusAction => "bonus".into(),
+        _ if action.takes == Takes::Reaction => "reaction".into(),
+        _ => return None,
+    })
+}
+
+/// The legendary actions of whoever is waiting for their turn, each one tap away.
+pub fn legendary(stage: &Stage, shown: Actor) -> Markup {
+    let waiting = stage.actors().filter(|who| who.can_act() && who.id != shown.id && !stage.is_in_turn(who));
+    html! {
+        @for who in waiting {
+            @if let Some(left @ 1..) = who.left(Sheet::LEGENDARY_ACTIONS) {
+                div.legend id={ "legendary-" (who.id) } {
+                    span.grow { b { (who.name) } br; small.dim { (words::counted(left.into(), "legendary action")) " left" } }
+                    @for action in who.kit.sheet.all_actions().filter(|action| (1..=left).contains(&action.legendary)) {
+                        @let aim = Aim::new(stage, &who.id).picking(Some(Pick::Action(action.name.clone())));
+                        button type="button" data-set=(aim.set()) {
+                            (action.name) @if action.legendary > 1 { small.dim { "costs " (action.legendary) } }
+                        }
+                    }
+                }
+            }
+        }
+    }
+}

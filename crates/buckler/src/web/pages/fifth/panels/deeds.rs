@@ -1,0 +1,154 @@
+//! A sheet's attacks, other actions, riders and spells. Each list is sent whole, with one entry changed.
+
+use buckler_rules::d20::Ability;
+use buckler_statblock::bestiary;
+use maud::{Markup, html};
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::super::fields::{self, check, number, text};
+use super::super::stage::{Actor, Stage};
+use super::super::words;
+use super::edit;
+use crate::table::fifth::{Action, Rider, Takes};
+
+/// Which fields an action's form has.
+#[derive(Clone, Copy)]
+struct Shape {
+    attacks: bool,
+    saves: bool,
+}
+
+pub fn panel(stage: &Stage, actor: Actor) -> Markup {
+    let sheet = &actor.kit.sheet;
+    let new = |label: &str, key, list: &[Action], shape| {
+        html! {
+            details id={ "new-" (label.replace(' ', "-")) (list.len()) } open[sheet.attacks.is_empty() && key == "attacks"] {
+                summary { "Add " (label) }
+                (form(actor, key, list, list.len(), shape))
+            }
+        }
+    };
+    html! {
+        div.roomy {
+            h3.label { "Attacks and actions" }
+            @for (key, list) in [("attacks", &sheet.attacks), ("actions", &sheet.actions)] {
+                @for (place, action) in list.iter().enumerate() {
+                    details id={ (key) "-" (place) "-of-" (list.len()) } {
+                        summary { b { (action.name) } " " small.dim { (words::gist(stage, actor, action)) } }
+                        (form(actor, key, list, place, Shape { attacks: action.bonus.is_some(), saves: action.save.is_some() }))
+                    }
+                }
+            }
+            (new("an attack", "attacks", &sheet.attacks, Shape { attacks: true, saves: false }))
+            (new("an effect with a save", "actions", &sheet.actions, Shape { attacks: false, saves: true }))
+            (new("healing or sure damage", "actions", &sheet.actions, Shape { attacks: false, saves: false }))
+        }
+        (riders(actor))
+        (spells(stage, actor))
+    }
+}
+
+fn without<T: Serialize>(actor: Actor, key: &str, list: &[T], place: usize) -> Value {
+    let kept: Vec<_> = list[..place].iter().chain(&list[place + 1..]).collect();
+    edit(actor, json!({ key: kept }))
+}
+
+fn form(actor: Actor, key: &str, list: &[Action], place: usize, shape: Shape) -> Markup {
+    let blank = Action::default();
+    let (action, name) = (list.get(place).unwrap_or(&blank), |field: &str| format!("changes.{key}.{place}.{field}"));
+    let save = action.save.as_ref();
+    let takes = [
+        (Takes::Action, "An action"),
+        (Takes::BonusAction, "A bonus action"),
+        (Takes::Reaction, "A reaction"),
+        (Takes::Nothing, "Nothing"),
+    ];
+    let word = |takes: Takes| json!(takes).as_str().unwrap_or_default().to_owned();
+    html! {
+        form.fields.card data-command=(edit(actor, json!({ key: list }))) data-stay {
+            (text("Name", name("name")).value(&action.name).required())
+            @if let Some(steps) = action.routines.first() {
+                (text("Made of", name("routines.0")).words(steps))
+            } @else if shape.attacks {
+                (number("Bonus to hit", name("bonus")).maybe(action.bonus).required())
+                (text("Damage", name("damage")).maybe(action.damage.as_ref()).hint("1d8+3[slashing]").erasable())
+                (number("Critical on", name("crit_on")).maybe(action.crit_on).hint(20).erasable())
+                (text("Extra on a critical", name("crit_damage")).maybe(action.crit_damage.as_ref()).erasable())
+                (check("Ranged", &name("ranged"), action.ranged))
+            } @else if !shape.saves {
+                (text("Heals", name("heal")).maybe(action.heal.as_ref()).hint("1d10+5").erasable())
+                (text("Damage", name("damage")).maybe(action.damage.as_ref()).erasable())
+                (number("Most targets", name("targets")).maybe(action.targets.or(action.name.is_empty().then_some(1))).erasable())
+            }
+            @if shape.saves {
+                (fields::select("Save", &name("save.ability"), save.map_or(Ability::Dex, |save| save.ability), Ability::ALL.iter().map(|ability| (ability, ability.title()))))
+                (number("Save DC", name("save.dc")).maybe(save.and_then(|save| save.dc)).hint("spell DC").erasable())
+                (text("Damage on a failure", name("save.damage")).maybe(save.and_then(|save| save.damage.as_ref())).erasable())
+                (text("Conditions", name("save.conditions")).words(save.into_iter().flat_map(|save| save.conditions.iter())).hint("stunned"))
+                (number("For rounds", name("rounds")).maybe(action.rounds).erasable())
+                (check("Half on a save", &name("save.half"), save.is_some_and(|save| save.half)))
+                (check("Save each turn", &name("save.repeats"), save.is_some_and(|save| save.repeats)))
+                (check("Concentration", &name("concentration"), action.concentration))
+            }
+            (check("Magical", &name("magical"), action.magical))
+            @if !shape.attacks {
+                (fields::select("Takes", &name("takes"), word(action.takes), takes.map(|(takes, label)| (word(takes), label))))
+                (number("Uses a short rest", name("per_rest")).maybe(action.per_rest).erasable())
+                (number("Uses a day", name("per_day")).maybe(action.per_day).erasable())
+                (number("Recharges on", name("recharge")).maybe(action.recharge).erasable())
+            }
+            div.row.end.wide {
+                @if place < list.len() { button.danger type="button" data-command=(without(actor, key, list, place)) { "Remove" } }
+                button.primary { @if place < list.len() { "Save" } @else { "Add" } }
+            }
+        }
+    }
+}
+
+fn riders(actor: Actor) -> Markup {
+    let riders = &actor.kit.sheet.riders;
+    let name = |field: &str| format!("changes.riders.{}.{field}", riders.len());
+    let presets = Rider::presets(actor.kit.sheet.level);
+    html! {
+        h3.label { "Extra dice after a hit" }
+        div.chips {
+            @for (place, rider) in riders.iter().enumerate() {
+                button type="button" aria-label={ "Remove " (rider.name) } data-command=(without(actor, "riders", riders, place)) {
+                    b { (rider.name) } (words::dice(&rider.damage)) " ✕"
+                }
+            }
+            @for preset in presets.iter().filter(|preset| riders.iter().all(|rider| rider.name != preset.name)) {
+                @let with: Vec<_> = riders.iter().chain([preset]).collect();
+                button.quiet type="button" data-command=(edit(actor, json!({ "riders": with }))) { "+ " (preset.name) }
+            }
+        }
+        details id={ "new-rider-" (riders.len()) } {
+            summary { "Add dice of your own" }
+            form.fields.card data-command=(edit(actor, json!({ "riders": riders }))) data-stay {
+                (text("Name", name("name")).required())
+                (text("Dice", name("damage")).hint("1d8").required())
+                (check("Once a turn", &name("once_per_turn"), false))
+                (check("Spends a slot", &name("slot"), false))
+                button.primary { "Add" }
+            }
+        }
+    }
+}
+
+fn spells(stage: &Stage, actor: Actor) -> Markup {
+    let spells = &actor.kit.sheet.spells;
+    html! {
+        h3.label { "Spells" }
+        div.chips {
+            @for (place, spell) in spells.iter().enumerate() {
+                button type="button" aria-label={ "Remove " (spell.name) } data-command=(without(actor, "spells", spells, place)) { (spell.name) " ✕" }
+            }
+        }
+        form.entry id={ "new-spell-" (spells.len()) } data-command=(edit(actor, json!({ "spells": spells }))) data-stay {
+            (text("Add a spell", "changes.spells[]").suggesting("spell-names").required())
+            button { "Add" }
+        }
+        datalist #spell-names { @for spell in bestiary::spells(stage.play.edition) { option value=(spell.name) {} } }
+    }
+}

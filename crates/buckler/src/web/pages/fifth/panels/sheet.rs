@@ -1,0 +1,76 @@
+//! A sheet's numbers and features.
+
+use buckler_rules::d20::{Ability, Cost, Feature, RuleSet};
+use maud::{Markup, html};
+use serde_json::json;
+
+use super::super::fields::{self, number, text};
+use super::super::stage::{Actor, Stage};
+use super::edit;
+use crate::table::fifth::Side;
+
+pub fn panel(stage: &Stage, actor: Actor) -> Markup {
+    let sheet = &actor.kit.sheet;
+    html! {
+        form.stack.roomy id={ "sheet-" (actor.id) } data-command=(edit(actor, json!({}))) data-clear="open" {
+            div.fields style="--min:6.4rem" {
+                (text("Name", "changes.name").value(&actor.name))
+                (number("AC", "changes.ac").value(sheet.ac))
+                (number("Maximum HP", "changes.hp").maybe(actor.health.map(|health| health.max_hp)))
+                (number("Level", "changes.level").value(sheet.level))
+                (number("Initiative bonus", "changes.initiative").value(sheet.initiative))
+                (number("Passive Perception", "changes.passive_perception").maybe(sheet.passive_perception))
+                (number("Attacks a turn", "changes.attacks_per_turn").value(sheet.attacks_per_turn))
+                (number("Spell save DC", "changes.spell_dc").maybe(sheet.spell_dc))
+                (number("Spell attack", "changes.spell_attack").maybe(sheet.spell_attack).hint("DC − 8"))
+                (text("Slots by level", "changes.slots").numbers(&sheet.slots).emptiable().hint("4, 3, 2"))
+                (text("Foretold dice", "changes.portent").numbers(&actor.kit.portent))
+            }
+            fieldset {
+                legend { "Saving throws" }
+                div.fields style="--min:3rem" {
+                    @for ability in Ability::ALL { (number(ability.short(), format!("changes.saves.{ability}")).value(sheet.save(*ability))) }
+                }
+            }
+            fieldset {
+                legend { "Features" }
+                div.chips {
+                    @for feature in Feature::ALL {
+                        label.chip title=(feature.summary()) {
+                            input type="checkbox" name="changes.features[]" value=(feature) checked[sheet.features.contains(*feature)];
+                            (feature.title())
+                        }
+                    }
+                }
+            }
+            details { summary { "Resistances and more" } (rarer(stage, actor)) }
+            button.primary { "Save the sheet" }
+        }
+    }
+}
+
+fn rarer(stage: &Stage, actor: Actor) -> Markup {
+    let sheet = &actor.kit.sheet;
+    let rules = RuleSet::named().chain(sheet.rules.filter(|own| RuleSet::named().all(|named| named != *own)));
+    let rules = rules.map(|rules| (rules.to_string(), rules.title()));
+    let the_tables = sheet.rules.is_none().then(|| (String::new(), "The table's".to_owned()));
+    html! {
+        div.fields style="--min:10rem" {
+            (text("Resistances", "changes.resistances").words(&sheet.resistances).hint("fire, cold"))
+            (text("Immunities", "changes.immunities").words(&sheet.immunities))
+            (text("Vulnerabilities", "changes.vulnerabilities").words(&sheet.vulnerabilities))
+            (text("Condition immunities", "changes.condition_immunities").words(sheet.condition_immunities.iter()))
+            (number("Dexterity modifier", "changes.dexterity").maybe(sheet.dexterity).hint(sheet.dexterity()))
+            @for feature in sheet.features.iter().filter(|feature| feature.cost() == Cost::Use) {
+                (number(&format!("Uses of {}", feature.title()), format!("changes.uses.{feature}")).maybe(sheet.uses.get(&feature)))
+            }
+            @if actor.side == Side::Hero {
+                (fields::select("Rule set", "changes.rules", sheet.rules.map(|own| own.to_string()).unwrap_or_default(), the_tables.into_iter().chain(rules)))
+            } @else if stage.is_gm() {
+                (number("Legendary actions", "changes.legendary_actions").value(sheet.legendary_actions))
+                (number("Legendary resistances", "changes.legendary_resistance").value(sheet.legendary_resistance))
+                (number("Regeneration", "changes.regeneration").value(sheet.regeneration))
+            }
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! Hit points, conditions and buffs.
+
+use buckler_rules::d20::{Condition, Life};
+use maud::{Markup, html};
+use serde_json::json;
+
+use super::super::fields::{self, number, text, toggle};
+use super::super::stage::{Actor, Stage};
+use super::{Open, edit};
+use crate::table::fifth::Buff;
+use crate::web::pages::parts;
+
+pub fn harm(stage: &Stage, actor: Actor) -> Markup {
+    // A player reaches someone else by naming their own hero.
+    let by = (!stage.is_gm()).then_some(&actor.id);
+    html! {
+        form #harm .stack data-command="{}" data-clear="open" {
+            (parts::field("Amount: a number, or dice such as 2d6[fire]", html! { input name="amount" required autocomplete="off" autofocus; }))
+            div.toolbar {
+                button.primary data-command=(json!({ "type": "damage", "by": by })) { "Damage" }
+                button data-command=(json!({ "type": "heal", "by": by })) { "Heal" }
+                button data-command=(json!({ "type": "temp_hp" })) { "Temp HP" }
+            }
+            (fields::people("To", "target", stage.cast.iter().copied().filter(|who| !who.is_dead() || who.id == actor.id), |who| who.id == actor.id))
+            div.chips { (fields::flag("Magical damage", "magical")) (fields::flag("A critical hit", "critical")) }
+        }
+        @if let Some(health) = actor.health {
+            details {
+                summary { "Set " (actor.name) "'s HP, and tell no one" }
+                form #set-hp .fields data-command=(edit(actor, json!({}))) data-clear="open" {
+                    (number("HP now", "changes.current_hp").value(health.hp))
+                    (number("Temporary", "changes.temp_hp").value(health.temp_hp))
+                    button { "Set" }
+                }
+            }
+        }
+    }
+}
+
+/// Whom the panel is for, if the viewer runs several.
+fn whose(stage: &Stage, actor: Actor) -> Markup {
+    html! {
+        @if stage.actors().nth(1).is_some() {
+            (parts::field("For", html! {
+                select data-draft="open.who" {
+                    @for who in stage.actors() { option value=(who.id) selected[who.id == actor.id] { (who.name) } }
+                }
+            }))
+        }
+    }
+}
+
+/// What lies on someone, each with the button that ends it.
+fn effects(actor: Actor) -> Markup {
+    let row = |name: &str, label: &str, detail: &str| {
+        html! {
+            div.row {
+                span.grow { b { (label) } " " small.dim { (detail) } }
+                button type="button" aria-label={ "End " (label) } data-command=(json!({ "type": "condition", "target": actor.id, "remove": name })) { "End" }
+            }
+        }
+    };
+    html! {
+        @for effect in &actor.kit.effects { (row(&effect.name, &effect.label, &effect.detail)) }
+        @if actor.kit.exhaustion > 0 { (row("exhaustion", "a level of exhaustion", &format!("of {}", actor.kit.exhaustion))) }
+    }
+}
+
+pub fn conditions(stage: &Stage, actor: Actor) -> Markup {
+    let presets = Buff::presets(actor.kit.sheet.level);
+    let is_a_buff = |condition: &Condition| presets.iter().any(|preset| preset.condition == Some(*condition));
+    let named = Condition::ALL.iter().filter(|condition| !is_a_buff(condition)).map(|condition| condition.name());
+    let others = [("exhaustion", true), ("stable", actor.state == Life::Dying), ("dead", !actor.is_dead())];
+    let names = named.chain(others.into_iter().filter(|(_, offered)| *offered).map(|(name, _)| name));
+    let turns_of = stage.living().map(|who| (who.id.to_string(), format!("{}'s", who.name)));
+    html! {
+        form #conditions .stack data-command=(json!({ "type": "condition", "target": actor.id })) data-clear="open" {
+            // Enter in a field presses a form's first button, which must not be a condition.
+            button hidden { "Add" }
+            div.grid style="--min:8rem" { @for name in names { button data-command=(json!({ "add": name })) { (name) } } }
+            div.entry { (text("One of your own", "add").hint("marked")) button { "Add" } }
+            details {
+                summary { "For a time: set this first" }
+                div.fields {
+                    (number("Turns", "rounds").hint("until ended"))
+                    (fields::select("Whose", "turns_of", "", [(String::new(), "Their own".to_owned())].into_iter().chain(turns_of)))
+                    (fields::select("Ends at the last one's", "ends", "start", [("start", "start"), ("end", "end")]))
+                }
+            }
+        }
+        (effects(actor))
+        (whose(stage, actor))
+    }
+}
+
+pub fn buffs(stage: &Stage, actor: Actor, open: &Open) -> Markup {
+    let to = open.to.as_ref().and_then(|id| stage.find(id)).unwrap_or(actor.figure);
+    let is_gift = to.id != actor.id;
+    let command = json!({ "type": "buff", "target": to.id, "by": is_gift.then_some(&actor.id) });
+    let friends: Vec<_> = stage.living().filter(|who| !who.is_foe_of(&actor)).collect();
+    html! {
+        @if friends.len() > 1 {
+            div.chips role="group" aria-label="For" {
+                @for who in friends { (toggle(&who.name, who.id == to.id, &json!({ "open.to": who.id }), None)) }
+            }
+        }
+        // A gift may be for several, so its panel stays.
+        form #buffs .stack data-command=(command) data-stay[is_gift] data-clear=[(!is_gift).then_some("open")] {
+            div.deeds {
+                @for preset in Buff::presets(actor.kit.sheet.level) {
+                    button.choice data-command=(json!({ "name": preset.name })) aria-pressed=[to.conditions.iter().any(|name| name == preset.name).then_some("true")] {
+                        b { (preset.name) } small.clipped { (preset.buff.summary()) }
+                    }
+                }
+            }
+            details {
+                summary { (actor.name) " is casting it: set this first" }
+                div.fields {
+                    (fields::slot())
+                    @if !is_gift { label.check { input type="checkbox" name="by" value=(actor.id); "Concentrate on it" } }
+                }
+            }
+        }
+        details {
+            summary { "A bonus of your own" }
+            form #own-buff .fields data-command=(command) data-clear="open" {
+                (text("Name", "name").required())
+                (number("AC", "adds.ac").value(0))
+                (number("Saves", "adds.saves"))
+                (number("To hit", "adds.attacks"))
+                (text("Damage", "adds.damage").hint("1d4[fire]"))
+                (text("Resists", "adds.resistances").words([""; 0]).hint("fire"))
+                (number("Rounds", "rounds").hint("until ended"))
+                (fields::check("Concentration", "concentration", false))
+                button.primary { "Add the bonus" }
+            }
+        }
+        @if let Some(bearer) = to.actor() { (effects(bearer)) }
+    }
+}

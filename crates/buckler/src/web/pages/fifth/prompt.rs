@@ -1,0 +1,210 @@
+//! One prompt, large: the question, and a key for each answer.
+
+use buckler_dice::Expr;
+use maud::{Markup, html};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::stage::Stage;
+use super::{fields, words};
+use crate::table::PromptId;
+use crate::table::fifth::{Choice, D20View, HAND_TO_GM, PASS, PromptKind, PromptView};
+
+/// The most totals that get a key of their own: six rows of seven.
+const MOST_TOTALS: i64 = 42;
+
+/// The d20s tapped so far, of a prompt that takes several.
+#[derive(Deserialize)]
+struct Faces {
+    prompt: PromptId,
+    tapped: Vec<u32>,
+}
+
+/// The `answer` command, with these keys.
+pub fn answer(prompt: &PromptView, mut keys: Value) -> Value {
+    keys["type"] = "answer".into();
+    keys["prompt"] = json!(prompt.id);
+    keys
+}
+
+/// A title's two halves: `Orc 2 attacks Ana`, and `Greataxe`.
+pub fn halves(title: &str) -> (&str, Option<&str>) {
+    title.rsplit_once(": ").map_or((title, None), |(head, tail)| (head, Some(tail)))
+}
+
+/// `d20 + 17 against DC 27`.
+pub fn sum(prompt: &PromptView) -> Option<String> {
+    let dice = match (&prompt.d20, &prompt.dice) {
+        (Some(_), _) => {
+            let modifier = prompt.modifier?;
+            let dice = if prompt.kind == PromptKind::Contest { "2d20" } else { "d20" };
+            format!("{dice} {} {}", if modifier < 0 { '−' } else { '+' }, modifier.unsigned_abs())
+        }
+        (None, dice) => words::dice(dice.as_ref()?),
+    };
+    let mark = if prompt.kind == PromptKind::Attack { "AC" } else { "DC" };
+    Some(prompt.dc.map_or(dice.clone(), |dc| format!("{dice} against {mark} {dc}")))
+}
+
+/// The question. `more` is how many others wait behind it.
+pub fn question(stage: &Stage, prompt: &PromptView, more: usize) -> Markup {
+    let (headline, with) = halves(&prompt.title);
+    html! {
+        div.question data-announce {
+            p.label {
+                (words::kind(stage, prompt.kind))
+                @if let Some(with) = with { " · " (with) }
+                @if more > 0 { " · " span.gold { (more) " more" } }
+            }
+            " " h2 { (headline) } " "
+            @if let Some(total) = prompt.total {
+                div.card.center.verdict {
+                    p.big.bad[prompt.dc.is_some()] { (total) @if let Some(dc) = prompt.dc { " vs " (dc) } }
+                    " " p.dim { (prompt.detail.as_deref().unwrap_or_default()) }
+                }
+            } @else if let Some(sum) = sum(prompt) {
+                p.dim {
+                    (sum) ". "
+                    @match prompt.d20.as_ref().and_then(|d20| d20.needs) {
+                        Some(21..) => b.bad { "No face is enough." },
+                        Some(20) => b.good { "You need a 20." },
+                        Some(needs) => b.good { "You need " (needs) " or more." },
+                        None => {},
+                    }
+                }
+            }
+            @if let Some(handful) = prompt.d20.as_ref().and_then(words::handful) { " " p { b.gold { (handful) } } }
+            @if !prompt.reasons.is_empty() { p.tags { @for reason in &prompt.reasons { " " span.tag { (reason) } } } }
+        }
+    }
+}
+
+/// Every way to answer it.
+pub fn answers(stage: &Stage, prompt: &PromptView) -> Markup {
+    let rolls = prompt.d20.is_some() || prompt.dice.is_some();
+    let (rare, common): (Vec<_>, Vec<_>) = prompt.choices.iter().partition(|choice| choice.id == HAND_TO_GM);
+    html! {
+        @if rolls {
+            div.chips {
+                @for choice in &common { (choice_button(prompt, choice, false)) }
+                @if is_foretellable(prompt) { (portents(stage, &prompt.id)) }
+            }
+            @if let Some(d20) = &prompt.d20 { (d20_keys(stage, prompt, d20)) }
+            @if let Some(dice) = &prompt.dice { (total_keys(prompt, dice)) }
+            div.row.roll {
+                button.primary.grow type="button" data-command=(answer(prompt, json!({}))) { "Roll for me" }
+                details.menu.up {
+                    summary.button { "More" }
+                    div.stack { (typed(prompt)) @for choice in rare { (choice_button(prompt, choice, false)) } }
+                }
+            }
+        } @else {
+            @for (place, choice) in common.iter().enumerate() {
+                (choice_button(prompt, choice, place == 0))
+                @if let Some(sides) = choice.die {
+                    details.real {
+                        summary.dim { (choice.label) ", with a real d" (sides) }
+                        div.keypad {
+                            @for face in 1..=sides {
+                                button type="button" data-command=(answer(prompt, json!({ "choice": choice.id, "dice": [face] }))) { (face) }
+                            }
+                        }
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn is_foretellable(prompt: &PromptView) -> bool {
+    use PromptKind::{Attack, Check, DeathSave, Defense, Save, SavingAttack};
+    matches!(prompt.kind, Defense | SavingAttack | Attack | Save | Check | DeathSave)
+}
+
+fn choice_button(prompt: &PromptView, choice: &Choice, primary: bool) -> Markup {
+    html! {
+        button.choice[choice.id != PASS].primary[primary] type="button" data-command=(answer(prompt, json!({ "choice": choice.id }))) {
+            span { (choice.label) } @if !choice.detail.is_empty() { small { (choice.detail) } }
+        }
+    }
+}
+
+/// A button for each foretold die that the viewer holds.
+pub fn portents(stage: &Stage, prompt: &PromptId) -> Markup {
+    html! {
+        @for diviner in stage.actors() {
+            @for die in &diviner.kit.portent {
+                button type="button" data-command=(json!({ "type": "portent", "hero": diviner.id, "prompt": prompt, "die": die })) {
+                    "Foretold " b { (die) }
+                }
+            }
+        }
+    }
+}
+
+fn d20_keys(stage: &Stage, prompt: &PromptView, d20: &D20View) -> Markup {
+    let drafted =
+        stage.draft.get::<Faces>("faces").filter(|faces| faces.prompt == prompt.id && faces.tapped.len() < d20.count);
+    let tapped = drafted.map(|faces| faces.tapped).unwrap_or_default();
+    let is_last = tapped.len() + 1 >= d20.count;
+    html! {
+        @if d20.count > 1 {
+            div.row.tapped {
+                @for place in 0..d20.count {
+                    span.die.next[place == tapped.len()] { @if let Some(face) = tapped.get(place) { (face) } @else { "?" } }
+                }
+                span.dim.grow { @if tapped.is_empty() { "Tap each die" } @else { "Now the next" } }
+                @if !tapped.is_empty() { button.quiet type="button" data-clear="faces" { "Start again" } }
+            }
+        }
+        div.keypad role="group" aria-label="What the d20 shows" {
+            @for face in 1..=20 {
+                @let faces = [tapped.as_slice(), &[face]].concat();
+                @let enough = d20.needs.map(|needs| face >= needs);
+                button.good[enough == Some(true)].bad[enough == Some(false)] type="button"
+                    data-command=[is_last.then(|| answer(prompt, json!({ "dice": faces })))]
+                    data-clear=[(is_last && d20.count > 1).then_some("faces")]
+                    data-set=[(!is_last).then(|| json!({ "faces": { "prompt": prompt.id, "tapped": faces } }))] { (face) }
+            }
+        }
+    }
+}
+
+/// A key for each likely total, so that a handful of dice is one tap too.
+fn total_keys(prompt: &PromptView, dice: &Expr) -> Markup {
+    let (least, most) = dice.bounds();
+    let most = most.unwrap_or(i64::MAX);
+    let first = (dice.average() - MOST_TOTALS / 2).min(most.saturating_sub(MOST_TOTALS - 1)).max(least);
+    let last = most.min(first + MOST_TOTALS - 1);
+    let columns = match last - first + 1 {
+        ..=4 | 8 => 4,
+        6 | 11 | 12 => 6,
+        ..=25 => 5,
+        _ => 7,
+    };
+    html! {
+        p.dim.small { "Tap your total" @if dice.to_string().contains(['+', '-']) { ", with everything added" } }
+        div.keypad.dense[columns == 7] role="group" aria-label="Total" style={ "--columns:" (columns) } {
+            @for total in first..=last {
+                @let enough = prompt.dc.map(|dc| total >= dc.into());
+                button.good[enough == Some(true)].bad[enough == Some(false)] type="button"
+                    data-command=(answer(prompt, json!({ "total": total }))) { (total) }
+            }
+        }
+    }
+}
+
+/// The answers that have no key.
+fn typed(prompt: &PromptView) -> Markup {
+    let form = |field: fields::Input, verb: &str| {
+        html! { form.entry data-command=(answer(prompt, json!({}))) { (field.required()) button { (verb) } } }
+    };
+    html! {
+        @if prompt.dice.is_some() || prompt.kind == PromptKind::Initiative {
+            (form(fields::number("Any total", "total"), "Enter"))
+        } @else {
+            (form(fields::text("Every die, d20s first", "dice").numbers([0; 0]).hint("14 3"), "Enter"))
+        }
+        @if prompt.takes_extra { (form(fields::text("Extra dice", "extra").hint("2d6[fire]"), "Add")) }
+    }
+}

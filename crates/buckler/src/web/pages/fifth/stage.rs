@@ -1,0 +1,170 @@
+//! What one viewer knows of the fight, in one shape for the GM and the players.
+
+use std::ops::Deref;
+
+use buckler_rules::d20::{Condition, Life};
+
+use crate::table::CombatantId;
+use crate::table::fifth::{Fifth, GmTable, Health, InPlay, Kit, PromptView, SeatTable, Side, Standing};
+use crate::web::pages::{Desk, Draft};
+
+pub struct Stage<'a> {
+    pub play: &'a InPlay,
+    /// In turn order.
+    pub cast: Vec<Figure<'a>>,
+    pub prompts: &'a [PromptView],
+    pub draft: &'a Draft,
+    /// Only the GM has one.
+    pub desk: Option<&'a Desk<'a, Fifth>>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Figure<'a> {
+    pub standing: &'a Standing,
+    pub health: Option<&'a Health>,
+    pub kit: Option<&'a Kit>,
+    pub hidden: bool,
+}
+
+/// Someone whom the viewer can act for.
+#[derive(Clone, Copy)]
+pub struct Actor<'a> {
+    pub figure: Figure<'a>,
+    pub kit: &'a Kit,
+}
+
+impl<'a> Stage<'a> {
+    pub fn of_gm(table: &'a GmTable, desk: &'a Desk<'a, Fifth>) -> Self {
+        let cast = table.combatants.iter().map(|who| Figure {
+            standing: &who.standing,
+            health: Some(&who.health),
+            kit: Some(&who.kit),
+            hidden: who.hidden,
+        });
+        Self { play: &table.play, cast: cast.collect(), prompts: &table.prompts, draft: desk.draft, desk: Some(desk) }
+    }
+
+    pub fn of_seat(table: &'a SeatTable, draft: &'a Draft) -> Self {
+        let cast = table.combatants.iter().map(|who| Figure {
+            standing: &who.standing,
+            health: who.health.as_ref(),
+            kit: who.kit.as_ref(),
+            hidden: false,
+        });
+        Self { play: &table.play, cast: cast.collect(), prompts: &table.prompts, draft, desk: None }
+    }
+
+    pub fn is_gm(&self) -> bool {
+        self.desk.is_some()
+    }
+
+    /// The whole fight, for the GM's odds.
+    pub fn fight(&self) -> Option<&'a Fifth> {
+        self.desk.map(|desk| desk.sitting.state())
+    }
+
+    /// A shortcut, on the screen that has a keyboard.
+    pub fn key<K>(&self, key: K) -> Option<K> {
+        self.is_gm().then_some(key)
+    }
+
+    pub fn find(&self, id: &CombatantId) -> Option<Figure<'a>> {
+        self.cast.iter().find(|who| who.id == *id).copied()
+    }
+
+    pub fn name(&self, id: &CombatantId) -> &'a str {
+        self.find(id).map_or("Someone", |who| &who.standing.name)
+    }
+
+    pub fn actor(&self, id: &CombatantId) -> Option<Actor<'a>> {
+        self.find(id)?.actor()
+    }
+
+    pub fn actors(&self) -> impl Iterator<Item = Actor<'a>> + Clone {
+        self.cast.iter().filter_map(|who| who.actor())
+    }
+
+    pub fn living(&self) -> impl Iterator<Item = Figure<'a>> + Clone {
+        self.cast.iter().copied().filter(|who| !who.is_dead())
+    }
+
+    pub fn heroes(&self) -> impl Iterator<Item = Figure<'a>> + Clone {
+        self.living().filter(|who| who.side == Side::Hero)
+    }
+
+    /// The turns of a round, each with those who share it.
+    pub fn turns(&self) -> impl Iterator<Item = &[Figure<'a>]> {
+        self.cast.chunk_by(|a, b| a.group.is_some() && a.group == b.group)
+    }
+
+    pub fn turn_of(&self, id: &CombatantId) -> &[Figure<'a>] {
+        self.turns().find(|turn| turn.iter().any(|who| who.id == *id)).unwrap_or_default()
+    }
+
+    pub fn has_turn(&self, id: &CombatantId) -> bool {
+        self.play.turn.contains(id)
+    }
+
+    /// Whether acting now needs no reaction. A summon may also act on its owner's turn.
+    pub fn is_in_turn(&self, who: &Standing) -> bool {
+        self.play.round == 0 || self.has_turn(&who.id) || who.owner.as_ref().is_some_and(|owner| self.has_turn(owner))
+    }
+
+    /// Names this turn, so that what was drafted in an earlier one can be dropped.
+    pub fn moment(&self) -> String {
+        format!("{}:{}", self.play.round, self.play.turn.first().map_or("", CombatantId::as_str))
+    }
+
+    /// Whom the controls are for until the viewer picks someone.
+    pub fn natural_actor(&self) -> Option<Actor<'a>> {
+        let usual_side = if self.is_gm() { Side::Monster } else { Side::Hero };
+        self.actors().min_by_key(|who| {
+            (!self.has_turn(&who.id), who.is_dead(), who.side != usual_side, !who.can_act(), who.hidden)
+        })
+    }
+}
+
+impl<'a> Figure<'a> {
+    pub fn actor(self) -> Option<Actor<'a>> {
+        Some(Actor { figure: self, kit: self.kit? })
+    }
+
+    pub fn is_dead(&self) -> bool {
+        self.state == Life::Dead
+    }
+
+    pub fn can_act(&self) -> bool {
+        self.state == Life::Up && !self.conditions.iter().any(|name| name.parse().is_ok_and(Condition::incapacitates))
+    }
+
+    pub fn is_foe_of(&self, other: &Standing) -> bool {
+        (self.side == Side::Monster) != (other.side == Side::Monster)
+    }
+
+    pub fn has_a_player(&self) -> bool {
+        self.side == Side::Hero || self.owner.is_some()
+    }
+}
+
+impl Actor<'_> {
+    /// How much is left of something on the sheet, if it runs out.
+    pub fn left(&self, resource: &str) -> Option<u8> {
+        self.kit.resources.iter().find(|known| known.name == resource).map(|known| known.left)
+    }
+}
+
+impl Deref for Figure<'_> {
+    type Target = Standing;
+
+    fn deref(&self) -> &Standing {
+        self.standing
+    }
+}
+
+impl<'a> Deref for Actor<'a> {
+    type Target = Figure<'a>;
+
+    fn deref(&self) -> &Figure<'a> {
+        &self.figure
+    }
+}

@@ -1,0 +1,303 @@
+//! The card of the action in hand: its terms, and whom it is for.
+
+use buckler_rules::d20::{Cover, Feature};
+use maud::{Markup, html};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::aim::{self, Aim, Pick};
+use super::fields::{self, toggle};
+use super::stage::{Actor, Figure, Stage};
+use super::{queue, words};
+use crate::odds;
+use crate::table::fifth::{Action, AttackOrder, Sheet, Side};
+use crate::table::{CombatantId, Refusal};
+
+struct Card<'a> {
+    stage: &'a Stage<'a>,
+    actor: Actor<'a>,
+    aim: &'a Aim,
+    action: &'a Action,
+    /// The actions that it stands for, if it is a Multiattack or the like.
+    steps: Vec<Action>,
+}
+
+/// Nothing, if no action is picked.
+pub fn card(stage: &Stage, actor: Actor, aim: &Aim) -> Option<Markup> {
+    let body = match &aim.action(stage.play.edition, actor)? {
+        Ok(action) => {
+            let steps = aim::steps(stage.play.edition, &actor.kit.sheet, action, aim.routine);
+            Card { stage, actor, aim, action, steps }.body()
+        }
+        Err(refusal) => cannot_cast(actor, refusal),
+    };
+    Some(html! {
+        section #aim .card.on.stack aria-label="Action in hand" {
+            div.row {
+                h3.grow.serif { (aim.pick.as_ref()?.name()) }
+                @if !stage.is_gm() { button.quiet type="button" data-set=(aim.picking(None).set()) { "Back" } }
+            }
+            (body)
+        }
+    })
+}
+
+fn cannot_cast(actor: Actor, refusal: &Refusal) -> Markup {
+    html! {
+        @if actor.kit.sheet.spell_dc.is_some() {
+            p.note { (refusal) }
+        } @else {
+            form.fields data-command=(json!({ "type": "edit", "target": actor.id })) {
+                (fields::number("Spell save DC", "changes.spell_dc").hint(13).required())
+                button.primary { "Put it on the sheet" }
+            }
+        }
+    }
+}
+
+impl Card<'_> {
+    fn body(&self) -> Markup {
+        let shown = if self.steps.is_empty() { std::slice::from_ref(self.action) } else { &self.steps };
+        html! {
+            div.stack.tight {
+                @for same in shown.chunk_by(|a, b| a.name == b.name) {
+                    p {
+                        @if !self.steps.is_empty() { b { (same[0].name) @if same.len() > 1 { " ×" (same.len()) } } " " }
+                        @if self.is_attack() && same[0].bonus.is_none() {
+                            span.dim { "is sent from its own button" }
+                        } @else {
+                            (words::sentence(self.stage, self.actor, &same[0]))
+                        }
+                    }
+                }
+            }
+            (self.variants())
+            @if self.is_attack() { (self.attack()) } @else { (self.effect()) }
+        }
+    }
+
+    /// Whether it goes by the `attack` command, a target at a time.
+    fn is_attack(&self) -> bool {
+        matches!(self.aim.pick, Some(Pick::Action(_)))
+            && (self.action.bonus.is_some() && self.action.rays.is_none()
+                || self.steps.iter().any(|step| step.bonus.is_some()))
+    }
+
+    /// What it does in the end: a legendary action may stand for another.
+    fn deed(&self) -> &Action {
+        if let [only] = self.steps.as_slice() { only } else { self.action }
+    }
+
+    /// The ways to take it: routines, other damage and slot levels.
+    fn variants(&self) -> Markup {
+        let Self { aim, action, actor, .. } = *self;
+        let spell = aim.pick.as_ref().filter(|pick| matches!(pick, Pick::Spell(_)));
+        let slots = spell.map(|spell| aim::slots_for(self.stage.play.edition, actor, spell.name())).unwrap_or_default();
+        html! {
+            @if action.routines.len() > 1 {
+                div.chips {
+                    @for (place, steps) in action.routines.iter().enumerate() {
+                        (toggle(&words::routine(steps), place == aim.routine, &aim.with(|aim| aim.routine = place), None))
+                    }
+                }
+            }
+            @if !action.alternatives.is_empty() {
+                div.chips {
+                    @for (place, other) in action.alternatives.iter().enumerate() {
+                        @let on = aim.alternative == Some(place);
+                        @let label = format!("{} {}", words::dice(&other.damage), other.when);
+                        (toggle(&label, on, &aim.with(|aim| aim.alternative = (!on).then_some(place)), None))
+                    }
+                }
+            }
+            @if slots.len() > 1 {
+                div.chips role="group" aria-label="Slot level" {
+                    small.dim { "Slot" }
+                    @for level in slots {
+                        button type="button" aria-pressed=(action.slot == Some(level)) aria-label={ "Level " (level) }
+                            data-set=(aim.with(|aim| aim.slot = Some(level))) {
+                            (level) @if let Some(left) = actor.left(&Sheet::slot_name(level)) { small.dim { "×" (left) } }
+                        }
+                    }
+                }
+            }
+        }
+    }
+
+    /// The GM's monsters queue their attacks. A player's go at once.
+    fn attack(&self) -> Markup {
+        let queues = !self.actor.has_a_player();
+        let turn = self.stage.turn_of(&self.actor.id);
+        let more_to_come = self.stage.is_gm() || turn.len() > 1 || self.actor.kit.sheet.attacks_per_turn > 1;
+        let after = match more_to_come {
+            true => self.aim.with(|aim| aim.by = Some(queue::next_attacker(self.stage, self.actor))),
+            false => self.aim.picking(None).set(),
+        };
+        html! {
+            h4.label { @if turn.len() > 1 { (self.actor.name) " attacks: tap a target" } @else { "Tap a target" } }
+            (self.candidates(|who, key| {
+                let orders = self.orders(&who.id);
+                let (push, send) = (json!({ "queue": orders }), json!({ "type": "attack", "attacks": orders }));
+                html! {
+                    button.choice type="button" data-set=(after) data-push=[queues.then_some(push)]
+                        data-command=[(!queues).then_some(send)] data-key=[key] data-key-label={ "Target " (who.name) } {
+                        b { (who.name) } small { (self.about(who, orders.first())) }
+                    }
+                }
+            }))
+            (self.terms())
+        }
+    }
+
+    /// A plain Multiattack is queued blow by blow, so that each can go to a target of its own.
+    fn orders(&self, target: &CombatantId) -> Vec<Value> {
+        let is_free = self.action.legendary == 0 && self.actor.left(self.action.pool()).is_none();
+        if self.steps.is_empty() || !is_free || self.aim.reaction {
+            return vec![self.aim.order(&self.action.name, target)];
+        }
+        let mut aim = self.aim.clone();
+        aim.routine = 0;
+        self.steps.iter().filter(|step| step.bonus.is_some()).map(|step| aim.order(&step.name, target)).collect()
+    }
+
+    /// A spell, a breath, or anything else that takes all of its targets at once.
+    fn effect(&self) -> Markup {
+        let (aim, deed) = (self.aim, self.deed());
+        let done = if self.stage.is_in_turn(&self.actor) { aim.picking(None).set() } else { json!({ "aim": null }) };
+        let one_target = deed.rays.is_none() && (deed.targets == Some(1) || deed.bonus.is_some());
+        let verb = if deed.spell { "Cast" } else { "Use" };
+        let ready = !aim.targets.is_empty() || !deed.has_effect() || deed.concentration;
+        html! {
+            @if deed.has_effect() {
+                h4.label { @if one_target { "Tap a target" } @else if deed.rays.is_some() { "Tap a target for each" } @else { "Tap each target" } }
+                (self.candidates(|who, key| {
+                    let times = aim.targets.iter().filter(|id| **id == who.id).count();
+                    let send = one_target.then(|| aim.using(self.action, std::slice::from_ref(&who.id)));
+                    html! {
+                        button.choice type="button" aria-pressed=[(!one_target).then_some(times > 0)] data-command=[send]
+                            data-set=(if one_target { done.clone() } else { self.ticking(&who.id) })
+                            data-key=[key] data-key-label={ "Target " (who.name) } {
+                            b { @if times > 0 { "✓ " } (who.name) @if times > 1 { " ×" (times) } }
+                            small { (self.about(who, None)) }
+                        }
+                    }
+                }))
+                (self.terms())
+            }
+            @if !one_target {
+                button.primary type="button" data-command=(aim.using(self.action, &aim.targets)) data-set=(done)
+                    disabled[!ready] data-key=[self.stage.key("Enter")] {
+                    (verb) " " (self.action.name) @if !aim.targets.is_empty() { " on " (aim.targets.len()) }
+                }
+            }
+        }
+    }
+
+    /// A tap adds a target or takes it away. With rays it adds one until all are given out.
+    fn ticking(&self, target: &CombatantId) -> Value {
+        let has_a_ray = self.deed().rays.is_some_and(|rays| self.aim.targets.len() < rays.into());
+        self.aim.with(|aim| match aim.targets.contains(target) && !has_a_ray {
+            true => aim.targets.retain(|id| id != target),
+            false => aim.targets.push(target.clone()),
+        })
+    }
+
+    /// The likely side's buttons, with the other side a tap away.
+    fn candidates(&self, button: impl Fn(Figure, Option<usize>) -> Markup) -> Markup {
+        let (aim, deed) = (self.aim, self.deed());
+        let heals = deed.heal.is_some() && deed.damage.is_none();
+        let (likely, others): (Vec<_>, Vec<_>) =
+            self.stage.living().partition(|who| who.is_foe_of(&self.actor) != heals);
+        let all: Vec<_> = likely.iter().filter(|who| !who.hidden).map(|who| who.id.clone()).collect();
+        let takes_all =
+            !self.is_attack() && deed.bonus.is_none() && deed.targets.or(deed.rays).is_none() && all.len() > 1;
+        let everyone = aim.anyone || likely.is_empty();
+        let shown = likely.iter().chain(others.iter().filter(|_| everyone));
+        html! {
+            div.targets role="group" aria-label="Targets" {
+                @for (place, who) in (1..).zip(shown) { (button(*who, self.stage.key(place).filter(|place| *place <= 9))) }
+                @if takes_all {
+                    button.quiet type="button" data-key=[self.stage.key("0")] data-key-label="Target all"
+                        data-set=(aim.with(|aim| aim.targets.clone_from(&all))) { "All " (all.len()) }
+                }
+                @if !everyone && !others.is_empty() && (takes_all || aim.more) {
+                    button.quiet type="button" data-set=(aim.with(|aim| aim.anyone = true)) {
+                        @if heals { "Foes…" } @else { "Friends…" }
+                    }
+                }
+            }
+        }
+    }
+
+    /// What helps to choose a target, of what the viewer knows.
+    fn about(&self, who: Figure, order: Option<&Value>) -> String {
+        let order = order.and_then(|order| AttackOrder::deserialize(order).ok());
+        let chance = self.stage.fight().zip(order).and_then(|(fight, order)| odds::hit_chance(fight, &order));
+        let save = self.deed().save.as_ref().filter(|_| !self.is_attack()).zip(who.kit);
+        let save =
+            save.map(|(save, kit)| format!("{} {}", save.ability.short(), words::signed(kit.sheet.save(save.ability))));
+        let health = who.health.map(|health| format!("{} HP", health.hp + health.temp_hp));
+        let conditions = who.conditions.iter().filter(|_| who.health.is_none()).cloned();
+        let facts = chance.map(|chance| format!("hit {}", whole_percent(chance))).into_iter().chain(save).chain(health);
+        facts.chain(conditions).chain(who.hidden.then(|| "hidden".into())).collect::<Vec<_>>().join(" · ")
+    }
+
+    /// Advantage and the like, in the terms of whoever would roll in ordinary 5e.
+    fn terms(&self) -> Markup {
+        let (stage, aim, terms) = (self.stage, self.aim, self.aim.terms);
+        let attacks = self.is_attack() || self.deed().bonus.is_some();
+        let rolled = attacks || self.deed().save.is_some();
+        let switch = |label, on, key: Option<_>, flip: &dyn Fn(&mut Aim)| match on || aim.more || key.is_some() {
+            true => toggle(label, on, &aim.with(flip), key.and_then(|key| stage.key(key))),
+            false => html! {},
+        };
+        let cover = |label, cover, key| {
+            let on = terms.cover == cover;
+            switch(label, on, key, &|aim| aim.terms.cover = if on { Cover::None } else { cover })
+        };
+        let near = !self.deed().ranged;
+        let out_of_turn = !stage.is_in_turn(&self.actor) && self.action.legendary == 0;
+        let sustained = self.actor.kit.effects.iter().any(|effect| effect.label.ends_with(&self.action.name));
+        html! {
+            div.chips.terms role="group" aria-label="Terms" {
+                @if rolled {
+                    @if !attacks { small.dim { "They save with" } }
+                    (switch("advantage", terms.advantage, Some("v"), &|aim| aim.terms.advantage ^= true))
+                    (switch("disadvantage", terms.disadvantage, Some("x"), &|aim| aim.terms.disadvantage ^= true))
+                    (cover("half cover", Cover::Half, stage.key("o")))
+                    (cover("¾ cover", Cover::ThreeQuarters, None))
+                }
+                @if self.is_attack() {
+                    @if self.actor.kit.sheet.features.contains(Feature::PackTactics) {
+                        (switch(Feature::PackTactics.title(), terms.pack_tactics, Some("p"), &|aim| aim.terms.pack_tactics ^= true))
+                    }
+                    (switch("long range", terms.long_range, None, &|aim| aim.terms.long_range ^= true))
+                    (switch(if near { "beyond 5 ft" } else { "within 5 ft" }, terms.within_5ft.is_some(), None, &|aim| {
+                        aim.terms.within_5ft = aim.terms.within_5ft.xor(Some(!near));
+                    }))
+                } @else if self.action.spell {
+                    (switch("again, with no slot", aim.again, sustained.then_some("g"), &|aim| aim.again ^= true))
+                }
+                (switch("as a reaction", aim.reaction, out_of_turn.then_some("t"), &|aim| aim.reaction ^= true))
+                @if aim.more && self.is_attack() && self.actor.side == Side::Ally && !self.actor.has_a_player() {
+                    @for hero in stage.heroes() {
+                        @let on = aim.rolled_by.as_ref() == Some(&hero.id);
+                        (toggle(&format!("{} rolls", hero.name), on, &aim.with(|aim| aim.rolled_by = (!on).then(|| hero.id.clone())), None))
+                    }
+                }
+                button.quiet type="button" aria-expanded=(aim.more) data-set=(aim.with(|aim| aim.more ^= true)) {
+                    @if aim.more { "less" } @else { "more…" }
+                }
+            }
+        }
+    }
+}
+
+/// A chance that is not quite nothing or certain never reads as either.
+pub fn whole_percent(chance: f64) -> String {
+    match chance * 100.0 {
+        percent if percent > 0.0 && percent < 0.5 => "<1%".into(),
+        percent if (99.5..100.0).contains(&percent) => ">99%".into(),
+        percent => format!("{percent:.0}%"),
+    }
+}

@@ -1,0 +1,141 @@
+//! Figures in words.
+
+use buckler_dice::Expr;
+use buckler_rules::d20::{Conditions, Edge};
+use maud::{Markup, html};
+
+use super::stage::{Actor, Stage};
+use crate::table::fifth::{Action, D20View, Health, PromptKind, SaveEffect, Side};
+
+/// `1d8+3 slashing + 1d6 fire`.
+pub fn dice(dice: &Expr) -> String {
+    parts(dice, Expr::to_string)
+}
+
+/// `9 (1d12+3) slashing`.
+fn averaged(dice: &Expr) -> String {
+    parts(dice, |part| if part.has_dice() { format!("{} ({part})", part.average()) } else { part.to_string() })
+}
+
+fn parts(dice: &Expr, amount: impl Fn(&Expr) -> String) -> String {
+    let part = |(label, part): (Option<&str>, Expr)| {
+        let amount = amount(&part);
+        label.map_or(amount.clone(), |label| format!("{} {label}", amount.replace(&format!("[{label}]"), "")))
+    };
+    dice.parts().into_iter().map(part).collect::<Vec<_>>().join(" + ")
+}
+
+pub fn signed(amount: i32) -> String {
+    format!("{amount:+}").replace('-', "−")
+}
+
+pub fn capital(word: &str) -> String {
+    let mut letters = word.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect::<String>().replace('_', " ")
+}
+
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+pub fn conditions(conditions: Conditions) -> String {
+    conditions.iter().map(|condition| condition.name()).collect::<Vec<_>>().join(", ")
+}
+
+/// `19/28`, and any temporary HP.
+pub fn hp(health: &Health) -> String {
+    let temporary = if health.temp_hp > 0 { format!(" +{}", health.temp_hp) } else { String::new() };
+    format!("{}/{}{temporary}", health.hp, health.max_hp)
+}
+
+/// `Bite, Claw ×2`.
+pub fn routine(steps: &[String]) -> String {
+    let run = |same: &[String]| if same.len() > 1 { format!("{} ×{}", same[0], same.len()) } else { same[0].clone() };
+    steps.chunk_by(|a, b| a == b).map(run).collect::<Vec<_>>().join(", ")
+}
+
+/// The DC of a defense against this attacker's bonus, unless the attacker rolls.
+fn defense_dc(stage: &Stage, actor: Actor, bonus: i32) -> Option<i32> {
+    stage.play.rules.defense().filter(|_| actor.side == Side::Monster).map(|numbers| numbers.dc(bonus))
+}
+
+/// An action in a few words, for its button.
+pub fn gist(stage: &Stage, actor: Actor, action: &Action) -> String {
+    if let Some(steps) = action.routines.first().filter(|_| !action.has_effect()) {
+        return routine(steps);
+    }
+    let roll = match (action.bonus, &action.save) {
+        (Some(bonus), _) => Some(defense_dc(stage, actor, bonus).map_or(signed(bonus), |dc| format!("DC {dc}"))),
+        (None, Some(save)) => Some(format!("{} save", save.ability.short())),
+        (None, None) => None,
+    };
+    let damage = action.damage.as_ref().or(action.save.as_ref().and_then(|save| save.damage.as_ref()));
+    let imposed = action.conditions.union(action.save.as_ref().map(|save| save.conditions).unwrap_or_default());
+    let effect = damage.map(dice).or(action.heal.as_ref().map(|heal| format!("heals {}", dice(heal))));
+    let effect = effect.or((!imposed.is_empty()).then(|| conditions(imposed)));
+    roll.into_iter().chain(effect).collect::<Vec<_>>().join(" · ")
+}
+
+/// All that an action does.
+pub fn sentence(stage: &Stage, actor: Actor, action: &Action) -> Markup {
+    let amount = if actor.has_a_player() { dice } else { averaged };
+    let mut clauses = Vec::new();
+    let damage = action.damage.as_ref().map(amount);
+    match action.bonus.map(|bonus| (bonus, defense_dc(stage, actor, bonus))) {
+        Some((_, Some(dc))) => {
+            clauses.push(
+                html! { "Defend vs " b.gold { "DC " (dc) } @if let Some(damage) = damage { " or take " (damage) } },
+            );
+        }
+        Some((bonus, None)) => {
+            clauses
+                .push(html! { b.gold { (signed(bonus)) } " to hit" @if let Some(damage) = damage { ", " (damage) } });
+        }
+        None => clauses.extend(damage.map(|damage| html! { (damage) })),
+    }
+    clauses.extend(action.rays.map(|rays| html! { (rays) " times" }));
+    clauses.extend((!action.conditions.is_empty()).then(|| html! { (conditions(action.conditions)) }));
+    clauses.extend(action.save.as_ref().map(|save| saving(save, actor.kit.sheet.spell_dc, amount)));
+    clauses.extend(action.heal.as_ref().map(|heal| html! { "heals " (dice(heal)) }));
+    clauses.extend(action.area.map(|area| html! { (area) }));
+    clauses.extend(action.concentration.then(|| html! { "concentration" }));
+    html! { @for (place, clause) in clauses.iter().enumerate() { @if place > 0 { " · " } (clause) } }
+}
+
+fn saving(save: &SaveEffect, spell_dc: Option<i32>, amount: fn(&Expr) -> String) -> Markup {
+    let imposed = (!save.conditions.is_empty()).then(|| conditions(save.conditions));
+    let failure: Vec<_> = save.damage.iter().map(amount).chain(imposed).collect();
+    html! {
+        b.gold { @if let Some(dc) = save.dc.or(spell_dc) { "DC " (dc) " " } (save.ability.short()) } " save"
+        @if !failure.is_empty() { " or " (failure.join(" and ")) }
+        @if save.half { ", half on a save" }
+    }
+}
+
+/// What kind of roll or choice a prompt is.
+pub fn kind(stage: &Stage, kind: PromptKind) -> String {
+    capital(match kind {
+        PromptKind::Defense => "defend",
+        PromptKind::SavingAttack => stage.play.rules.saving_attack_name(),
+        PromptKind::Attack => "attack",
+        PromptKind::Save => "saving throw",
+        PromptKind::Check => "check",
+        PromptKind::DeathSave => "death save",
+        PromptKind::Reaction => "reaction",
+        PromptKind::LegendaryResistance | PromptKind::Confirm => "your call",
+        PromptKind::Damage => "damage",
+        PromptKind::Healing => "healing",
+        PromptKind::Contest => "contest",
+        PromptKind::Initiative => "initiative",
+        PromptKind::Roll | PromptKind::Portent => "roll",
+    })
+}
+
+/// What to do with more than one d20.
+pub fn handful(d20: &D20View) -> Option<String> {
+    match d20.edge {
+        Edge::Advantage => Some("Roll two, keep the higher".into()),
+        Edge::Disadvantage => Some("Roll two, keep the lower".into()),
+        Edge::None => (d20.count > 1).then(|| format!("Roll {} d20s", d20.count)),
+    }
+}

@@ -1,0 +1,221 @@
+//! The past, for every game: the log, Fix, undo and the recap.
+
+use maud::{Markup, html};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::{Desk, parts};
+use crate::table::{Cause, Entry, Fate, Game, GmView, HeroRecap, Misfit, Report, Revision, SeenLine, Tone};
+
+/// A result stays on a phone until this many lines have followed it.
+const RECENT: usize = 6;
+
+pub fn undo_and_redo<G: Game>(view: &GmView<G>) -> Markup {
+    html! {
+        @if view.can_redo { button #redo type="button" data-command=(json!({ "type": "redo" })) data-key="y" { "Redo" } }
+        button #undo type="button" data-command=(json!({ "type": "undo" })) data-key="u" disabled[!view.can_undo] { "Undo" }
+    }
+}
+
+fn line(tone: Tone, text: &str, detail: &str) -> Markup {
+    let (class, mark) = match tone {
+        Tone::Plain => ("dim", "·"),
+        Tone::Good => ("good", "✓"),
+        Tone::Bad => ("bad", "✕"),
+        Tone::Triumph => ("gold", "★"),
+        Tone::Warning => ("warn", "!"),
+    };
+    html! {
+        b.mark.(class) aria-hidden="true" { (mark) }
+        div.grow { span.gold[tone == Tone::Triumph] { (text) } @if !detail.is_empty() { " " small.dim { (detail) } } }
+    }
+}
+
+/// The GM's log. Each line that can still be changed has Fix, after the game's own `buttons` for it.
+pub fn log<G: Game>(entries: &[Entry], desk: &Desk<G>, buttons: impl Fn(&Entry) -> Markup) -> Markup {
+    let fixable =
+        |entry: &Entry| desk.sitting.command_at(entry.revision).is_some_and(|command| !G::opens_fight(command));
+    html! {
+        h2.label { "What happened" }
+        @if entries.is_empty() { p.dim { "Each roll will show here, with its sum." } }
+        ul.log.lines {
+            @for (place, entry) in entries.iter().enumerate() {
+                li data-announce[entry.revision == entries[0].revision && entry.tone != Tone::Plain] {
+                    (line(entry.tone, &entry.text, &entry.detail))
+                    @if entry.secret { span.tag { "private" } }
+                    (buttons(entry))
+                    @if fixable(entry) {
+                        @let fix = json!({ "fix": { "text": entry.text, "revision": entry.revision, "cause": entry.cause } });
+                        button.quiet.small type="button" aria-label={ "Fix: " (entry.text) } data-set=(fix)
+                            data-key=[(place == 0).then_some("f")] data-key-label=[(place == 0).then_some("Fix the last line")] { "Fix" }
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// The log, as the players were told it.
+pub fn seen(lines: &[SeenLine]) -> Markup {
+    html! { ul.log.lines { @for seen in lines { li { (line(seen.tone, &seen.text, &seen.detail)) } } } }
+}
+
+/// What last befell this phone's heroes, with a flourish if it earned one.
+pub fn latest(lines: &[SeenLine]) -> Markup {
+    let latest = lines.iter().take(RECENT).find(|line| line.mine && line.tone != Tone::Plain);
+    html! {
+        @if let Some(seen) = latest {
+            @let triumph = seen.tone == Tone::Triumph;
+            div.card.latest.on[triumph].flourish[triumph] data-announce { (line(seen.tone, &seen.text, &seen.detail)) }
+        }
+    }
+}
+
+/// The line that the GM is fixing, and the change that they are trying out. It is `fix` in the draft.
+#[derive(Deserialize)]
+pub struct Fix {
+    text: String,
+    /// The command that wrote the line.
+    pub revision: Revision,
+    pub cause: Option<Cause>,
+    change: Option<Change>,
+    #[serde(default)]
+    keep: Vec<Revision>,
+}
+
+#[derive(Deserialize)]
+struct Change {
+    revision: Revision,
+    /// With none, it is struck out.
+    command: Option<Value>,
+}
+
+impl Fix {
+    pub fn drafted<G: Game>(desk: &Desk<G>) -> Option<Self> {
+        desk.draft.get::<Self>("fix").filter(|fix| desk.sitting.command_at(fix.revision).is_some())
+    }
+
+    /// The command under `revision`, with the change being tried out if that is to it.
+    pub fn command<G: Game>(&self, desk: &Desk<G>, revision: Revision) -> Option<Value> {
+        let tried = self.change.as_ref().filter(|change| change.revision == revision);
+        tried
+            .and_then(|change| change.command.clone())
+            .or_else(|| desk.sitting.command_at(revision).map(|was| json!(was)))
+    }
+
+    /// For `data-set`: tries `command` in the place of `revision`.
+    pub fn trying(revision: Revision, command: &Value) -> Value {
+        json!({ "fix.change": { "revision": revision, "command": command } })
+    }
+
+    /// Tries `command` in the place of `revision`, as `fields` are typed into. Their names start with `command.`.
+    pub fn form(revision: Revision, command: &Value, fields: Markup) -> Markup {
+        let base = json!({ "revision": revision, "command": command });
+        html! { form id={ "fix-" (revision) } data-draft="fix.change" data-draft-base=(base) { (fields) } }
+    }
+
+    /// Tries striking out `revision`.
+    pub fn strike_button(&self, label: &str, revision: Revision) -> Markup {
+        let on = self.change.as_ref().is_some_and(|change| change.revision == revision && change.command.is_none());
+        html! { button.danger type="button" aria-pressed=(on) data-set=(Self::trying(revision, &Value::Null)) { (label) } }
+    }
+
+    /// The game's `controls`, then what the change would do, and the button that makes it.
+    pub fn dialog<G: Game>(&self, desk: &Desk<G>, controls: Markup) -> Markup {
+        let tried = self.change.as_ref().map(|change| {
+            let mut command =
+                json!({ "type": "strike_out", "revision": change.revision, "keep": self.keep, "preview": true });
+            if let Some(replacement) = &change.command {
+                (command["type"], command["command"]) = ("amend".into(), replacement.clone());
+            }
+            let report = desk.preview(&command);
+            command["preview"] = false.into();
+            (command, report)
+        });
+        let body = html! {
+            p { b { (self.text) } }
+            (controls)
+            @match tried {
+                None => p.dim { "Change something to see what would follow. The other dice stay as they fell." },
+                Some((_, Err(refusal))) => p.refusal role="alert" { (refusal) },
+                Some((command, Ok(report))) => {
+                    (preview(&report))
+                    button.primary type="button" data-command=(command) data-clear="fix" data-key="Enter" { "Make the fix" }
+                },
+            }
+        };
+        parts::drafted_dialog("fix", "Fix", body)
+    }
+}
+
+fn preview(report: &Report) -> Markup {
+    html! {
+        section.card.stack.tight aria-label="What will change" data-announce {
+            h3.label { "What will change" }
+            @if report.changes.is_empty() { p { "Everyone stands as they do now." } }
+            @for change in &report.changes { p { b { (change) } } }
+            @for line in &report.lines { p.small.dim { (line) } }
+            @if !report.misfits.is_empty() { h3.label { "No longer fits" } }
+            @for later in &report.misfits { (misfit(later)) }
+        }
+    }
+}
+
+fn misfit(Misfit { revision, summary, reason, fate }: &Misfit) -> Markup {
+    let outcome = match fate {
+        Fate::AskedAgain => "asked again",
+        Fate::Dropped | Fate::BreaksRule => "dropped",
+        Fate::Kept => "kept",
+    };
+    html! {
+        div.row {
+            p.grow { (summary) " " span.tag.gold { (outcome) } br; small.dim { (reason) } }
+            @if matches!(fate, Fate::BreaksRule | Fate::Kept) {
+                button type="button" aria-pressed=(*fate == Fate::Kept) data-pick=(json!({ "fix.keep": revision })) { "Keep it" }
+            }
+        }
+    }
+}
+
+pub fn recap_button() -> Markup {
+    html! { button type="button" data-set=(json!({ "recap": { "every_fight": false } })) { "Recap" } }
+}
+
+/// The dialog that [`recap_button`] opens.
+pub fn recap<G: Game>(desk: &Desk<G>) -> Markup {
+    let Some(drafted) = desk.draft.get::<Value>("recap") else { return html! {} };
+    let every_fight = drafted["every_fight"] == true;
+    let heroes = desk.sitting.recap(every_fight);
+    let body = html! {
+        div.row.roomy {
+            @for (label, every) in [("This fight", false), ("Every fight", true)] {
+                button type="button" aria-pressed=(every == every_fight) data-set=(json!({ "recap.every_fight": every })) { (label) }
+            }
+        }
+        div.scroll tabindex="0" role="region" aria-label="Each hero's figures" {
+            table {
+                thead { tr {
+                    th { "Hero" }
+                    @for title in ["Dealt", "Taken", "Avoided", "Healed", "Rolls won", "Luck"] { th.number { (title) } }
+                } }
+                tbody { @for hero in &heroes { (recap_row(hero)) } }
+            }
+        }
+        p.small.dim { "Luck is the rolls won, less the number that the same rolls win on average." }
+    };
+    parts::drafted_dialog("recap", "Recap", body)
+}
+
+fn recap_row(hero: &HeroRecap) -> Markup {
+    const MOST_FACES: usize = 40;
+    let faces: Vec<_> = hero.faces[hero.faces.len().saturating_sub(MOST_FACES)..].iter().map(u32::to_string).collect();
+    let luck = hero.luck();
+    html! {
+        tr {
+            th scope="row" { (hero.name) br; small.faces.dim { @if hero.faces.len() > MOST_FACES { "… " } (faces.join(" ")) } }
+            @for figure in [hero.dealt, hero.taken, hero.avoided, hero.healed] { td.number { (figure) } }
+            td.number { (hero.successes) "\u{a0}of\u{a0}" (hero.faces.len()) }
+            td.number.good[luck >= 0.5].bad[luck <= -0.5] { (format!("{luck:+.1}")) }
+        }
+    }
+}
