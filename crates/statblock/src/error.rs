@@ -9,6 +9,9 @@ pub enum Error {
     /// More than [`MAX_BYTES`](crate::MAX_BYTES).
     #[error("this is larger than the limit of 64 MB; split it into smaller files")]
     TooLarge,
+    /// More lines than any book has.
+    #[error("this is longer than the limit of 3,000,000 lines; split it into smaller files")]
+    TooManyLines,
     /// Not text.
     #[error("this is not a text file; save it as text, markdown or JSON, or copy the text and paste it")]
     Binary,

@@ -116,7 +116,17 @@ impl Batch {
 
     /// A folder holds notes and pictures too, so in one a file with no stat block is passed over.
     fn add_file(&mut self, path: &Path, in_folder: bool) -> Result<(), Failure> {
-        let bytes = input::read(path)?;
+        let mut bytes = input::read(path)?;
+        // Open5e keeps a book's actions and traits in files of their own.
+        if path.ends_with("Creature.json") {
+            for table in ["CreatureAction.json", "CreatureTrait.json"]
+                .map(|table| path.with_file_name(table))
+                .iter()
+                .filter(|table| table.is_file())
+            {
+                bytes.extend(input::read(table)?);
+            }
+        }
         let import = match buckler_statblock::read(&bytes) {
             Err(Error::NoStatBlock | Error::Binary | Error::Pdf) if in_folder => return Ok(()),
             read => read.map_err(|error| Failure::new(error).in_file(input::name(path)))?,

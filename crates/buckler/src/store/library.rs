@@ -53,7 +53,13 @@ fn fold(name: &str) -> String {
 impl Store {
     /// The library as a fight's [`Lookup`](crate::fight::Lookup).
     pub fn look_up(&self, name: &str, edition: Edition) -> Result<Option<buckler_statblock::Monster>, String> {
-        let json = self.monster(edition, name).map_err(|error| error.to_string())?;
+        let mut json = self.monster(edition, name).map_err(|error| error.to_string())?;
+        // A monster of the GM's own serves in any edition, but hides a built-in one only in its own.
+        for &other in Edition::ALL {
+            if json.is_none() && buckler_statblock::bestiary::monster(edition, name).is_err() {
+                json = self.monster(other, name).map_err(|error| error.to_string())?;
+            }
+        }
         let monster = json.map(|json| serde_json::from_str(&json)).transpose();
         monster.map_err(|error| format!("your library's {name} cannot be read: {error}"))
     }

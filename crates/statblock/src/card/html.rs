@@ -5,20 +5,17 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use super::Card;
 use super::sheet::{Paragraph, Sheet, Span};
 
-/// About how many lines of a card fit one column of a Letter page, with some to spare.
-const COLUMN_LINES: usize = 62;
-/// About how many characters fit one of those lines.
-const LINE_LENGTH: usize = 62;
+/// About how many lines of a card fit one column of a Letter page.
+const COLUMN_LINES: usize = 69;
+/// About how many characters of a wide typeface fit one of those lines.
+const LINE_LENGTH: usize = 50;
 
 pub(super) fn card(sheet: &Sheet<'_>) -> Markup {
-    // A card too tall for a column takes the page's width, and then smaller type.
-    let size = match lines(sheet) / COLUMN_LINES {
-        0 => "stat-card",
-        1 => "stat-card wide",
-        _ => "stat-card wide dense",
-    };
+    // On paper, a card too tall for a column takes the page's width, and then smaller type.
+    let lines = lines(sheet);
+    let scale = ((2 * COLUMN_LINES - 14) as f32 / lines as f32).sqrt().max(0.6);
     html! {
-        article class=(size) {
+        article.stat-card.long[lines > COLUMN_LINES] style=[(scale < 1.0).then(|| format!("--card-scale: {scale:.2}"))] {
             header {
                 h2 { (sheet.name) }
                 @if !sheet.kind.is_empty() { p { (sheet.kind) } }
@@ -75,7 +72,24 @@ fn lines(sheet: &Sheet<'_>) -> usize {
     10 + sheet.doubts.len() + details.chain(sections).sum::<usize>()
 }
 
-pub(super) fn page(title: &str, cards: impl Iterator<Item = Markup>, footer: &str) -> Markup {
+/// Orders cards so that they fill their columns: each goes in the first of the last few that has room.
+fn packed<'s>(sheets: impl Iterator<Item = &'s Sheet<'s>>) -> impl Iterator<Item = &'s Sheet<'s>> {
+    let mut columns: Vec<(usize, Vec<_>)> = Vec::new();
+    for sheet in sheets {
+        let (height, recent) = (lines(sheet), columns.len().saturating_sub(6));
+        match columns[recent..].iter_mut().find(|(used, _)| used + height <= COLUMN_LINES) {
+            Some((used, column)) => {
+                *used += height;
+                column.push(sheet);
+            }
+            None => columns.push((height, vec![sheet])),
+        }
+    }
+    columns.into_iter().flat_map(|(_, column)| column)
+}
+
+pub(super) fn page(title: &str, sheets: &[Sheet<'_>], footer: &str) -> Markup {
+    let (short, long): (Vec<_>, Vec<_>) = sheets.iter().partition(|sheet| lines(sheet) <= COLUMN_LINES);
     html! {
         (DOCTYPE)
         html lang="en" {
@@ -87,7 +101,8 @@ pub(super) fn page(title: &str, cards: impl Iterator<Item = Markup>, footer: &st
             }
             body {
                 main.stat-cards {
-                    @for card in cards { (card) }
+                    @for sheet in long { (card(sheet)) }
+                    div { @for sheet in packed(short.into_iter()) { (card(sheet)) } }
                     @if !footer.is_empty() { footer { (footer) } }
                 }
             }

@@ -55,9 +55,10 @@ impl<'a> Card<'a> {
     }
 
     /// A whole HTML file of cards, which needs nothing else and prints on A4 or Letter with no card split.
+    /// The cards may change places, to fill the pages.
     /// `footer` is plain text, for a credit.
     pub fn page(title: &str, cards: &[Self], footer: &str) -> String {
-        html::page(title, cards.iter().map(|card| html::card(&card.sheet())), footer).into_string()
+        html::page(title, &cards.iter().map(Self::sheet).collect::<Vec<_>>(), footer).into_string()
     }
 
     fn sheet(&self) -> Sheet<'a> {

@@ -134,7 +134,7 @@ pub(super) fn spells(casting: &Spellcasting) -> String {
 
 /// Everything of an entry but its attack and its spells.
 pub(super) fn effects(entry: &Entry, monster: &Monster) -> Vec<String> {
-    let options = monster.entries.iter().filter(|other| other.option_of.as_ref() == Some(&entry.name));
+    let options = monster.entries.iter().take(256).filter(|other| other.option_of.as_ref() == Some(&entry.name));
     let options: Vec<_> = options.map(|option| option.name.as_str()).collect();
     let sentences = [
         entry.save.as_ref().map(save),

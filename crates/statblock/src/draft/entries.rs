@@ -19,6 +19,14 @@ pub(super) fn read(draft: &mut Draft, monster: &mut Monster) {
         }
         let place = if entry.name.is_empty() { entry.section.heading() } else { &entry.name };
         doubts.into_iter().for_each(|doubt| draft.doubt(place, doubt));
+        // "Melee Attack: +5, reach 5 ft., or Ranged Attack: +3, range 20 ft. Hit: …" has one hit for both.
+        if let Some(last) =
+            monster.entries.last_mut().filter(|last| last.text.ends_with(" or") && entry.name.starts_with(&last.name))
+            && let (Some(first), Some(second)) =
+                (last.attack.as_mut().filter(|first| first.damage.is_empty()), &entry.attack)
+        {
+            first.damage.clone_from(&second.damage);
+        }
         monster.entries.push(entry);
     }
     find_actions(&mut monster.entries);

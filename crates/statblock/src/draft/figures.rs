@@ -65,7 +65,12 @@ pub(super) fn read(draft: &mut Draft, monster: &mut Monster) -> Result<(), Error
 
 /// The number that starts a field, and the rest of it. A formula gives its constant, or else `stand_in`.
 fn leading_figure(draft: &mut Draft, field: Field, stand_in: i64) -> Result<(i64, String), Error> {
-    let text = draft.get(field).ok_or(Error::Lacks(field.label()))?.to_owned();
+    let text = draft
+        .get(field)
+        .ok_or(Error::Lacks(field.label()))?
+        .trim_start_matches("- ")
+        .trim_start_matches(['—', '~', ' '])
+        .to_owned();
     let lower = text.to_ascii_lowercase();
     if let Some(dice) = pattern!(r"^\(?(\d+d\d+(?: ?[-+] ?\d+)?)\)?(?: \((\d+)\))?").captures(&lower) {
         let mean = || Some(dice[1].parse::<buckler_dice::Expr>().ok()?.average());
@@ -81,14 +86,19 @@ fn leading_figure(draft: &mut Draft, field: Field, stand_in: i64) -> Result<(i64
         {
             true
         }
-        None => return Err(Error::Lacks(field.label())),
+        // "Natural armor 15"
+        None => {
+            return figure(pattern!(r"^[a-z (]+(\d+)\)?$"), &lower)
+                .map(|last| (last, String::new()))
+                .ok_or(Error::Lacks(field.label()));
+        }
     };
-    let figure = number.map_or(stand_in, |number| number.as_str().replace(',', "").parse().unwrap_or(i64::MAX));
+    let constant = number.map_or(stand_in, |number| number.as_str().replace(',', "").parse().unwrap_or(i64::MAX));
     if formula {
         draft.doubt(field.label(), Doubt::Formula);
-        return Ok((figure, format!("({text})")));
+        return Ok((constant, format!("({text})")));
     }
-    Ok((figure, rest.to_owned()))
+    Ok((constant, rest.to_owned()))
 }
 
 fn has_formula(lower: &str) -> bool {

@@ -28,10 +28,19 @@ pub(super) fn parse(text: &str) -> Result<Option<Parsed>, Error> {
     }
 }
 
+/// Strict YAML, after any harm from a word processor is undone.
+pub(super) fn yaml(text: &str) -> Result<Value, serde_saphyr::Error> {
+    let parse = |text: &str| serde_saphyr::from_str::<Value>(text);
+    if pattern!(r"”:|: [“‘]|:\u{A0}").is_match(text) {
+        parse(&straightened(text)).or_else(|_| parse(text))
+    } else {
+        parse(text)
+    }
+}
+
 fn parse_yaml(text: &str) -> Result<Parsed, Error> {
     let start = pattern!(r"(?m)^[A-Za-z_]+:").find(text).map_or(0, |key| key.start());
-    let parse = |text: &str| serde_saphyr::from_str::<Value>(text);
-    let value = parse(&text[start..]).or_else(|error| parse(&straightened(&text[start..])).map_err(|_| error));
+    let value = yaml(&text[start..]);
     let first_line = |error: serde_saphyr::Error| {
         error.to_string().lines().next().unwrap_or_default().trim_start_matches("error: ").to_owned()
     };

@@ -17,6 +17,8 @@ use self::node::Node;
 use crate::draft::{Draft, Field};
 use crate::{Doubt, Error, Hero, Monster, Problem, decode, text};
 
+const MOST_LINES: usize = 3_000_000;
+
 /// All that one file held.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -36,10 +38,14 @@ pub struct Import {
 /// it is listed in [`Import::problems`].
 pub fn read(bytes: &[u8]) -> Result<Import, Error> {
     let text = decode(bytes)?;
+    if text.bytes().filter(|&byte| byte == b'\n').count() > MOST_LINES {
+        return Err(Error::TooManyLines);
+    }
     let mut reader = Reader { text: &text, import: Import::default(), lines: OnceCell::new() };
     let mut refusal = Error::NoStatBlock;
     match json::parse(&text) {
-        Ok(Some(parsed)) => {
+        Ok(Some(mut parsed)) => {
+            record::join_tables(&mut parsed.values);
             parsed.values.iter().for_each(|value| reader.walk(value, &five_e_tools::Index::of(value), 0));
             reader.import.problems.extend(parsed.broken);
         }

@@ -8,7 +8,7 @@ use std::ops::Range;
 use serde_json::{Map, Value};
 
 use super::node::Node;
-use super::record;
+use super::{json, record};
 use crate::words::tidy;
 
 /// One block's fields.
@@ -30,7 +30,8 @@ impl Note {
 
 /// The blocks of a document, and the document with their lines blanked.
 pub(crate) fn notes(document: &str) -> (Vec<Note>, Cow<'_, str>) {
-    let has_fields = pattern!(r"(?mi)^[> ]*(?:```|~~~)+ ?statblock|^(?:stats|actions):").is_match(document);
+    let has_fields =
+        pattern!(r"(?mi)^[> ]*(?:```|~~~)+ ?statblock|^(?:stats|actions|statblock|ac):").is_match(document);
     if !has_fields {
         return (Vec::new(), Cow::Borrowed(document));
     }
@@ -41,21 +42,29 @@ pub(crate) fn notes(document: &str) -> (Vec<Note>, Cow<'_, str>) {
     while at < lines.len() {
         let opening = bare(lines[at]);
         let is_fence = opening.starts_with(['`', '~']) && opening.trim_start_matches(['`', '~', ' ']) == "statblock";
-        let is_front = opening == "---" && lines[..at].iter().take(4).all(|line| line.trim().is_empty()) && at < 4;
+        let is_front = lines[at].trim() == "---"
+            && at < 4
+            && lines.get(at + 1).is_some_and(|next| next.contains(':') && !next.contains('*'));
         if is_fence || is_front {
             let closes = |line: &&str| {
                 if is_fence {
                     bare(line).starts_with(['`', '~']) && !line.contains("dice")
                 } else {
-                    bare(line) == "---"
+                    line.trim() == "---"
                 }
             };
             let end = lines[at + 1..].iter().position(closes).map_or(lines.len(), |length| at + 1 + length);
             let value = fields(&lines[at + 1..end], lines[at].starts_with('>'));
             let end = lines.len().min(end + 1);
-            if is_fence || record::is_monster(Node::of(&value)) {
+            // Front matter often only indexes the block below it.
+            if is_fence
+                || (record::is_monster(Node::of(&value)) && Node::of(&value).any(&["actions", "traits"]).is_some())
+            {
                 lines[at..end].fill("");
                 notes.push(Note { lines: at..end, value });
+            } else if lines[end..].iter().any(|line| pattern!(r"armou?r class|statblock|\*ac\b").is_match(&bare(line)))
+            {
+                lines[at..end].fill("");
             }
             at = end;
         } else {
@@ -107,11 +116,24 @@ fn keyed(line: &str) -> Option<(String, &str)> {
     KEYS.contains(&word).then(|| (word.to_owned(), rest))
 }
 
+fn has_key(line: &str, key: &str) -> bool {
+    keyed(line).is_some_and(|(own, _)| own == key)
+}
+
 fn fields(lines: &[&str], quoted: bool) -> Value {
     let lines = lines
         .iter()
         .map(|line| if quoted { line.trim_start_matches('>').strip_prefix(' ').unwrap_or("") } else { line });
     let lines: Vec<_> = lines.filter(|line| !line.trim_start().starts_with('#')).collect();
+    // No hand quotes its keys, so this came from a program, and is strict YAML.
+    if lines.iter().any(|line| tidy(line).to_lowercase().starts_with("\"name\":"))
+        && let Ok(fields) = json::yaml(
+            &pattern!(r"!!(?i:int).")
+                .replace_all(&lines.iter().map(|line| format!("{line}\n")).collect::<String>(), ""),
+        )
+    {
+        return fields;
+    }
     let indent = |line: &str| line.len() - line.trim_start().len();
     let margin = lines.iter().filter(|line| !line.trim().is_empty()).map(|line| indent(line)).min().unwrap_or(0);
 
@@ -140,10 +162,10 @@ fn field(lines: &[&str]) -> Value {
     let mut items: Vec<Vec<&str>> = Vec::new();
     for line in &lines[1..] {
         let text = line.trim_start().trim_start_matches(['-', '–']).trim_start();
-        let opens =
-            dash(line).is_some_and(|indent| indent <= margin || keyed(text).is_some_and(|(key, _)| key == "name"));
+        let opens = dash(line).is_some_and(|indent| indent <= margin || has_key(text, "name"));
         match items.last_mut() {
-            Some(item) if !opens || keyed(text).is_some_and(|(key, _)| key == "desc") => {
+            // A stray dash before "desc" opens nothing, if the name has come and the text has not.
+            Some(item) if !opens || (item.len() == 1 && has_key(item[0], "name") && has_key(text, "desc")) => {
                 item.push(if opens { text } else { line })
             }
             _ if opens => items.push(vec![text]),
@@ -218,7 +240,7 @@ fn flow(whole: &str, inner: &str) -> Value {
 fn unquoted(text: &str) -> String {
     let within = |quote| text.strip_prefix(quote).map(|rest: &str| rest.strip_suffix(quote).unwrap_or(text));
     match (within('"'), within('\'')) {
-        (Some(text), _) => text.replace("\\ ", "").replace("\\n", "\n").replace("\\\"", "\""),
+        (Some(text), _) => text.replace("\\ \\ ", " ").replace("\\ ", "").replace("\\n", "\n").replace("\\\"", "\""),
         (_, Some(text)) => text.replace("''", "'"),
         _ => text.to_owned(),
     }

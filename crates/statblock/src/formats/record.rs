@@ -3,6 +3,7 @@
 //! They differ in little but the names of their fields, so one adapter knows them all.
 
 use std::borrow::Cow;
+use std::collections::HashMap;
 
 use buckler_rules::d20::Ability;
 use serde_json::Value;
@@ -15,7 +16,7 @@ use crate::{Error, Section};
 
 const AC: &[&str] = &["ac", "armor_class", "armour_class"];
 const HP: &[&str] = &["hp", "hit_points"];
-const CHALLENGE: &[&str] = &["challenge_rating", "cr", "challenge"];
+const CHALLENGE: &[&str] = &["challenge_rating", "challenge_rating_decimal", "cr", "challenge"];
 const SCORES: &[&str] = &["ability_scores", "abilities", "stats"];
 
 const LISTS: [(Field, &[&str]); 6] = [
@@ -48,13 +49,37 @@ pub(super) fn is_monster(record: Node<'_>) -> bool {
     record.get("name").is_some() && signs.iter().filter(|keys| record.any(keys).is_some()).count() >= 2
 }
 
+/// Open5e's second version dumps creatures, actions and traits as tables apart. This moves each row to its creature.
+pub(super) fn join_tables(dumps: &mut [Value]) {
+    let mut rows: HashMap<(String, &str), Vec<Value>> = HashMap::new();
+    for row in dumps.iter_mut().filter_map(Value::as_array_mut).flatten() {
+        let model = Node::of(row).get("model");
+        let table = [("api_v2.creatureaction", "actions"), ("api_v2.creaturetrait", "traits")]
+            .into_iter()
+            .find(|(name, _)| model.is(name));
+        if let Some(((_, list), fields)) = table.zip(row.get_mut("fields")) {
+            rows.entry((Node::of(fields).get("parent").text(), list)).or_default().push(fields.take());
+        }
+    }
+    for row in dumps.iter_mut().filter_map(Value::as_array_mut).flatten() {
+        let key = Node::of(row).get("pk").text();
+        for list in ["actions", "traits"] {
+            if let Some((fields, own)) =
+                row.get_mut("fields").and_then(Value::as_object_mut).zip(rows.remove(&(key.clone(), list)))
+            {
+                fields.insert(list.to_owned(), own.into());
+            }
+        }
+    }
+}
+
 pub(crate) fn draft(record: Node<'_>) -> Result<Draft, Error> {
     let mut draft = Draft { name: plain(&record.get("name").text()), kind: kind(record), ..Draft::default() };
     read_vitals(record, &mut draft);
     read_abilities(record, &mut draft);
     for (field, keys) in LISTS {
-        let nested = record.get("resistances_and_immunities");
-        let list = record.any(keys).or(nested.get(&format!("{}_display", keys[0]))).or(nested.any(keys));
+        let (nested, shown) = (record.get("resistances_and_immunities"), format!("{}_display", keys[0]));
+        let list = record.get(&shown).or(record.any(keys)).or(nested.get(&shown)).or(nested.any(keys));
         draft.field(field, listed(list));
     }
     draft.field(Field::Senses, senses(record));
@@ -64,7 +89,7 @@ pub(crate) fn draft(record: Node<'_>) -> Result<Draft, Error> {
         // Obsidian's "actions+" adds to what a monster inherits, and reads here as "actions".
         let entries = unwrapped(record.any(keys));
         let mut entries: Vec<_> = Node::of(&entries).items().collect();
-        entries.sort_by_key(|entry| entry.get("order_in_statblock").int());
+        entries.sort_by_key(|entry| entry.any(&["order_in_statblock", "order"]).int());
         entries.into_iter().for_each(|entry| read_entry(entry, section, &mut draft));
     }
     let spells = record.get("spells").items().map(paragraph).filter(|line| !line.starts_with("http"));
@@ -121,7 +146,7 @@ fn read_vitals(record: Node<'_>, draft: &mut Draft) {
     let dice = hp.get("notes").or(record.any(&["hit_points_roll", "hit_dice"])).text();
     draft.field(Field::Hp, format!("{} {}", hp.get("value").or(hp).text(), bracketed(dice)));
 
-    let speed = unwrapped(record.any(&["speed", "speed_json"]));
+    let speed = unwrapped(record.any(&["speed", "speed_json"]).or(record));
     draft.field(Field::Speed, speeds(Node::of(&speed)));
     draft.field(Field::Challenge, record.any(CHALLENGE).text());
     draft.field(Field::Initiative, record.any(&["initiative_bonus", "initiative", "modifier"]).text());
@@ -151,10 +176,11 @@ pub(super) fn speeds(speed: Node<'_>) -> String {
 fn read_abilities(record: Node<'_>, draft: &mut Draft) {
     let table = record.any(SCORES);
     for (index, ability) in Ability::ALL.iter().enumerate() {
-        let keys = [ability.title(), ability.name()];
+        let keys = [ability.title(), ability.name(), &format!("ability_score_{}", ability.title())];
         let in_row = table.0.as_array().and_then(|row| row.get(index)).map_or(Node::NONE, Node::of);
         draft.scores[index] = table.any(&keys).or(record.any(&keys)).or(in_row).int();
-        draft.saves[index] = record.get(&format!("{}_save", ability.title())).int();
+        draft.saves[index] =
+            record.any(&[&format!("{}_save", ability.title()), &format!("saving_throw_{}", ability.title())]).int();
     }
     let extra = record.get("InitiativeModifier").int().zip(draft.scores[Ability::Dex as usize]);
     draft.field(
@@ -171,7 +197,10 @@ fn read_abilities(record: Node<'_>, draft: &mut Draft) {
     let saves = bonuses(record.any(&["saves", "saving_throws"]));
     draft.field(Field::Saves, join(proficiencies("saving throw: ").chain([saves]), ", "));
     let skills = bonuses(Node::of(&unwrapped(record.any(&["skills", "skills_json", "skillsaves", "skill_bonuses"]))));
-    draft.field(Field::Skills, join(proficiencies("skill: ").chain([skills]), ", "));
+    let columns = record
+        .fields()
+        .filter_map(|(key, bonus)| Some(format!("{} {:+}", key.strip_prefix("skill_bonus_")?, bonus.int()?)));
+    draft.field(Field::Skills, join(proficiencies("skill: ").chain([skills]).chain(columns), ", "));
 }
 
 /// `Dex +4, Wis +2`, from that line, a map, or a list of maps or of names with modifiers.
@@ -231,9 +260,12 @@ fn read_entry(entry: Node<'_>, section: Section, draft: &mut Draft) {
         "legendary_action" => Section::Legendary,
         _ => section,
     };
-    let cost = entry.get("legendary_action_cost").int().filter(|&cost| cost > 1 && section == Section::Legendary);
+    let cost = entry
+        .any(&["legendary_action_cost", "legendary_cost"])
+        .int()
+        .filter(|&cost| cost > 1 && section == Section::Legendary);
     let cost = cost.map_or(String::new(), |cost| format!("Costs {cost} Actions"));
-    let remarks = [usage(entry.any(&["usage", "usage_limits"])), cost, entry.get("limited_to_form").text()];
+    let remarks = [usage(entry.any(&["usage", "usage_limits"]).or(entry)), cost, entry.get("limited_to_form").text()];
     let name = plain(&name);
     let remarks = join(remarks.into_iter().filter(|remark| !name.contains(remark)), ", ");
     draft.entry(section, &join([name, bracketed(remarks)], " "), &text);
@@ -241,8 +273,8 @@ fn read_entry(entry: Node<'_>, section: Section, draft: &mut Draft) {
 
 /// A limit that the record keeps outside the entry's name, in the words of a book.
 fn usage(usage: Node<'_>) -> String {
-    let kind = usage.get("type").text().to_lowercase().replace('_', " ");
-    match (kind.as_str(), usage.any(&["times", "min_value", "param"]).int()) {
+    let kind = usage.any(&["uses_type", "type"]).text().to_lowercase().replace('_', " ");
+    match (kind.as_str(), usage.any(&["times", "min_value", "param", "uses_param"]).int()) {
         ("per day", Some(uses)) => format!("{uses}/Day"),
         ("recharge on roll" | "recharge", Some(face)) => format!("Recharge {face}"),
         ("recharge after rest", _) => "Recharges after a Short or Long Rest".to_owned(),

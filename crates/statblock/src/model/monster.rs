@@ -205,11 +205,15 @@ impl FromStr for Challenge {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let eighths = match text.trim() {
+        let eighths = match if text.contains('.') {
+            text.trim().trim_end_matches('0').trim_end_matches('.')
+        } else {
+            text.trim()
+        } {
             "1/8" | "⅛" | "0.125" | ".125" => Some(1),
             "1/4" | "¼" | "0.25" | ".25" => Some(2),
             "1/2" | "½" | "0.5" | ".5" => Some(4),
-            whole => whole.trim_end_matches(".0").parse::<u8>().ok().map(|rating| u16::from(rating) * 8),
+            whole => whole.parse::<u8>().ok().map(|rating| u16::from(rating) * 8),
         };
         eighths.map(|eighths| Self { eighths }).ok_or_else(|| Error::NotAChallenge(text.to_owned()))
     }

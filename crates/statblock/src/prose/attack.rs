@@ -29,7 +29,9 @@ pub(crate) enum Kind {
 
 /// Every attack bonus in some text, in order.
 pub(crate) fn bonuses(lower: &str) -> impl Iterator<Item = Bonus> {
-    let numbers = pattern!(r"(?:\b1?d20 ?)?([-+—] ?\d{1,2})\b|([-+]\d{1,2})(?:to|reach|range)|\b(\d{1,2}) ?to hit");
+    let numbers = pattern!(
+        r"(?:\b1?d20 ?)?([-+—] ?\d{1,2})\b|([-+]\d{1,2})(?:to|reach|range)|\b(\d{1,2})(?: ?to hit|, (?:reach|range))"
+    );
     let mut from = 0;
     std::iter::from_fn(move || {
         loop {
@@ -78,7 +80,7 @@ fn bonus_at(lower: &str, number: Span<usize>, value: i32) -> Option<Bonus> {
     let for_spells = pattern!(r"^ (?:with|on|for) (?:its |his |her |their )?spell(?:s| attacks?)\b|^ spell attack")
         .is_match(&lower[end..])
         || pattern!(
-            r"(?:\bdc \d+[,;] (?:and )?(?:spell attack )?|spell attack (?:bonus|modifier)(?: is| of)?:? |spell $)$"
+            r"(?:\bdc \d+[,;] (?:and )?(?:spell attack )?|spell attack (?:bonus|modifier)(?: is| of)?:? |spell attacks: |spell $)$"
         )
         .is_match(&lower[window..start]);
     // "Bite +4 (1d6+2 piercing)", "Bite (+4, 1d6+2)", "Bite. +4, reach 5 ft."

@@ -45,7 +45,17 @@ pub(crate) fn read(entry: &mut Entry) -> Vec<Doubt> {
     match &bonus {
         Some(bonus) => {
             let save_at = clause.as_ref().map(|clause| clause.span.start);
-            entry.attack = Some(attack::read(text, lower, bonus, save_at, &mut doubts));
+            let attack = attack::read(text, lower, bonus, save_at, &mut doubts);
+            // A lone "+2 to hit" may as well be a modifier.
+            let does_nothing = attack.damage.is_empty()
+                && attack.conditions.is_empty()
+                && attack.reach.is_none()
+                && attack.range.is_none();
+            if bonus.kind == attack::Kind::Bare && does_nothing && clause.is_none() && entry.section == Section::Trait {
+                doubts.push(Doubt::Attack);
+            } else {
+                entry.attack = Some(attack);
+            }
         }
         None if attack::is_announced(lower) => doubts.push(Doubt::Attack),
         None => {}

@@ -63,9 +63,14 @@ fn cells(labels: usize, numbers: &[Number]) -> Vec<Vec<Number>> {
     }
     let each = numbers.len() / labels;
     if numbers.len().is_multiple_of(labels) && (1..=3).contains(&each) {
-        let in_rows = numbers[..labels].iter().all(|number| !number.signed && number.value > 0)
-            && numbers.get(labels).is_none_or(|next| next.signed || next.value == 0);
-        let at = |label, figure| if in_rows { figure * labels + label } else { label * each + figure };
+        // A layout is known by where it puts the scores, which have no sign.
+        let in_rows = |label, figure| figure * labels + label;
+        let in_cells = |label, figure| label * each + figure;
+        let with_saves_below = |label, figure| if figure < 2 { 2 * label + figure } else { 2 * labels + label };
+        let layouts: [&dyn Fn(usize, usize) -> usize; 3] = [&in_rows, &in_cells, &with_saves_below];
+        let is_score = |at: usize| numbers.get(at).is_some_and(|number| !number.signed && number.value > 0);
+        let usable = layouts.into_iter().take(if each == 3 { 3 } else { 2 });
+        let at = usable.into_iter().find(|at| (0..labels).all(|label| is_score(at(label, 0)))).unwrap_or(&in_cells);
         return (0..labels).map(|label| (0..each).map(|figure| numbers[at(label, figure)]).collect()).collect();
     }
     let scores: Vec<_> =

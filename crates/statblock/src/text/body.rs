@@ -33,27 +33,10 @@ struct Body<'a> {
 /// Reads entries from `lines` into the draft, and tells how many of the lines are the block's.
 pub(super) fn read(lines: &[Line], frame: Frame, draft: &mut Draft) -> usize {
     let mut body = Body { lines, frame, section: Section::Trait, passages: Vec::new(), open: false, marked: false };
-    let (mut length, mut left_frame) = (0, false);
-    for (at, line) in lines.iter().enumerate() {
-        if line.text.is_empty() || is_furniture(lines, at) {
-            left_frame |= line.depth < frame.depth;
-            continue;
-        }
-        let outside = line.depth < frame.depth && (left_frame || line.heading > 0 || frame.depth > 1);
-        let section = names::section(&line.text).filter(|_| !body.is_wrapped_word(at));
-        let resumes = line.depth >= frame.depth && line.heading == 0 && line.lead > 0;
-        if (outside && section.is_none_or(|section| section == Section::Trait))
-            || (left_frame && section.is_none() && !resumes)
-        {
-            break;
-        }
-        if let Some(section) = section {
-            body.open_section(section, &line.text);
-            body.frame.depth = body.frame.depth.min(line.depth);
-        } else if !body.take(at, at > length) {
-            break;
-        }
-        (length, left_frame) = (at + 1, false);
+    let mut length = body.run(0);
+    while let Some(at) = body.resumption(length) {
+        (body.frame.depth, body.open) = (lines[at].depth, false);
+        length = body.run(at).max(at + 1);
     }
     body.part_lore();
     body.passages.iter().for_each(|passage| draft.entry(passage.section, &passage.name, &passage.text));
@@ -61,6 +44,51 @@ pub(super) fn read(lines: &[Line], frame: Frame, draft: &mut Draft) -> usize {
 }
 
 impl Body<'_> {
+    /// Takes lines from `from` until one is not the block's, and tells where the last that it took ends.
+    fn run(&mut self, from: usize) -> usize {
+        let (mut end, mut left_frame) = (from, false);
+        for (at, line) in self.lines.iter().enumerate().skip(from) {
+            let is_outside = line.depth < self.frame.depth;
+            if line.text.is_empty() || is_furniture(self.lines, at) {
+                left_frame |= is_outside;
+                continue;
+            }
+            let section = names::section(&line.text).filter(|_| !self.is_wrapped_word(at));
+            // Markdown lets a quote's paragraph go on with no ">", and a quote start again after a column's break.
+            let goes_on = if left_frame {
+                !is_outside && line.heading == 0 && line.lead > 0
+            } else {
+                !is_outside || line.heading == 0
+            };
+            match section {
+                Some(section) if goes_on || section != Section::Trait => {
+                    self.open_section(section, &line.text);
+                    self.frame.depth = self.frame.depth.min(line.depth);
+                }
+                None if goes_on && self.take(at, at > end) => {}
+                _ => break,
+            }
+            (end, left_frame) = (at + 1, false);
+        }
+        end
+    }
+
+    /// Where the block goes on after a picture, a sidebar or some prose has cut into it.
+    fn resumption(&self, from: usize) -> Option<usize> {
+        let lacks = |section| self.passages.iter().rev().take(200).all(|passage| passage.section != section);
+        let is_more = |line: &Line| match names::section(&line.text) {
+            Some(section) => section != Section::Trait && lacks(section),
+            None => {
+                let is_awaited = (self.frame.depth > 0 && line.depth > 0) || lacks(Section::Action);
+                is_awaited
+                    && (line.lead > 0 || names::split(&line.text).is_some())
+                    && attack::is_announced(&lowered(&line.text))
+            }
+        };
+        let near = self.lines.iter().enumerate().skip(from).filter(|(_, line)| !line.text.is_empty()).take(24);
+        near.into_iter().find(|(_, line)| is_more(line)).map(|(at, _)| at)
+    }
+
     fn open_section(&mut self, section: Section, heading: &str) {
         (self.section, self.open) = (section, false);
         if let Some((_, remark)) = heading.split_once('(') {
@@ -82,7 +110,8 @@ impl Body<'_> {
     /// Whether the text so far stops at the end of a sentence or a list.
     fn at_rest(&self) -> bool {
         self.current().is_none_or(|passage| {
-            let paragraph = passage.text.rsplit('\n').next().unwrap_or_default();
+            let tail = &passage.text[passage.text.ceil_char_boundary(passage.text.len().saturating_sub(600))..];
+            let paragraph = tail.rsplit('\n').next().unwrap_or_default();
             let listing = || !paragraph.ends_with(',') && spells::list_label().is_match(&lowered(paragraph));
             paragraph.trim_end_matches([')', '"']).ends_with(['.', '!', '?']) || paragraph.ends_with(':') || listing()
         })
@@ -204,9 +233,9 @@ impl Body<'_> {
         let line: &'l Line = &self.lines[at];
         let text = line.text.as_str();
         let announcing = |passage: &Passage| {
-            let last = passage.text.rsplit(' ').next().unwrap_or_default();
+            let last = || passage.text.rsplit(' ').next().unwrap_or_default();
             passage.text.len() < 32
-                && ["melee", "ranged", "weapon", "spell"].iter().any(|word| last.eq_ignore_ascii_case(word))
+                && ["melee", "ranged", "weapon", "spell"].iter().any(|word| last().eq_ignore_ascii_case(word))
         };
         if self.current().is_some_and(announcing) {
             return None;
@@ -292,7 +321,7 @@ impl Body<'_> {
 
 /// The name that a line sets in bold or italics.
 fn marked_name(line: &Line) -> Option<(&str, &str)> {
-    let (lead, rest) = line.text.split_at(line.lead);
+    let (lead, rest) = Some(line.text.split_at(line.lead)).filter(|(lead, _)| !lead.is_empty())?;
     // The emphasis may run on into "Melee Weapon Attack:", or stop before the name's brackets.
     let cut = names::cut(&line.text)
         .filter(|(name, _)| name.len() <= lead.len() || pattern!(r"^ ?\([^)]*\)$").is_match(&name[lead.len()..]));

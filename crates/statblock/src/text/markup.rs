@@ -30,7 +30,7 @@ const MARK: char = '\u{1}';
 
 /// The lines of a document.
 pub(crate) fn lines(document: &str) -> Vec<Line> {
-    let mut out = Vec::new();
+    let mut out: Vec<Line> = Vec::new();
     let (mut frames, mut fenced) = (0_usize, false);
     let mut labels = Vec::new();
     for (source, raw) in without_hidden(document).split('\n').enumerate() {
@@ -50,7 +50,13 @@ pub(crate) fn lines(document: &str) -> Vec<Line> {
         let inline = if is_fence { Cow::Borrowed("") } else { labelled(inline(raw), &mut labels) };
         let pieces = inline.trim_matches([' ', '\n']).split('\n');
         let broken = inline.contains('\n');
-        out.extend(pieces.map(|piece| Line { source, depth, hard_break: broken, ..line(piece) }));
+        for line in pieces.map(|piece| Line { source, depth, hard_break: broken, ..line(piece) }) {
+            let is_more_gap =
+                line.text.is_empty() && out.last().is_some_and(|last| last.text.is_empty() && last.depth == depth);
+            if !is_more_gap {
+                out.push(line);
+            }
+        }
     }
     out
 }

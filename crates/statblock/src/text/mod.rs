@@ -167,8 +167,10 @@ impl Title {
         let skipped = rest[..index].iter().rev().map(|(_, line)| line.text.clone());
         title.between.splice(..0, skipped.filter(|text| !is_badge(text)));
         title.lines = back + 1;
-        title.is_sure =
-            index == 0 && (line.heading > 0 || names::is_title(name.trim_end_matches(':')) || near.len() == 1);
+        title.is_sure = index == 0
+            && (line.heading > 0
+                || names::is_title(name.trim_end_matches(':'))
+                || (near.len() == 1 && names::is_loose_name(name, 5)));
 
         let rated = pattern!(r"[ ,(—-]+(?:cr|challenge(?: rating)?):? ?(\d+(?:/\d)?)\b.*$");
         let lower = name.to_ascii_lowercase();

@@ -1,0 +1,68 @@
+//! `buckler convert`, `bestiary` and `handout`, as a GM runs them.
+
+use std::fs;
+
+use assert_cmd::cargo::cargo_bin_cmd;
+use serde_json::{Value, json};
+
+const RAT: &str = "Cellar Rat\nSmall beast, unaligned\nArmor Class 12\nHit Points 7 (2d6)\n\
+    STR 7 DEX 15 CON 11 INT 2 WIS 10 CHA 4\nBite. Melee Weapon Attack: +4 to hit, reach 5 ft. Hit: 4 (1d4 + 2) piercing damage.\n";
+
+/// The exit code, standard output and standard error.
+fn run(arguments: &[&str], input: &str) -> (i32, String, String) {
+    let done = cargo_bin_cmd!("buckler").args(arguments).write_stdin(input).output().unwrap();
+    (done.status.code().unwrap(), String::from_utf8(done.stdout).unwrap(), String::from_utf8(done.stderr).unwrap())
+}
+
+fn monsters(output: &str) -> Vec<Value> {
+    serde_json::from_value(serde_json::from_str::<Value>(output).unwrap()["monsters"].take()).unwrap()
+}
+
+#[test]
+fn a_piped_block_gets_the_dcs_of_the_rule_set() {
+    let rat = monsters(&run(&["convert", "-", "--json", "--rules", "small"], RAT).1).remove(0);
+    assert_eq!(
+        rat["attacks"],
+        json!([{ "name": "Bite", "bonus": 4, "dc": 16, "damage": [{ "dice": "1d4+2", "type": "piercing" }] }])
+    );
+    assert_eq!((&rat["saves"]["dex"], &rat["unread"]), (&json!({ "bonus": 2, "dc": 16 }), &json!([])));
+}
+
+#[test]
+fn in_a_folder_a_broken_block_is_named_and_the_rest_come_through() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::create_dir(folder.path().join("deep")).unwrap();
+    fs::write(folder.path().join("deep/rats.txt"), format!("{RAT}\n{}", RAT.replace("Armor Class 12\n", ""))).unwrap();
+    fs::write(folder.path().join("notes.md"), "# Session 3\nThey fled.").unwrap();
+    fs::write(folder.path().join("map.png"), [0; 64]).unwrap();
+    let (code, output, errors) = run(&["convert", folder.path().to_str().unwrap(), "orc", "--json"], "");
+    assert_eq!(monsters(&output).iter().map(|monster| &monster["name"]).collect::<Vec<_>>(), ["Cellar Rat", "Orc"]);
+    assert!(
+        code == 1 && errors.contains("rats.txt:8: Cellar Rat: it has no Armor Class") && !errors.contains("notes"),
+        "{errors}"
+    );
+}
+
+#[test]
+fn a_name_that_is_not_built_in_says_where_to_look() {
+    assert!(run(&["convert", "gobbin"], "").2.contains("did you mean Goblin"));
+    assert!(run(&["convert", "goblin warrior"], "").2.contains("--edition 2024"));
+    assert!(run(&["convert", "orc.md"], "").2.contains("no such file"));
+}
+
+#[test]
+fn the_bestiary_lists_what_matches() {
+    let (_, list, _) = run(&["bestiary", "undead", "cr", "1/4"], "");
+    assert!(list.contains("Skeleton") && list.contains("Zombie") && !list.contains("Ghoul"), "{list}");
+}
+
+#[test]
+fn a_fights_handouts_have_its_heroes_modifiers_and_its_monsters_figures() {
+    let fight = "rules = 'players-roll'\n[[heroes]]\nname = '<Ana>'\nac = 17\nhp = 9\n[[monsters]]\nfrom = 'orc'\nhp = 44\ncount = 2";
+    let (reference, cards) = (run(&["handout", "reference", "-"], fight).1, run(&["handout", "cards", "-"], fight).1);
+    assert!(reference.contains("&lt;Ana&gt;</th><td><b>+7</b>"), "{reference}");
+    assert!(
+        cards.contains("<dd>44</dd>") && cards.contains("Defend vs DC 17") && cards.matches("<article").count() == 1,
+        "{cards}"
+    );
+}
