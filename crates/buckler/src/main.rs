@@ -4,6 +4,7 @@ mod cli;
 mod fight;
 mod handouts;
 mod odds;
+mod sim;
 mod store;
 mod table;
 mod web;

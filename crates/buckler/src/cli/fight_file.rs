@@ -11,7 +11,11 @@ use crate::store::Store;
 
 /// A monster's `from` may name a stat block's file beside the fight's, a monster in `library`, or one in the bestiary.
 pub fn read(path: &Path, library: Option<&Store>, globals: &Globals) -> Result<Fight, Failure> {
-    let text = input::read_text(path)?;
+    read_text(&input::read_text(path)?, path, library, globals)
+}
+
+/// As [`read`], for a fight that is not on disk but is read as if it were at `path`.
+pub fn read_text(text: &str, path: &Path, library: Option<&Store>, globals: &Globals) -> Result<Fight, Failure> {
     let lookup = |from: &str, edition: Edition| {
         let beside = path.with_file_name(from.replace('\\', "/"));
         let file = [beside.as_path(), Path::new(from)].into_iter().find(|file| file.is_file());
@@ -22,10 +26,10 @@ pub fn read(path: &Path, library: Option<&Store>, globals: &Globals) -> Result<F
         }
     };
     let options = Options { rules: globals.rules, edition: globals.edition, lookup: Some(&lookup) };
-    Fight::read(&text, options).map_err(|error| {
+    Fight::read(text, options).map_err(|error| {
         let failure = Failure::new(&error).in_file(input::name(path));
         match error.span {
-            Some(span) => failure.at(&text, span),
+            Some(span) => failure.at(text, span),
             None => failure,
         }
     })

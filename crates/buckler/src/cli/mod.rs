@@ -22,6 +22,7 @@ mod output;
 mod roll;
 mod saving_attack;
 mod serve;
+mod simulate;
 mod stonetop;
 
 use std::ffi::OsString;
@@ -59,6 +60,7 @@ enum Command {
     Handout(handout::Args),
     Odds(odds::Args),
     Stonetop(stonetop::Args),
+    Simulate(simulate::Args),
     Audit(audit::Args),
     Export(export::Args),
     Import(import::Args),
@@ -80,6 +82,7 @@ impl Command {
             Self::Bestiary(args) => bestiary::run(args, globals),
             Self::Odds(args) => odds::run(args, globals),
             Self::Stonetop(args) => stonetop::run(args, globals),
+            Self::Simulate(args) => simulate::run(args, globals),
             Self::Audit(args) => audit::run(args, globals),
             Self::Export(args) => export::run(args, globals),
             Self::Import(args) => import::run(args, globals),

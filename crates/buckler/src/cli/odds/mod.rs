@@ -1,4 +1,4 @@
-mod chart;
+pub mod chart;
 mod creatures;
 mod defense;
 mod dice;

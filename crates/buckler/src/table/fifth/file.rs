@@ -4,7 +4,7 @@ use buckler_rules::d20::{Edition, RuleSet};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Fifth, Listing, Scene, Settings, Side};
+use super::{Fifth, Listing, Scene, Settings, Side, Simulation};
 use crate::{
     fight::{FightError, Options},
     table::{Refusal, Roster},
@@ -24,6 +24,8 @@ pub struct File {
     #[serde(default)]
     settings: Settings,
     #[serde(default)]
+    simulation: Simulation,
+    #[serde(default)]
     heroes: Vec<Listing>,
     #[serde(default)]
     allies: Vec<Listing>,
@@ -34,8 +36,9 @@ pub struct File {
 pub fn open(file: File, options: Options) -> Result<Fifth, FightError> {
     let rules = options.rules.or(file.rules).unwrap_or_default();
     let edition = options.edition.or(file.edition).unwrap_or_default();
+    let simulation = file.simulation.checked().map_err(|refusal| FightError::new(format!("simulation: {refusal}")))?;
     let mut fight = Fifth {
-        scene: Scene { rules, edition, settings: file.settings, ..Scene::default() },
+        scene: Scene { rules, edition, settings: file.settings, simulation, ..Scene::default() },
         cast: Roster::default(),
         sheets: Roster::default(),
         prompts: Roster::default(),

@@ -16,6 +16,7 @@ mod play;
 mod prompt;
 mod scene;
 mod sheet;
+mod simulation;
 mod stakes;
 #[cfg(test)]
 mod tests;
@@ -25,11 +26,12 @@ use std::sync::Arc;
 
 pub use combatant::{Combatant, Side};
 pub use command::{AttackOrder, Circumstances, Command};
-pub use effect::{Buff, Effect};
+pub use effect::{Buff, Effect, Moment, Repeat};
 pub use file::{File, open};
 pub use scene::{Prepared, Scene, Settings};
 use serde::{Deserialize, Serialize};
-pub use sheet::{Action, KnownSpell, Listing, Rider, SaveEffect, Sheet, Takes};
+pub use sheet::{Action, KnownSpell, Listing, Refill, Rider, SaveEffect, Sheet, Takes};
+pub use simulation::{Simulation, Tactics};
 pub use stakes::Prospect;
 pub use view::*;
 

@@ -4,8 +4,8 @@ use buckler_rules::d20::{Edition, MonsterDamage, Portent, RollsCountAs, RuleSet}
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::sheet::Recruit;
-use crate::table::{CombatantId, Keyed};
+use super::{Simulation, sheet::Recruit};
+use crate::table::{CombatantId, Keyed, is_default};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -13,6 +13,8 @@ pub struct Scene {
     pub rules: RuleSet,
     pub edition: Edition,
     pub settings: Settings,
+    #[serde(skip_serializing_if = "is_default")]
+    pub simulation: Simulation,
     /// The name of the fight in progress, if it was given one.
     pub fight: Option<String>,
     /// 0 until turns start.

@@ -136,9 +136,7 @@ impl Play<'_, '_> {
             self.tell_of(actor, "appears");
         }
         if action.concentration {
-            let only_holds = action.area.is_none()
-                && action.save.as_ref().is_some_and(|save| save.damage.is_none() && !save.conditions.is_empty());
-            self.concentrate(actor, &action.name, action.rounds, only_holds)?;
+            self.concentrate(actor, &action.name, action.rounds, action.only_holds())?;
         }
         Ok(())
     }

@@ -149,6 +149,12 @@ impl Action {
             || !self.conditions.is_empty()
     }
 
+    /// Whether all that it does is hold its targets, so that concentration on it ends when the last is free.
+    pub fn only_holds(&self) -> bool {
+        self.area.is_none()
+            && self.save.as_ref().is_some_and(|save| save.damage.is_none() && !save.conditions.is_empty())
+    }
+
     /// `extra` damage on one of its hits: of the same type, unless it has its own.
     pub fn typed_alike(&self, extra: &Expr) -> Expr {
         let own = self.damage.as_ref().and_then(|damage| damage.parts().first()?.0.map(String::from));

@@ -1,0 +1,121 @@
+//! Many fights added up. It holds only whole numbers, so the order in which they are added changes nothing.
+
+use std::cmp::Reverse;
+
+use buckler_rules::d20::Life;
+
+use super::{
+    Plan,
+    bout::{Ending, Outcome, Standing},
+};
+
+/// None left, then each tenth of the heroes' HP.
+pub const HP_BANDS: usize = 11;
+
+/// Its size depends on the fight, and never on how often that is played.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Tally {
+    pub fights: u64,
+    /// By [`Outcome`].
+    pub(super) outcomes: [u64; 3],
+    pub(super) anyone_down: u64,
+    pub(super) anyone_dies: u64,
+    /// How many fights ended in each round, from the first.
+    pub(super) rounds: Vec<u64>,
+    pub(super) hp_bands: [u64; HP_BANDS],
+    pub(super) hp_left: u128,
+    pub(super) each: Vec<Share>,
+    /// The worst fight so far, and its number. Of several as bad, the first.
+    pub(super) worst: Option<(Badness, Reverse<u64>)>,
+    /// The heroes' maximum HP, added up.
+    pub(super) full_hp: i64,
+}
+
+/// One combatant's part in all the fights.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Share {
+    pub down: u64,
+    pub dies: u64,
+    pub dealt: u64,
+    pub taken: u64,
+}
+
+/// The fields count in order.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Badness {
+    wipe: bool,
+    deaths: u32,
+    drops: u32,
+    hp_left: Reverse<i64>,
+    rounds: Reverse<u32>,
+}
+
+impl Tally {
+    pub fn new(plan: &Plan) -> Self {
+        let heroes = plan.fighters.iter().filter(|fighter| fighter.is_hero);
+        Self {
+            fights: 0,
+            outcomes: [0; 3],
+            anyone_down: 0,
+            anyone_dies: 0,
+            rounds: vec![0; plan.scene.simulation.round_limit as usize],
+            hp_bands: [0; HP_BANDS],
+            hp_left: 0,
+            each: vec![Share::default(); plan.fighters.len()],
+            worst: None,
+            full_hp: heroes.map(|hero| i64::from(hero.member.who.vitals.max_hp)).sum::<i64>().max(1),
+        }
+    }
+
+    #[inline]
+    pub(super) fn count(&mut self, plan: &Plan, number: u64, ending: Ending, standings: &[Standing]) {
+        let (mut drops, mut deaths) = (0, 0);
+        for ((share, standing), fighter) in self.each.iter_mut().zip(standings).zip(&plan.fighters) {
+            let dies = (standing.vitals.life == Life::Dead) & !fighter.member.who.is_dead();
+            share.add(Share {
+                down: standing.dropped.into(),
+                dies: dies.into(),
+                dealt: standing.dealt,
+                taken: standing.taken,
+            });
+            drops += u32::from(standing.dropped & fighter.is_hero);
+            deaths += u32::from(dies & fighter.is_hero);
+        }
+        let Ending { outcome, rounds, hp_left } = ending;
+        self.fights += 1;
+        self.outcomes[outcome as usize] += 1;
+        self.anyone_down += u64::from(drops > 0);
+        self.anyone_dies += u64::from(deaths > 0);
+        self.rounds[rounds as usize - 1] += 1;
+        self.hp_bands[(hp_left as u64 * 10).div_ceil(self.full_hp as u64) as usize] += 1;
+        self.hp_left += hp_left as u128;
+        let wipe = outcome == Outcome::Wipe;
+        let badness = Badness { wipe, deaths, drops, hp_left: Reverse(hp_left), rounds: Reverse(rounds) };
+        self.worst = self.worst.max(Some((badness, Reverse(number))));
+    }
+
+    /// Takes in other fights of the same plan.
+    pub fn add(&mut self, other: &Self) {
+        let add_all =
+            |ours: &mut [u64], theirs: &[u64]| ours.iter_mut().zip(theirs).for_each(|(sum, more)| *sum += more);
+        self.fights += other.fights;
+        self.anyone_down += other.anyone_down;
+        self.anyone_dies += other.anyone_dies;
+        self.hp_left += other.hp_left;
+        add_all(&mut self.outcomes, &other.outcomes);
+        add_all(&mut self.rounds, &other.rounds);
+        add_all(&mut self.hp_bands, &other.hp_bands);
+        self.each.iter_mut().zip(&other.each).for_each(|(share, more)| share.add(*more));
+        self.worst = self.worst.max(other.worst);
+    }
+}
+
+impl Share {
+    #[inline]
+    pub fn add(&mut self, more: Self) {
+        self.down += more.down;
+        self.dies += more.dies;
+        self.dealt = self.dealt.saturating_add(more.dealt);
+        self.taken = self.taken.saturating_add(more.taken);
+    }
+}

@@ -1,0 +1,57 @@
+//! The fight file's `[simulation]` table. The table only keeps it, for the simulator.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::limits;
+use crate::table::{MAX_COMBATANTS, Refusal};
+
+/// What the simulator assumes where a GM would decide.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Simulation {
+    pub party_tactics: Tactics,
+    pub monster_tactics: Tactics,
+    /// How many foes an area catches. Left out, it goes by the area's size.
+    pub area_targets: Option<usize>,
+    /// A fight that is still going after this many rounds is a draw.
+    pub round_limit: u32,
+}
+
+impl Default for Simulation {
+    fn default() -> Self {
+        Self { party_tactics: Tactics::Focus, monster_tactics: Tactics::Focus, area_targets: None, round_limit: 100 }
+    }
+}
+
+impl Simulation {
+    pub fn checked(self) -> Result<Self, Refusal> {
+        limits::maybe("area_targets", self.area_targets, 1..=MAX_COMBATANTS)?;
+        limits::within("round_limit", self.round_limit, 1..=1_000)?;
+        Ok(self)
+    }
+}
+
+/// Which of the standing foes a side attacks.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema, clap::ValueEnum)]
+#[serde(rename_all = "snake_case")]
+pub enum Tactics {
+    /// The one with the fewest HP left
+    Focus,
+    /// The one with the most
+    Spread,
+    /// Any
+    Random,
+}
+
+impl Tactics {
+    pub const ALL: [Self; 3] = [Self::Focus, Self::Spread, Self::Random];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Focus => "focus",
+            Self::Spread => "spread",
+            Self::Random => "random",
+        }
+    }
+}
