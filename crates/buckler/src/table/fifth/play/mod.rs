@@ -19,7 +19,7 @@ use std::fmt::Display;
 use buckler_rules::d20::{Condition, Life};
 
 use super::{
-    Command, Fifth,
+    Blast, Command, Fifth,
     limits::{self, MOST_PROMPTS},
     no_such,
     prompt::{Ask, Prompt, Purpose, Test},
@@ -129,6 +129,12 @@ impl<'a, 'b> Play<'a, 'b> {
         let fight = &*self.fight;
         if ask.parties().any(|id| fight.cast.get(id).is_none()) {
             return true;
+        }
+        if let Ask::Blast { blast, extra_for, .. } = ask {
+            let is_done = |blast: &Blast| {
+                extra_for.is_some_and(|place| blast.targets.get(place).is_none_or(|caught| caught.done))
+            };
+            return fight.blasts.get(blast).is_none_or(is_done);
         }
         let holds = |id: &CombatantId, test: &dyn Fn(&super::Combatant) -> bool| fight.cast.get(id).is_some_and(test);
         match (ask.test(), ask.throw()) {
