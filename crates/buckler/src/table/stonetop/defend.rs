@@ -16,6 +16,9 @@ use crate::table::{CombatantId, Line, PromptId, Refusal, Tone};
 impl Stonetop {
     pub(super) fn defend(&mut self, defend: &Defend, cx: &mut Context) -> Played {
         let who = self.mover(&defend.hero, cx)?.clone();
+        if defend.ward.as_deref().is_some_and(|ward| self.find(&ward.into(), cx).is_ok_and(|ward| ward.hidden)) {
+            return Err(Refusal::rule("no one can Defend a hidden monster; reveal it first"));
+        }
         let ward = self.ward_of(&who, defend)?;
         let defender = self.defender(&who, defend.fitting_tag);
         let (tier, working) = if defend.reactive && defender.has_sure_leap() && !who.fray.leapt {

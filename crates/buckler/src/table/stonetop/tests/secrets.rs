@@ -64,3 +64,10 @@ fn a_seat_can_neither_threaten_nor_set_the_scene() {
         scene.refused("Gethin", command, "only the GM");
     }
 }
+
+#[test]
+fn a_hidden_monster_is_no_ward() {
+    let mut scene = Scene::plain();
+    scene.gm(json!({ "type": "add", "monsters": [{ "name": "Wight", "hp": 9, "hidden": true }] }));
+    scene.refused(GM, json!({ "type": "defend", "hero": "Gethin", "ward": "Wight" }), "reveal it first");
+}
