@@ -1,12 +1,19 @@
 //! The fight file: TOML, or the same shape as JSON. One file serves the table and the simulator.
 
 mod error;
+mod place;
+mod syntax;
+#[cfg(test)]
+mod tests;
 
 use buckler_rules::d20::{Edition, RuleSet};
 pub use error::{FightError, with_suggestion};
 use serde::{Deserialize, de::DeserializeOwned};
+use serde_json::Value;
+pub use syntax::{MOST_VALUES, is_crowded_json};
 
-use crate::table::{Opening, fifth};
+use self::syntax::Document;
+use crate::table::{Opening, fifth, stonetop};
 
 /// A fight, checked and ready to play.
 #[derive(Debug, Clone)]
@@ -38,29 +45,25 @@ struct Heading {
 impl Fight {
     /// Reads TOML or JSON, whichever `text` is.
     pub fn read(text: &str, options: Options) -> Result<Self, FightError> {
-        let Heading { game, title } = parse(text)?;
+        let document = Document::parse(text)?;
+        Self::of(&document.value, options).map_err(|error| error.placed_in(&document))
+    }
+
+    fn of(file: &Value, options: Options) -> Result<Self, FightError> {
+        let Heading { game, title } = typed(file)?;
         let opening = match game.as_deref().unwrap_or("5e").trim().to_lowercase().as_str() {
-            "5e" => Opening::Fifth(fifth::open(parse(text)?, options)?),
-            "stonetop" => Opening::Stonetop(crate::table::stonetop::open(parse(text)?)?),
+            "5e" => Opening::Fifth(fifth::open(typed(file)?, options)?),
+            "stonetop" => Opening::Stonetop(stonetop::open(typed(file)?)?),
             other => {
-                return Err(FightError::new(format!(r#"there is no game called {other:?}; use "5e" or "stonetop""#)));
+                let other: String = other.chars().take(40).collect();
+                let message = format!(r#"there is no game called {other:?}; use "5e" or "stonetop""#);
+                return Err(FightError::new(message).at_key("game"));
             }
         };
         Ok(Self { title: title.map(|title| title.trim().to_owned()).filter(|title| !title.is_empty()), opening })
     }
 }
 
-fn parse<T: DeserializeOwned>(text: &str) -> Result<T, FightError> {
-    if !is_json(text) {
-        return toml::from_str(text).map_err(|error| FightError::from_toml(&error));
-    }
-    let mut reader = serde_json::Deserializer::from_str(text);
-    let value = serde_path_to_error::deserialize(&mut reader)
-        .map_err(|error| FightError::from_json(text, error.inner(), &error.path().to_string()))?;
-    reader.end().map_err(|error| FightError::from_json(text, &error, "."))?;
-    Ok(value)
-}
-
-fn is_json(text: &str) -> bool {
-    text.trim_start().starts_with('{')
+fn typed<T: DeserializeOwned>(file: &Value) -> Result<T, FightError> {
+    serde_path_to_error::deserialize(file).map_err(|error| FightError::from_shape(&error))
 }

@@ -3,35 +3,12 @@
 //! It holds no token and no seed, so it can be passed around without opening a seat or foretelling a die.
 
 use serde::de::IgnoredAny;
-use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
 use super::Store;
+use super::exported::{Exported, FORMAT};
 use super::saved::{Created, Result, TableError, replay};
-use crate::table::{Opening, Seed};
-
-const FORMAT: u64 = 1;
-
-#[derive(Deserialize)]
-struct Mark {
-    buckler_table: u64,
-}
-
-#[derive(Deserialize)]
-struct Export {
-    name: String,
-    opening: Opening,
-    records: Vec<JsonText>,
-}
-
-/// One value's text, so that a long game is never in memory as one tree.
-struct JsonText(String);
-
-impl<'de> Deserialize<'de> for JsonText {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
-        Value::deserialize(deserializer).map(|value| Self(value.to_string()))
-    }
-}
+use crate::table::Seed;
 
 /// Whether `text` is meant as an export, whole or not, rather than a fight file.
 pub fn is_export(text: &str) -> bool {
@@ -58,13 +35,7 @@ impl Store {
 
     /// Makes a new table of an export, if all of it can be read.
     pub fn import(&self, text: &str, seed: Seed) -> Result<Created> {
-        let unreadable = |error: serde_json::Error| TableError::BadExport(error.to_string());
-        let Mark { buckler_table } = serde_json::from_str(text).map_err(unreadable)?;
-        if buckler_table > FORMAT {
-            return Err(TableError::NewerExport(buckler_table));
-        }
-        let Export { name, opening, records } = serde_json::from_str(text).map_err(unreadable)?;
-        let records: Vec<_> = records.into_iter().map(|record| record.0).collect();
+        let Exported { name, opening, records } = Exported::read(text)?;
         self.create(&name, opening, seed, &records).map_err(|error| match error {
             TableError::Damaged(damage) => TableError::BadExport(damage.to_string()),
             other => other,

@@ -4,6 +4,7 @@
 
 mod error;
 pub mod export;
+mod exported;
 #[cfg(test)]
 pub mod faults;
 mod folder;

@@ -7,6 +7,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
 
+use super::exported::ExportError;
 use super::seats::Seat;
 use super::tables::{Header, NewTable};
 use super::token::{Token, TokenHash};
@@ -31,8 +32,8 @@ pub enum TableError {
     BadName,
     #[error("this is not a whole exported table: {0}")]
     BadExport(String),
-    #[error("this table was exported by a newer Buckler (format {0}); update Buckler to open it")]
-    NewerExport(u64),
+    #[error(transparent)]
+    Export(#[from] ExportError),
 }
 
 impl From<serde_json::Error> for TableError {

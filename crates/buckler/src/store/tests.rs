@@ -153,7 +153,7 @@ fn one_damaged_table_keeps_no_other_shut_and_can_be_exported_for_mending() {
     assert!(matches!(Saved::open(store.clone(), &broken.header().id), Err(TableError::Damaged(_))));
     assert!(Saved::open(store.clone(), &sound.header().id).is_ok());
     let mut export: Value = serde_json::from_str(&store.export(&broken.header().id).unwrap()).unwrap();
-    assert!(matches!(store.import(&export.to_string(), [0; 32]), Err(TableError::BadExport(_))));
+    assert!(matches!(store.import(&export.to_string(), [0; 32]), Err(TableError::Export(_))));
     export["records"] = json!([]);
     assert!(store.import(&export.to_string(), [0; 32]).is_ok());
 }
@@ -171,8 +171,11 @@ fn an_export_comes_back_whole_with_its_redo() {
     copy.submit(&Viewer::Gm, &json!({ "type": "redo" }), None).unwrap();
     assert_eq!(hp(&copy), 8998);
 
-    assert!(matches!(store.import(&export[..export.len() - 9], [0; 32]), Err(TableError::BadExport(_))));
-    assert!(matches!(store.import(r#"{"buckler_table": 2}"#, [0; 32]), Err(TableError::NewerExport(2))));
+    assert!(matches!(store.import(&export[..export.len() - 9], [0; 32]), Err(TableError::Export(_))));
+    assert!(matches!(
+        store.import(r#"{"buckler_table": 2}"#, [0; 32]),
+        Err(TableError::Export(super::exported::ExportError::Newer(2)))
+    ));
     assert_eq!(store.tables().unwrap().len(), 2);
 }
 

@@ -8,6 +8,7 @@ use serde::{Deserialize, Deserializer};
 
 use super::connections::PATIENCE;
 use super::{Result, WebError};
+use crate::fight::{MOST_VALUES, is_crowded_json};
 
 pub const MAX_MEGABYTES: usize = 16;
 pub const PLAYER_MEGABYTES: usize = 1;
@@ -53,6 +54,10 @@ impl<S: Sync, T: DeserializeOwned + Send + 'static> FromRequest<S> for Body<T> {
 
 impl<T: DeserializeOwned> Body<T> {
     fn parse(text: &str) -> Result<Self> {
+        if is_crowded_json(text, MOST_VALUES) {
+            let message = format!("this is too much for one request: the limit is {MOST_VALUES} values");
+            return Err(WebError::new(StatusCode::PAYLOAD_TOO_LARGE, "too_large", message));
+        }
         let value: serde_json::Value = serde_json::from_str(text).map_err(|error| {
             WebError::new(StatusCode::BAD_REQUEST, "bad_json", format!("this is not JSON: {error}"))
         })?;

@@ -103,7 +103,7 @@ impl From<TableError> for WebError {
             TableError::Gone => Self::not_found(error),
             TableError::Damaged(_) => Self::new(StatusCode::INTERNAL_SERVER_ERROR, "damaged_table", error),
             TableError::BadName => Self::invalid("bad_name", error),
-            TableError::BadExport(_) | TableError::NewerExport(_) => Self::invalid("bad_export", error),
+            TableError::BadExport(_) | TableError::Export(_) => Self::invalid("bad_export", error),
         }
     }
 }

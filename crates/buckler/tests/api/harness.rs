@@ -64,8 +64,12 @@ impl Server {
     }
 
     pub fn start_with(args: &[&str]) -> Self {
+        Self::start_by(buckler(), args)
+    }
+
+    pub fn start_by(command: Command, args: &[&str]) -> Self {
         let data = TempDir::new().unwrap();
-        let (process, url, host_token) = spawn(&data, args);
+        let (process, url, host_token) = spawn(command, &data, args);
         let config = ureq::Agent::config_builder().http_status_as_error(false).proxy(None).max_redirects(0);
         let agent = config.timeout_global(Some(Duration::from_secs(120))).build().into();
         Self { url, host_token, data, process, agent }
@@ -74,7 +78,7 @@ impl Server {
     /// Kills it without warning, and starts it again on the same data.
     pub fn restart(&mut self, args: &[&str]) {
         self.process.kill().and_then(|()| self.process.wait()).unwrap();
-        (self.process, self.url, self.host_token) = spawn(&self.data, args);
+        (self.process, self.url, self.host_token) = spawn(buckler(), &self.data, args);
     }
 
     /// `route` is a method and a path, such as `GET /api/tables`.
@@ -110,8 +114,7 @@ impl Server {
     }
 }
 
-fn spawn(data: &TempDir, args: &[&str]) -> (Child, String, String) {
-    let mut command = buckler();
+fn spawn(mut command: Command, data: &TempDir, args: &[&str]) -> (Child, String, String) {
     command.args(["serve", "--json", "--bind", "127.0.0.1", "--port", "0", "--data"]).arg(data.path()).args(args);
     let mut process = command.stdin(Stdio::null()).stdout(Stdio::piped()).spawn().unwrap();
     let line = BufReader::new(process.stdout.take().unwrap()).lines().next().expect("the server ended").unwrap();

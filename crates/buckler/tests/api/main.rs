@@ -3,5 +3,6 @@
 mod access;
 mod durability;
 mod harness;
+mod limits;
 mod manual;
 mod routes;

@@ -51,7 +51,7 @@ pub fn open(file: File, options: Options) -> Result<Fifth, FightError> {
         (Side::Monster, "monsters", file.monsters),
     ];
     for (side, list, listings) in lists {
-        for (place, listing) in (1..).zip(listings) {
+        for (place, listing) in listings.into_iter().enumerate() {
             let joined = listing.recruit(side, edition, options.lookup).and_then(|recruit| fight.enlist(&recruit));
             joined.map_err(|refusal| at(list, place, &listing, &refusal))?;
         }
@@ -62,5 +62,5 @@ pub fn open(file: File, options: Options) -> Result<Fifth, FightError> {
 fn at(list: &str, place: usize, listing: &Listing, refusal: &Refusal) -> FightError {
     let name = listing.name.as_ref().or(listing.from.as_ref());
     let name = name.map(|name| format!(" ({})", name.chars().take(40).collect::<String>())).unwrap_or_default();
-    FightError::new(format!("entry {place} of {list}{name}: {refusal}"))
+    FightError::new(format!("entry {} of {list}{name}: {refusal}", place + 1)).in_entry(list, place, refusal)
 }

@@ -80,7 +80,7 @@ pub struct File {
 
 pub fn open(File { heroes, allies, monsters, .. }: File) -> Result<Stonetop, FightError> {
     let mut scene = Stonetop::default();
-    scene.enlist(&Cast { heroes, allies, monsters }).map_err(|refusal| FightError::new(refusal.to_string()))?;
+    scene.enlist_each(&Cast { heroes, allies, monsters })?;
     Ok(scene)
 }
 
@@ -115,15 +115,19 @@ impl Sheet {
 impl Stonetop {
     /// Brings in everyone in `cast`, and gives their ids.
     pub(super) fn enlist(&mut self, cast: &Cast) -> Result<Vec<CombatantId>, Refusal> {
+        self.enlist_each(cast).map_err(|error| Refusal::Invalid(error.message))
+    }
+
+    fn enlist_each(&mut self, cast: &Cast) -> Result<Vec<CombatantId>, FightError> {
         let mut ids = Vec::new();
         let lists = [("heroes", &cast.heroes), ("allies", &cast.allies), ("monsters", &cast.monsters)];
         for (side, (list, sheets)) in [Side::Hero, Side::Ally, Side::Monster].into_iter().zip(lists) {
             for (place, sheet) in sheets.iter().enumerate() {
                 let whose = sheet.name.as_deref().filter(|name| !name.is_empty()).map(String::from);
                 let whose = whose.or_else(|| (sheets.len() > 1).then(|| format!("number {} of {list}", place + 1)));
-                self.enlist_sheet(side, sheet, &mut ids).map_err(|refusal| match whose {
-                    Some(whose) => Refusal::invalid(format!("{whose}: {refusal}")),
-                    None => refusal,
+                self.enlist_sheet(side, sheet, &mut ids).map_err(|refusal| {
+                    let whose = whose.map(|whose| format!("{whose}: ")).unwrap_or_default();
+                    FightError::new(format!("{whose}{refusal}")).in_entry(list, place, &refusal)
                 })?;
             }
         }

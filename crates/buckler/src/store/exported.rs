@@ -1,0 +1,91 @@
+//! Reads an export, which anyone may have edited.
+
+use serde::Deserialize;
+use serde_json::{Value, value::RawValue};
+
+use crate::fight::is_crowded_json;
+use crate::table::Opening;
+
+pub const FORMAT: u64 = 1;
+
+/// No figure at a table is larger, so that the rules can add them up without a thought of overflow.
+const LARGEST_FIGURE: u64 = 1_000_000;
+/// What may hold larger numbers: it is checked when it is used, or only shown.
+const UNBOUNDED: &[&str] = &["command", "struck", "stat_block", "counters", "tallies", "overkill", "revision"];
+
+#[derive(Debug, thiserror::Error)]
+pub enum ExportError {
+    #[error("this is not a whole exported table: {0}")]
+    Unreadable(#[from] serde_json::Error),
+    #[error("{part} of this exported table cannot be read: {fault}")]
+    Part { part: String, fault: String },
+    #[error("this table was exported by a newer Buckler (format {0}); update Buckler to open it")]
+    Newer(u64),
+}
+
+pub struct Exported {
+    pub name: String,
+    pub opening: Opening,
+    /// As text, so that a long game is never in memory as one tree.
+    pub records: Vec<String>,
+}
+
+#[derive(Deserialize)]
+struct Mark {
+    buckler_table: u64,
+}
+
+#[derive(Deserialize)]
+struct Parts<'a> {
+    name: String,
+    #[serde(borrow)]
+    opening: &'a RawValue,
+    records: Vec<&'a RawValue>,
+}
+
+impl Exported {
+    pub fn read(text: &str) -> Result<Self, ExportError> {
+        let text = text.trim_matches(|c: char| c.is_whitespace() || c.is_control() || c == '\u{feff}');
+        let Mark { buckler_table } = serde_json::from_str(text)?;
+        if buckler_table > FORMAT {
+            return Err(ExportError::Newer(buckler_table));
+        }
+        let Parts { name, opening, records } = serde_json::from_str(text)?;
+        let opening = checked(opening).and_then(|opening| Opening::deserialize(opening).map_err(|e| e.to_string()));
+        let records = (1..).zip(records).map(|(number, record)| {
+            let fault = |fault| ExportError::Part { part: format!("command {number}"), fault };
+            checked(record).map(|record| record.to_string()).map_err(fault)
+        });
+        Ok(Self {
+            name,
+            opening: opening.map_err(|fault| ExportError::Part { part: "the opening".into(), fault })?,
+            records: records.collect::<Result<_, _>>()?,
+        })
+    }
+}
+
+fn checked(part: &RawValue) -> Result<Value, String> {
+    /// Five hundred dragons hold about half of this.
+    const MOST_VALUES: usize = 1_500_000;
+    if !part.get().starts_with('{') {
+        return Err("it is not a JSON object".into());
+    }
+    if is_crowded_json(part.get(), MOST_VALUES) {
+        return Err(format!("the limit is {MOST_VALUES} values"));
+    }
+    let value = serde_json::from_str(part.get()).map_err(|error| error.to_string())?;
+    match outsized("", &value) {
+        Some((key, number)) => Err(format!("`{key}` is {number}, and the limit is 1,000,000")),
+        None => Ok(value),
+    }
+}
+
+fn outsized<'a>(key: &'a str, value: &'a Value) -> Option<(&'a str, &'a Value)> {
+    match value {
+        _ if UNBOUNDED.contains(&key) => None,
+        Value::Number(number) => number.as_f64().filter(|n| n.abs() > LARGEST_FIGURE as f64).map(|_| (key, value)),
+        Value::Array(items) => items.iter().find_map(|item| outsized(key, item)),
+        Value::Object(fields) => fields.iter().find_map(|(key, field)| outsized(key, field)),
+        _ => None,
+    }
+}
