@@ -3,6 +3,8 @@
 mod cli;
 mod fight;
 mod handouts;
+#[cfg(test)]
+mod nights;
 mod odds;
 mod sim;
 mod store;

@@ -49,3 +49,11 @@ pub fn draw(table: &Table, sitter: &pages::Sitter) -> pages::Drawn {
         Table::Stonetop(sitting) => Stonetop::draw(sitting, sitter),
     }
 }
+
+/// Draws each viewer's page, for a test that none of them panics.
+#[cfg(test)]
+pub fn draw_every_page(table: &Table, store: &crate::store::Store) {
+    for viewer in &crate::nights::viewers(table) {
+        draw(table, &pages::Sitter { viewer, name: "Night", url: "/t/night", draft: &Default::default(), store });
+    }
+}

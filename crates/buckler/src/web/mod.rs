@@ -31,6 +31,8 @@ use tokio::net::TcpListener;
 use tower_http::compression::{CompressionLayer, CompressionLevel};
 
 use self::error::{Result, WebError};
+#[cfg(test)]
+pub use self::games::draw_every_page;
 use self::lobby::Lobby;
 pub use self::network::{Network, PublicUrl};
 use self::room::Rooms;

@@ -1,0 +1,126 @@
+//! Two tables that differ only in a secret hear the same commands, and their players must receive the same bytes.
+
+use serde_json::{Value, json};
+
+use super::chance::Chance;
+use super::people::{self, look};
+use super::whim::{column, list};
+use super::{Trail, opening, viewers};
+use crate::table::{CombatantId, Table, Viewer};
+
+const MOMENTS: usize = 50;
+
+type Edits = &'static [(&'static str, &'static str)];
+
+const HIDDEN: Edits = &[
+    ("Lurker", "Skulker"),
+    ("hp = 33", "hp = 44"),
+    ("ac = 12\n", "ac = 19\n"),
+    ("armor = 3", "armor = 4"),
+    ("Tendril", "Fang"),
+    ("tendril", "fang"),
+    ("wait below", "drag under"),
+];
+const HP: Edits = &[("hp = 60", "hp = 75")];
+const HP_AND_AC: Edits = &[("hp = 60", "hp = 75"), ("ac = 14\n", "ac = 15\n"), ("60\narmor = 1", "60\narmor = 2")];
+/// The saves and the attack bonuses, which a DC would give away.
+const DCS: Edits =
+    &[("dex = 2, wis = 1", "dex = 3, wis = 2"), ("6, damage = \"2d10", "7, damage = \"2d10"), ("dc = 14", "dc = 15")];
+const NO_DC: (&str, &str) = ("night\"\n", "night\"\n[settings]\nshow_dc = false\n");
+
+/// One of the two tables, with the way back from a command that the other did not match.
+struct World {
+    start: crate::table::Opening,
+    records: Vec<String>,
+    table: Table,
+}
+
+impl World {
+    fn new(seed: u64, edits: &[(&str, &str)]) -> Self {
+        let start = opening(seed, edits);
+        Self { table: Table::new(start.clone(), [7; 32]), start, records: Vec::new() }
+    }
+
+    /// Gives the refusal, if there is one.
+    fn hear(&mut self, by: &Viewer, command: &Value) -> Option<(&'static str, String)> {
+        let record = match self.table.decide(by, command) {
+            Ok(decision) => decision.record?,
+            Err(refusal) => return Some((refusal.code(), refusal.to_string())),
+        };
+        self.records.push(serde_json::to_string(&record).unwrap());
+        self.table.commit(record).unwrap();
+        None
+    }
+
+    fn go_back_to(&mut self, count: usize) {
+        self.records.truncate(count);
+        self.table = Table::new(self.start.clone(), [7; 32]);
+        self.records.iter().for_each(|record| self.table.replay(record).unwrap());
+    }
+
+    /// What has happened in the story, from the GM's view and with no figure of a monster's.
+    fn outcome(&self, view: &Value) -> Value {
+        let seen = list(&view["combatants"]).iter().filter(|who| who["hidden"] != true);
+        let standing = seen.map(|who| {
+            let wounds = who["max_hp"].as_i64().unwrap() - who["hp"].as_i64().unwrap();
+            json!([who["name"], who["state"], who["conditions"], who["initiative"], wounds])
+        });
+        let lines: Vec<_> = self.table.log(usize::MAX).iter().map(|line| (line.revision, line.tone)).collect();
+        json!([standing.collect::<Vec<_>>(), column(&view["prompts"], "kind"), lines, self.records.len()])
+    }
+}
+
+pub fn play(seed: u64, trail: &Trail) {
+    let mut chance = Chance::new(!seed);
+    let secret = chance.pick(&[HIDDEN, HP, HP_AND_AC, DCS]);
+    let secret = if secret == DCS && !super::is_fifth(seed) { HIDDEN } else { secret };
+    let common = if secret == DCS || chance.one_in(3) { vec![NO_DC] } else { Vec::new() };
+    let (mut one, mut other) = (World::new(seed, &common), World::new(seed, &[&common, secret].concat()));
+    assert!(one.start != other.start);
+    let [lurker, skulker] = ["Lurker", "Skulker"].map(|name| CombatantId::for_name(name, |_| false));
+
+    for _ in 0..MOMENTS {
+        let by = people::someone(&one.table, &mut chance);
+        let command = people::command(&one.table, &by, &mut chance, 200);
+        trail.note(&by, &command);
+        let mut translated = command.to_string();
+        if secret == HIDDEN && by == Viewer::Gm {
+            translated = translated.replace(lurker.as_str(), skulker.as_str());
+            translated = translated.replace("Tendril", "Fang").replace("tendril", "fang");
+        }
+        let count = one.records.len();
+        let refusals = (one.hear(&by, &command), other.hear(&by, &serde_json::from_str(&translated).unwrap()));
+        if by != Viewer::Gm && (secret == HIDDEN || refusals.0.is_some() && refusals.1.is_some()) {
+            assert_eq!(refusals.0, refusals.1, "a refusal tells a secret");
+        }
+        if (one.records.len(), other.records.len()) == (count, count) {
+            continue;
+        }
+        let (view, other_view) = (look(&one.table, &Viewer::Gm), look(&other.table, &Viewer::Gm));
+        let is_told = match secret {
+            HIDDEN => !list(&view["combatants"]).iter().any(|who| who["id"] == json!(lurker) && who["hidden"] == true),
+            // Whoever is handed a monster's own roll must be told its bonus.
+            DCS => view["settings"]["show_dc"] == true || translated.contains(r#""rolled_by":""#),
+            _ => false,
+        };
+        // A fix can pass through a moment at which the secret was out.
+        let is_fix = matches!(command["type"].as_str(), Some("amend" | "strike_out")) && secret == HIDDEN;
+        let was_told =
+            is_fix && one.table.log(usize::MAX).iter().any(|line| !line.secret && line.text.contains("Lurker appears"));
+        if is_told || was_told || one.outcome(&view) != other.outcome(&other_view) {
+            [&mut one, &mut other].into_iter().for_each(|world| world.go_back_to(count));
+            continue;
+        }
+        trail.accepted(&one.table, &command);
+        for viewer in &viewers(&one.table)[1..] {
+            let [sent, other_sent] =
+                [&one, &other].map(|world| serde_json::to_string(&world.table.view(viewer)).unwrap());
+            if let Some(place) = sent.bytes().zip(other_sent.bytes()).position(|(a, b)| a != b) {
+                let near = |text: &str| {
+                    text[text.floor_char_boundary(place.saturating_sub(150))..].chars().take(220).collect::<String>()
+                };
+                panic!("a view tells a secret, {:?}:\n{}\n{}", secret[0], near(&sent), near(&other_sent));
+            }
+        }
+    }
+}
