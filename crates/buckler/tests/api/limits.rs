@@ -35,11 +35,11 @@ fn dice_past_a_limit_are_refused() {
     refused(&["roll", &nested(33)], "32");
     refused(&["roll", &nested(50_000)], "32");
     for question in ["1000d1000000", "1000d1000kh500", "d100000*d100000*d100000"] {
-        refused(&["odds", "dice", question], "seconds");
+        refused(&["odds", "dice", question], "the limit is");
     }
     refused(
         &["odds", "defense", "--ac", "15", "--attack", "5", "--damage", "900d100", "--attacks", "90", "--hp", "999999"],
-        "seconds",
+        "the limit is",
     );
     for within in [["roll", "1000d6"], ["roll", &nested(32)]] {
         assert!(capped().args(within).output().unwrap().status.success());
