@@ -60,11 +60,20 @@ pub fn seen(lines: &[SeenLine]) -> Markup {
     html! { ul.log.lines { @for seen in lines { li { (line(seen.tone, &seen.text, &seen.detail)) } } } }
 }
 
+fn latest_place(lines: &[SeenLine]) -> Option<usize> {
+    lines.iter().take(RECENT).position(|line| line.mine && line.tone != Tone::Plain)
+}
+
+/// The newest few lines, less the one that [`latest`] shows.
+pub fn besides_latest(lines: &[SeenLine], most: usize) -> Markup {
+    let others = lines.iter().enumerate().filter(|(place, _)| Some(*place) != latest_place(lines));
+    seen(&others.map(|(_, line)| line.clone()).take(most).collect::<Vec<_>>())
+}
+
 /// What last befell this phone's heroes, with a flourish if it earned one.
 pub fn latest(lines: &[SeenLine]) -> Markup {
-    let latest = lines.iter().take(RECENT).find(|line| line.mine && line.tone != Tone::Plain);
     html! {
-        @if let Some(seen) = latest {
+        @if let Some(seen) = latest_place(lines).map(|place| &lines[place]) {
             @let triumph = seen.tone == Tone::Triumph;
             div.card.latest.on[triumph].flourish[triumph] data-announce { (line(seen.tone, &seen.text, &seen.detail)) }
         }

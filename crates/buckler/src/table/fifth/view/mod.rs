@@ -7,7 +7,7 @@ mod prompt;
 mod sum;
 
 use buckler_rules::d20::{Edition, RuleSet};
-pub use combatant::{EffectView, GmCombatant, Health, Kit, ResourceView, SeatCombatant, Standing};
+pub use combatant::{GmCombatant, Health, Kit, ResourceView, SeatCombatant, Standing};
 pub(super) use differences::differences;
 pub(super) use prompt::title;
 pub use prompt::{Choice, D20View, HAND_TO_GM, PASS, PromptKind, PromptView};

@@ -10,22 +10,26 @@ use crate::table::fifth::{Action, Sheet, Takes};
 
 /// With more spells than this, they are behind Cast.
 const MOST_SPELLS: usize = 8;
+/// With more actions than this, the GM's buttons give only their names, to leave room for the targets.
+const MOST_IN_FULL: usize = 3;
 
 pub fn grid(stage: &Stage, actor: Actor, aim: &Aim) -> Markup {
     let offers = offers(stage, actor);
     let next =
         offers.iter().position(|(pick, _)| Some(pick) == aim.pick.as_ref()).map_or(0, |at| (at + 1) % offers.len());
+    let brief = stage.is_gm() && offers.len() > MOST_IN_FULL;
     html! {
-        div.deeds role="group" aria-label="Actions" {
+        div.deeds.brief[brief] role="group" aria-label="Actions" {
             @for (place, (pick, action)) in offers.iter().enumerate() {
                 button.choice.spent[is_spent(stage, actor, pick, action)] type="button"
+                    title=(words::gist(stage, actor, action))
                     aria-pressed=(Some(pick) == aim.pick.as_ref()) data-set=(aim.picking(Some(pick.clone())).set())
                     data-key=[stage.key("m").filter(|_| place == next)] data-key-label="Pick the next action" {
                     span { b { (action.name) } @if let Some(cost) = cost(actor, action) { " " small { (cost) } } }
-                    small { (words::gist(stage, actor, action)) }
+                    @if !brief { small.clipped { (words::gist(stage, actor, action)) } }
                 }
             }
-            div.others {
+            div.others.wide[!stage.is_gm() && offers.len() % 2 == 0] {
                 button type="button" data-set=(Panel::Spells.of(&actor.id)) data-key=[stage.key("z")] { "Cast…" }
                 button type="button" data-set=(Panel::TypedAttack.of(&actor.id)) {
                     @if actor.kit.sheet.attacks.is_empty() { "Attack…" } @else { "Other…" }
@@ -60,11 +64,11 @@ fn is_spent(stage: &Stage, actor: Actor, pick: &Pick, action: &Action) -> bool {
 /// What it takes, unless that is just an action.
 fn cost(actor: Actor, action: &Action) -> Option<String> {
     Some(match (actor.left(action.pool()), action.recharge, action.slot) {
-        _ if action.legendary > 0 => format!("legendary {}", action.legendary),
+        _ if action.legendary > 0 => format!("legendary\u{a0}{}", action.legendary),
         (Some(0), Some(_), _) => "recharging".into(),
         (Some(_), Some(_), _) => "ready".into(),
         (Some(left), None, _) => format!("{left} left"),
-        (None, _, Some(level)) => format!("level {level}"),
+        (None, _, Some(level)) => words::ordinal(level),
         _ if action.takes == Takes::BonusAction => "bonus".into(),
         _ if action.takes == Takes::Reaction => "reaction".into(),
         _ => return None,

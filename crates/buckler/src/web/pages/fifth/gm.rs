@@ -125,7 +125,10 @@ fn heading(stage: &Stage, table: &GmTable, actor: Actor, aim: &Aim) -> Markup {
             div.chips.members role="group" aria-label="Members" {
                 @for who in turn {
                     button.gone[who.is_dead()] type="button" aria-pressed=(who.id == actor.id) data-set=(aim.with(|aim| aim.by = Some(who.id.clone()))) {
-                        (who.name) @if let Some(health) = who.health { small.dim { (health.hp) " HP" } }
+                        @let number = who.group.as_ref().and_then(|group| who.name.strip_prefix(group));
+                        @if number.is_some() { span.unseen { (who.group.as_deref().unwrap_or_default()) } }
+                        b { @if let Some(number) = number { "#" (number.trim()) } @else { (who.name) } }
+                        @if let Some(health) = who.health { small.dim { (health.hp) " HP" } }
                     }
                 }
             }
@@ -143,6 +146,9 @@ fn heading(stage: &Stage, table: &GmTable, actor: Actor, aim: &Aim) -> Markup {
                     data-command=(json!({ "type": "condition", "target": actor.id, "remove": effect.name })) { (effect.label) " ✕" }
             }
             (order::reserves(actor))
+            @for (verb, kinds) in [("resists", &sheet.resistances), ("immune to", &sheet.immunities), ("vulnerable to", &sheet.vulnerabilities)] {
+                @if !kinds.is_empty() { span.tag { (verb) " " (kinds.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ")) } }
+            }
             @for (name, value) in counters { span.tag { (name) " " b { (value) } } }
         }
     }
@@ -151,7 +157,7 @@ fn heading(stage: &Stage, table: &GmTable, actor: Actor, aim: &Aim) -> Markup {
 fn tools(stage: &Stage, actor: Actor) -> Markup {
     let tool = |panel: Panel, key, label| html! { button type="button" data-set=(panel.of(&actor.id)) data-key=(key) { (label) } };
     html! {
-        div.chips.tools {
+        div.toolbar.tools {
             (tool(Panel::Harm, "h", "Damage or heal"))
             (tool(Panel::Condition, "c", "Condition"))
             (tool(Panel::Buff, "b", "Buff"))

@@ -7,7 +7,7 @@ use super::aim::Aim;
 use super::stage::{Actor, Figure, Stage};
 use super::words;
 use crate::table::CombatantId;
-use crate::table::fifth::{ResourceView, Side};
+use crate::table::fifth::{ResourceView, Sheet, Side};
 use crate::web::pages::parts;
 
 /// With more uses than this, a number reads better than pips.
@@ -52,7 +52,7 @@ pub fn title(turn: &[Figure]) -> String {
     match turn {
         [first, _, ..] => {
             let living = turn.iter().filter(|who| !who.is_dead()).count();
-            format!("{} ×{living}", first.group.as_ref().unwrap_or(&first.name))
+            format!("{} ×{}", first.group.as_ref().unwrap_or(&first.name), if living > 0 { living } else { turn.len() })
         }
         _ => turn.iter().map(|who| who.name.as_str()).collect(),
     }
@@ -68,13 +68,13 @@ fn line(turn: &[Figure]) -> Markup {
         span.row {
             span.count.dim { @if let Some(initiative) = first.initiative { (initiative) } @else { "–" } }
             b.grow.hero[first.side != Side::Monster].gone[turn.iter().all(Figure::is_dead)] { (title(turn)) }
-            @if turn.iter().any(|who| who.hidden) { span.tag { "hidden" } }
             @if let ([_], Some(health)) = (turn, first.health) { span { (words::hp(health)) } }
         }
         @if first.health.is_some() {
             span.bars { @for health in turn.iter().filter_map(|who| who.health) { (parts::bar(health.hp, health.max_hp)) } }
         }
         span.tags {
+            @if turn.iter().any(|who| who.hidden) { span.tag { "hidden" } }
             @if turn.len() == 1 { (life(first)) }
             @for state in states { span.tag { (state) } }
         }
@@ -110,10 +110,14 @@ pub fn pips(ResourceView { left, most, .. }: &ResourceView) -> Markup {
 /// What someone has in hand: foretold dice, and what runs out.
 pub fn reserves(actor: Actor) -> Markup {
     let foretold: Vec<_> = actor.kit.portent.iter().map(u32::to_string).collect();
+    let (slots, others): (Vec<_>, Vec<_>) =
+        actor.kit.resources.iter().partition(|resource| (1..=9).any(|level| resource.name == Sheet::slot_name(level)));
+    let slots: Vec<_> = slots.iter().map(|slots| slots.left.to_string()).collect();
     html! {
         @if actor.kit.exhaustion > 0 { span.tag.bad { "exhaustion " (actor.kit.exhaustion) } }
         @if !actor.kit.has_reaction { span.tag { "reaction used" } }
         @if !foretold.is_empty() { span.tag { "Foretold " (foretold.join(" · ")) } }
-        @for resource in &actor.kit.resources { span.tag { (resource.name.trim_end_matches(" slots")) " " (pips(resource)) } }
+        @if !slots.is_empty() { span.tag title="Spell slots left, from the lowest level" { "Slots " (slots.join(" · ")) } }
+        @for resource in others { span.tag { (resource.name) " " (pips(resource)) } }
     }
 }

@@ -12,7 +12,7 @@ use crate::table::{PromptId, SeatView};
 use crate::web::pages::{Phone, history, parts};
 
 /// How much of the log shows between turns.
-const LINES: usize = 4;
+const LINES: usize = 3;
 
 pub fn page(view: &SeatView<Fifth>, phone: &Phone) -> Markup {
     let stage = &Stage::of_seat(&view.table, phone.draft);
@@ -36,7 +36,8 @@ pub fn page(view: &SeatView<Fifth>, phone: &Phone) -> Markup {
                 }
             } @else {
                 @if card.is_none() { (switcher(stage, actor)) }
-                @if !acts { (order::list(stage)) (history::seen(&view.log[..view.log.len().min(LINES)])) }
+                @if !acts { (order::list(stage)) }
+                @if card.is_none() { (history::besides_latest(&view.log, LINES)) }
                 section #controls .thumb aria-label="Your controls" {
                     @if let Some(card) = card {
                         (card)
@@ -46,7 +47,7 @@ pub fn page(view: &SeatView<Fifth>, phone: &Phone) -> Markup {
                         (tools(actor, &aim, acts))
                     }
                     @if stage.actors().any(|who| stage.has_turn(&who.id)) {
-                        button.primary[aim.pick.is_none()] type="button" data-command=(json!({ "type": "next_turn" })) data-clear="aim" { "End turn" }
+                        button.primary[aim.pick.is_none() && (view.can_undo || !acts)] type="button" data-command=(json!({ "type": "next_turn" })) data-clear="aim" { "End turn" }
                     }
                 }
             }

@@ -63,7 +63,7 @@ pub fn question(stage: &Stage, prompt: &PromptView, more: usize) -> Markup {
                     " " p.dim { (prompt.detail.as_deref().unwrap_or_default()) }
                 }
             } @else if let Some(sum) = sum(prompt) {
-                p.dim {
+                p.dim.stakes {
                     (sum) ". "
                     @match prompt.d20.as_ref().and_then(|d20| d20.needs) {
                         Some(21..) => b.bad { "No face is enough." },
@@ -85,7 +85,7 @@ pub fn answers(stage: &Stage, prompt: &PromptView) -> Markup {
     let (rare, common): (Vec<_>, Vec<_>) = prompt.choices.iter().partition(|choice| choice.id == HAND_TO_GM);
     html! {
         @if rolls {
-            div.chips {
+            div.deeds.boons {
                 @for choice in &common { (choice_button(prompt, choice, false)) }
                 @if is_foretellable(prompt) { (portents(stage, &prompt.id)) }
             }

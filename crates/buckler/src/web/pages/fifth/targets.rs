@@ -24,18 +24,20 @@ struct Card<'a> {
 
 /// Nothing, if no action is picked.
 pub fn card(stage: &Stage, actor: Actor, aim: &Aim) -> Option<Markup> {
-    let body = match &aim.action(stage.play.edition, actor)? {
+    let (summary, body) = match &aim.action(stage.play.edition, actor)? {
         Ok(action) => {
             let steps = aim::steps(stage.play.edition, &actor.kit.sheet, action, aim.routine);
-            Card { stage, actor, aim, action, steps }.body()
+            let card = Card { stage, actor, aim, action, steps };
+            (card.summary(), card.body())
         }
-        Err(refusal) => cannot_cast(actor, refusal),
+        Err(refusal) => (html! {}, cannot_cast(actor, refusal)),
     };
     Some(html! {
         section #aim .card.on.stack aria-label="Action in hand" {
-            div.row {
-                h3.grow.serif { (aim.pick.as_ref()?.name()) }
+            header {
+                h3.serif { (aim.pick.as_ref()?.name()) }
                 @if !stage.is_gm() { button.quiet type="button" data-set=(aim.picking(None).set()) { "Back" } }
+                div.summary { (summary) }
             }
             (body)
         }
@@ -56,21 +58,24 @@ fn cannot_cast(actor: Actor, refusal: &Refusal) -> Markup {
 }
 
 impl Card<'_> {
-    fn body(&self) -> Markup {
+    fn summary(&self) -> Markup {
         let shown = if self.steps.is_empty() { std::slice::from_ref(self.action) } else { &self.steps };
         html! {
-            div.stack.tight {
-                @for same in shown.chunk_by(|a, b| a.name == b.name) {
+            @for same in shown.chunk_by(|a, b| a.name == b.name) {
+                @if self.is_attack() && same[0].bonus.is_none() {
+                    p.dim.small { "It may also use " (same[0].name) ", which has its own button." }
+                } @else {
                     p {
                         @if !self.steps.is_empty() { b { (same[0].name) @if same.len() > 1 { " ×" (same.len()) } } " " }
-                        @if self.is_attack() && same[0].bonus.is_none() {
-                            span.dim { "is sent from its own button" }
-                        } @else {
-                            (words::sentence(self.stage, self.actor, &same[0]))
-                        }
+                        (words::sentence(self.stage, self.actor, &same[0]))
                     }
                 }
             }
+        }
+    }
+
+    fn body(&self) -> Markup {
+        html! {
             (self.variants())
             @if self.is_attack() { (self.attack()) } @else { (self.effect()) }
         }
@@ -133,9 +138,10 @@ impl Card<'_> {
             true => self.aim.with(|aim| aim.by = Some(queue::next_attacker(self.stage, self.actor))),
             false => self.aim.picking(None).set(),
         };
+        let ask =
+            if turn.len() > 1 { format!("{} attacks: tap a target", self.actor.name) } else { "Tap a target".into() };
         html! {
-            h4.label { @if turn.len() > 1 { (self.actor.name) " attacks: tap a target" } @else { "Tap a target" } }
-            (self.candidates(|who, key| {
+            (self.candidates(&ask, |who, key| {
                 let orders = self.orders(&who.id);
                 let (push, send) = (json!({ "queue": orders }), json!({ "type": "attack", "attacks": orders }));
                 html! {
@@ -169,15 +175,15 @@ impl Card<'_> {
         let ready = !aim.targets.is_empty() || !deed.has_effect() || deed.concentration;
         html! {
             @if deed.has_effect() {
-                h4.label { @if one_target { "Tap a target" } @else if deed.rays.is_some() { "Tap a target for each" } @else { "Tap each target" } }
-                (self.candidates(|who, key| {
+                @let ask = if one_target { "Tap a target" } else if deed.rays.is_some() { "Tap one for each" } else { "Tap each target" };
+                (self.candidates(ask, |who, key| {
                     let times = aim.targets.iter().filter(|id| **id == who.id).count();
                     let send = one_target.then(|| aim.using(self.action, std::slice::from_ref(&who.id)));
                     html! {
                         button.choice type="button" aria-pressed=[(!one_target).then_some(times > 0)] data-command=[send]
                             data-set=(if one_target { done.clone() } else { self.ticking(&who.id) })
                             data-key=[key] data-key-label={ "Target " (who.name) } {
-                            b { @if times > 0 { "✓ " } (who.name) @if times > 1 { " ×" (times) } }
+                            b { (who.name) @if times > 1 { " ×" (times) } }
                             small { (self.about(who, None)) }
                         }
                     }
@@ -203,7 +209,7 @@ impl Card<'_> {
     }
 
     /// The likely side's buttons, with the other side a tap away.
-    fn candidates(&self, button: impl Fn(Figure, Option<usize>) -> Markup) -> Markup {
+    fn candidates(&self, ask: &str, button: impl Fn(Figure, Option<usize>) -> Markup) -> Markup {
         let (aim, deed) = (self.aim, self.deed());
         let heals = deed.heal.is_some() && deed.damage.is_none();
         let (likely, others): (Vec<_>, Vec<_>) =
@@ -214,17 +220,20 @@ impl Card<'_> {
         let everyone = aim.anyone || likely.is_empty();
         let shown = likely.iter().chain(others.iter().filter(|_| everyone));
         html! {
-            div.targets role="group" aria-label="Targets" {
-                @for (place, who) in (1..).zip(shown) { (button(*who, self.stage.key(place).filter(|place| *place <= 9))) }
+            div.row.whom {
+                h4.label.grow { (ask) }
                 @if takes_all {
                     button.quiet type="button" data-key=[self.stage.key("0")] data-key-label="Target all"
                         data-set=(aim.with(|aim| aim.targets.clone_from(&all))) { "All " (all.len()) }
                 }
-                @if !everyone && !others.is_empty() && (takes_all || aim.more) {
+                @if !everyone && !others.is_empty() && (deed.area.is_some() || aim.more) {
                     button.quiet type="button" data-set=(aim.with(|aim| aim.anyone = true)) {
                         @if heals { "Foes…" } @else { "Friends…" }
                     }
                 }
+            }
+            div.targets role="group" aria-label="Targets" {
+                @for (place, who) in (1..).zip(shown) { (button(*who, self.stage.key(place).filter(|place| *place <= 9))) }
             }
         }
     }
@@ -236,7 +245,11 @@ impl Card<'_> {
         let save = self.deed().save.as_ref().filter(|_| !self.is_attack()).zip(who.kit);
         let save =
             save.map(|(save, kit)| format!("{} {}", save.ability.short(), words::signed(kit.sheet.save(save.ability))));
-        let health = who.health.map(|health| format!("{} HP", health.hp + health.temp_hp));
+        // A hero's HP is already in the order, and five of them should fit in a row.
+        let health = who
+            .health
+            .filter(|_| chance.is_none() || who.side != Side::Hero)
+            .map(|health| format!("{} HP", health.hp + health.temp_hp));
         let conditions = who.conditions.iter().filter(|_| who.health.is_none()).cloned();
         let facts = chance.map(|chance| format!("hit {}", whole_percent(chance))).into_iter().chain(save).chain(health);
         facts.chain(conditions).chain(who.hidden.then(|| "hidden".into())).collect::<Vec<_>>().join(" · ")
@@ -261,7 +274,7 @@ impl Card<'_> {
         html! {
             div.chips.terms role="group" aria-label="Terms" {
                 @if rolled {
-                    @if !attacks { small.dim { "They save with" } }
+                    @if !attacks { small.dim.whose { "They save with" } }
                     (switch("advantage", terms.advantage, Some("v"), &|aim| aim.terms.advantage ^= true))
                     (switch("disadvantage", terms.disadvantage, Some("x"), &|aim| aim.terms.disadvantage ^= true))
                     (cover("half cover", Cover::Half, stage.key("o")))

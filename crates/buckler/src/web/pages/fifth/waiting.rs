@@ -34,8 +34,8 @@ fn card(stage: &Stage, prompt: &PromptView, first: bool, next: Option<&PromptId>
         div.card.ask.on[prompt.gm_only] id={ "prompt-" (prompt.id) } {
             button.about type="button" data-set=(Panel::Prompt.about(&prompt.id)) title="Keypad, force or cancel"
                 data-key=[key("w")] data-key-label="Open the first prompt" {
-                span { b { (name) } " " span.dim { (words::kind(stage, prompt.kind)) } }
-                small { (prompt.title) }
+                span { b { (name) } " " span.dim { (words::kind(stage, prompt.kind).to_lowercase()) } }
+                small { (brief(&prompt.title, name)) }
                 small.dim { (stakes(prompt)) }
             }
             @if prompt.answered {
@@ -76,6 +76,11 @@ fn entry(stage: &Stage, prompt: &PromptView, first: bool, next: Option<&PromptId
             }
         }
     }
+}
+
+/// A title, less the name that stands above it: `Orc 2: Greataxe`.
+fn brief(title: &str, name: &str) -> String {
+    title.replacen(&format!(" attacks {name}: "), ": ", 1)
 }
 
 fn stakes(prompt: &PromptView) -> String {

@@ -9,24 +9,31 @@ use crate::table::fifth::{Action, D20View, Health, PromptKind, SaveEffect, Side}
 
 /// `1d8+3 slashing + 1d6 fire`.
 pub fn dice(dice: &Expr) -> String {
-    parts(dice, Expr::to_string)
+    parts(dice, Expr::to_string, true)
 }
 
 /// `9 (1d12+3) slashing`.
 fn averaged(dice: &Expr) -> String {
-    parts(dice, |part| if part.has_dice() { format!("{} ({part})", part.average()) } else { part.to_string() })
+    parts(dice, |part| if part.has_dice() { format!("{} ({part})", part.average()) } else { part.to_string() }, true)
 }
 
-fn parts(dice: &Expr, amount: impl Fn(&Expr) -> String) -> String {
+fn parts(dice: &Expr, amount: impl Fn(&Expr) -> String, typed: bool) -> String {
     let part = |(label, part): (Option<&str>, Expr)| {
         let amount = amount(&part);
-        label.map_or(amount.clone(), |label| format!("{} {label}", amount.replace(&format!("[{label}]"), "")))
+        let Some(label) = label else { return amount };
+        let amount = amount.replace(&format!("[{label}]"), "");
+        if typed { format!("{amount} {label}") } else { amount }
     };
     dice.parts().into_iter().map(part).collect::<Vec<_>>().join(" + ")
 }
 
 pub fn signed(amount: i32) -> String {
     format!("{amount:+}").replace('-', "−")
+}
+
+/// A spell's level: `1st` to `9th`.
+pub fn ordinal(level: u8) -> String {
+    format!("{level}{}", ["st", "nd", "rd"].get(usize::from(level).wrapping_sub(1)).unwrap_or(&"th"))
 }
 
 pub fn capital(word: &str) -> String {
@@ -71,7 +78,8 @@ pub fn gist(stage: &Stage, actor: Actor, action: &Action) -> String {
     };
     let damage = action.damage.as_ref().or(action.save.as_ref().and_then(|save| save.damage.as_ref()));
     let imposed = action.conditions.union(action.save.as_ref().map(|save| save.conditions).unwrap_or_default());
-    let effect = damage.map(dice).or(action.heal.as_ref().map(|heal| format!("heals {}", dice(heal))));
+    let untyped = |dice: &Expr| parts(dice, Expr::to_string, false);
+    let effect = damage.map(untyped).or(action.heal.as_ref().map(|heal| format!("heals {}", dice(heal))));
     let effect = effect.or((!imposed.is_empty()).then(|| conditions(imposed)));
     roll.into_iter().chain(effect).collect::<Vec<_>>().join(" · ")
 }

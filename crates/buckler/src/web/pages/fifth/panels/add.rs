@@ -92,8 +92,8 @@ fn matches(stage: &Stage, search: &str) -> Markup {
 
 fn offer(id: &str, monster: &Monster, listing: &Value) -> Markup {
     html! {
-        button.match id=(id) data-command=(json!({ "combatant": listing })) aria-label={ "Add " (monster.name) } {
-            b.grow { (monster.name) }
+        button.match id=(id) data-command=(json!({ "combatant": listing })) {
+            span.grow { span.dim { "Add " } b { (monster.name) } }
             small.dim { @if let Some(challenge) = monster.challenge { "CR " (challenge) " · " } "AC " (monster.ac) " · " (monster.hp) " HP" }
         }
     }

@@ -100,7 +100,7 @@ fn form(actor: Actor, key: &str, list: &[Action], place: usize, shape: Shape) ->
             }
             div.row.end.wide {
                 @if place < list.len() { button.danger type="button" data-command=(without(actor, key, list, place)) { "Remove" } }
-                button.primary { @if place < list.len() { "Save" } @else { "Add" } }
+                button.primary { @if place < list.len() { "Save" } @else { "Put it on the sheet" } }
             }
         }
     }

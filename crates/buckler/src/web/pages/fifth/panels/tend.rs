@@ -77,16 +77,16 @@ pub fn conditions(stage: &Stage, actor: Actor) -> Markup {
         form #conditions .stack data-command=(json!({ "type": "condition", "target": actor.id })) data-clear="open" {
             // Enter in a field presses a form's first button, which must not be a condition.
             button hidden { "Add" }
-            div.grid style="--min:8rem" { @for name in names { button data-command=(json!({ "add": name })) { (name) } } }
-            div.entry { (text("One of your own", "add").hint("marked")) button { "Add" } }
             details {
-                summary { "For a time: set this first" }
+                summary { "For a set time" }
                 div.fields {
                     (number("Turns", "rounds").hint("until ended"))
                     (fields::select("Whose", "turns_of", "", [(String::new(), "Their own".to_owned())].into_iter().chain(turns_of)))
                     (fields::select("Ends at the last one's", "ends", "start", [("start", "start"), ("end", "end")]))
                 }
             }
+            div.grid style="--min:8rem" { @for name in names { button data-command=(json!({ "add": name })) { (name) } } }
+            div.entry { (text("One of your own", "add").hint("marked")) button { "Add" } }
         }
         (effects(actor))
         (whose(stage, actor))
@@ -106,18 +106,18 @@ pub fn buffs(stage: &Stage, actor: Actor, open: &Open) -> Markup {
         }
         // A gift may be for several, so its panel stays.
         form #buffs .stack data-command=(command) data-stay[is_gift] data-clear=[(!is_gift).then_some("open")] {
+            details {
+                summary { "As " (actor.name) "'s spell" }
+                div.fields {
+                    (fields::slot())
+                    @if !is_gift { label.check { input type="checkbox" name="by" value=(actor.id); "Concentrate on it" } }
+                }
+            }
             div.deeds {
                 @for preset in Buff::presets(actor.kit.sheet.level) {
                     button.choice data-command=(json!({ "name": preset.name })) aria-pressed=[to.conditions.iter().any(|name| name == preset.name).then_some("true")] {
                         b { (preset.name) } small.clipped { (preset.buff.summary()) }
                     }
-                }
-            }
-            details {
-                summary { (actor.name) " is casting it: set this first" }
-                div.fields {
-                    (fields::slot())
-                    @if !is_gift { label.check { input type="checkbox" name="by" value=(actor.id); "Concentrate on it" } }
                 }
             }
         }
