@@ -37,10 +37,13 @@ test("a party of level 9 fights an adult dragon and its minions to the end", asy
       const phone = !prompt.gm_only && phones[combatants.find(({ id }) => id === prompt.for).name];
       const person = phone || gm;
       const card = person.page.locator(`[id="prompt-${prompt.id}"]`);
-      const faces = Array.from({ length: prompt.d20?.count ?? 0 }, () => String(FACES[rolls++ % FACES.length]));
+      // The party needs its luck: Maelis must act before the first breath, and the others must live through it.
+      const lucky = prompt.kind === "save" || (phone === maelis && prompt.kind !== "defense");
+      const face = () => String(lucky ? 20 : FACES[rolls++ % FACES.length]);
+      const faces = Array.from({ length: prompt.d20?.count ?? 0 }, face);
       if (!prompt.d20 && prompt.choices.length > 0) await person.tap(starting(prompt.choices[0].label), card);
       else if (!prompt.d20) await person.tap(/^Roll for/, card);
-      else if (phone) for (const face of faces) await phone.tap(face, card);
+      else if (phone) for (const shown of faces) await phone.tap(shown, card);
       else {
         await gm.fill("d20", faces.join(" "), card);
         await gm.press("Enter");
