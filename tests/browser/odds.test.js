@@ -62,3 +62,33 @@ test("every question passes axe on a laptop and on a phone", async (t) => {
     }
   }
 });
+
+test("at the table the GM sees each hit chance, the chance of a drop and each setting's price, and no player does", async (t) => {
+  const sword = { name: "Sword", bonus: 5, damage: "1d8+3" };
+  const table = await (await startNight(t)).table({
+    settings: { monster_damage: "average" },
+    heroes: [
+      { name: "Ana", ac: 17, hp: 9, attacks: [sword] },
+      { name: "Bo", ac: 12, hp: 30 },
+    ],
+    monsters: [{ from: "orc", count: 2 }],
+  });
+  const [gm, ana] = [await table.gm(), await table.player("Ana")];
+  await gm.sees("hit 70%");
+
+  // Any hit drops Ana, so two attacks do unless both miss: 1 − 0.55².
+  await gm.tap(/Ana.*hit 45%/);
+  await gm.sees("45% to drop Ana");
+  await gm.tap(/Ana.*hit 45%/);
+  await gm.sees("70% to drop Ana");
+  await gm.screenshot("odds-at-the-table");
+
+  await ana.tap(/Sword/);
+  await ana.sees("Orc 1");
+  assert.doesNotMatch(await ana.page.locator("#page").textContent(), /\d%/);
+
+  await gm.tap(/Active Defense/);
+  for (const price of ["A foretold die stops", "A Fireball", "A critical hit for", "Bless turns", "Guidance turns"]) {
+    await gm.sees(price);
+  }
+});
