@@ -84,6 +84,13 @@ fn draw(app: &App, errand: &Errand, draft: &Draft) -> Result<Markup> {
                 }
             }
         }
+        @if let Some(id) = &errand.asked.table {
+            div.row.wrap {
+                span.dim { "To play this table on paper:" }
+                a.button target="_blank" href={ "/t/" (id) "/cards" } { "Its monsters' cards" }
+                a.button target="_blank" href={ "/t/" (id) "/reference" } { "The players' reference" }
+            }
+        }
         details.small.dim { summary { "The built-in figures are from the SRD" } @for notice in bestiary::NOTICE.lines() { p { (notice) } } }
     })
 }
