@@ -135,6 +135,28 @@ test("the GM reopens a blow that has landed, and plays the leap with no phone", 
   assert.equal((await table.who("Wren")).hp, 3);
 });
 
+test("the GM fixes a die and then a target after the blow has landed, and the recap follows", async (t) => {
+  const heroes = [GETHIN, { name: "Nesta", hp: 9 }];
+  const { table, gm, phone } = await scene(t, { heroes, foe: { name: "Boar", damage: "d8" } });
+  await threaten(gm, "Gethin");
+  await roll(phone, 7);
+  await gm.tap("It lands");
+  await gm.tap(/^Fix: Boar: 7 damage/);
+  await gm.fill("The dice showed", 2);
+  await gm.sees("Gethin: 13 → 18 HP");
+  await gm.screenshot("stonetop-fix");
+  await gm.tap("Make the fix");
+  await gm.tap(/^Fix: Gethin loses 2/);
+  await gm.tap("Nesta", dialog(gm));
+  await gm.tap("Make the fix");
+  assert.deepEqual([(await table.who("Gethin")).hp, (await table.who("Nesta")).hp], [20, 7]);
+
+  await gm.tap("Table menu");
+  await gm.tap("Recap");
+  assert.match(await gm.page.getByRole("row", { name: /Nesta/ }).innerText(), /Nesta\s+0\s+2\s/);
+  await speaksOnlyOfStonetop(gm);
+});
+
 test("a hero strikes hard on a 10+, drops to the answering blow, and comes back from Death's Door", async (t) => {
   const { table, phone } = await scene(t, { foe: { name: "Troll", damage: "d4+20" } });
   await phone.tap("Clash");

@@ -123,6 +123,11 @@ impl Game for Stonetop {
         matches!(command, Command::NewScene { .. })
     }
 
+    fn parts(command: &Command) -> Vec<Vec<&CombatantId>> {
+        let Command::Attack { attacks } = command else { return Vec::new() };
+        attacks.iter().map(|assault| assault.attacker.iter().chain(&assault.target).collect()).collect()
+    }
+
     fn strikes_out(command: &Command) -> Option<Revision> {
         if let Command::Veto { revision } = command { Some(*revision) } else { None }
     }

@@ -34,7 +34,7 @@ impl Stonetop {
             }
         }
         for (index, target, gang) in gangs {
-            let id = self.new_prompt_id(format_args!("a{index}"), cx);
+            let id = self.new_prompt_id(format_args!("a{}", cx.place(index)), cx);
             self.announce(id, target, &gang, index, cx)?;
         }
         Ok(())

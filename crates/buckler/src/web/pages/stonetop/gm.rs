@@ -8,7 +8,7 @@ use super::board::{Board, bar, pips, signed, stance};
 use super::{act, fix, sheet, tend, threaten, waiting};
 use crate::table::stonetop::{Full, Life, Side, Stonetop};
 use crate::table::{GmView, Tone};
-use crate::web::pages::{Desk, parts};
+use crate::web::pages::{Desk, history, parts};
 
 /// What the draft's `chosen` is for a threat with no attacker.
 const HAZARD: &str = "hazard";
@@ -42,7 +42,6 @@ pub fn draw(view: &GmView<Stonetop>, desk: &Desk<Stonetop>) -> Markup {
             section aria-label="Play" {
                 h2.label { "In the air" }
                 (waiting::list(&board, &view.table))
-                h2.label { "What happened" }
                 (fix::log(view, desk))
             }
         }
@@ -50,23 +49,22 @@ pub fn draw(view: &GmView<Stonetop>, desk: &Desk<Stonetop>) -> Markup {
         (sheet::add_dialog(&board))
         (sheet::edit_dialog(&board, &cast.iter().collect::<Vec<_>>(), true))
         (fix::dialog(&board, desk))
+        (history::recap(desk))
         (parts::dialog("new-scene", "A new scene", new_scene()))
     }
 }
 
 fn top(view: &GmView<Stonetop>, desk: &Desk<Stonetop>, board: &Board) -> Markup {
     let side = if board.friends.is_empty() { Side::Hero } else { Side::Monster };
-    let step = |kind: &str| json!({ "type": kind, "revision": view.revision });
     let buttons = html! {
-        button data-command=(step("undo")) data-key="u" disabled[!view.can_undo] { "Undo" }
-        @if view.can_redo { button data-command=(step("redo")) data-key="y" { "Redo" } }
+        (history::undo_and_redo(view))
         button data-set=(sheet::adder(side)) data-key="a" { "Add…" }
         button data-command=(json!({ "type": "end_threat" })) title="All Readiness is lost" { "The threat passes" }
     };
     let items = html! {
         button data-open="new-scene" { "A new scene…" }
-        a.button href={ (desk.url) "/recap" } { "Recap" }
         a.button href={ (desk.url) "/monsters" } target="_blank" { "Print the monsters" }
+        (history::recap_button())
     };
     desk.top(html! { span.tag { "Stonetop" } }, buttons, items)
 }

@@ -19,7 +19,7 @@ use maud::{Markup, PreEscaped, html};
 
 use super::{Desk, Page, Pages, Phone};
 use crate::table::stonetop::Stonetop;
-use crate::table::{GmView, SeatView, SeenLine, Table};
+use crate::table::{GmView, SeatView, Table};
 use crate::web::visit::GmVisit;
 use crate::web::{App, Result, WebError};
 
@@ -61,8 +61,4 @@ async fn cards(GmVisit(visit): GmVisit) -> Result<Markup> {
             Ok(Page::new("Monsters").assets(Stonetop::ASSETS).render(body))
         })
         .await
-}
-
-fn news(log: &[SeenLine], most: usize) -> Markup {
-    html! { ul.log { @for line in log.iter().take(most) { li { (line.text) br; small.dim { (line.detail) } } } } }
 }

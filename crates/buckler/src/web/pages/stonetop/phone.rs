@@ -6,9 +6,9 @@ use serde_json::json;
 
 use super::board::{Board, bar, pips, stance};
 use super::{act, incoming, sheet, tend};
-use crate::table::stonetop::{Asks, Full, Incoming, Life, PromptView, Stonetop};
+use crate::table::stonetop::{Asks, Full, Incoming, Life, PromptView, Side, Stonetop};
 use crate::table::{CombatantId, PromptId, SeatView};
-use crate::web::pages::{Phone, parts};
+use crate::web::pages::{Phone, history, parts};
 
 pub fn draw(view: &SeatView<Stonetop>, phone: &Phone) -> Markup {
     let board = Board::of_seat(&view.table, phone.draft);
@@ -30,7 +30,8 @@ pub fn draw(view: &SeatView<Stonetop>, phone: &Phone) -> Markup {
     html! {
         main.phone {
             (header(&board, who, phone.menu(items)))
-            (super::news(&view.log, if prompts.is_empty() { 4 } else { 1 }))
+            (history::latest(&view.log))
+            @if prompts.is_empty() { (company(&board, Some(who))) }
             div.thumb {
                 @if let Some(prompt) = asked { (question(&board, prompt)) }
                 @else if !attacks.is_empty() { (in_the_air(&board, who, &attacks)) }
@@ -43,7 +44,7 @@ pub fn draw(view: &SeatView<Stonetop>, phone: &Phone) -> Markup {
         (act::dialog(&board, prompts))
         (sheet::edit_dialog(&board, &board.own, false))
         (parts::dialog("tend", "HP and debilities", tend::tools(who)))
-        (parts::dialog("so-far", "The scene so far", html! { (company(&board)) (super::news(&view.log, usize::MAX)) }))
+        (parts::dialog("so-far", "The scene so far", html! { (company(&board, None)) (history::seen(&view.log)) }))
     }
 }
 
@@ -82,12 +83,13 @@ fn header(board: &Board, who: &Full, menu: Markup) -> Markup {
     }
 }
 
-fn company(board: &Board) -> Markup {
+/// Everyone in the scene, but for the one whose figures are at the top.
+fn company(board: &Board, but: Option<&Full>) -> Markup {
     html! {
-        ul.plain.stack.tight {
-            @for who in &board.cast {
+        ul.plain.stack.tight.company tabindex="0" aria-label="In the scene" {
+            @for who in board.cast.iter().filter(|who| but.is_none_or(|but| but.figure.id != who.id)) {
                 li.row.wrap {
-                    span { (who.name) } (board.tags(who)) span.grow {}
+                    span.hero[who.side != Side::Monster] { (who.name) } (board.tags(who)) span.grow {}
                     @if who.readiness > 0 { (pips(who.readiness)) }
                     @if let Some(friend) = board.friends.iter().find(|friend| friend.figure.id == who.id) { (friend.hp) "/" (friend.max_hp) }
                 }

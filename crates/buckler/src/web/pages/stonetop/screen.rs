@@ -6,7 +6,7 @@ use super::board::{Board, bar, pips, stance};
 use super::incoming;
 use crate::table::SeatView;
 use crate::table::stonetop::{Side, Stonetop};
-use crate::web::pages::Draft;
+use crate::web::pages::{Draft, history};
 
 pub fn draw(view: &SeatView<Stonetop>, table_name: &str) -> Markup {
     let draft = Draft::default();
@@ -46,7 +46,7 @@ pub fn draw(view: &SeatView<Stonetop>, table_name: &str) -> Markup {
                             } @else { p.dim { (line) } }
                         }
                     }
-                    (super::news(&view.log, if view.table.prompts.is_empty() { 7 } else { 3 }))
+                    (history::seen(&view.log[..view.log.len().min(if view.table.prompts.is_empty() { 7 } else { 3 })]))
                 }
             }
         }
