@@ -216,7 +216,7 @@ impl Stonetop {
         let Some(Command::Spend(Spending { hero, option, .. })) = cx.struck() else {
             return Err(Refusal::rule("only a spend can be vetoed; give its revision"));
         };
-        cx.say(self.line(Tone::Plain, &[hero], |names| {
+        cx.say(self.line(Tone::Bad, &[hero], |names| {
             let text = format!("The GM vetoes {}’s “{}”", names.of(hero), option.label());
             (text, "the Readiness is kept".to_owned())
         }));

@@ -29,7 +29,8 @@ fn a_seats_pass_means_the_same_when_it_is_worked_out_again() {
 #[test]
 fn a_die_stays_with_its_attack_when_a_fix_takes_another_out() {
     let mut scene = Scene::plain();
-    let attacks = [json!({ "attacker": "Hound 1", "target": "Wren" }), json!({ "attacker": "Hound 2", "target": "Gethin" })];
+    let attacks =
+        [json!({ "attacker": "Hound 1", "target": "Wren" }), json!({ "attacker": "Hound 2", "target": "Gethin" })];
     scene.gm(json!({ "type": "attack", "attacks": attacks }));
     scene.gm(json!({ "type": "answer", "prompt": scene.prompts()[1]["id"], "dice": [7] }));
     scene.gm(json!({ "type": "amend", "revision": 1, "command": { "type": "attack", "attacks": [attacks[1]] } }));

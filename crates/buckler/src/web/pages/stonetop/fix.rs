@@ -67,8 +67,8 @@ impl Part {
             Some(attacks) => attacks.iter_mut().filter(is_fellow).collect(),
             None => vec![&mut command],
         };
-        for fields in changed {
-            changes.iter().for_each(|(key, value)| fields[key] = value.clone());
+        for fields in changed.into_iter().filter_map(Value::as_object_mut) {
+            fields.extend(changes.iter().map(|(key, value)| ((*key).to_owned(), value.clone())));
         }
         command
     }
@@ -124,7 +124,8 @@ impl Part {
 
     /// Left blank, the dice stay as they fell.
     fn dice(&self) -> Markup {
-        let name = if self.is_attack() { format!("command.attacks.{}.dice", self.index) } else { "command.dice".to_owned() };
+        let name =
+            if self.is_attack() { format!("command.attacks.{}.dice", self.index) } else { "command.dice".to_owned() };
         let faces: Vec<_> = self.get("dice").as_array().into_iter().flatten().map(Value::to_string).collect();
         let input = html! { input name=(name) value=(faces.join(" ")) data-type="numbers" placeholder="As rolled" autocomplete="off"; };
         Fix::form(self.revision, &self.command, field("The dice showed", input))
