@@ -81,7 +81,7 @@ fn tree(text: &str) -> Result<Value, FightError> {
     value.map_err(|error| FightError::from_json(text, &error))
 }
 
-/// Undoes what word processors, phones and web pages do to code, if they have done anything.
+/// Undoes what word processors, phones and chats do to code, if they have done anything.
 fn straightened(typed: &str, single_quotes: bool) -> Option<String> {
     let plain = |c| match c {
         '“' | '”' | '„' => '"',
@@ -90,7 +90,12 @@ fn straightened(typed: &str, single_quotes: bool) -> Option<String> {
         '\u{a0}' | '\u{202f}' | '\u{3000}' | '\u{200b}' | '\u{feff}' | '\u{1a}' | '\0' => ' ',
         c => c,
     };
-    typed.chars().any(|c| plain(c) != c).then(|| typed.chars().map(plain).collect())
+    let mut text = String::with_capacity(typed.len());
+    for line in typed.split_inclusive('\n') {
+        let is_fence = line.starts_with("```");
+        text.extend(line.chars().map(|c| if is_fence && c != '\n' { ' ' } else { plain(c) }));
+    }
+    (text != typed).then_some(text)
 }
 
 fn same_characters(span: Range<usize>, from: &str, to: &str) -> Range<usize> {

@@ -37,6 +37,7 @@ fn a_file_as_people_type_it_reads_like_a_clean_one() {
     for file in [CLEAN, CLEAN_JSON] {
         let variants = [
             curled(file),
+            format!("```toml\n{file}\n```\n"),
             format!("\u{feff}{file}\u{1a}"),
             file.replace('\n', "\r\n"),
             file.replace("ac", "AC").replace("attACks", "Attacks").replace("heroes", "HEROES"),

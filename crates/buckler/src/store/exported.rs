@@ -1,5 +1,7 @@
 //! Reads an export, which anyone may have edited.
 
+use std::ops::RangeInclusive;
+
 use serde::Deserialize;
 use serde_json::{Value, value::RawValue};
 
@@ -8,8 +10,6 @@ use crate::table::Opening;
 
 pub const FORMAT: u64 = 1;
 
-/// No figure at a table is larger, so that the rules can add them up without a thought of overflow.
-const LARGEST_FIGURE: u64 = 1_000_000;
 /// What may hold larger numbers: it is checked when it is used, or only shown.
 const UNBOUNDED: &[&str] = &["command", "struck", "stat_block", "counters", "tallies", "overkill", "revision"];
 
@@ -65,7 +65,6 @@ impl Exported {
 }
 
 fn checked(part: &RawValue) -> Result<Value, String> {
-    /// Five hundred dragons hold about half of this.
     const MOST_VALUES: usize = 1_500_000;
     if !part.get().starts_with('{') {
         return Err("it is not a JSON object".into());
@@ -73,19 +72,34 @@ fn checked(part: &RawValue) -> Result<Value, String> {
     if is_crowded_json(part.get(), MOST_VALUES) {
         return Err(format!("the limit is {MOST_VALUES} values"));
     }
-    let value = serde_json::from_str(part.get()).map_err(|error| error.to_string())?;
-    match outsized("", &value) {
-        Some((key, number)) => Err(format!("`{key}` is {number}, and the limit is 1,000,000")),
-        None => Ok(value),
+    let value: Value = serde_json::from_str(part.get()).map_err(|error| error.to_string())?;
+    check_figures("", &value)?;
+    Ok(value)
+}
+
+/// What play can put under a key. The rules add these up and index by them without a thought of overflow.
+fn bounds(key: &str) -> RangeInclusive<i64> {
+    const MILLION: i64 = 1_000_000;
+    match key {
+        "successes" | "failures" => 0..=3,
+        "face" | "d20s" => 1..=20,
+        "die" => 1..=100,
+        "hp" | "max_hp" | "temp_hp" | "current_hp" => 0..=MILLION,
+        // Damage, and the DCs that come of it.
+        "rolled" | "extra" | "dc" => -1_500 * MILLION..=1_500 * MILLION,
+        _ => -MILLION..=MILLION,
     }
 }
 
-fn outsized<'a>(key: &'a str, value: &'a Value) -> Option<(&'a str, &'a Value)> {
+fn check_figures(key: &str, value: &Value) -> Result<(), String> {
     match value {
-        _ if UNBOUNDED.contains(&key) => None,
-        Value::Number(number) => number.as_f64().filter(|n| n.abs() > LARGEST_FIGURE as f64).map(|_| (key, value)),
-        Value::Array(items) => items.iter().find_map(|item| outsized(key, item)),
-        Value::Object(fields) => fields.iter().find_map(|(key, field)| outsized(key, field)),
-        _ => None,
+        _ if UNBOUNDED.contains(&key) => Ok(()),
+        Value::Number(number) if !number.as_f64().is_some_and(|number| bounds(key).contains(&(number as i64))) => {
+            Err(format!("`{key}` is {number}, and its limits are {} and {}", bounds(key).start(), bounds(key).end()))
+        }
+        Value::Array(items) if key == "d20s" && items.is_empty() => Err("`d20s` is empty".into()),
+        Value::Array(items) => items.iter().try_for_each(|item| check_figures(key, item)),
+        Value::Object(fields) => fields.iter().try_for_each(|(key, field)| check_figures(key, field)),
+        _ => Ok(()),
     }
 }

@@ -201,3 +201,14 @@ fn only_the_owner_can_read_the_host_token_and_the_database() {
         assert_eq!(file.metadata().unwrap().permissions().mode() & 0o077, 0, "{file:?}");
     }
 }
+
+#[test]
+fn an_export_with_a_figure_that_no_play_could_reach_is_refused() {
+    let store = Arc::new(Store::in_memory());
+    let export = store.export(&ana_alone(&store).header().id).unwrap();
+    for (key, sound, wild) in [("ac", 15, i32::MAX), ("hp", 9000, -1), ("successes", 0, 255)] {
+        let edited = export.replace(&format!(r#""{key}":{sound}"#), &format!(r#""{key}":{wild}"#));
+        let refusal = store.import(&edited, [0; 32]).map(drop).unwrap_err().to_string();
+        assert!(refusal.contains(&format!("`{key}` is {wild}")), "{refusal}");
+    }
+}
