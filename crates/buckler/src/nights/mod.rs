@@ -1,6 +1,7 @@
 //! Whole nights of both games, made up from a seed. `NIGHTS=0..10000` plays more of them, and `NIGHTS=7..8` one.
 
 mod chance;
+mod formats;
 mod night;
 mod people;
 mod secrets;

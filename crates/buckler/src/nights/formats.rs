@@ -1,0 +1,158 @@
+//! What each released version stored, in `tests/formats/VERSION`. Every later version must open it whole.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use buckler_rules::d20::Edition;
+use serde_json::{Value, json};
+
+use super::chance::Chance;
+use super::people::{self, look};
+use super::whim::list;
+use super::{Trail, night, opening, state, viewers};
+use crate::store::library::LibraryEntry;
+use crate::store::saved::Saved;
+use crate::store::token::Token;
+use crate::store::{Folder, Store};
+use crate::table::{Table, Viewer};
+
+const LIBRARY_MONSTER: &str = "Fen Drake";
+
+fn formats() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/formats")
+}
+
+/// The facts of a table, without the wording that a later version may better.
+fn facts(table: &Table) -> Value {
+    fn only(rows: &Value, keys: &str) -> Value {
+        let row = |row: &Value| keys.split(' ').filter_map(|key| Some((key, row.get(key)?.clone()))).collect::<Value>();
+        list(rows).iter().map(row).collect()
+    }
+    let seen = |viewer| {
+        let view = look(table, viewer);
+        let figures =
+            "id name hp max_hp temp_hp state conditions readiness hidden ac armor initiative portent counters";
+        json!({
+            "revision": view["revision"],
+            "combatants": only(&view["combatants"], figures),
+            "prompts": only(&view["prompts"], "id kind for modifier dc"),
+            "prepared": only(&view["prepared"], "title"),
+            "log": only(&view["log"], "text detail"),
+        })
+    };
+    viewers(table).iter().map(seen).collect()
+}
+
+/// The path of something in `old` that `new` lacks, or has otherwise.
+fn lost(old: &Value, new: &Value) -> Option<String> {
+    let within = |key: &dyn std::fmt::Display, old, new| lost(old, new).map(|rest| format!("/{key}{rest}"));
+    match (old, new) {
+        (Value::Object(old), Value::Object(_)) => old.iter().find_map(|(key, old)| within(key, old, &new[key])),
+        (Value::Array(old), Value::Array(new)) if old.len() == new.len() => {
+            old.iter().zip(new).enumerate().find_map(|(place, (old, new))| within(&place, old, new))
+        }
+        _ => (old != new).then(|| format!(": {old} is now {new}")),
+    }
+}
+
+fn read_json(path: PathBuf) -> Value {
+    serde_json::from_str(&fs::read_to_string(path).unwrap()).unwrap()
+}
+
+fn assert_whole(store: &Arc<Store>, id: &str, expected: &Value) {
+    let mut saved = Saved::open(store.clone(), id).unwrap();
+    assert_eq!(lost(&expected["facts"], &facts(saved.table())), None);
+    assert_eq!(lost(&expected["state"], &json!(state(saved.table()))), None);
+    night::answer_everything(saved.table(), &Trail::default());
+
+    let (end, mut undone) = (state(saved.table()), 0);
+    while saved.submit(&Viewer::Gm, &json!({"type": "undo"}), None).is_ok() {
+        undone += 1;
+    }
+    assert!(undone > 20 && saved.table().log(1).is_empty());
+    for _ in 0..undone {
+        saved.submit(&Viewer::Gm, &json!({"type": "redo"}), None).unwrap();
+    }
+    assert!(state(saved.table()) == end);
+}
+
+#[test]
+fn what_every_version_stored_opens_whole() {
+    let versions: Vec<_> = fs::read_dir(formats()).unwrap().map(|entry| entry.unwrap().path()).collect();
+    assert!(!versions.is_empty());
+    for version in versions {
+        let (expected, scratch) = (read_json(version.join("expected.json")), tempfile::tempdir().unwrap());
+        fs::copy(version.join("buckler.sqlite"), scratch.path().join("buckler.sqlite")).unwrap();
+        let store = Arc::new(night::hold(&scratch));
+        assert_eq!(store.tables().unwrap().len(), list(&expected["tables"]).len());
+        let monster = store.look_up(LIBRARY_MONSTER, Edition::default()).unwrap();
+        assert_eq!(lost(&expected["monster"], &json!(monster)), None);
+
+        for table in list(&expected["tables"]) {
+            let text = |key: &str| table[key].as_str().unwrap();
+            let saved = Saved::open(store.clone(), text("id")).unwrap();
+            assert!(saved.header().gm_token == Token::well_formed(text("gm_token")).unwrap().hash());
+            assert!(saved.seats().iter().any(|seat| seat.claimed) && store.keys(text("id")).unwrap().contains("1"));
+            assert_whole(&store, text("id"), table);
+
+            let copies = Arc::new(Store::in_memory());
+            let copy = copies.import(&fs::read_to_string(version.join(text("export"))).unwrap(), [0; 32]).unwrap();
+            assert_whole(&copies, &copy.id, table);
+        }
+    }
+}
+
+/// Plays a night that ends with many questions open, and scores how many kinds of thing it holds.
+fn rich_night(seed: u64) -> (usize, Vec<(Viewer, Value)>) {
+    const COMMANDS: usize = 90;
+    let (mut table, mut chance) = (Table::new(opening(seed, &[]), [7; 32]), Chance::new(seed));
+    let mut sent: Vec<(Viewer, Value)> = Vec::new();
+    let mut send = |table: &mut Table, by: Viewer, command: Value| {
+        if let Some(record) = table.decide(&by, &command).ok().and_then(|decision| decision.record) {
+            table.commit(record).unwrap();
+            sent.push((by, command));
+        }
+    };
+    let prepare = json!({"type": "add", "combatant": {"from": "ghoul", "count": 2}, "prepared": "The barrow"});
+    send(&mut table, Viewer::Gm, prepare);
+    while table.revision(&Viewer::Gm) < COMMANDS as u64 {
+        let by = people::someone(&table, &mut chance);
+        let command = people::command(&table, &by, &mut chance, usize::MAX);
+        send(&mut table, by, command);
+    }
+    let view = look(&table, &Viewer::Gm);
+    let prompts: BTreeSet<_> = list(&view["prompts"]).iter().map(|prompt| prompt["kind"].as_str()).collect();
+    let commands: BTreeSet<_> = sent.iter().filter_map(|(_, command)| command["type"].as_str()).collect();
+    let has_history = ["amend", "strike_out", "undo"].iter().all(|kind| commands.contains(kind));
+    (usize::from(has_history) * (4 * prompts.len() + commands.len()), sent)
+}
+
+#[test]
+#[ignore = "it writes this version's folder in tests/formats, which is done once for each release"]
+fn keep_this_versions_format() {
+    let (version, scratch) = (formats().join(env!("CARGO_PKG_VERSION")), tempfile::tempdir().unwrap());
+    fs::create_dir_all(&version).unwrap();
+    let store = Arc::new(night::hold(&scratch));
+    let mut monster = buckler_statblock::bestiary::monster(Edition::default(), "adult green dragon").unwrap().clone();
+    monster.name = LIBRARY_MONSTER.into();
+    let entry = LibraryEntry { name: monster.name.clone(), json: json!(monster).to_string() };
+    store.put_monsters(Edition::default(), &[entry]).unwrap();
+
+    let tables = [(0, "fifth.json"), (1, "stonetop.json")].map(|(first, export)| {
+        let (_, sent) = (first..80).step_by(2).map(rich_night).max_by_key(|(score, _)| *score).unwrap();
+        let created = store.create("A night to remember", opening(first, &[]), [7; 32], &[]).unwrap();
+        let mut saved = Saved::open(store.clone(), &created.id).unwrap();
+        saved.seat(saved.table().heroes()[0].id.clone(), Token::random().hash()).unwrap();
+        for (key, (by, command)) in (1..).zip(&sent) {
+            saved.submit(by, command, Some(&format!("{key}"))).unwrap();
+        }
+        fs::write(version.join(export), store.export(&created.id).unwrap()).unwrap();
+        let (facts, state) = (facts(saved.table()), state(saved.table()));
+        json!({"id": created.id, "gm_token": created.gm_token, "export": export, "facts": facts, "state": state})
+    });
+    fs::write(version.join("expected.json"), format!("{}\n", json!({"monster": monster, "tables": tables}))).unwrap();
+    let backup = Folder::choose(Some(scratch.path().into())).unwrap().back_up(None).unwrap();
+    fs::copy(backup, version.join("buckler.sqlite")).unwrap();
+}
