@@ -11,6 +11,8 @@ mod report;
 mod run;
 mod setup;
 mod tally;
+#[cfg(test)]
+mod tests;
 mod tune;
 mod variant;
 

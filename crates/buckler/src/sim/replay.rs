@@ -64,7 +64,7 @@ impl Replay {
         };
         let mut bout = Bout::new(plan, Chronicle::default());
         let ending = bout.play(seed, number);
-        let mut teller = Teller { plan, ending, log: Vec::new(), initiative: Vec::new() };
+        let mut teller = Teller { plan, ending, log: Vec::new(), aside: false };
         bout.into_witness().notes.into_iter().for_each(|(note, _)| teller.tell(note));
         Self { number: number + 1, outcome: ending.outcome, rounds: ending.rounds, log: teller.log }
     }
@@ -90,35 +90,45 @@ struct Teller<'p> {
     plan: &'p Plan,
     ending: Ending,
     log: Vec<Passage>,
-    initiative: Vec<(i32, usize)>,
+    /// The last line was about something else, so damage starts a new one.
+    aside: bool,
 }
 
 impl Teller<'_> {
     fn tell(&mut self, note: Note) {
         let plan = self.plan;
         let name = |who| plan.name(who);
+        if self.aside && matches!(note, Note::Hurt { .. }) {
+            self.line(String::new());
+        }
         match note {
-            Note::Initiative { who, total } => self.initiative.push((-total, who)),
-            Note::Round(round) => {
-                self.tell_initiative();
-                self.head(format!("Round {round}"));
+            Note::Initiative { who, total } => {
+                if self.log.is_empty() {
+                    self.head("Initiative".into());
+                }
+                self.more(format!("{} {total}.", name(who)));
             }
+            Note::Turn(who) if self.log.len() == 1 && self.log[0].lines.is_empty() => {
+                self.line(format!("It is {}'s turn.", name(who)))
+            }
+            Note::Round(round) => self.head(format!("Round {round}")),
             Note::Recharge { who, name: what, back: true } => self.line(format!("{}'s {what} recharges.", name(who))),
             Note::Uses { who, what }
                 if what.is_hostile() && what.action.bonus.is_none() || what.heals() || what.action.slot.is_some() =>
             {
                 let verb = if what.action.spell && !what.again { "casts" } else { "uses" };
-                let level = what.action.slot.map(|level| format!(" at level {level}")).unwrap_or_default();
+                let level = at_level(what.action.slot);
                 self.line(format!("{} {verb} {}{level}.", name(who), what.action.name));
             }
-            Note::Attack { by, at, what, throw, outcome, .. } => {
+            Note::Attack { by, at, what, throw, outcome, pack_tactics } => {
+                let pack = if pack_tactics { " and Pack Tactics" } else { "" };
                 let (sum, with) = (sum(throw, throw.holder != by, "defense"), &what.action.name);
-                self.line(format!("{} attacks {} with {with}: {} {sum}.", name(by), name(at), verdict(outcome)));
+                self.line(format!("{} attacks {} with {with}{pack}: {} {sum}.", name(by), name(at), verdict(outcome)));
             }
             Note::Reacts { who, with, outcome } => {
                 self.more(format!("{} uses {}: {}.", name(who), with.title(), verdict(outcome)))
             }
-            Note::Rider { name, .. } => self.more(format!("With {name}.")),
+            Note::Rider { name, slot } => self.more(format!("With {name}{}.", at_level(slot))),
             Note::Save { who, against, throw, outcome } => {
                 let verb = match outcome {
                     SaveOutcome::CriticalHit => "critically fails to resist",
@@ -138,6 +148,7 @@ impl Teller<'_> {
             Note::Falls { who, now } => {
                 self.more(format!("{} {}.", name(who), if now.life == Life::Dead { "dies" } else { "falls" }))
             }
+            Note::Stands { who, now } => self.more(format!("{} stays up {}.", name(who), hp(now))),
             Note::DeathSave { who, face, now } => {
                 let result = match now.life {
                     Life::Up => "back up with 1 HP".into(),
@@ -150,24 +161,16 @@ impl Teller<'_> {
                 let conditions: Vec<_> = conditions.iter().map(|condition| condition.name()).collect();
                 self.more(format!("{} is {}.", name(who), conditions.join(" and ")));
             }
+            Note::Ends { who, name: what, by_hand: true } => self.line(format!("{} recovers: {what} ends.", name(who))),
             Note::Ends { who, name: what, .. } => self.line(format!("{}: {what} ends.", name(who))),
             Note::Over => self.head(match self.ending {
                 Ending { outcome: Outcome::Win, hp_left, .. } => format!("The party wins, with {hp_left} HP left"),
                 Ending { outcome: Outcome::Wipe, .. } => "The party is wiped out".into(),
                 Ending { rounds, .. } => format!("A draw, after {rounds} rounds"),
             }),
-            _ => {}
+            _ => return,
         }
-    }
-
-    fn tell_initiative(&mut self) {
-        self.initiative.sort_unstable();
-        let all: Vec<_> =
-            self.initiative.drain(..).map(|(total, who)| format!("{} {}", self.plan.name(who), -total)).collect();
-        if !all.is_empty() {
-            self.head("Initiative".into());
-            self.line(all.join(", "));
-        }
+        self.aside = matches!(note, Note::Save { .. } | Note::Ends { .. });
     }
 
     fn head(&mut self, heading: String) {
@@ -181,7 +184,7 @@ impl Teller<'_> {
     /// Goes on with the last line.
     fn more(&mut self, sentence: String) {
         match self.log.last_mut().and_then(|passage| passage.lines.last_mut()) {
-            Some(line) => *line = format!("{line} {sentence}"),
+            Some(line) => *line = format!("{line} {sentence}").trim_start().to_owned(),
             None => self.line(sentence),
         }
     }
@@ -199,6 +202,10 @@ fn sum(Throw { face, total, dc, .. }: Throw, inverted: bool, inverted_name: &str
     let natural = if face == 1 || face == 20 { format!(", natural {face}") } else { String::new() };
     let name = if inverted { format!("{inverted_name} ") } else { String::new() };
     format!("({name}{total} vs {dc}{natural})")
+}
+
+fn at_level(slot: Option<u8>) -> String {
+    slot.map(|level| format!(" at level {level}")).unwrap_or_default()
 }
 
 fn hp(now: Vitals) -> String {

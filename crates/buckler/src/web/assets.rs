@@ -32,6 +32,8 @@ const ASSETS: &[(&str, &str)] = assets![
     "render.js",
     "send.js",
     "stonetop.css",
+    "simulate.css",
+    "simulate.js",
     "stream.js",
 ];
 

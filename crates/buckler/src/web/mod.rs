@@ -103,15 +103,20 @@ impl App {
         tokio::task::spawn_blocking(move || work(&app)).await.map_err(WebError::internal)?
     }
 
-    /// Makes a table of a fight's text, in which `from` names a monster and never a file. It blocks.
-    fn create_table(&self, text: &str, fallback_name: &str) -> Result<Created> {
+    /// Reads a fight's text, in which `from` names a monster and never a file. It blocks.
+    fn read_fight(&self, text: &str) -> Result<Fight> {
         let lookup = |name: &str, edition| self.store.look_up(name, edition);
-        let fight = Fight::read(text, Options { lookup: Some(&lookup), ..Options::default() }).map_err(|error| {
+        Fight::read(text, Options { lookup: Some(&lookup), ..Options::default() }).map_err(|error| {
             let line =
                 error.span.as_ref().and_then(|span| text.get(..span.start)).map(|before| before.split('\n').count());
             let place = line.filter(|_| text.contains('\n')).map(|line| format!("line {line}: "));
             WebError::invalid("bad_fight", format!("{}{error}", place.unwrap_or_default()))
-        })?;
+        })
+    }
+
+    /// Makes a table of a fight's text. It blocks.
+    fn create_table(&self, text: &str, fallback_name: &str) -> Result<Created> {
+        let fight = self.read_fight(text)?;
         Ok(self.store.create(&table_name(&fight, fallback_name), fight.opening, self.new_seed(), &[])?)
     }
 }

@@ -59,7 +59,6 @@ impl<'p, W: Witness<'p>> Bout<'p, W> {
             self.note(Note::Rolled);
             for dart in 0..darts {
                 let Some(at) = (if dart == 0 { Some(first) } else { self.pick(by, it) }) else { break };
-                self.note(Note::Aims(at));
                 self.deal(by, at, damage, it.action.source(), false);
             }
             return true;
@@ -69,7 +68,6 @@ impl<'p, W: Witness<'p>> Bout<'p, W> {
         let any = !caught.is_empty();
         if any {
             self.begin(by, it);
-            caught.iter().for_each(|caught| self.note(Note::Aims(caught.who)));
             self.catch(by, it, &mut caught);
             self.let_concentration_lapse();
         }

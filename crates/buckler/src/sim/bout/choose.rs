@@ -139,7 +139,6 @@ impl<'p, W: Witness<'p>> Bout<'p, W> {
         let amount = it.action.heal.as_ref().and_then(|dice| dice.total(&mut self.cup).ok()).unwrap_or(0);
         self.note(Note::Rolled);
         for friend in &caught {
-            self.note(Note::Aims(friend.who));
             self.restore(friend.who, amount.clamp(0, i32::MAX.into()) as i32);
         }
         self.caught = caught;

@@ -63,6 +63,7 @@ impl<'p, W: Witness<'p>> Bout<'p, W> {
                 .is_some_and(|dc| self.endures(by, who, "the killing blow", dc, Purpose::Escape));
         if stands {
             self.field.standings[who].vitals.settle(Life::Up);
+            self.note(Note::Stands { who, now: self.field.standings[who].vitals });
         }
         stands
     }

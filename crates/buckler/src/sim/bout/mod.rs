@@ -17,6 +17,8 @@ use super::plan::{Cost, Initiative, MONSTERS, PARTY, Plan};
 
 /// Room for the effects that may lie on each combatant at once.
 const MARKS_EACH: usize = 16;
+/// More than any total, so that counting down from it sorts the highest first.
+const TOP_INITIATIVE: i32 = i16::MAX as i32;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -172,11 +174,15 @@ impl<'p, W: Witness<'p>> Bout<'p, W> {
                     face as i32 + bonus + d4s
                 }
             };
-            self.note(Note::Initiative { who, total });
-            let (lateness, tie_break) = ((i32::from(i16::MAX) - total) as u64, self.cup.word() >> 32);
+            let (lateness, tie_break) = ((TOP_INITIATIVE - total) as u64, self.cup.word() >> 32);
             self.order.push(lateness << 48 | tie_break << 16 | who as u64);
         }
         self.order.sort_unstable();
+        for key in &self.order {
+            self.cup
+                .witness
+                .notes(Note::Initiative { who: usize::from(*key as u16), total: TOP_INITIATIVE - (key >> 48) as i32 });
+        }
         None
     }
 

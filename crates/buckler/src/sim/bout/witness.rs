@@ -80,8 +80,6 @@ pub enum Note<'p> {
     },
     /// Damage or healing has been rolled.
     Rolled,
-    /// What needs no roll to hit is aimed at someone.
-    Aims(usize),
     /// With no throw, it failed unrolled.
     Save {
         who: usize,
@@ -106,6 +104,11 @@ pub enum Note<'p> {
         now: Vitals,
     },
     Falls {
+        who: usize,
+        now: Vitals,
+    },
+    /// Undead Fortitude has kept it up.
+    Stands {
         who: usize,
         now: Vitals,
     },

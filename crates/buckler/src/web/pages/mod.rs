@@ -46,6 +46,7 @@ mod join;
 mod layout;
 mod odds;
 pub mod parts;
+mod simulate;
 mod stonetop;
 mod table;
 
@@ -63,5 +64,6 @@ pub fn routes() -> Router<App> {
         .merge(invite::routes())
         .merge(bestiary::routes())
         .merge(odds::routes())
+        .merge(simulate::routes())
         .merge(stonetop::routes())
 }

@@ -142,7 +142,7 @@ impl<'a, 'b> Play<'a, 'b> {
             (Some(Test::Strike(strike)), _) => holds(&strike.target, &|who| who.is_dead()),
             (_, Some(throw)) => !holds(&throw.saver, &|who| match throw.purpose {
                 Purpose::Concentration => who.conditions().contains(Condition::Concentrating),
-                Purpose::Repeat => who.effects.iter().any(|effect| effect.name == throw.against),
+                Purpose::Repeat => !who.is_dead() && who.effects.iter().any(|effect| effect.name == throw.against),
                 Purpose::Blast { .. } | Purpose::UndeadFortitude => !who.is_dead(),
             }),
             _ => false,

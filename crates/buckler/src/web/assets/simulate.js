@@ -1,0 +1,121 @@
+// Runs the simulator whenever the page's question changes, and moves fights into and out of the builder.
+
+import { draft, replaceDraft } from "./draft.js";
+import { readFile } from "./fields.js";
+import { morph } from "./morph.js";
+import { toast } from "./notices.js";
+import { enqueue, page, refresh } from "./render.js";
+import { post, reason, send } from "./send.js";
+
+/** The body's renewals leave it alone. */
+const result = Object.assign(document.createElement("div"), { className: "stack" });
+result.dataset.keep = "";
+
+/** @type {string | undefined} */
+let asked;
+let run = new AbortController();
+
+/** Drops the run in hand, which stops it on the server too, and starts one for the question as it now stands. */
+async function follow() {
+  const answer = /** @type {HTMLElement} */ (document.getElementById("answer"));
+  if (result.parentNode !== answer) answer.append(result);
+  if (answer.dataset.question === asked) return;
+  asked = answer.dataset.question;
+  run.abort();
+  run = new AbortController();
+  const { signal } = run;
+  result.setAttribute("aria-busy", "true");
+  try {
+    const options = { method: "POST", body: asked, headers: { "Content-Type": "application/json" }, signal };
+    const response = await fetch(answer.dataset.run ?? "", options);
+    if (!response.ok || !response.body)
+      return explain(reason({ status: response.status, text: await response.text() }));
+    for await (const markup of events(response.body)) {
+      morph(result, markup);
+      result.removeAttribute("aria-busy");
+    }
+  } catch {
+    if (signal.aborted) return;
+    explain("Buckler did not answer. Trying again…");
+    asked = undefined;
+    setTimeout(follow, 2000);
+  }
+}
+
+/**
+ * `EventSource` cannot post, so the events are read here.
+ * @param {ReadableStream<Uint8Array>} body
+ * @returns {AsyncGenerator<string>}
+ */
+async function* events(body) {
+  const [reader, decoder] = [body.getReader(), new TextDecoder()];
+  let rest = "";
+  for (let read = await reader.read(); !read.done; read = await reader.read()) {
+    const parts = (rest + decoder.decode(read.value, { stream: true })).split("\n\n");
+    rest = parts.pop() ?? "";
+    for (const part of parts) yield JSON.parse(part.slice("data:".length));
+  }
+}
+
+/** @param {string} message */
+function explain(message) {
+  const textContent = message.charAt(0).toUpperCase() + message.slice(1);
+  result.replaceChildren(Object.assign(document.createElement("p"), { className: "note", role: "alert", textContent }));
+  result.removeAttribute("aria-busy");
+}
+
+/** @param {() => Promise<object>} fetchFight */
+function load(fetchFight) {
+  enqueue(() =>
+    fetchFight().then(
+      (fight) => replaceDraft({ ...draft, fight }),
+      (error) => toast(error.message),
+    ),
+  );
+}
+
+async function download() {
+  const reply = await post("/simulate/write", JSON.stringify(draft.fight));
+  if (reply?.status !== 200) return toast(reply ? reason(reply) : "Buckler did not answer.");
+  const href = URL.createObjectURL(new Blob([reply.text], { type: "application/toml" }));
+  Object.assign(document.createElement("a"), { href, download: "fight.toml" }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+page.addEventListener("click", ({ target }) => {
+  const button = target instanceof Element ? target.closest("button") : null;
+  if (button?.id === "download") enqueue(download);
+  else if (button?.id === "renew") refresh();
+  else if (button?.id === "stop") {
+    run.abort();
+    result.removeAttribute("aria-busy");
+    button.remove();
+  }
+});
+
+page.addEventListener("change", ({ target }) => {
+  if (target instanceof HTMLInputElement && target.id === "open-fight" && target.files?.[0]) {
+    const file = target.files[0];
+    load(async () => send("/simulate/read", await readFile(file)));
+    target.value = "";
+  } else if (target instanceof HTMLSelectElement && target.id === "table-party" && target.value) {
+    const url = `/simulate/party/${target.value}`;
+    load(async () => ({ ...draft.fight, ...(await send(url, {})) }));
+    target.value = "";
+  }
+});
+
+// Enter takes the first match, once the matches for what was typed have been drawn.
+page.addEventListener("submit", (event) => {
+  event.preventDefault();
+  enqueue(() => {
+    /** @type {HTMLElement | null} */ (page.querySelector(".match"))?.click();
+    return false;
+  });
+});
+
+const first = document.getElementById("builder")?.dataset.fight;
+if (first && !draft.fight) replaceDraft({ ...draft, fight: JSON.parse(first) });
+if (!first) window.addEventListener("focus", refresh);
+document.addEventListener("buckler:render", follow);
+follow();

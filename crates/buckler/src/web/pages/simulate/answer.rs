@@ -1,0 +1,131 @@
+//! How the fight ends, in figures and charts.
+
+use maud::{Markup, html};
+
+use super::options::comparison_title;
+use crate::odds::percent;
+use crate::sim::{Chance, Replay, Report, Tuning, Variant, grouped};
+use crate::web::pages::chart::{Bar, BarChart};
+
+const MOST_BARS: usize = 24;
+
+pub struct Answer<'a> {
+    pub report: Report,
+    pub compared: Option<(&'a Variant, Report)>,
+    pub tuning: Option<&'a Tuning>,
+    /// A typical fight and the worst. They come with the last answer.
+    pub replays: Option<[Replay; 2]>,
+    pub warning: Option<String>,
+}
+
+impl Answer<'_> {
+    pub fn draw(&self) -> Markup {
+        let report = &self.report;
+        let rounds = format!("Rounds: {:.1} on average", report.mean_rounds);
+        let hp_left = format!("HP left: {} on average", percent(report.mean_hp_left));
+        html! {
+            (self.headlines())
+            @if let Some(tuning) = self.tuning { (tuned(tuning)) }
+            div #charts .halves {
+                (BarChart { title: &rounds, axis: "round", bars: bars(report.round_bars(MOST_BARS), 0), ..BarChart::default() }.render())
+                (BarChart { title: &hp_left, axis: "HP left", bars: bars(report.hp_bars(), 1), ..BarChart::default() }.render())
+            }
+            (combatants(report))
+            div #small-print .card.stack.tight {
+                @if !report.not_modelled.is_empty() {
+                    h2.label { "Not modelled" }
+                    ul.small { @for gap in &report.not_modelled { li { b { (gap.who) ": " } (gap.what.join(", ")) } } }
+                }
+                h2.label { "Assumed" }
+                ul.small.dim { @for sentence in &report.assumptions { li { (sentence) } } }
+            }
+            @for (title, replay) in ["A typical fight", "The worst fight"].into_iter().zip(self.replays.iter().flatten()) {
+                details.card.replay {
+                    summary { (title) }
+                    @for passage in &replay.log {
+                        h3.label { (passage.heading) }
+                        @for line in &passage.lines { p.small { (line) } }
+                    }
+                }
+            }
+        }
+    }
+
+    fn headlines(&self) -> Markup {
+        let report = &self.report;
+        html! {
+            div #headlines .card.stack.tight {
+                dl.chances {
+                    @for (place, (name, chance)) in report.headlines().into_iter().enumerate() {
+                        div {
+                            dt { (name) }
+                            dd { b.serif.good[place == 0].bad[place > 1 && chance.chance >= 0.05] { (chance.percent()) } small.dim { (chance.interval()) } }
+                            @if let Some((_, other)) = &self.compared {
+                                @let other = other.headlines()[place].1;
+                                dd.other title=(other.interval()) { (other.percent()) " " small.dim { (other.shift_from(chance)) } }
+                            }
+                        }
+                    }
+                }
+                @if let Some((variant, _)) = &self.compared {
+                    small { "Under each line: the same dice with " b { (comparison_title(variant)) } ", and the change in points." }
+                }
+                div.row.progress {
+                    small.dim.grow { (grouped(report.fights)) " fights, with 95% intervals" }
+                    @if self.replays.is_none() { button.quiet #stop type="button" { "Stop refining" } }
+                }
+                @if self.replays.is_some() {
+                    p.unseen role="status" { "The party wins " (percent(report.party_wins)) " of fights, and is wiped out in " (percent(report.wipe)) "." }
+                }
+                @for note in report.explanation.iter().chain(&self.warning) { p.note.small { (note) } }
+            }
+        }
+    }
+}
+
+/// The first `alarming` of them are in the colour of danger.
+fn bars(all: Vec<(String, f64)>, alarming: usize) -> Vec<Bar> {
+    let bar = |(place, (label, chance))| Bar { label, chance, beside: None, alarming: place < alarming };
+    all.into_iter().enumerate().map(bar).collect()
+}
+
+fn cell(chance: Option<Chance>) -> Markup {
+    html! { td.number { @if let Some(chance) = chance { (chance.percent()) small.dim { (chance.interval()) } } } }
+}
+
+fn combatants(report: &Report) -> Markup {
+    html! {
+        div #combatants .card {
+            table {
+                thead { tr { td {} th.number { "Drops" } th.number { "Dies" } th.number { "Deals" } th.number { "Takes" } } }
+                tbody {
+                    @for row in &report.combatants {
+                        tr {
+                            th scope="row" { (row.label()) }
+                            (cell(row.down))
+                            (cell(row.dies))
+                            td.number { (format!("{:.0}", row.dealt)) }
+                            td.number { (format!("{:.0}", row.taken)) }
+                        }
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn tuned(tuning: &Tuning) -> Markup {
+    html! {
+        div #tuning .card.stack.tight {
+            p { b { (tuning.verdict()) } }
+            table {
+                thead { tr { th { (tuning.monster) } th.number { "Wipe" } th.number { "Someone dies" } } }
+                tbody {
+                    @for trial in &tuning.trials {
+                        tr { th scope="row" { "×" (trial.count) } (cell(Some(trial.wipe))) (cell(Some(trial.anyone_dies))) }
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,62 @@
+// The fight builder, and how a table's fight ends from where it stands.
+
+import assert from "node:assert/strict";
+import { readFile } from "node:fs/promises";
+import { test } from "node:test";
+import { LAPTOP, PHONE, startNight } from "./harness.js";
+
+const FINAL = "100,000 fights";
+const wipe = (gm) => gm.page.locator(".chances b").nth(3);
+
+/** Opens the builder on a duel, which even a debug build plays quickly. */
+async function duel(night, device = LAPTOP) {
+  const gm = await night.host("/simulate", device);
+  await gm.sees("Party wins");
+  const fight = `[[heroes]]\nname = "Ana"\nac = 18\nhp = 20\nattacks = [{ bonus = 9, damage = "20" }]\n[[monsters]]\nfrom = "orc"`;
+  await gm.page
+    .locator("#open-fight")
+    .setInputFiles({ name: "a.toml", mimeType: "text/plain", buffer: Buffer.from(fight) });
+  await gm.page.getByRole("rowheader", { name: "Ana" }).waitFor();
+  return gm;
+}
+
+test("the answer follows the monsters, and says what is missing", async (t) => {
+  const gm = await duel(await startNight(t));
+  const before = Number.parseFloat(await wipe(gm).innerText());
+  await gm.fill("Add a monster", "ogre");
+  await gm.press("Enter");
+  await gm.page.getByRole("rowheader", { name: "Ogre" }).waitFor();
+  assert.ok(Number.parseFloat(await wipe(gm).innerText()) > before + 10);
+
+  await gm.tap("Remove Ogre");
+  await gm.tap("Remove orc");
+  await gm.sees("This fight has no monsters");
+});
+
+test("it compares, tunes and replays, on a phone too", async (t) => {
+  const gm = await duel(await startNight(t), PHONE);
+  await gm.page.getByLabel("Compare with").selectOption("ua");
+  await gm.sees("the same dice with the Unearthed Arcana numbers");
+  await gm.tap("Tune orc");
+  await gm.sees("keeps the chance of a wipe under 5%");
+  await gm.page.getByText(FINAL).waitFor({ timeout: 60_000 });
+  await gm.page.getByText("The worst fight").click();
+  await gm.sees("The party is wiped out");
+  await gm.checkAccessibility();
+});
+
+test("a fight leaves the builder as a file or a table, and comes back wounded", async (t) => {
+  const night = await startNight(t);
+  const gm = await duel(night);
+  await gm.tap("One more orc");
+  const [download] = await Promise.all([gm.page.waitForEvent("download"), gm.tap("Download")]);
+  assert.match(await readFile(await download.path(), "utf8"), /\[\[monsters\]\]\ncount = 2\nfrom = "orc"/);
+
+  await gm.tap("Open as a table");
+  const table = await night.tableOf(gm);
+  await table.command({ type: "damage", target: "Ana", amount: "19" });
+  await gm.visit(`/simulate?table=${table.id}`);
+  await gm.sees("1 / 20");
+  await gm.sees("Party wins");
+  assert.ok(Number.parseFloat(await wipe(gm).innerText()) > 40);
+});
