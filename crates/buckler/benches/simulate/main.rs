@@ -5,13 +5,8 @@
 use std::process::{Command, ExitCode, Stdio};
 use std::time::{Duration, Instant};
 
-mod hard_wired {
-    include!("hard_wired.rs");
-
-    pub fn run() {
-        main();
-    }
-}
+#[rustfmt::skip]
+mod hard_wired;
 
 const FIGHTS: u64 = 1_000_000;
 const TRIES: usize = 3;
@@ -20,7 +15,7 @@ const REFERENCE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/samples/four-again
 fn main() -> ExitCode {
     // The baseline is a program that takes a number of fights, so this one becomes it when given one.
     if std::env::args().nth(1).is_some_and(|word| word.parse::<u64>().is_ok()) {
-        hard_wired::run();
+        hard_wired::main();
         return ExitCode::SUCCESS;
     }
     let mut baseline = Command::new(std::env::current_exe().unwrap());
