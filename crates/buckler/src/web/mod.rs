@@ -28,7 +28,8 @@ use axum::middleware::{from_fn, from_fn_with_state, map_response};
 use axum::routing::get;
 use buckler_rules::d20::{Edition, RuleSet};
 use tokio::net::TcpListener;
-use tower_http::compression::{CompressionLayer, CompressionLevel};
+use tower_http::compression::predicate::SizeAbove;
+use tower_http::compression::{CompressionLayer, CompressionLevel, DefaultPredicate, Predicate};
 
 use self::error::{Result, WebError};
 #[cfg(test)]
@@ -129,6 +130,18 @@ pub fn table_name(fight: &Fight, fallback: &str) -> String {
     if name.is_empty() { "New table".to_owned() } else { name }
 }
 
+/// Assets and large answers. Compressing a phone's small update would cost as much as drawing it.
+#[derive(Clone)]
+struct WorthCompressing;
+
+impl Predicate for WorthCompressing {
+    fn should_compress<B: axum::body::HttpBody>(&self, response: &axum::http::Response<B>) -> bool {
+        let is_asset = response.headers().contains_key(axum::http::header::ETAG);
+        DefaultPredicate::new().should_compress(response)
+            && (is_asset || SizeAbove::new(12_000).should_compress(response))
+    }
+}
+
 /// Sets the routes up, and leaves them being served.
 pub fn serve(app: App, listener: TcpListener) {
     let router = Router::new()
@@ -141,7 +154,7 @@ pub fn serve(app: App, listener: TcpListener) {
         .layer(from_fn_with_state(app.clone(), guard::check_source))
         .layer(from_fn(error::present))
         .layer(map_response(guard::add_headers))
-        .layer(CompressionLayer::new().quality(CompressionLevel::Precise(3)))
+        .layer(CompressionLayer::new().quality(CompressionLevel::Precise(3)).compress_when(WorthCompressing))
         .with_state(app);
     tokio::spawn(connections::accept(listener, router));
 }
