@@ -1,0 +1,81 @@
+//! An export is refused, or else its table can be looked at and played on.
+#![no_main]
+
+use buckler_fuzz::chance::Chance;
+use buckler_fuzz::exported::Exported;
+use buckler_fuzz::play_on;
+use buckler_fuzz::table::Table;
+use serde_json::{Value, json};
+
+fn import(text: &str) -> Option<Table> {
+    let Exported { opening, records, .. } = Exported::read(text).ok()?;
+    let mut table = Table::new(opening, [7; 32]);
+    records.iter().try_for_each(|record| table.replay(record)).ok().map(|()| table)
+}
+
+libfuzzer_sys::fuzz_target!(|text: &str| {
+    if let Some(mut table) = import(text) {
+        play_on(&mut table, text, 10);
+    }
+});
+
+// Few changes of a byte leave an export readable, so most changes are to one of its values.
+libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, most: usize, seed: u32| {
+    let mut chance = Chance::new(seed.into());
+    let changed = str::from_utf8(&data[..size]).ok().and_then(|text| match chance.below(10) {
+        0 => None,
+        1 => move_on(text, &mut chance),
+        _ => serde_json::from_str(text).ok().map(|export| change_a_value(export, &mut chance)),
+    });
+    match changed.map(|export| export.to_string()).filter(|text| text.len() <= most) {
+        Some(text) => {
+            data[..text.len()].copy_from_slice(text.as_bytes());
+            text.len()
+        }
+        None => libfuzzer_sys::fuzzer_mutate(data, size, most),
+    }
+});
+
+/// A short export that opens where this one ends.
+fn move_on(text: &str, chance: &mut Chance) -> Option<Value> {
+    let opening = buckler_fuzz::people::state(&import(text)?);
+    let records = play_on(&mut Table::new(opening.clone(), [7; 32]), text, chance.below(8));
+    let records: Vec<Value> = records.iter().map(|record| serde_json::from_str(record).unwrap()).collect();
+    Some(json!({"buckler_table": 1, "name": "Night", "opening": opening, "records": records}))
+}
+
+fn change_a_value(mut export: Value, chance: &mut Chance) -> Value {
+    let mut all = Vec::new();
+    pointers(&export, String::new(), &mut all);
+    let place = chance.pick(&all);
+    let namesakes: Vec<_> =
+        all.iter().filter(|other| other.rsplit('/').next() == place.rsplit('/').next()).cloned().collect();
+    let namesake = export.pointer(&chance.pick(&namesakes)).cloned().unwrap_or_default();
+    match export.pointer_mut(&place) {
+        Some(value @ Value::Number(_)) => {
+            *value = chance
+                .pick(&[0, 1, -1, 21, 255, 1_000_000, -1_000_000, i32::MAX.into(), u32::MAX.into(), i64::MAX])
+                .into();
+        }
+        Some(Value::Bool(flag)) => *flag ^= true,
+        Some(Value::Array(items)) if !items.is_empty() => match chance.below(3) {
+            0 => items.clear(),
+            1 => drop(items.remove(chance.below(items.len()))),
+            _ => items.push(chance.pick(items)),
+        },
+        Some(value) if chance.one_in(4) => *value = chance.pick(&[Value::Null, json!(""), json!(0), json!(1_000_000)]),
+        Some(value) => *value = namesake,
+        None => {}
+    }
+    export
+}
+
+fn pointers(value: &Value, here: String, all: &mut Vec<String>) {
+    for (key, field) in value.as_object().into_iter().flatten().filter(|(key, _)| *key != "stat_block") {
+        pointers(field, format!("{here}/{key}"), all);
+    }
+    for (place, item) in value.as_array().into_iter().flatten().enumerate() {
+        pointers(item, format!("{here}/{place}"), all);
+    }
+    all.push(here);
+}
