@@ -119,3 +119,13 @@ fn each_acknowledged_command_is_kept_once_whatever_fails() {
 fn changing_only_a_secret_changes_no_byte_that_a_player_receives() {
     assert!(!play_all(secrets::play).is_empty());
 }
+
+#[test]
+fn pages_draw_dice_at_the_ends_of_the_numbers() {
+    for dice in ["9223372036854775807", "-9223372036854775807"] {
+        let mut table = Table::new(opening(0, &[]), [0; 32]);
+        let ask = serde_json::json!({"type": "ask_roll", "heroes": ["Ana"], "label": "Luck", "dice": dice});
+        table.commit(table.decide(&Viewer::Gm, &ask).unwrap().record.unwrap()).unwrap();
+        crate::web::draw_every_page(&table, &crate::store::Store::in_memory());
+    }
+}

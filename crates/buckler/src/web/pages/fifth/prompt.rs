@@ -174,8 +174,8 @@ fn d20_keys(stage: &Stage, prompt: &PromptView, d20: &D20View) -> Markup {
 fn total_keys(prompt: &PromptView, dice: &Expr) -> Markup {
     let (least, most) = dice.bounds();
     let most = most.unwrap_or(i64::MAX);
-    let first = (dice.average() - MOST_TOTALS / 2).min(most.saturating_sub(MOST_TOTALS - 1)).max(least);
-    let last = most.min(first + MOST_TOTALS - 1);
+    let first = dice.average().saturating_sub(MOST_TOTALS / 2).min(most.saturating_sub(MOST_TOTALS - 1)).max(least);
+    let last = most.min(first.saturating_add(MOST_TOTALS - 1));
     let columns = match last - first + 1 {
         ..=4 | 8 => 4,
         6 | 11 | 12 => 6,
