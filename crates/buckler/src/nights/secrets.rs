@@ -60,13 +60,13 @@ impl World {
 
     /// What has happened in the story, from the GM's view and with no figure of a monster's.
     fn outcome(&self, view: &Value) -> Value {
-        let seen = list(&view["combatants"]).iter().filter(|who| who["hidden"] != true);
-        let standing = seen.map(|who| {
+        let standing = list(&view["combatants"]).iter().map(|who| {
             let wounds = who["max_hp"].as_i64().unwrap() - who["hp"].as_i64().unwrap();
-            json!([who["name"], who["state"], who["conditions"], who["initiative"], wounds])
+            json!([who["hidden"], who["state"], who["conditions"], who["initiative"], wounds])
         });
         let lines: Vec<_> = self.table.log(usize::MAX).iter().map(|line| (line.revision, line.tone)).collect();
-        json!([standing.collect::<Vec<_>>(), column(&view["prompts"], "kind"), lines, self.records.len()])
+        let asked = ["kind", "for"].map(|key| column(&view["prompts"], key));
+        json!([standing.collect::<Vec<_>>(), asked, lines, self.records.len()])
     }
 }
 

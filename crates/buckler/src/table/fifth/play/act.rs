@@ -97,7 +97,9 @@ impl Play<'_, '_> {
     }
 
     fn use_action(&mut self, using: &Using, action: Action) -> Done {
-        if !using.again {
+        if using.again {
+            self.appear(&using.by)?;
+        } else {
             self.begin(&using.by, &action, using.reaction)?;
         }
         // A legendary action may stand for one of the monster's others.
@@ -110,6 +112,15 @@ impl Play<'_, '_> {
         };
         let circumstances = Circumstances::new(using.advantage, using.disadvantage, using.cover);
         self.perform(Some(&using.by), action, &using.targets, circumstances, 0)
+    }
+
+    /// A hidden monster shows itself by acting.
+    fn appear(&mut self, actor: &CombatantId) -> Done {
+        if self.fight.who(actor)?.hidden {
+            self.fight.who_mut(actor)?.hidden = false;
+            self.tell_of(actor, "appears");
+        }
+        Ok(())
     }
 
     /// Checks that someone may take an action now, and pays for it.
@@ -131,10 +142,7 @@ impl Play<'_, '_> {
         self.spend(actor, action.pool(), 1)?;
         self.spend(actor, Sheet::LEGENDARY_ACTIONS, action.legendary)?;
         action.slot.map_or(Ok(()), |level| self.spend_slot(actor, level))?;
-        if who.hidden {
-            self.fight.who_mut(actor)?.hidden = false;
-            self.tell_of(actor, "appears");
-        }
+        self.appear(actor)?;
         if action.concentration {
             self.concentrate(actor, &action.name, action.rounds, action.only_holds())?;
         }
