@@ -211,11 +211,16 @@ impl Rider {
 
     /// Its damage with a slot of this level.
     pub fn at_slot(&self, slot: u8) -> Expr {
-        let (Some(&(_, sides)), 2..) = (self.damage.pools().first(), slot) else { return self.damage.clone() };
-        let more = Expr::dice(u32::from(slot) - 1, sides);
-        self.damage.plus(&match self.damage.parts().first() {
-            Some((Some(label), _)) => more.labelled(label),
-            _ => more,
-        })
+        let Some(&(count, sides)) = self.damage.pools().first().filter(|_| slot > 1) else {
+            return self.damage.clone();
+        };
+        let parts = self.damage.parts();
+        let typed =
+            |dice: Expr| parts.first().and_then(|(label, _)| *label).map_or(dice.clone(), |label| dice.labelled(label));
+        let more = u32::from(slot) - 1;
+        if self.damage == typed(Expr::dice(count, sides)) {
+            return typed(Expr::dice(count + more, sides));
+        }
+        self.damage.plus(&typed(Expr::dice(more, sides)))
     }
 }
