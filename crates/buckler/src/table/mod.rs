@@ -123,6 +123,7 @@ macro_rules! games {
             }
 
             /// Each hero's night in figures: of the fight in progress, or of every fight.
+            #[cfg(test)]
             pub fn recap(&self, every_fight: bool) -> Vec<HeroRecap> {
                 match self { $(Self::$game(sitting) => sitting.recap(every_fight)),+ }
             }
