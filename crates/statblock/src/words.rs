@@ -64,7 +64,9 @@ pub(crate) fn plain_char(c: char) -> Option<char> {
         '“' | '”' | '„' => '"',
         '⁄' => '/',
         _ if c.is_whitespace() => ' ',
-        '\u{200B}'..='\u{200F}' | '\u{202A}'..='\u{202E}' | '\u{2060}'..='\u{2069}' | '\u{FEFF}' => return None,
+        '\u{200B}' | '\u{200E}' | '\u{200F}' | '\u{202A}'..='\u{202E}' | '\u{2060}'..='\u{2069}' | '\u{FEFF}' => {
+            return None;
+        }
         _ if c.is_control() => return None,
         _ => c,
     })
@@ -76,6 +78,11 @@ pub(crate) fn tidy(line: &str) -> String {
     let mut chars = line.chars().peekable();
     while let Some(c) = chars.next() {
         let spelt = match c {
+            // A terminal's colour code goes whole.
+            '\x1B' if chars.peek() == Some(&'[') => {
+                chars.find(char::is_ascii_alphabetic);
+                ""
+            }
             'ﬀ' => "ff",
             'ﬁ' => "fi",
             'ﬂ' => "fl",

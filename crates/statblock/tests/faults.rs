@@ -83,6 +83,24 @@ fn what_is_no_stat_block_is_refused_with_its_cause() {
     assert!(matches!(read(br#"{"name": "Orc", "ac": }"#), Err(Error::Syntax { .. })));
 }
 
+#[test]
+fn a_name_loses_its_markup_and_keeps_its_letters() {
+    let named = |name: &str| {
+        let file = serde_json::json!({ "monster": [{ "name": name, "ac": [10], "hp": { "average": 4 } }] });
+        outcome(&file.to_string()).0.remove(0)
+    };
+    assert_eq!(["<b>Imp</b>&nbsp;", "**Imp**", "\x1b[32mImp\x1b[0m"].map(named), ["Imp"; 3]);
+    assert_eq!(["Éowyn 👩\u{200D}🌾", ""].map(named), ["Éowyn 👩\u{200D}🌾", "Unnamed monster"]);
+}
+
+#[test]
+fn yaml_reads_from_a_fence_and_with_tabs() {
+    let yaml = include_str!("fixtures/layouts/foundry-5.yml");
+    let tabbed: String =
+        yaml.lines().map(|line| line.replacen("    ", "\t\t", usize::from(line.starts_with("    "))) + "\n").collect();
+    assert_eq!(read(format!("```yaml\n{tabbed}```\n").as_bytes()), read(yaml.as_bytes()));
+}
+
 fn samples() -> Vec<String> {
     let layouts = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/layouts")).unwrap();
     let mut samples: Vec<_> = layouts.map(|file| fs::read_to_string(file.unwrap().path()).unwrap()).collect();

@@ -102,8 +102,10 @@ pub(super) fn page(title: &str, sheets: &[Sheet<'_>], footer: &str) -> Markup {
             body {
                 main.stat-cards {
                     @for sheet in long { (card(sheet)) }
-                    div { @for sheet in packed(short.into_iter()) { (card(sheet)) } }
-                    @if !footer.is_empty() { footer { (footer) } }
+                    div {
+                        @for sheet in packed(short.into_iter()) { (card(sheet)) }
+                        @if !footer.is_empty() { footer { (footer) } }
+                    }
                 }
             }
         }

@@ -55,7 +55,8 @@ pub(crate) fn affinities(lower: &str) -> (Vec<Affinity>, bool) {
         let situational = pattern!(r"\b(?:while|when|if|wielded|except|in (?:dim|darkness|sunlight)|form)\b")
             .is_match(part)
             || (!mundane && pattern!(r"\b(?:from|by|against)\b").is_match(part));
-        whole &= !situational && !(kinds.is_empty() && pattern!(r"\b(?:all|damage|spells?|chosen)\b").is_match(part));
+        let untyped = kinds.is_empty() && pattern!(r"\b(?:all|damage|spells?|chosen)\b").is_match(part);
+        whole &= !(situational || untyped);
         // Lists often lose the semicolon before "bludgeoning", but the condition is still only about weapons.
         let weapons = kinds.iter().any(|kind| kind.is_physical());
         for kind in kinds {

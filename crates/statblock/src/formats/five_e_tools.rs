@@ -8,6 +8,7 @@ use serde_json::Value;
 use super::node::{Node, bracketed, join};
 use super::{record, tags};
 use crate::draft::{Draft, Field};
+use crate::text::markup::plain;
 use crate::words::{ordinal, title_case};
 use crate::{Doubt, Error, Section};
 
@@ -38,14 +39,14 @@ impl<'a> Index<'a> {
 pub(super) fn is_monster(record: Node<'_>) -> bool {
     let has_entries = record.any(&["action", "trait"]).items().any(|entry| entry.get("entries").is_some());
     let copies = record.get("_copy").is_some() && !record.any(&["rarity", "level", "className", "images"]).is_some();
-    record.get("name").is_some() && (has_entries || copies || record.any(&["hp.average", "hp.special"]).is_some())
+    record.any(&["hp.average", "hp.special"]).is_some() || (record.get("name").is_some() && (has_entries || copies))
 }
 
 pub(super) fn draft(record: &Value, index: &Index<'_>) -> Result<Draft, Error> {
     let mut copy = Copy::default();
     let whole = copy.resolve(record, index, 0)?;
     let monster = Node::of(&whole);
-    let mut draft = Draft { name: text(monster.get("name")), kind: kind(monster), ..Draft::default() };
+    let mut draft = Draft { name: plain(&text(monster.get("name"))), kind: kind(monster), ..Draft::default() };
     read_header(monster, &mut draft);
     for (section, key) in SECTIONS {
         draft.entry(section, "", &text(monster.get(&format!("{key}Header"))));

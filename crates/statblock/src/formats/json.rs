@@ -40,7 +40,8 @@ pub(super) fn yaml(text: &str) -> Result<Value, serde_saphyr::Error> {
 
 fn parse_yaml(text: &str) -> Result<Parsed, Error> {
     let start = pattern!(r"(?m)^[A-Za-z_]+:").find(text).map_or(0, |key| key.start());
-    let value = yaml(&text[start..]);
+    let untabbed = |tabs: &regex::Captures<'_>| "  ".repeat(tabs[0].len());
+    let value = yaml(&pattern!(r"(?m)^\t+").replace_all(text[start..].trim_end().trim_end_matches("```"), untabbed));
     let first_line = |error: serde_saphyr::Error| {
         error.to_string().lines().next().unwrap_or_default().trim_start_matches("error: ").to_owned()
     };

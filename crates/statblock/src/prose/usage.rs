@@ -64,13 +64,12 @@ fn usage(lower: &str) -> Option<Usage> {
 
 fn cost(lower: &str) -> Option<u8> {
     count(
-        &pattern!(r"^(?:costs?:? )?([a-z0-9]+) (?:legendary )?actions?$|^costs?:? (\d)$")
+        pattern!(r"^(?:costs?:? )?([a-z0-9]+) (?:legendary )?actions?$|^costs?:? (\d)$")
             .captures(lower)?
             .iter()
             .skip(1)
             .flatten()
             .next()?
-            .as_str()
-            .to_owned(),
+            .as_str(),
     )
 }

@@ -89,8 +89,21 @@ fn without_hidden(document: &str) -> Cow<'_, str> {
     if !document.contains('<') {
         return Cow::Borrowed(document);
     }
-    let hidden = pattern!(r"(?s)<!--.*?-->|<(?i:style)\b.*?</(?i:style)>|<(?i:head)>.*?</(?i:head)>");
-    hidden.replace_all(document, |found: &Captures<'_>| "\n".repeat(found[0].matches('\n').count()))
+    let mut lower = document.to_ascii_lowercase();
+    let mut shown = document.to_owned();
+    for (open, close) in [("<!--", "-->"), ("<style", "</style>"), ("<head>", "</head>")] {
+        let (mut kept, mut done) = (String::with_capacity(shown.len()), 0);
+        while let Some(start) = lower[done..].find(open).map(|at| done + at)
+            && let Some(end) = lower[start..].find(close).map(|at| start + at + close.len())
+        {
+            kept.push_str(&shown[done..start]);
+            kept.extend(shown[start..end].matches('\n'));
+            done = end;
+        }
+        shown = kept + &shown[done..];
+        lower = shown.to_ascii_lowercase();
+    }
+    Cow::Owned(shown)
 }
 
 /// Resolves tags, links and entities. Emphasis becomes `*`, and a block's end a newline.
