@@ -58,8 +58,8 @@ fn broken_notation_is_refused_with_its_cause_and_place() {
         ("2+1d0", Kind::BadSides, "1d0"),
         ("2d6+", Kind::Unfinished, ""),
         ("2d6+x", Kind::ExpectedTerm('x'), "x"),
-        ("2d6 fire", Kind::ExpectedOperator('f'), "f"),
-        ("2d6 radiant", Kind::ExpectedOperator('r'), "r"),
+        ("2d6 fireball", Kind::ExpectedOperator('f'), "f"),
+        ("2d6 rage", Kind::ExpectedOperator('r'), "r"),
         ("1 2", Kind::ExpectedOperator('2'), "2"),
         ("1/0", Kind::DivisionByZero, "/0"),
         ("1d6*1.5", Kind::Fraction, "1.5"),
@@ -192,4 +192,13 @@ fn a_sum_past_the_limits_can_still_be_stored_and_read() {
         assert_eq!(serde_json::from_str::<Expr>(&serde_json::to_string(&expr).unwrap()).unwrap(), expr);
     }
     assert!(serde_json::from_str::<Expr>(r#"{"derived": "2000d6kh1"}"#).is_err());
+}
+
+#[test]
+fn a_common_damage_type_needs_no_brackets() {
+    for (typed, meant) in
+        [("1d8+3 Slashing + 2d6 radiant", "1d8+3[slashing]+2d6[radiant]"), ("8 fire damage", "8[fire]")]
+    {
+        assert_eq!(typed.parse::<buckler_dice::Expr>().unwrap().to_string(), meant);
+    }
 }

@@ -53,12 +53,17 @@ impl Fight {
         let Heading { game, title } = typed(file)?;
         let opening = match game.as_deref().unwrap_or("5e").trim().to_lowercase().as_str() {
             "5e" => Opening::Fifth(fifth::open(typed(file)?, options)?),
-            "stonetop" => match ["rules", "edition", "settings", "simulation"].into_iter().find(|key| file.get(key).is_some()) {
-                Some(key) => {
-                    return Err(FightError::new(format!("`{key}` is for 5e, and this is a Stonetop file: leave it out")).at_key(key));
+            "stonetop" => {
+                match ["rules", "edition", "settings", "simulation"].into_iter().find(|key| file.get(key).is_some()) {
+                    Some(key) => {
+                        return Err(FightError::new(format!(
+                            "`{key}` is for 5e, and this is a Stonetop file: leave it out"
+                        ))
+                        .at_key(key));
+                    }
+                    None => Opening::Stonetop(stonetop::open(typed(file)?)?),
                 }
-                None => Opening::Stonetop(stonetop::open(typed(file)?)?),
-            },
+            }
             other => {
                 let other: String = other.chars().take(40).collect();
                 let message = format!(r#"there is no game called {other:?}; use "5e" or "stonetop""#);

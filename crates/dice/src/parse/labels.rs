@@ -1,6 +1,36 @@
 //! Which terms a damage type covers.
 
+use super::cursor::Cursor;
 use crate::term::{self, Factor, Label, Term, Value};
+
+/// The types that need no brackets, since stat blocks print them without.
+const COMMON: [&str; 13] = [
+    "acid",
+    "bludgeoning",
+    "cold",
+    "fire",
+    "force",
+    "lightning",
+    "necrotic",
+    "piercing",
+    "poison",
+    "psychic",
+    "radiant",
+    "slashing",
+    "thunder",
+];
+
+/// Reads a common type, as in `1d8+3 slashing` or `8 fire damage`.
+pub(super) fn bare(cursor: &mut Cursor) -> Option<Label> {
+    cursor.peek().filter(char::is_ascii_alphabetic)?;
+    let mut ahead = *cursor;
+    let name = COMMON.into_iter().find(|name| ahead.eat_word(name))?;
+    ahead.eat_word("damage");
+    ahead.peek().is_none_or(|next| !next.is_alphabetic()).then(|| {
+        *cursor = ahead;
+        Label::tidy(name)
+    })
+}
 
 /// Gives `label` to the untyped terms at the end of `terms`.
 pub(super) fn cover(terms: &mut [Term], label: &Label) {

@@ -3,7 +3,7 @@
 //! ```text
 //! sum     = product (("+" | "-") product)*
 //! product = factor (("*" | "/") factor)*
-//! factor  = ("+" | "-")* (number | pool | "(" sum ")") ("[" type "]")?
+//! factor  = ("+" | "-")* (number | pool | "(" sum ")") ("[" type "]" | common type)?
 //! pool    = number? "d" (number | "%") rule*
 //! ```
 
@@ -114,6 +114,8 @@ impl Parser<'_> {
         negate_if(negative, &mut out[first..]);
         if self.cursor.peek() == Some('[') {
             labels::cover(&mut out[first..], &self.label()?);
+        } else if let Some(label) = labels::bare(&mut self.cursor) {
+            labels::cover(&mut out[first..], &label);
         }
         Ok(())
     }

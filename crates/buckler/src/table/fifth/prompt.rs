@@ -168,6 +168,15 @@ pub enum Origin {
     Real,
     App,
     Foretold,
+    /// The player gave only this total, with their own bonuses in it.
+    Totalled(i32),
+}
+
+impl Origin {
+    /// Whether its faces were really thrown, by a player or by the app.
+    pub fn is_thrown(self) -> bool {
+        matches!(self, Self::Real | Self::App)
+    }
 }
 
 /// A d20 on the table, which reactions may still change.

@@ -8,7 +8,7 @@ use buckler_rules::d20::{
 
 use super::{
     AttackOrder, Circumstances, Fifth, Side,
-    prompt::{Ask, D20, Purpose, Rolled, Strike, Test, Throw},
+    prompt::{Ask, D20, Origin, Purpose, Rolled, Strike, Test, Throw},
 };
 use crate::table::{CombatantId, Refusal};
 
@@ -110,6 +110,11 @@ impl Stakes {
 }
 
 impl Rolled {
+    /// The face that counts, or the total if that is all that was given.
+    pub fn shown(&self) -> i32 {
+        if let Origin::Totalled(total) = self.thrown.origin { total } else { self.face as i32 }
+    }
+
     pub fn extra(&self) -> i32 {
         self.added.iter().map(|(_, amount)| amount).sum()
     }

@@ -214,6 +214,9 @@ pub struct MakeMove {
     pub target: Option<CombatantId>,
     /// The weapon. The first is the default.
     pub action: Option<DamageLine>,
+    /// The incoming attack that a Defy Danger answers. On a 7+ nothing comes of it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub prompt: Option<PromptId>,
     /// For Defy Danger.
     pub stat: Option<Stat>,
     /// The attack is made while holding ground, which keeps Readiness. It is the default only in a shield wall.

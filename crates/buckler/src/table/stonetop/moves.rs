@@ -8,7 +8,7 @@ use super::{
     combatant::{Combatant, Mark},
     command::{Assault, MakeMove},
     defend::cue,
-    prompt::{Blow, Kind, Strike},
+    prompt::{Blow, Kind, Strike, Threat},
     telling::dotted,
 };
 use crate::table::{CombatantId, PromptId, Refusal, Tally, Tone};
@@ -103,9 +103,29 @@ impl Stonetop {
             (Move::Clash, Tier::StrongHit) => self.ask(id, Kind::Clash(strike))?,
             (Move::Clash, Tier::WeakHit) => self.trade_blows(&id, strike, true, cx)?,
             (Move::LetFly, _) => self.trade_blows(&id, strike, false, cx)?,
+            (Move::DefyDanger, _) => self.evade(made.prompt.as_ref(), &who.id, cx),
             _ => {}
         }
         Ok(())
+    }
+
+    /// The attack that a strike's foe already has in the air at its maker. A Clash is over that one, not a second.
+    fn attack_met_by(&self, Strike { by, foe, .. }: &Strike) -> Option<PromptId> {
+        let is_it = |threat: &Threat| {
+            threat.sufferer() == Some(by) && foe.as_ref().is_some_and(|foe| threat.attackers.contains(foe))
+        };
+        let met = self.prompts.iter().find(|prompt| matches!(&prompt.kind, Kind::Incoming(threat) if is_it(threat)));
+        met.map(|prompt| prompt.id.clone())
+    }
+
+    /// Takes an attack out of the air, if it is still coming at `who`.
+    fn evade(&mut self, attack: Option<&PromptId>, who: &CombatantId, cx: &mut Context) {
+        let comes_at_them = |kind: &Kind| matches!(kind, Kind::Incoming(_)) && kind.whose() == Some(who);
+        if let Some(attack) = attack.filter(|id| self.prompts.get(id).is_some_and(|prompt| comes_at_them(&prompt.kind)))
+        {
+            self.prompts.remove(attack);
+            self.tell(Tone::Good, who, "is clear of the attack", "", cx);
+        }
     }
 
     fn check_deaths_door(&self, who: &Combatant, cx: &mut Context) -> Played {
@@ -121,8 +141,11 @@ impl Stonetop {
     /// Asks for the hero's damage and, if they `suffer` it, puts the foe's attack in the air.
     fn trade_blows(&mut self, id: &PromptId, strike: Strike, suffer: bool, cx: &mut Context) -> Played {
         let (hero, foe) = (Mark::Someone(strike.by.clone()), strike.foe.as_ref().and_then(|foe| self.cast.get(foe)));
+        let suffer = suffer && self.attack_met_by(&strike).is_none();
         let attacker = foe.filter(|foe| suffer && !foe.block.attacks.is_empty()).map(|foe| foe.id.clone());
-        if strike.blow.damage != Expr::default() {
+        if strike.blow.damage == Expr::default() {
+            self.tell(Tone::Warning, &strike.by, "has no damage die, so deals none", "give them one with Edit", cx);
+        } else {
             self.ask(id.then("damage"), Kind::Damage(strike))?;
         }
         match attacker {
@@ -142,6 +165,8 @@ impl Stonetop {
         self.tell(Tone::Plain, &strike.by, deed, "", cx);
         if presses {
             strike.blow.damage = strike.blow.damage.plus(&Expr::dice(1, CLASH_BONUS_DIE));
+        } else {
+            self.evade(self.attack_met_by(&strike).as_ref(), &strike.by, cx);
         }
         self.trade_blows(id, strike, presses, cx)
     }

@@ -53,6 +53,8 @@ function dismissToast() {
  * @param {HTMLFormElement | null} form
  */
 export function refuse(message, form) {
+  // A menu closes on the tap that sends its form.
+  form?.closest("details")?.setAttribute("open", "");
   if (!form?.getClientRects().length) return toast(message);
   const element = notice(message, "refusal");
   form.append(element);

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use buckler_rules::d20::Life;
+use serde_json::json;
 
 use super::{Done, Play};
 use crate::table::{
@@ -101,15 +102,31 @@ impl Play<'_, '_> {
             self.cx.gm_only("hide someone or hand them to a player")?;
         }
         changes.check_side(self.fight.who(target)?.side)?;
+        let before = self.figures(target)?;
         self.edit_sheet(target, changes)?;
         self.edit_standing(target, changes)?;
-        let keys = serde_json::to_value(changes)
-            .ok()
-            .and_then(|json| Some(json.as_object()?.keys().cloned().collect::<Vec<_>>()));
-        let line =
-            Line::plain(format!("{} is edited", self.fight.name(target))).detail(keys.unwrap_or_default().join(", "));
-        self.cx.say(line.secret());
+        let changed = self.figures(target)?.into_iter().filter(|(key, now)| before.get(key) != Some(now)).map(
+            |(key, now)| match (before.get(&key), key.replace('_', " ")) {
+                (Some(was), words) if now.is_number() => format!("{words} {was} → {now}"),
+                (_, words) => words,
+            },
+        );
+        let changed = changed.collect::<Vec<_>>().join(", ");
+        self.cx.say(Line::plain(format!("{} is edited", self.fight.name(target))).detail(changed).secret());
         Ok(())
+    }
+
+    /// All that an edit can change, by name.
+    fn figures(&self, id: &CombatantId) -> Result<serde_json::Map<String, serde_json::Value>, Refusal> {
+        let who = self.fight.who(id)?;
+        let standing = json!({ "name": who.name, "hidden": who.hidden, "exhaustion": who.exhaustion });
+        let parts = [json!(self.fight.sheet(id)?), json!(who.vitals), standing];
+        Ok(parts
+            .iter()
+            .filter_map(|part| part.as_object())
+            .flatten()
+            .map(|(key, value)| (key.clone(), value.clone()))
+            .collect())
     }
 
     fn edit_sheet(&mut self, target: &CombatantId, changes: &Listing) -> Done {

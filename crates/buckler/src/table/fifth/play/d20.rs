@@ -8,12 +8,15 @@ use crate::table::{
     CombatantId, Line, PromptId, Refusal, Tally, Tone, Viewer,
     fifth::{
         command::Answer,
-        limits::same_name,
+        limits::{self, BONUS, same_name},
         prompt::{Ask, D20, Origin, Rolled, Softener, Test, Thrown},
         stakes::{Outcome, Stakes},
         view::{HAND_TO_GM, Sum},
     },
 };
+
+/// Stands for the face behind a total, which is taken to be neither a natural 1 nor a critical.
+const NO_NATURAL_FACE: u32 = 2;
 
 /// How a d20 came out.
 pub(super) struct Verdict {
@@ -26,14 +29,20 @@ pub(super) struct Verdict {
 
 impl Play<'_, '_> {
     pub(super) fn answer_d20(&mut self, mut d20: D20, answer: &Answer) -> Done {
-        answer.takes_only(&["dice", "choice"])?;
+        // A sheet may lack a bonus, so an ordinary roll can be given as the total that the player worked out.
+        let is_ordinary =
+            self.fight.rules_of(&d20) == RuleSet::CLASSIC && matches!(d20.test, Test::Strike(_) | Test::Throw(_));
+        answer.takes_only(if is_ordinary { &["dice", "choice", "total"] } else { &["dice", "choice"] })?;
         if d20.early.is_some() {
             return Err(Refusal::rule("that roll is already in, and waits for the ones before it"));
         }
         if answer.choice.is_some() {
             self.choose_before_rolling(&mut d20, answer)?;
         }
-        if answer.choice.is_none() || answer.dice.is_some() {
+        if let Some(total) = answer.total {
+            let origin = Origin::Totalled(limits::within("total", total, BONUS)?);
+            d20.early = Some(Thrown { d20s: vec![NO_NATURAL_FACE], others: Vec::new(), origin });
+        } else if answer.choice.is_none() || answer.dice.is_some() {
             d20.early = Some(self.throw_dice(&d20, answer.dice.as_deref())?);
         }
         // Settling works it out, now or when it reaches the front.
@@ -119,7 +128,7 @@ impl Play<'_, '_> {
         }
         let count = stakes.edge().dice();
         let thrown = match &d20.early {
-            Some(early) if early.d20s.len() >= count || early.origin == Origin::Foretold => early.clone(),
+            Some(early) if early.d20s.len() >= count || !early.origin.is_thrown() => early.clone(),
             Some(_) => {
                 self.take(id)?;
                 let holder = self.fight.asked(&Ask::D20(d20.clone())).who;
@@ -136,7 +145,7 @@ impl Play<'_, '_> {
         let rolled = self.add_up(D20 { early: None, ..d20.clone() }, &stakes, thrown)?;
         if self.fight.next_reactor(&rolled).is_some() {
             let holder = self.fight.holder(&rolled.d20, rolled.rules).who;
-            let line = Line::plain(format!("{} rolls {}", self.fight.name(&holder), rolled.face));
+            let line = Line::plain(format!("{} rolls {}", self.fight.name(&holder), rolled.shown()));
             self.tell(Sum::of(self.fight, &rolled, &stakes).under(line), &[&holder]);
         }
         self.offer_reactions(rolled).map(|()| true)
@@ -147,7 +156,12 @@ impl Play<'_, '_> {
         let face = stakes.edge().keep(thrown.d20s[0], thrown.d20s[thrown.d20s.len() - 1]);
         let mut real = RealDice::new(&thrown.others);
         let mut added = Vec::new();
-        for die in other_dice(&d20, stakes) {
+        let mut others = other_dice(&d20, stakes);
+        if let Origin::Totalled(total) = thrown.origin {
+            others.clear();
+            added.push(("the rest".into(), total - face as i32 - stakes.modifier()));
+        }
+        for die in others {
             let face = real.face(die.sides).or_else(|_| self.cx.app_dice().face(die.sides))?;
             added.push((die.name, die.sign * face as i32));
         }
@@ -170,7 +184,7 @@ impl Play<'_, '_> {
         let stakes = self.fight.stakes_of(&rolled)?;
         let outcome = stakes.outcome(rolled.face, rolled.extra());
         if let Some(seat) =
-            self.fight.holder(&rolled.d20, rolled.rules).seat.filter(|_| rolled.thrown.origin != Origin::Foretold)
+            self.fight.holder(&rolled.d20, rolled.rules).seat.filter(|_| rolled.thrown.origin.is_thrown())
         {
             self.cx.tally(Tally::rolled(
                 &seat,

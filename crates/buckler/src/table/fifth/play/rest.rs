@@ -36,7 +36,9 @@ impl Play<'_, '_> {
     pub(super) fn rest(&mut self, kind: Rest) -> Done {
         self.cx.gm_only("call a rest")?;
         let long = kind == Rest::Long;
-        self.cx.say(Line::plain(format!("The party takes a {} rest", if long { "long" } else { "short" })));
+        let (length, hint) = if long { ("long", "") } else { ("short", "spend hit dice as healing") };
+        self.cx.say(Line::plain(format!("The party takes a {length} rest")).detail(hint));
+        (self.fight.scene.round, self.fight.scene.turn) = (0, None);
         let party = self.fight.cast.iter().filter(|who| who.side != Side::Monster && !who.is_dead());
         for id in party.map(|who| who.id.clone()).collect::<Vec<_>>() {
             self.let_time_pass(&id, if long { 8 * SHORT_REST } else { SHORT_REST })?;
@@ -47,6 +49,7 @@ impl Play<'_, '_> {
             });
             if who.vitals.life == Life::Dying {
                 who.vitals.settle(Life::Stable);
+                self.cx.breaks_rule(format!("{} was dying, and is taken to have been stabilised", who.name))?;
             }
             if long {
                 who.vitals.set_hp(who.vitals.max_hp);

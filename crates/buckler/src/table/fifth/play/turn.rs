@@ -13,6 +13,7 @@ use crate::table::{
         limits::{self, BONUS},
         prompt::{Ask, D20, Purpose, Test, Throw},
         sheet::Refill,
+        view::Sum,
     },
 };
 
@@ -37,8 +38,11 @@ impl Play<'_, '_> {
     fn roll_initiative_for(&mut self, id: &CombatantId) -> Done {
         let (terms, bonus) = self.fight.initiative_terms(id)?;
         let mut dice = self.cx.app_dice();
-        let total = terms.edge().roll(&mut dice)? as i32 + bonus + terms.roll_d4s(&mut dice)?;
+        let face = terms.edge().roll(&mut dice)? as i32;
+        let total = face + bonus + terms.roll_d4s(&mut dice)?;
         self.place(id, total);
+        let line = Line::plain(format!("{} has initiative {total}", self.fight.name(id)));
+        self.cx.say(line.detail(format!("{face} {}, rolled by the app", Sum::signed(total - face))).secret());
         Ok(())
     }
 

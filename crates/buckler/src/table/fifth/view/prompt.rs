@@ -285,6 +285,12 @@ impl PromptView {
             .filter_map(|reason| in_words(reason, stakes, &d20.test, told_dc))
             .chain(dice)
             .collect();
+        if let (Test::Throw(Throw { saver, ability, .. }), false) = (&d20.test, stakes.is_inverted())
+            && fight.is_hero(saver)
+            && fight.sheet(saver).is_ok_and(|sheet| !sheet.saves.contains_key(ability))
+        {
+            self.reasons.push(format!("no {} save on the sheet: add it, or give your total", ability.short()));
+        }
         let boons = fight.boons(d20).into_iter().map(|boon| {
             Choice::new(
                 &boon.name,

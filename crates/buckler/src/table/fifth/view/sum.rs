@@ -46,12 +46,15 @@ impl Sum {
             Origin::Real if rolled.thrown.d20s.len() > 1 => sum.and("real dice"),
             Origin::Real => sum.and("real die"),
             Origin::Foretold => sum.and("foretold"),
-            Origin::App => sum,
+            Origin::App | Origin::Totalled(_) => sum,
         }
     }
 
     /// Such as `8 (of 19, 8) + 15 − 2 blessed = 21`.
     pub(super) fn addition(rolled: &Rolled, stakes: &Stakes) -> String {
+        if let Origin::Totalled(total) = rolled.thrown.origin {
+            return format!("a total of {total}");
+        }
         let faces: Vec<_> = rolled.thrown.d20s.iter().map(u32::to_string).collect();
         let among = if faces.len() > 1 { format!(" (of {})", faces.join(", ")) } else { String::new() };
         let added: String =

@@ -88,3 +88,24 @@ fn a_nonlethal_attack_leaves_no_one_dying() {
     scene.resolve(&cudgel);
     assert_eq!(scene.who("Nesta")["state"], "stable");
 }
+
+#[test]
+fn a_move_against_an_attack_in_the_air_settles_that_attack() {
+    let mut scene = Scene::plain();
+    let clash = |dice| json!({ "type": "move", "hero": "Gethin", "move": "clash", "target": "Hound 1", "dice": dice });
+    let bite = scene.bite("Gethin", 5);
+    scene.gm(clash([4, 3]));
+    assert_eq!(scene.kinds(), ["incoming", "damage"]);
+    scene.gm(json!({ "type": "undo" }));
+
+    let defy = |dice| json!({ "type": "move", "hero": "Gethin", "move": "defy_danger", "stat": "str", "prompt": bite, "dice": dice });
+    scene.gm(defy([1, 2]));
+    assert_eq!(scene.kinds(), ["incoming"]);
+    scene.gm(defy([6, 6]));
+    assert!(scene.kinds().is_empty());
+
+    scene.bite("Gethin", 5);
+    scene.gm(clash([6, 6]));
+    scene.gm(json!({ "type": "answer", "prompt": scene.prompts()[1]["id"], "choice": "avoid" }));
+    assert_eq!(scene.kinds(), ["damage"]);
+}

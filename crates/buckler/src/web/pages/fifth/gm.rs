@@ -68,6 +68,8 @@ fn menu(desk: &Desk<Fifth>) -> Markup {
         button type="button" data-set=(Panel::Fights.open()) data-key="l" { "Rests and the next fight…" }
         button type="button" data-set=(Panel::Hazard.open()) { "Spring a hazard…" }
         (history::recap_button())
+        a.button href={ "/t/" (id) "/reference" } { "Print the players’ reference" }
+        a.button href={ "/t/" (id) "/cards" } { "Print the monsters’ cards" }
         a.button href={ "/simulate?table=" (id) } { "How does it end from here?" }
         button type="button" data-set=(Panel::Settings.open()) { "Settings…" }
     }

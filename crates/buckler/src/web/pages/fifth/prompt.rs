@@ -200,7 +200,7 @@ fn typed(prompt: &PromptView) -> Markup {
         html! { form.entry data-command=(answer(prompt, json!({}))) { (field.required()) button { (verb) } } }
     };
     html! {
-        @if prompt.dice.is_some() || prompt.kind == PromptKind::Initiative {
+        @if prompt.dice.is_some() || matches!(prompt.kind, PromptKind::Initiative | PromptKind::Save | PromptKind::Attack) {
             (form(fields::number("Any total", "total"), "Enter"))
         } @else {
             (form(fields::text("Every die, d20s first", "dice").numbers([0; 0]).hint("14 3"), "Enter"))

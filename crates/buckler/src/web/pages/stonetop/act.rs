@@ -161,7 +161,7 @@ fn other_move(board: &Board, who: &Full, kind: Move, act: &Act) -> Markup {
     let action = act.action.clone().or(fitting.map(ToString::to_string));
     let command = json!({
         "type": "move", "hero": who.figure.id, "move": kind, "target": foe, "stat": stat, "action": action,
-        "defensive": act.defensive,
+        "defensive": act.defensive, "prompt": act.prompt,
     });
     html! {
         @if kind.is_attack() { (targets(board, &foes, foe)) (weapons(who, action.as_deref())) }

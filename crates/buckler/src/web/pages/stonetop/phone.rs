@@ -163,7 +163,7 @@ fn in_the_air(board: &Board, who: &Full, attacks: &[(&PromptId, &Incoming)]) -> 
         @if attack.target == hero.as_str() && defenders.is_empty() && who.figure.state == Life::Up {
             div.moves {
                 @for kind in [Move::DefyDanger, Move::Clash] {
-                    button data-set=(act::opener(hero, json!({ "move": kind, "target": attack.attackers.first() }))) { (kind.title()) }
+                    button data-set=(act::opener(hero, json!({ "move": kind, "target": attack.attackers.first(), "prompt": id }))) { (kind.title()) }
                 }
             }
         }

@@ -41,7 +41,7 @@ pub fn spells(stage: &Stage, actor: Actor, open: &Open) -> Markup {
                     }
                 }
             }
-            @if found.is_empty() { p.dim { "Only spells that attack, force a save, deal damage or heal are built in." } }
+            @if found.is_empty() { p.dim { "Only spells that attack, force a save, deal damage or heal are built in. Bless and Haste are under Buff, and Shield is a feature on the sheet." } }
         }
         div.toolbar {
             button type="button" data-set=(Panel::TypedEffect.of(&actor.id)) { "Type an effect" }
