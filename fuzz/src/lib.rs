@@ -23,7 +23,7 @@ pub fn play_on(table: &mut Table, input: &str, commands: usize) -> Vec<String> {
     let mut hasher = DefaultHasher::new();
     input.hash(&mut hasher);
     let mut chance = Chance::new(hasher.finish());
-    drop((people::look(table, &Viewer::SCREEN), table.recap(true)));
+    drop((people::look(table, &Viewer::SCREEN), recap(table)));
     let mut records = Vec::new();
     for _ in 0..commands {
         let by = people::someone(table, &mut chance);
@@ -35,4 +35,11 @@ pub fn play_on(table: &mut Table, input: &str, commands: usize) -> Vec<String> {
         }
     }
     records
+}
+
+fn recap(table: &Table) -> Vec<table::HeroRecap> {
+    match table {
+        Table::Fifth(sitting) => sitting.recap(true),
+        Table::Stonetop(sitting) => sitting.recap(true),
+    }
 }

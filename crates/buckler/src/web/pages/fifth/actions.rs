@@ -29,7 +29,7 @@ pub fn grid(stage: &Stage, actor: Actor, aim: &Aim) -> Markup {
                     @if !brief { small.clipped { (words::gist(stage, actor, action)) } }
                 }
             }
-            div.others.wide[!stage.is_gm() && offers.len() % 2 == 0] {
+            div.others.wide[!stage.is_gm() && offers.len().is_multiple_of(2)] {
                 button type="button" data-set=(Panel::Spells.of(&actor.id)) data-key=[stage.key("z")] { "Cast…" }
                 button type="button" data-set=(Panel::TypedAttack.of(&actor.id)) {
                     @if actor.kit.sheet.attacks.is_empty() { "Attack…" } @else { "Other…" }
