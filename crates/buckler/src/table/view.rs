@@ -47,6 +47,7 @@ pub struct SeatView<G: Game> {
 
 /// A line of the GM's log.
 #[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+#[schemars(rename = "LogEntry")]
 pub struct Entry {
     /// The command that wrote it.
     pub revision: Revision,

@@ -75,7 +75,7 @@ impl<'p, W: Witness<'p>> Bout<'p, W> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn pick_among(&mut self, who: usize, tactics: Tactics, fits: impl Fn(&Self, usize) -> bool) -> Option<usize> {
         let mut first = u64::MAX;
         for foe in self.foes(who) {
@@ -86,7 +86,7 @@ impl<'p, W: Witness<'p>> Bout<'p, W> {
     }
 
     /// The lowest is attacked first, and the fallen have `u64::MAX`. The foe's place is in the low 16 bits.
-    #[inline]
+    #[inline(always)]
     fn rank(&mut self, foe: usize, tactics: Tactics) -> u64 {
         let hp = self.field.standings[foe].vitals.hp as u32;
         let key = match tactics {

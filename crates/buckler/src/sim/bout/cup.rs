@@ -14,6 +14,8 @@ pub struct Cup<W> {
     pub witness: W,
 }
 
+/// Far past anyone's HP.
+const MOST_OF_A_TYPE: i64 = 100_000_000;
 const STEP: u64 = 0x9e37_79b9_7f4a_7c15;
 
 #[inline]
@@ -64,7 +66,7 @@ impl<'p, W: Witness<'p>> Cup<W> {
     }
 
     /// Rolls a test with its d4s, and gives what they added too.
-    #[inline]
+    #[inline(always)]
     pub fn test<T: Test>(&mut self, roll: &Roll<T>, terms: &Terms) -> (Resolved<T::Outcome>, i32) {
         let first = self.d20(roll.is_inverted());
         let face = match roll.edge() {
@@ -73,6 +75,13 @@ impl<'p, W: Witness<'p>> Cup<W> {
         };
         let Ok(d4s) = terms.roll_d4s(self);
         (roll.resolve(face, roll.mirror(d4s)), roll.mirror(d4s))
+    }
+
+    /// What [`Self::add`] would come to, with the types left out.
+    #[inline(always)]
+    pub fn total(&mut self, dice: &Handful) -> i32 {
+        let parts = dice.0.iter().map(|(_, part)| part.total(self).unwrap_or(0).clamp(0, MOST_OF_A_TYPE) as i32);
+        parts.fold(0, i32::saturating_add)
     }
 
     /// `sum` and these dice. Dice that divide by zero deal nothing.

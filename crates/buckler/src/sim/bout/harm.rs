@@ -17,7 +17,19 @@ impl<'p, W: Witness<'p>> Bout<'p, W> {
         if self.plan.kit(who).affinities.is_some() || !self.field.marks.is_empty() {
             damage = self.after_resistances(who, damage, source);
         }
-        let (amount, standing) = (damage.total(), &mut self.field.standings[who]);
+        self.wound(by, who, damage.total(), critical, undead_fortitude_dc(damage, critical));
+    }
+
+    /// Whether the types of damage can matter to someone.
+    #[inline]
+    pub(super) fn minds_types(&self, who: usize) -> bool {
+        let undead = self.field.standings[who].stance.features.contains(Feature::UndeadFortitude);
+        undead || self.plan.kit(who).affinities.is_some() || !self.field.marks.is_empty()
+    }
+
+    #[inline(always)]
+    pub(super) fn wound(&mut self, by: usize, who: usize, amount: i32, critical: bool, fortitude_dc: Option<i32>) {
+        let standing = &mut self.field.standings[who];
         let was = standing.vitals;
         let (wound, now) = (standing.vitals.hurt(amount, critical), standing.vitals);
         let lost = amount.min(was.hp + was.temp_hp) as u64;
@@ -26,7 +38,7 @@ impl<'p, W: Witness<'p>> Bout<'p, W> {
         self.note(Note::Hurt { who, amount, now });
         match wound {
             Wound::Hurt if !self.field.marks.is_empty() => self.jolt(by, who, amount),
-            Wound::Killed if self.refuses_to_fall(by, who, damage, critical) => {}
+            Wound::Killed if self.refuses_to_fall(by, who, fortitude_dc) => {}
             Wound::Killed | Wound::Dropped => self.fall(who, was.is_up()),
             _ => {}
         }
@@ -55,12 +67,11 @@ impl<'p, W: Witness<'p>> Bout<'p, W> {
     }
 
     #[inline]
-    fn refuses_to_fall(&mut self, by: usize, who: usize, damage: Damage, critical: bool) -> bool {
+    fn refuses_to_fall(&mut self, by: usize, who: usize, dc: Option<i32>) -> bool {
         let standing = &self.field.standings[who];
         let stands = standing.stance.features.contains(Feature::UndeadFortitude)
             && !standing.vitals.heroic
-            && undead_fortitude_dc(damage, critical)
-                .is_some_and(|dc| self.endures(by, who, "the killing blow", dc, Purpose::Escape));
+            && dc.is_some_and(|dc| self.endures(by, who, "the killing blow", dc, Purpose::Escape));
         if stands {
             self.field.standings[who].vitals.settle(Life::Up);
             self.note(Note::Stands { who, now: self.field.standings[who].vitals });

@@ -155,8 +155,22 @@ impl<'p, W: Witness<'p>> Bout<'p, W> {
                     return round;
                 }
             }
+            if self.field.marks.is_empty() {
+                self.leave_out_the_dead();
+            }
         }
         limit
+    }
+
+    /// With no effect timed by their turns, the dead need none. Who is dead is too much a matter of chance to branch on.
+    fn leave_out_the_dead(&mut self) {
+        let mut kept = 0;
+        for place in 0..self.order.len() {
+            let key = self.order[place];
+            self.order[kept] = key;
+            kept += usize::from(self.life(usize::from(key as u16)) != Life::Dead);
+        }
+        self.order.truncate(kept);
     }
 
     /// Rolls initiative. If turns have started already, it gives the place in the order of the one acting.

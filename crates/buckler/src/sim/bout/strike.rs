@@ -2,7 +2,7 @@
 
 use buckler_rules::d20::{
     Attack, AttackOutcome, AttackSituation, Blow, Cost, Damage, Edge, Effect, Feature, Features, Life, Reaction,
-    Remedy, Roll, RollsCountAs, RuleSet,
+    Remedy, Roll, RollsCountAs, RuleSet, Stance, Terms,
 };
 
 use super::{Bout, Caught, Note, Throw, Witness};
@@ -26,7 +26,18 @@ impl Answerable {
 }
 
 impl<'p, W: Witness<'p>> Bout<'p, W> {
+    #[inline(always)]
     pub(super) fn strike(&mut self, by: usize, at: usize, it: &'p Move) {
+        let is_plain = |who: usize| self.field.standings[who].stance == Stance::default();
+        if self.field.marks.is_empty() && is_plain(by) && is_plain(at) {
+            // Nothing can bear on the roll, and saying so lets the compiler leave out most of the work.
+            self.strike_on(by, at, it, Terms::default(), false);
+        } else {
+            self.strike_in_a_situation(by, at, it);
+        }
+    }
+
+    fn strike_in_a_situation(&mut self, by: usize, at: usize, it: &'p Move) {
         let (plan, action) = (self.plan, &it.action);
         let (attacker, target) = (self.field.standings[by].stance, self.field.standings[at].stance);
         let rules = plan.fighters[at].rules;
@@ -39,7 +50,13 @@ impl<'p, W: Witness<'p>> Bout<'p, W> {
             terms.add(Effect::Bonus(mark.buff_of(by).map_or(0, |buff| buff.attacks)));
             terms.add(Effect::Against(mark.armor_of(at, action.ranged)));
         }
-        let attack = Attack::new(action.bonus.unwrap_or(0), plan.kit(at).sheet.ac);
+        self.strike_on(by, at, it, terms, pack_tactics);
+    }
+
+    #[inline(always)]
+    fn strike_on(&mut self, by: usize, at: usize, it: &'p Move, terms: Terms, pack_tactics: bool) {
+        let (plan, action, rules) = (self.plan, &it.action, self.plan.fighters[at].rules);
+        let attack = Attack::new(action.bonus.unwrap_or(0), plan.fighters[at].ac);
         let roll = attack.crits_on(action.crit_on.unwrap_or(20)).with_terms(&terms).under(rules);
         let (rolled, extra) = self.cup.test(&roll, &terms);
         let holder = if roll.is_inverted() { at } else { by };
@@ -67,7 +84,13 @@ impl<'p, W: Witness<'p>> Bout<'p, W> {
 
     #[inline]
     fn land(&mut self, by: usize, at: usize, it: &'p Move, critical: bool, softener: Option<(Remedy, u32)>) {
-        if let Some(dice) = &it.hit {
+        let is_plain = it.extras.is_empty() && softener.is_none() && !critical && !self.minds_types(at);
+        if let Some([dice, _]) = it.hit.as_ref().filter(|_| is_plain) {
+            // Most hits are one number, and keeping it by type is a large part of their cost.
+            let amount = self.cup.total(dice);
+            self.note(Note::Rolled);
+            self.wound(by, at, amount, false, None);
+        } else if let Some(dice) = &it.hit {
             let mut damage = self.cup.add(Damage::NONE, &dice[usize::from(critical)]);
             for extra in &it.extras {
                 if let Some(level) = self.pay_for_extra(by, extra) {

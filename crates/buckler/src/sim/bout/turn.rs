@@ -28,8 +28,7 @@ impl<'p, W: Witness<'p>> Bout<'p, W> {
             self.act(who, kit);
         }
         for &legend in self.plan.legends.iter().filter(|legend| **legend != who) {
-            (self.riders_used, self.slot_used) = (0, false);
-            self.take_best(legend, self.plan.kit(legend), &self.plan.kit(legend).legendary);
+            self.take_legendary_action(legend);
         }
         if self.field.marks.is_empty() {
             self.note(Note::TurnEnds);
@@ -58,7 +57,7 @@ impl<'p, W: Witness<'p>> Bout<'p, W> {
         let vitals = &mut self.field.standings[who].vitals;
         if vitals.life == Life::Dying {
             self.death_save(who);
-        } else if kit.sheet.regeneration > 0 && vitals.is_up() && vitals.hp < vitals.max_hp {
+        } else if kit.regenerates && vitals.is_up() && vitals.hp < vitals.max_hp {
             let (amount, now) = (vitals.heal(kit.sheet.regeneration as i32), *vitals);
             self.note(Note::Regenerates { who, amount, now });
         }
@@ -82,8 +81,15 @@ impl<'p, W: Witness<'p>> Bout<'p, W> {
         }
     }
 
+    /// Kept apart from the common turn, which inlines all that it calls.
+    #[inline(never)]
+    fn take_legendary_action(&mut self, legend: usize) {
+        (self.riders_used, self.slot_used) = (0, false);
+        self.take_best(legend, self.plan.kit(legend), &self.plan.kit(legend).legendary);
+    }
+
     /// Says whether there was anything worth doing.
-    #[inline]
+    #[inline(always)]
     fn take_best(&mut self, who: usize, kit: &'p Kit, choices: &'p [Choice]) -> bool {
         let choice = match choices {
             [] => return false,
@@ -105,7 +111,7 @@ impl<'p, W: Witness<'p>> Bout<'p, W> {
     }
 
     /// Makes a move, if it can be paid for and there is someone to aim it at.
-    #[inline]
+    #[inline(always)]
     fn perform(&mut self, who: usize, kit: &'p Kit, place: usize) -> bool {
         let it = &kit.moves[place];
         if self.is_over() || !self.can_use(who, it) {
@@ -116,15 +122,16 @@ impl<'p, W: Witness<'p>> Bout<'p, W> {
         }
         let Some(first) = self.pick(who, it) else { return false };
         self.begin(who, it);
-        self.strike(who, first, it);
-        for _ in 1..it.action.rays.unwrap_or(1) {
-            let Some(next) = self.pick(who, it) else { break };
-            self.strike(who, next, it);
+        let (mut target, mut rays) = (Some(first), it.action.rays.unwrap_or(1));
+        while let Some(at) = target {
+            self.strike(who, at, it);
+            rays = rays.saturating_sub(1);
+            target = if rays > 0 { self.pick(who, it) } else { None };
         }
         true
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn can_use(&self, who: usize, it: &Move) -> bool {
         let standing = &self.field.standings[who];
         let spell_allowed = || match () {
@@ -139,7 +146,7 @@ impl<'p, W: Witness<'p>> Bout<'p, W> {
     }
 
     /// Pays for a move.
-    #[inline]
+    #[inline(always)]
     pub(super) fn begin(&mut self, who: usize, it: &'p Move) {
         self.note(Note::Uses { who, what: it });
         it.costs.iter().for_each(|cost| self.spend(who, *cost));

@@ -52,6 +52,7 @@ pub struct Kit {
     pub side: usize,
     pub sheet: Arc<Sheet>,
     pub saves: [i32; 6],
+    pub regenerates: bool,
     /// `None` if it takes all damage as it comes.
     pub affinities: Option<Affinities>,
     pub humanoid: bool,
@@ -88,6 +89,7 @@ impl Kit {
         let Member { who, sheet, stat_block } = member;
         let pools = sheet.resources().map(|it| Pool { name: it.name, most: it.most, refill: it.refill }).collect();
         let mut kit = Self {
+            regenerates: member.sheet.regeneration > 0,
             side: if member.is_monster() { MONSTERS } else { PARTY },
             sheet: Arc::clone(sheet),
             saves: std::array::from_fn(|place| sheet.save(Ability::ALL[place])),

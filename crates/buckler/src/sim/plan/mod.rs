@@ -42,6 +42,8 @@ pub struct Plan {
 pub struct Fighter {
     pub side: usize,
     pub is_hero: bool,
+    /// The sheet's, kept here to save two look-ups on every attack.
+    pub ac: i32,
     pub kit: usize,
     /// Where its limited things start in the fight's one list of them.
     pub pools: usize,
@@ -126,6 +128,7 @@ impl Fighter {
         let to_roll = Initiative::ToRoll { terms, bonus: sheet.initiative + terms.bonus };
         Self {
             side: if member.is_monster() { MONSTERS } else { PARTY },
+            ac: sheet.ac,
             is_hero,
             kit,
             pools,

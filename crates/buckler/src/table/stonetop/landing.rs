@@ -201,7 +201,7 @@ impl Stonetop {
             who.guard = wound.guard;
         }
         who.conditions.retain(|condition| Some(condition) != wound.condition.as_ref());
-        let given_back = who.hp - before;
+        let given_back = who.hp.saturating_sub(before);
         cx.tally(Tally::Taken(wound.who.clone(), -(wound.hp as i32)));
         wound.avoided.into_iter().for_each(|(defender, kept_off)| cx.tally(Tally::Avoided(defender, -kept_off)));
         self.drop_last_choices();

@@ -73,7 +73,7 @@ impl Stonetop {
         index: usize,
         cx: &mut Context,
     ) -> Played {
-        let mut threat = self.pool(target, gang, Cause { revision: cx.revision(), index }, cx)?;
+        let mut threat = self.pool(target, gang, Cause { revision: cx.revision(), index })?;
         let real = gang.iter().find_map(|assault| assault.dice.as_deref());
         if let Some(blow) = self.blow_of(&threat) {
             if real.is_some() || gang.iter().any(|assault| assault.roll) || !blow.damage.has_dice() {
@@ -113,10 +113,10 @@ impl Stonetop {
     }
 
     /// Several attackers roll the best one's damage once, with 1 more for each of the others and their tags pooled.
-    fn pool(&self, target: Mark, gang: &[&Assault], cause: Cause, cx: &Context) -> Result<Threat, Refusal> {
+    fn pool(&self, target: Mark, gang: &[&Assault], cause: Cause) -> Result<Threat, Refusal> {
         let mut armed = Vec::new();
         for assault in gang {
-            armed.extend(self.weapon_of(assault, cx)?.map(|(action, blow)| (assault.attacker.clone(), action, blow)));
+            armed.extend(self.weapon_of(assault)?.map(|(action, blow)| (assault.attacker.clone(), action, blow)));
         }
         let mut attackers: Vec<_> = gang.iter().filter_map(|assault| assault.attacker.clone()).collect();
         let (mut action, mut pooled) = (String::new(), None);
@@ -149,9 +149,10 @@ impl Stonetop {
     }
 
     /// The name and the damage of one attacker's part, if it deals any.
-    fn weapon_of(&self, assault: &Assault, cx: &Context) -> Result<Option<(String, Blow)>, Refusal> {
+    fn weapon_of(&self, assault: &Assault) -> Result<Option<(String, Blow)>, Refusal> {
         let hazard = Combatant::new(Side::Monster);
-        let attacker = assault.attacker.as_ref().map_or(Ok(&hazard), |id| self.find(id, cx))?;
+        // Not looked up as the sender: a Clash can draw the attack of a foe that its player cannot name.
+        let attacker = assault.attacker.as_ref().and_then(|id| self.cast.get(id)).unwrap_or(&hazard);
         let attack = match &assault.damage {
             Some(line) => read_attacks(line)?.into_iter().next(),
             None => attacker.weapon(assault.action.as_deref())?.cloned(),

@@ -100,6 +100,7 @@ all_optional! {
 /// Something built in, by name, or written out.
 #[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
 #[serde(untagged)]
+#[schemars(rename = "NameOr{T}")]
 pub enum NameOr<T> {
     Name(String),
     Full(T),

@@ -72,3 +72,16 @@ fn the_recap_counts_a_reopened_attack_once() {
     let recap = &scene.0.recap(false)[0];
     assert_eq!((recap.taken, recap.avoided, recap.faces.as_slice()), (4, 3, &[10][..]));
 }
+
+#[test]
+fn an_export_edited_past_maximum_hp_can_still_reopen_an_attack() {
+    let mut scene = Scene::plain();
+    let bite = scene.bite("Gethin", 5);
+    let landed = scene.resolve(&bite);
+    let Table::Stonetop(sitting) = &scene.0 else { panic!("this is Stonetop") };
+    let edited = json!({ "stonetop": sitting.state() }).to_string().replace(r#""hp":15"#, r#""hp":99"#);
+    let mut scene = Scene(Table::new(serde_json::from_str(&edited).unwrap(), [7; 32]));
+    assert_eq!(scene.hp(["Gethin"]), [99]);
+    scene.gm(json!({ "type": "reopen", "revision": landed }));
+    assert_eq!(scene.hp(["Gethin"]), [20]);
+}

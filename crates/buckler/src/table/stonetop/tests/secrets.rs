@@ -71,3 +71,12 @@ fn a_hidden_monster_is_no_ward() {
     scene.gm(json!({ "type": "add", "monsters": [{ "name": "Wight", "hp": 9, "hidden": true }] }));
     scene.refused(GM, json!({ "type": "defend", "hero": "Gethin", "ward": "Wight" }), "reveal it first");
 }
+
+#[test]
+fn a_player_can_press_a_clash_with_a_hidden_foe() {
+    let mut scene = with_lurker();
+    scene.gm(json!({ "type": "move", "hero": "Gethin", "move": "clash", "target": "Zzyzx", "dice": [6, 6] }));
+    scene.answer("Gethin", json!({ "choice": "press" }));
+    assert_eq!(scene.kinds(), ["damage", "incoming"]);
+    assert!(!scene.view("Gethin").to_string().contains("Zzyzx"));
+}
