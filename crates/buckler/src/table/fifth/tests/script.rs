@@ -46,8 +46,11 @@ fn play_scene(lines: &str) {
 fn set_up(fight: &mut Value, line: &str) -> Option<()> {
     let (head, rest) = line.split_once(':').unwrap_or((line, ""));
     let (list, listing) = match head.split_once(' ').unwrap_or((head, "")) {
-        ("table", _) => return Some(*fight = merged(fight.take(), &keys(rest))),
-        ("settings", _) => return Some(fight["settings"] = merged(fight["settings"].take(), &keys(rest))),
+        (part @ ("table" | "settings"), _) => {
+            let part = if part == "table" { fight } else { &mut fight["settings"] };
+            *part = merged(part.take(), &keys(rest));
+            return Some(());
+        }
         ("hero", name) => ("heroes", hero(name, &keys(rest))),
         ("ally", name) => ("allies", orc(name, &keys(rest))),
         ("monster", _) if rest.contains("from =") => ("monsters", keys(rest)),
