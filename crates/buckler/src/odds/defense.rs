@@ -93,9 +93,7 @@ impl Defense {
     fn strike(&self, weapon: &Action, first: bool) -> Strike {
         let mut situation = AttackSituation::new(self.edition, self.attacker, self.hero.stance, weapon.ranged);
         situation.cover = self.cover;
-        if self.rules.defense().is_some() {
-            situation.counts_as = self.counts_as;
-        }
+        situation.counts_as = self.counts_as.under(self.rules);
         let mut terms = situation.terms();
         terms.advantage |= self.advantage;
         terms.disadvantage |= self.disadvantage;

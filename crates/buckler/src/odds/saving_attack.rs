@@ -76,9 +76,7 @@ impl SavingAttack {
     fn side(&self) -> Result<Side, OddsError> {
         let mut situation = SaveSituation::new(self.edition, self.target.stance, Some(self.ability()));
         (situation.caster, situation.cover, situation.magical) = (self.caster.stance, self.cover, true);
-        if self.rules.saving_attack().is_some() {
-            situation.counts_as = self.counts_as;
-        }
+        situation.counts_as = self.counts_as.under(self.rules);
         let mut terms = situation.terms();
         terms.advantage |= self.advantage;
         terms.disadvantage |= self.disadvantage;

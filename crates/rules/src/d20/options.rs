@@ -3,7 +3,7 @@
 use buckler_dice::Expr;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use super::invert;
+use super::{RuleSet, invert};
 use crate::UnknownName;
 
 /// Which printing of the rules is played. It is stored as its year.
@@ -116,6 +116,15 @@ named_enum! {
         SavesAndAttacks = "saves_and_attacks",
         /// Both are ability checks.
         AbilityChecks = "ability_checks",
+    }
+}
+
+impl RollsCountAs {
+    /// What holds for a roll under `rules`. No boon counts on a die that the monster keeps.
+    #[inline]
+    #[must_use]
+    pub fn under(self, rules: RuleSet) -> Self {
+        if rules.defense().is_some() { self } else { Self::Neither }
     }
 }
 

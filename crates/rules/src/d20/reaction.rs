@@ -61,6 +61,13 @@ impl Remedy {
         }
     }
 
+    /// Whether it could help against a foe's roll. `stands` says whether that roll succeeds against a defense that is
+    /// higher by so much.
+    #[inline]
+    pub fn could_help(self, deals_damage: bool, stands: impl Fn(i32) -> bool) -> bool {
+        stands(0) && self.most_added().map_or(self == Self::NewD20 || deals_damage, |most| !stands(most))
+    }
+
     /// What is left of `damage`, given the face of the remedy's die.
     #[must_use]
     pub fn soften(self, damage: Damage, face: u32) -> Damage {

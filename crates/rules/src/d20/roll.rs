@@ -151,6 +151,12 @@ impl<T: Test> Roll<T> {
         if self.is_inverted() { -amount } else { amount }
     }
 
+    /// The holder's face that counts once a new d20 is forced on the roll: the worse for whoever makes it in ordinary 5e.
+    #[inline]
+    pub fn hindered(&self, face: u32, new_face: u32) -> u32 {
+        if self.is_inverted() { face.max(new_face) } else { face.min(new_face) }
+    }
+
     /// What the holder's `face` means, with `extra` added to their total.
     #[inline]
     pub fn resolve(&self, face: u32, extra: i32) -> Resolved<T::Outcome> {

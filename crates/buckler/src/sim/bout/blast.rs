@@ -119,7 +119,7 @@ impl<'p, W: Witness<'p>> Bout<'p, W> {
         let mut situation = self.situation(who, Some(save.ability));
         situation.caster = by.map_or(Stance::default(), |by| self.field.standings[by].stance);
         (situation.magical, situation.concentration) = (save.magical, purpose == Purpose::Concentration);
-        situation.counts_as = self.counts_as(rules);
+        situation.counts_as = plan.scene.settings.rolls_count_as.under(rules);
         let terms = self.save_terms(who, &situation);
 
         let massive =

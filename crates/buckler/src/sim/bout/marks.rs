@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     sim::plan::{Move, Plan},
-    table::fifth::{Buff, Effect, Moment, Repeat},
+    table::fifth::{Buff, Effect, Moment, Repeat, Timer},
 };
 
 /// The table's [`Effect`], with places for ids, so that it can be copied.
@@ -20,7 +20,7 @@ pub struct Mark<'p> {
     buff: Option<&'p Buff>,
     ac: i32,
     melee_only: bool,
-    timer: Option<Timer>,
+    timer: Option<Timer<usize>>,
     source: Option<usize>,
     /// It ends with its source's concentration.
     held: bool,
@@ -33,15 +33,8 @@ pub struct Mark<'p> {
     fades: bool,
 }
 
-#[derive(Clone, Copy)]
-struct Timer {
-    of: usize,
-    turns: u32,
-    at: Moment,
-}
-
-fn for_rounds(of: usize, rounds: Option<u32>) -> Option<Timer> {
-    rounds.map(|turns| Timer { of, turns, at: Moment::Start })
+fn for_rounds(of: usize, rounds: Option<u32>) -> Option<Timer<usize>> {
+    rounds.map(|turns| Timer::rounds(&of, turns))
 }
 
 impl<'p> Mark<'p> {
@@ -221,16 +214,14 @@ impl<'p, W: Witness<'p>> Bout<'p, W> {
 
     pub(super) fn count_down(&mut self, who: usize) {
         let timers = self.field.marks.iter_mut().filter_map(|mark| mark.timer.as_mut());
-        timers.filter(|timer| timer.of == who).for_each(|timer| timer.turns = timer.turns.saturating_sub(1));
+        timers.filter(|timer| timer.of == who).for_each(Timer::tick);
         self.expire(who, Moment::Start);
     }
 
     #[inline]
     pub(super) fn expire(&mut self, who: usize, now: Moment) {
         if !self.field.marks.is_empty() {
-            self.lift(false, |mark| {
-                mark.timer.is_some_and(|timer| timer.of == who && timer.turns == 0 && timer.at == now)
-            });
+            self.lift(false, |mark| mark.timer.is_some_and(|timer| timer.of == who && timer.is_up(now)));
         }
     }
 

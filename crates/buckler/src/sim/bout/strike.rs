@@ -1,8 +1,8 @@
 //! An attack roll, the reactions to it, and its damage.
 
 use buckler_rules::d20::{
-    Attack, AttackOutcome, AttackSituation, Blow, Cost, Damage, Edge, Effect, Feature, Features, Life, Reaction,
-    Remedy, Roll, RollsCountAs, RuleSet, Stance, Terms,
+    Attack, AttackOutcome, AttackSituation, Blow, Cost, Damage, Effect, Feature, Features, Life, Reaction, Remedy,
+    Roll, Stance, Terms,
 };
 
 use super::{Bout, Caught, Note, Throw, Witness};
@@ -44,7 +44,8 @@ impl<'p, W: Witness<'p>> Bout<'p, W> {
         let pack_tactics =
             attacker.features.contains(Feature::PackTactics) && self.field.up[plan.fighters[by].side] > 1;
         let mut situation = AttackSituation::new(plan.scene.edition, attacker, target, action.ranged);
-        (situation.pack_tactics, situation.counts_as) = (pack_tactics, self.counts_as(rules));
+        situation.pack_tactics = pack_tactics;
+        situation.counts_as = plan.scene.settings.rolls_count_as.under(rules);
         let mut terms = situation.terms();
         for mark in &self.field.marks {
             terms.add(Effect::Bonus(mark.buff_of(by).map_or(0, |buff| buff.attacks)));
@@ -75,11 +76,6 @@ impl<'p, W: Witness<'p>> Bout<'p, W> {
         if outcome.hits() {
             self.land(by, at, it, outcome == AttackOutcome::CriticalHit, softener);
         }
-    }
-
-    #[inline]
-    pub(super) fn counts_as(&self, rules: RuleSet) -> RollsCountAs {
-        if rules.defense().is_some() { self.plan.scene.settings.rolls_count_as } else { RollsCountAs::Neither }
     }
 
     #[inline]
@@ -139,11 +135,9 @@ impl<'p, W: Witness<'p>> Bout<'p, W> {
             blow.at_another = who != at;
             blow.unseen = !self.field.standings[who].stance.sees(self.field.standings[by].stance);
             for &(feature, uses) in &kit.reactions {
-                let could_help = |reaction: &Reaction| match (reaction.remedy, reaction.remedy.most_added()) {
-                    _ if !hit.with(0).hits() || hit.used.contains(feature) => false,
-                    (_, Some(most)) => !hit.with(most).hits(),
-                    (Remedy::NewD20, _) => true,
-                    _ => it.hit.is_some(),
+                let could_help = |reaction: &Reaction| {
+                    !hit.used.contains(feature)
+                        && reaction.remedy.could_help(it.hit.is_some(), |bonus| hit.with(bonus).hits())
                 };
                 let reaction = Reaction::of(feature, plan.scene.edition, blow, kit.sheet.level, kit.sheet.dexterity());
                 if let Some(reaction) = reaction.filter(could_help)
@@ -171,7 +165,6 @@ impl<'p, W: Witness<'p>> Bout<'p, W> {
     }
 
     fn react(&mut self, who: usize, reaction: &Reaction, hit: &mut Answerable) {
-        let inverted = hit.roll.is_inverted();
         match reaction.remedy {
             Remedy::Armor { bonus, lasts, melee_only } => {
                 hit.extra += hit.roll.mirror(-bonus);
@@ -180,7 +173,7 @@ impl<'p, W: Witness<'p>> Bout<'p, W> {
                 }
             }
             Remedy::Die(sides) => hit.extra += hit.roll.mirror(-(self.cup.die(sides) as i32)),
-            Remedy::NewD20 => hit.face = Edge::new(inverted, !inverted).keep(hit.face, self.cup.d20(inverted)),
+            Remedy::NewD20 => hit.face = hit.roll.hindered(hit.face, self.cup.d20(hit.roll.is_inverted())),
             remedy => hit.softener = Some((remedy, remedy.die().map_or(0, |sides| self.cup.die(sides)))),
         }
         hit.used = hit.used.with(reaction.feature);

@@ -51,21 +51,31 @@ impl Effect {
 }
 
 /// It ends as the last of so many of someone's turns starts, or ends.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Timer {
-    pub of: CombatantId,
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Timer<Who = CombatantId> {
+    pub of: Who,
     /// How many of their turns have yet to start.
     pub turns: u32,
     pub at: Moment,
 }
 
-impl Timer {
-    pub fn next_turn(of: &CombatantId) -> Self {
+impl<Who: Clone> Timer<Who> {
+    pub fn next_turn(of: &Who) -> Self {
         Self::rounds(of, 1)
     }
 
-    pub fn rounds(of: &CombatantId, turns: u32) -> Self {
+    pub fn rounds(of: &Who, turns: u32) -> Self {
         Self { of: of.clone(), turns, at: Moment::Start }
+    }
+
+    /// One of their turns starts.
+    pub fn tick(&mut self) {
+        self.turns = self.turns.saturating_sub(1);
+    }
+
+    /// Whether it ends at this moment of their turn.
+    pub fn is_up(&self, now: Moment) -> bool {
+        self.turns == 0 && self.at == now
     }
 }
 

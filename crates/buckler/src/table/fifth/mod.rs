@@ -26,7 +26,7 @@ use std::sync::Arc;
 
 pub use combatant::{Combatant, Side};
 pub use command::{AttackOrder, Circumstances, Command};
-pub use effect::{Buff, Effect, Moment, Repeat};
+pub use effect::{Buff, Effect, Moment, Repeat, Timer};
 pub use file::{File, open};
 pub use scene::{Prepared, Scene, Settings};
 use serde::{Deserialize, Serialize};

@@ -1,12 +1,12 @@
 //! What a hero may spend on a roll: before it, after it, and on its damage. Pages list these, and commands check them.
 
 use buckler_dice::Expr;
-use buckler_rules::d20::{Blow, Cost, Edition, Feature, Reaction, Remedy, RollsCountAs, RuleSet};
+use buckler_rules::d20::{Blow, Cost, Edition, Feature, Reaction, RollsCountAs, RuleSet};
 
 use super::{
     Combatant, Fifth, Sheet, Side,
     prompt::{Boon, D20, Hit, Rolled, Test},
-    stakes::{Outcome, Stakes},
+    stakes::Stakes,
 };
 use crate::table::CombatantId;
 
@@ -101,22 +101,13 @@ impl Fifth {
     }
 
     fn could_help(&self, rolled: &Rolled, stakes: &Stakes, reaction: &Reaction) -> bool {
-        let with = |bonus: i32| stakes.outcome(rolled.face, rolled.extra() + stakes.mirror(-bonus));
-        let foe_succeeds = with(0).roller_succeeds();
-        let show_dc = self.scene.settings.show_dc;
-        match (reaction.remedy, reaction.remedy.most_added()) {
-            // With the DC secret, an offer made only when it would work tells the player the margin.
-            (_, Some(most)) if show_dc => foe_succeeds && !with(most).roller_succeeds(),
-            (_, Some(_)) if reaction.before_verdict => {
-                with(-ANY_BONUS).roller_succeeds() && !with(ANY_BONUS).roller_succeeds()
-            }
-            (_, Some(_)) => foe_succeeds && !with(ANY_BONUS).roller_succeeds(),
-            (Remedy::NewD20, _) => foe_succeeds,
-            _ => {
-                let hurts = matches!(&rolled.d20.test, Test::Strike(strike) if strike.action.damage.is_some());
-                hurts && matches!(with(0), Outcome::Attack(outcome) if outcome.hits())
-            }
+        let stands = |bonus: i32| stakes.outcome(rolled.face, rolled.extra() + stakes.mirror(-bonus)).roller_succeeds();
+        // With the DC secret, an offer made only when it would work tells the player the margin.
+        if reaction.remedy.most_added().is_some() && !self.scene.settings.show_dc {
+            return stands(if reaction.before_verdict { -ANY_BONUS } else { 0 }) && !stands(ANY_BONUS);
         }
+        let hurts = matches!(&rolled.d20.test, Test::Strike(strike) if strike.action.damage.is_some());
+        reaction.remedy.could_help(hurts, stands)
     }
 
     /// The riders on the attacker's sheet that can still be added to a hit.

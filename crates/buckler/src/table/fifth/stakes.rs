@@ -2,8 +2,8 @@
 
 use buckler_dice::Expr;
 use buckler_rules::d20::{
-    Attack, AttackOutcome, AttackSituation, Check, CheckOutcome, Edge, Effect, Factor, Party, Roll, RollsCountAs,
-    RuleSet, Save, SaveOutcome, SaveSituation, Terms, Vitals,
+    Attack, AttackOutcome, AttackSituation, Check, CheckOutcome, Edge, Effect, Factor, Party, Roll, RuleSet, Save,
+    SaveOutcome, SaveSituation, Terms, Vitals,
 };
 
 use super::{
@@ -81,6 +81,10 @@ impl Stakes {
 
     pub fn mirror(&self, amount: i32) -> i32 {
         any!(self, roll => roll.mirror(amount))
+    }
+
+    pub fn hindered(&self, face: u32, new_face: u32) -> u32 {
+        any!(self, roll => roll.hindered(face, new_face))
     }
 
     pub fn outcome(&self, face: u32, extra: i32) -> Outcome {
@@ -308,10 +312,6 @@ impl Fifth {
         self.strikes(order, &self.ordered_action(order)?)?.into_iter().map(prospect).collect()
     }
 
-    fn counts_as(&self, rules: RuleSet) -> RollsCountAs {
-        if rules == RuleSet::CLASSIC { RollsCountAs::Neither } else { self.scene.settings.rolls_count_as }
-    }
-
     pub(super) fn stance(&self, id: &CombatantId) -> Result<buckler_rules::d20::Stance, Refusal> {
         Ok(self.who(id)?.stance(self.sheet(id)?))
     }
@@ -324,7 +324,7 @@ impl Fifth {
         situation.long_range = circumstances.long_range;
         situation.pack_tactics = circumstances.pack_tactics;
         situation.cover = circumstances.cover;
-        situation.counts_as = self.counts_as(rules);
+        situation.counts_as = self.scene.settings.rolls_count_as.under(rules);
 
         let mut reckoning = Reckoning::new(self, attacker, Some(target));
         situation.factors(|factor| reckoning.factor(factor));
@@ -358,7 +358,7 @@ impl Fifth {
         situation.magical = throw.is_some_and(|throw| throw.magical);
         situation.concentration = throw.is_some_and(|throw| throw.purpose == Purpose::Concentration);
         situation.cover = circumstances.cover;
-        situation.counts_as = self.counts_as(rules);
+        situation.counts_as = self.scene.settings.rolls_count_as.under(rules);
 
         let mut reckoning = Reckoning::new(self, saver, caster);
         situation.factors(|factor| reckoning.factor(factor));

@@ -71,8 +71,7 @@ fn answer(roll: &Roll<Attack>, reactions: &[Reaction], defense: Defense, endings
     let landing = |softened| Some(Landing { critical: outcome == AttackOutcome::CriticalHit, softened });
     let could_help = |reaction: &&Reaction| {
         let spent = if reaction.takes_reaction { defense.spent.reaction } else { defense.spent.luck };
-        let stops = |most| !roll.resolve(defense.face, helped_by(most)).outcome.hits();
-        !spent && reaction.remedy.most_added().is_none_or(stops)
+        !spent && reaction.remedy.could_help(true, |bonus| roll.resolve(defense.face, helped_by(bonus)).outcome.hits())
     };
     let Some(reaction) = reactions.iter().find(could_help) else {
         return tally(endings, (defense.spent, landing(None)), defense.weight);
@@ -89,10 +88,7 @@ fn answer(roll: &Roll<Attack>, reactions: &[Reaction], defense: Defense, endings
             go_on(defense.face, helped_by(bonus), if lasts { lasting } else { spent }, 1);
         }
         Remedy::Die(sides) => (1..=sides).for_each(|face| go_on(defense.face, helped_by(face as i32), spent, sides)),
-        Remedy::NewD20 => {
-            let better = if roll.is_inverted() { Edge::Advantage } else { Edge::Disadvantage };
-            (1..=20).for_each(|face| go_on(better.keep(defense.face, face), defense.extra, spent, 20));
-        }
+        Remedy::NewD20 => (1..=20).for_each(|face| go_on(roll.hindered(defense.face, face), defense.extra, spent, 20)),
         Remedy::Halve | Remedy::Reduce(_) => tally(endings, (spent, landing(Some(reaction.remedy))), defense.weight),
     }
 }

@@ -1,7 +1,7 @@
 //! The moment between a roll and its verdict.
 
 use buckler_dice::DieSource;
-use buckler_rules::d20::{Cost, Edge, Reaction, Remedy, RuleSet};
+use buckler_rules::d20::{Cost, Reaction, Remedy};
 
 use super::{Done, Play};
 use crate::table::{
@@ -61,7 +61,6 @@ impl Play<'_, '_> {
         self.pay_for(reactor, reaction)?;
         let face = self.cx.roll(real, |hand| reaction.remedy.die().map(|sides| hand.face(sides)).transpose())?;
         let (rolls, die) = face.map_or((String::new(), 0), |face| (format!(", and rolls {face}"), face));
-        let inverted = rolled.rules != RuleSet::CLASSIC;
         match reaction.remedy {
             Remedy::Armor { bonus, lasts: false, .. } => rolled.parried += bonus,
             Remedy::Armor { bonus, melee_only, .. } => {
@@ -70,7 +69,7 @@ impl Play<'_, '_> {
             }
             Remedy::Die(_) => rolled.added.push((title.into(), self.fight.stakes_of(rolled)?.mirror(-(die as i32)))),
             Remedy::NewD20 => {
-                rolled.face = if inverted { Edge::Advantage } else { Edge::Disadvantage }.keep(rolled.face, die);
+                rolled.face = self.fight.stakes_of(rolled)?.hindered(rolled.face, die);
                 rolled.thrown.d20s.push(die);
             }
             Remedy::Halve => rolled.softeners.push(Softener::Halve),

@@ -9,7 +9,7 @@ use crate::table::{
     fifth::{
         Circumstances, Effect,
         command::Answer,
-        effect::Moment,
+        effect::{Moment, Timer},
         limits::{self, BONUS},
         prompt::{Ask, D20, Purpose, Test, Throw},
         sheet::Refill,
@@ -131,16 +131,14 @@ impl Play<'_, '_> {
         let bearers = self.fight.cast.iter().filter(|who| who.effects.iter().any(timed));
         for id in bearers.map(|who| who.id.clone()).collect::<Vec<_>>() {
             let effects = self.fight.who_mut(&id)?.effects.iter_mut().filter(|effect| timed(effect));
-            effects
-                .filter_map(|effect| effect.timer.as_mut())
-                .for_each(|timer| timer.turns = timer.turns.saturating_sub(1));
+            effects.filter_map(|effect| effect.timer.as_mut()).for_each(Timer::tick);
         }
         self.expire(turn, Moment::Start)
     }
 
     fn expire(&mut self, turn: &[CombatantId], now: Moment) -> Done {
         self.lift_from_all(&|effect| {
-            effect.timer.as_ref().is_some_and(|timer| timer.turns == 0 && timer.at == now && turn.contains(&timer.of))
+            effect.timer.as_ref().is_some_and(|timer| timer.is_up(now) && turn.contains(&timer.of))
         })
     }
 
