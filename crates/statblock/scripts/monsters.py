@@ -5,21 +5,25 @@ import os
 import re
 import subprocess
 
+from record import Record
+
 SECTIONS = ["trait", "action", "bonus_action", "reaction", "legendary", "mythic", "lair"]
 FORM = re.compile(r", \w+ Form$")
 
 
-def key(entry):
+def key(entry: Record) -> str:
     return f"{entry['section']}:{entry['name']}"
 
 
-def read(records):
+def read(records: list[Record]) -> list[Record]:
     buckler = [os.environ["BUCKLER"]] if "BUCKLER" in os.environ else ["cargo", "run", "-q", "-p", "buckler", "--"]
-    done = subprocess.run([*buckler, "convert", "-", "--json"], input=json.dumps(records).encode(), stdout=subprocess.PIPE)
+    done = subprocess.run(
+        [*buckler, "convert", "-", "--json"], input=json.dumps(records).encode(), stdout=subprocess.PIPE
+    )
     return [figures(card["stat_block"]) for card in json.loads(done.stdout)["monsters"]]
 
 
-def figures(monster):
+def figures(monster: Record) -> Record:
     monster.pop("unread", None)
     monster["entries"] = [entry for entry in monster["entries"] if entry["name"] and entry["section"] != "note"]
     for entry in monster["entries"]:
@@ -27,14 +31,16 @@ def figures(monster):
     return monster
 
 
-def finish(monster):
-    monster["entries"].sort(key=lambda entry: (SECTIONS.index(entry["section"]), not entry["name"].startswith("Multiattack")))
+def finish(monster: Record) -> Record:
+    monster["entries"].sort(
+        key=lambda entry: (SECTIONS.index(entry["section"]), not entry["name"].startswith("Multiattack"))
+    )
     return monster
 
 
-def of_2014(records):
+def of_2014(records: list[Record]) -> list[Record]:
     """The package has a record for each form of a shapechanger, where the book has one block."""
-    whole = {}
+    whole: dict[str, Record] = {}
     for record in sorted(records, key=lambda record: not re.search("Human|Vampire Form", record["name"])):
         first = whole.setdefault(FORM.sub("", record["name"]), record)
         known = [action["name"] for action in first.get("actions", [])]
@@ -42,11 +48,11 @@ def of_2014(records):
     return read([{**record, "name": name} for name, record in whole.items()])
 
 
-def of_2024(records):
+def of_2024(records: list[Record]) -> list[Record]:
     return read([actor(record) for record in records])
 
 
-def actor(record):
+def actor(record: Record) -> Record:
     """The package was made from Foundry's actors, and this turns a record back into one."""
     scores = record["ability_scores"]
     abilities = {
@@ -54,7 +60,12 @@ def actor(record):
         for ability, score in scores.items()
     }
     sizes = {"small": "sm", "medium": "med", "large": "lg", "gargantuan": "grg"}
-    lists = {"dv": "damage_vulnerabilities", "dr": "damage_resistances", "di": "damage_immunities", "ci": "condition_immunities"}
+    lists = {
+        "dv": "damage_vulnerabilities",
+        "dr": "damage_resistances",
+        "di": "damage_immunities",
+        "ci": "condition_immunities",
+    }
     sections = {"special_abilities": None, "actions": "action", "legendary_actions": "legendary"}
     system = {
         "source": {"rules": "2024"},
@@ -73,7 +84,10 @@ def actor(record):
             "languages": {"custom": ", ".join(record["languages"])},
             **{short: {"value": record[name]} for short, name in lists.items()},
         },
-        "resources": {"legact": {"max": record["legendary_action_uses"]}, "legres": {"max": record["legendary_resistance_uses"]}},
+        "resources": {
+            "legact": {"max": record["legendary_action_uses"]},
+            "legres": {"max": record["legendary_resistance_uses"]},
+        },
     }
     items = [item(entry, section) for name, section in sections.items() for entry in record[name]]
     return {"name": record["name"], "type": "npc", "system": system, "items": items}
@@ -86,7 +100,7 @@ SKILLS = (
 )
 
 
-def skills(record):
+def skills(record: Record) -> Record:
     """Each listed skill as a multiple of the proficiency bonus."""
     found = {}
     for short, name, ability in (skill.split(":") for skill in SKILLS.split()):
@@ -96,9 +110,13 @@ def skills(record):
     return found
 
 
-def item(entry, section):
+def item(entry: Record, section: str | None) -> Record:
     activities = {activity["id"]: {**activity, "type": activity["kind"]} for activity in entry["activities"]}
-    system = {"description": {"value": entry["description"]}, "activities": activities, "type": {"value": "natural"}}
+    system: Record = {
+        "description": {"value": entry["description"]},
+        "activities": activities,
+        "type": {"value": "natural"},
+    }
     for activity in activities.values():
         if section == "legendary":
             activity["activation"].update(type=section, value=entry["legendary_cost"])
@@ -108,7 +126,7 @@ def item(entry, section):
     if section is None:
         system["properties"] = ["trait"]
     if entry["recharge"]:
-        system["recharge"] = {"value": re.search(r"\d", str(entry["recharge"]))[0]}
+        system["recharge"] = {"value": re.findall(r"\d", str(entry["recharge"]))[0]}
     if entry["uses_per_day"]:
         system["uses"] = {"max": entry["uses_per_day"], "per": "day"}
     return {"name": entry["name"], "type": "weapon" if "damage" in system else "feat", "system": system}

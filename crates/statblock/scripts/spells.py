@@ -2,6 +2,8 @@
 
 import re
 
+from record import Record
+
 TYPES = "acid|bludgeoning|cold|fire|force|lightning|necrotic|piercing|poison|psychic|radiant|slashing|thunder"
 ABILITIES = "(?:str|dex|con|int|wis|cha)[a-z]*"
 CONDITIONS = "blinded|charmed|deafened|frightened|grappled|incapacitated|paralyzed|petrified|poisoned|prone|restrained|stunned|unconscious"
@@ -11,8 +13,8 @@ ROUNDS = {"round": 1, "minute": 10, "hour": 600, "day": 14400}
 TIMES = {"action": "action", "bonus": "bonus_action", "reaction": "reaction"}
 
 
-def of_2014(records):
-    def spell(record):
+def of_2014(records: list[Record]) -> list[Record]:
+    def spell(record: Record) -> Record | None:
         length = re.search(r"(\d+) (round|minute|hour|day)", record["duration"])
         feet = re.search(r"^(\d+) (feet|mile)", record["range"])
         header = {
@@ -25,12 +27,14 @@ def of_2014(records):
     return [found for found in map(spell, records) if found]
 
 
-def of_2024(records):
-    def spell(record):
+def of_2024(records: list[Record]) -> list[Record]:
+    def spell(record: Record) -> Record | None:
         text = re.sub(r"&amp;Reference\[(\w+)[^\]]*\]", r"\1", record["description"]).split("Foundry Note")[0]
         text = re.sub(r"\[\[/save [^\]]*?\b(str|dex|con|int|wis|cha)[^\]]*\]\]", r"\1", text)
         template = record["activities"][0]["target"]["template"] if record["activities"] else {}
-        text = text.replace("[[lookup @labels.description.template]]", f"{template.get('size')}-foot {template.get('type')}")
+        text = text.replace(
+            "[[lookup @labels.description.template]]", f"{template.get('size')}-foot {template.get('type')}"
+        )
         text = re.sub(r"\[\[/\w+ ([^\]#]*)[^\]]*\]\](?:\{([^}]*)\})?", lambda roll: roll[2] or roll[1], text)
         text, _, higher = text.partition("Using a Higher-Level Spell Slot")
         reach, length = record["range"], record["duration"]
@@ -44,11 +48,13 @@ def of_2024(records):
     return [found for found in map(spell, records) if found]
 
 
-def read(record, header, text, higher):
+def read(record: Record, header: Record, text: str, higher: str) -> Record | None:
     text, higher = " ".join(text.lower().split()), higher.lower()
     attack = re.search(r"(melee|ranged) spell attack", text)
     save = re.search(rf"\b(?:makes?|succeeds? on|fails?|attempt|must) (?:an? )?({ABILITIES}) sav", text)
-    healing = re.search(rf"(?:regains?|restores?) (?:a number of )?(?:hit points equal to ({DICE})|({DICE}|\d\d+) hit points)", text)
+    healing = re.search(
+        rf"(?:regains?|restores?) (?:a number of )?(?:hit points equal to ({DICE})|({DICE}|\d\d+) hit points)", text
+    )
     damage = damage_in(text)
     if not (attack or save or healing or damage):
         return None
@@ -65,7 +71,13 @@ def read(record, header, text, higher):
         "save": save and save[1][:3],
         "half": bool(save and damage and re.search(r"half (?:as much|the|damage)", text)),
         "conditions": conditions_in(text[save.start() :]) if save else [],
-        "repeats": bool(save and re.search(r"end of each of its turns[^.]*(?:another|repeats?|can make|make an?) [^.]*sav|(?:repeats? the sav|another \w+ sav|make an? \w+ sav)[^.]*end of each of its turns", text)),
+        "repeats": bool(
+            save
+            and re.search(
+                r"end of each of its turns[^.]*(?:another|repeats?|can make|make an?) [^.]*sav|(?:repeats? the sav|another \w+ sav|make an? \w+ sav)[^.]*end of each of its turns",
+                text,
+            )
+        ),
         "area": area,
         "adds_modifier": bool(re.search(rf"{DICE} (?:\+|plus) your spellcasting", text)),
         "damage": damage,
@@ -76,7 +88,7 @@ def read(record, header, text, higher):
     }
 
 
-def damage_in(text):
+def damage_in(text: str) -> list[list[str]]:
     """The first damage that a spell deals, as a list of dice and type."""
     part = rf"({DICE}) ({TYPES}) damage|({TYPES}) damage equal to ({DICE})|({DICE}) damage"
     first = re.search(rf"(?:{part})(?:,? (?:and|plus) (?:{part}))?", text)
@@ -84,22 +96,25 @@ def damage_in(text):
     return [[(a or d or e).replace(" ", ""), b or c or "untyped"] for a, b, c, d, e in parts]
 
 
-def area_in(text):
+def area_in(text: str) -> Record | None:
     text = re.sub(r"light in a \d+-foot[- ]radius", "", text)
-    found = re.search(r"(\d+)[- ]foot[- ,]*(?:radius|long)?[ ,]*(?:\d+-foot[- ](?:high|tall|wide) )?(cone|line|sphere|cube|square|cylinder|emanation|radius)", text)
+    found = re.search(
+        r"(\d+)[- ]foot[- ,]*(?:radius|long)?[ ,]*(?:\d+-foot[- ](?:high|tall|wide) )?(cone|line|sphere|cube|square|cylinder|emanation|radius)",
+        text,
+    )
     line = re.search(r"line (?:of [a-z ]+ )?(\d+) feet long", text)
     if found:
         return {"shape": {"square": "cube", "radius": "sphere"}.get(found[2], found[2]), "feet": int(found[1])}
-    return line and {"shape": "line", "feet": int(line[1])}
+    return {"shape": "line", "feet": int(line[1])} if line else None
 
 
-def conditions_in(text):
+def conditions_in(text: str) -> list[str]:
     failure = " ".join(re.split(r"(?<=\.) ", text)[:3]).split("on a success")[0]
     imposed = rf"\b(?:be|is|becomes?|falls?|knocked|ha(?:s|ve) the) ({CONDITIONS})(?: and ({CONDITIONS}))?"
     return [condition for pair in re.findall(imposed, failure)[:1] for condition in pair if condition]
 
 
-def growth_in(text, higher):
+def growth_in(text: str, higher: str) -> dict[str, int]:
     """What each higher slot adds, or for a cantrip each of the levels 5, 11 and 17."""
     dice = re.search(r"increases? by (\d+)(d\d+)?", higher if re.search("damage|healing", higher) else "")
     dice = dice or re.search(r"increases by (\d+)(d\d+) when you reach", text)
@@ -111,12 +126,12 @@ def growth_in(text, higher):
     }
 
 
-def grown(dice, amount):
+def grown(dice: str, amount: int) -> str:
     """Adds to the count of dice, or to a flat number."""
     return re.sub(r"^\d+", lambda count: str(int(count[0]) + amount), dice)
 
 
-def finish(spell):
+def finish(spell: Record) -> Record:
     """Works out the effect at every level, and leaves out what is at its default."""
     growth = {"amount": 0, "every": 1, "rays": 0, "targets": 0, "part": 0, **spell.pop("growth", {})}
     damage, healing = spell.pop("damage", []), spell.pop("healing", None)
@@ -125,7 +140,10 @@ def finish(spell):
     for step, level in enumerate(range(spell["level"], 10) if spell["level"] else [1, 5, 11, 17]):
         more = step // growth["every"] * growth["amount"]
         effect = {
-            "damage": [{"dice": grown(dice, more * (growth["part"] in (at, "all"))), "type": kind} for at, (dice, kind) in enumerate(damage)],
+            "damage": [
+                {"dice": grown(dice, more * (growth["part"] in (at, "all"))), "type": kind}
+                for at, (dice, kind) in enumerate(damage)
+            ],
             "healing": healing and grown(healing, more),
             "rays": rays + step * growth["rays"],
         }

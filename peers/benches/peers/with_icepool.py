@@ -2,21 +2,23 @@
 
 import sys
 import time
+from collections.abc import Callable
+from fractions import Fraction
 
-from icepool import d
+from icepool import Die, d
 
 
-def greataxe(bonus, ac, d20):
+def greataxe(bonus: int, ac: int, d20: Die[int]) -> Die[int]:
     hit, critical = d(12) + 3, 2 @ d(12) + 3
     return d20.map(lambda face: critical if face == 20 else hit if face > 1 and face + bonus >= ac else 0).simplify()
 
 
-def eight(bonus, ac, d20):
+def eight(bonus: int, ac: int, d20: Die[int]) -> list[Fraction]:
     total = 8 @ greataxe(bonus, ac, d20)
     return [total.mean(), total.probability(">=", 45)]
 
 
-def rounds():
+def rounds() -> list[Fraction]:
     each = 3 @ greataxe(5, 17, d(20).highest(2))
     each = each.clip(max_outcome=45)
     totals = [each]
@@ -25,12 +27,12 @@ def rounds():
     return [total.probability(">=", 45) for total in totals]
 
 
-def grid():
+def grid() -> list[Fraction]:
     d20s = d(20), d(20).highest(2), d(20).lowest(2)
     return [figure for d20 in d20s for ac in range(10, 26) for bonus in range(18) for figure in eight(bonus, ac, d20)]
 
 
-QUESTIONS = {
+QUESTIONS: dict[str, Callable[[], list[Fraction]]] = {
     "sum": lambda: [(100 @ d(20)).mean()],
     "small_keep": lambda: [d(6).highest(20, 10).mean()],
     "large_keep": lambda: [d(10).highest(100, 50).mean()],
