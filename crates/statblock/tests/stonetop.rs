@@ -45,6 +45,7 @@ fn every_layout_reads_alike() {
         STALKER.replace("\nGroup, large, stealthy", " (Group, large, stealthy)").replace("\n- S", "\nMoves:\n* S"),
         STALKER.replace("- S", "1. S").replace("- D", "2) D").replace("Damage b", "\x1b[1mDamage\x1b[0m\0 b"),
         STALKER.replace("- Surge", "Moves\nSurge"),
+        STALKER.replace("Damage b", "Damge b").replace("Armor 2", "Amror: 2").replace("Instinct", "Instict"),
         format!("Monsters for Tuesday\n\n{STALKER}\n\n---\n"),
     ];
     for text in layouts {

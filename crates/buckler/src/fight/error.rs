@@ -73,9 +73,9 @@ fn in_plain_words(message: &str) -> String {
     };
     let wanted = match wanted {
         "i32" if found.contains("integer `") => "a number within its limit, which for `hp` is 1 to 1,000,000",
-        "i32" => "a whole number, with no quotes",
+        "i32" => "a whole number",
         "u8" => "a whole number from 0 to 255",
-        "u32" | "usize" => "a whole number that is not negative, with no quotes",
+        "u32" | "usize" => "a whole number that is not negative",
         "a sequence" => "a list: [ … ], or double brackets around a heading, as in [[heroes]]",
         "a boolean" => "true or false",
         "a string" => "text in quotes",

@@ -11,6 +11,10 @@ use crate::table::MAX_COMBATANTS;
 /// A value takes a hundred times more memory than its text can, so they are counted before any is built.
 pub const MOST_VALUES: usize = 200_000;
 
+const NUMERIC_KEYS: &str = "ac armor attack attacks_per_turn bonus count crit_on current_hp dc dexterity exhaustion hp \
+    initiative legendary legendary_actions legendary_resistance level passive_perception per_day per_rest portent rays \
+    recharge regeneration rounds saves skills slots spell_attack spell_dc stats targets temp_hp uses";
+
 pub struct Document<'a> {
     pub value: Value,
     typed: &'a str,
@@ -117,6 +121,16 @@ pub fn folded(key: &str) -> String {
     folded
 }
 
+/// JSON has no `+5`, so people write `"+5"`, and then quote their other numbers too.
+fn unquote(value: &mut Value) {
+    match value {
+        Value::String(text) => *value = text.trim().replace('−', "-").parse::<i64>().map_or(value.take(), Value::from),
+        Value::Array(items) => items.iter_mut().for_each(unquote),
+        Value::Object(table) => table.values_mut().for_each(unquote),
+        _ => {}
+    }
+}
+
 /// Builds a value with its keys folded, and refuses a key that is there twice.
 #[derive(Clone, Copy)]
 struct Tree {
@@ -172,7 +186,11 @@ impl<'de> Visitor<'de> for Tree {
             }
             // A skill's name is the user's own word.
             let inner = Self { folds_keys: self.folds_keys && !matches!(key.as_str(), "skills" | "stat_block") };
-            table.insert(key, entries.next_value_seed(inner)?);
+            let mut value = entries.next_value_seed(inner)?;
+            if self.folds_keys && NUMERIC_KEYS.split(' ').any(|numeric| numeric == key) {
+                unquote(&mut value);
+            }
+            table.insert(key, value);
         }
         Ok(table.into())
     }

@@ -45,6 +45,7 @@ fn a_file_as_people_type_it_reads_like_a_clean_one() {
             file.replace("spell_dc", "spellDC"),
             file.replace(" 1", "\u{a0}1").replace("-1", "−1"),
             file.replace("28", "28.0"),
+            file.replace("28", r#""28""#).replace(" 5,", r#" "+5","#).replace("-1", r#""−1""#).replace('4', r#""+4""#),
         ];
         for variant in variants {
             assert_eq!(

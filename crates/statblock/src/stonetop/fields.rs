@@ -44,6 +44,7 @@ static LABEL: LazyLock<Regex> = LazyLock::new(|| {
 });
 static NUMBER_FIRST: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)^([0-9]+) ?(hp|armou?r)\b"));
 static BULLET: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(?:[-•◦▪►→+]\s*|[0-9]{1,2}[.)] )"));
+static DIE: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)\b[0-9]*d[0-9]"));
 static COLOUR_CODE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\x1b\[[0-9;]*[A-Za-z]"));
 /// A label further along a line that has no separators.
 static NEXT_LABEL: LazyLock<Regex> = LazyLock::new(|| {
@@ -176,7 +177,7 @@ fn label(part: &str) -> Option<(Key, String)> {
         let key = if found[2].eq_ignore_ascii_case("hp") { Key::Hp } else { Key::Armor };
         return Some((key, format!("{}{}", &found[1], &part[found[0].len()..])));
     }
-    let found = LABEL.captures(part)?;
+    let Some(found) = LABEL.captures(part) else { return misspelt_label(part) };
     let start = found.name("glued").or(found.name("number")).map_or(found[0].len(), |value| value.start());
     let word = found.name("word").or(found.name("colon")).map(|word| word.as_str().to_lowercase());
     let key = match word.as_deref() {
@@ -191,4 +192,17 @@ fn label(part: &str) -> Option<(Key, String)> {
         Some(_) => Key::Qualities,
     };
     Some((key, part[start..].to_owned()))
+}
+
+/// A label with one slip, such as `Damge`. Only a value that suits it tells it from a name.
+fn misspelt_label(part: &str) -> Option<(Key, String)> {
+    let (word, text) = part.split_once([' ', ':']).filter(|(word, _)| word.len() < 10)?;
+    let (word, text) = (word.to_lowercase(), text.trim_start_matches([' ', ':']));
+    let labels = [
+        ("damage", Key::Damage, DIE.is_match(text)),
+        ("armor", Key::Armor, text.starts_with(|c: char| c.is_ascii_digit())),
+        ("instinct", Key::Instinct, text.starts_with("to ")),
+    ];
+    let meant = labels.into_iter().find(|(label, _, suits)| *suits && strsim::damerau_levenshtein(&word, label) == 1);
+    meant.map(|(_, key, _)| (key, text.to_owned()))
 }
