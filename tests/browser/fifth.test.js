@@ -157,6 +157,37 @@ test("three taps move a past attack to another target, and a wrong die can be fi
   assert.equal(await hp(table, "Bo"), 30);
 });
 
+test("a fix asks about a later action that it makes illegal, and the GM can keep it", async (t) => {
+  const sword = { attacks: [{ name: "Sword", bonus: 5, damage: "4" }] };
+  const [table, gm] = await open(t, { heroes: [hero("Ana", sword), hero("Bo", sword)], monsters: orcs(1) });
+  await table.command({ type: "condition", target: "Bo", add: "stunned" });
+  await table.command({ type: "attack", attacks: [{ attacker: "Ana", target: "Orc", dice: [15] }] });
+  await gm.tap(/^Fix: Bo.*stunned/);
+  await gm.tap("Ana", dialog(gm));
+  await gm.sees("Ana is stunned, and cannot act");
+  await gm.sees("Orc: 11 → 15 HP");
+  await gm.tap("Keep it");
+  await gm.seesNo("Orc: 11 → 15 HP");
+  await gm.tap("Make the fix");
+  assert.deepEqual([(await table.who("Ana")).conditions, await hp(table, "Orc")], [["stunned"], 11]);
+});
+
+test("only the GM sees a spell's chance on each target, and Cast keeps what was picked", async (t) => {
+  const heroes = [hero("Ana", { spell_dc: 13 })];
+  const [table, gm] = await open(t, { heroes, monsters: [...orcs(1), { from: "imp" }] });
+  const ana = await table.player("Ana");
+  await gm.tap(/Ana/);
+  for (const person of [gm, ana]) await tapAll(person, "Cast…", /^Acid Splash/);
+  // The imp has +3 and Magic Resistance: 9/20 twice over.
+  for (const chance of ["lands 55%", "lands 20%"]) await gm.sees(chance);
+  await ana.sees("Tap each target");
+  await ana.seesNo(/lands \d/);
+  await tapAll(gm, "Cast…", /^Eldritch Blast/);
+  await gm.sees("hit 65%");
+  await tapAll(ana, "Back", /^Acid Splash/);
+  await ana.sees("Tap each target");
+});
+
 test("a hero with only a name, AC and HP attacks, buffs in two taps, keeps an attack and summons", async (t) => {
   const [table] = await open(t, { heroes: [hero("Ana")], monsters: orcs(1) });
   const ana = await table.player("Ana");
@@ -204,7 +235,7 @@ test("an empty table takes heroes, an SRD monster, a pasted block and a guard", 
   await gm.press("Enter");
   await gm.tap("Add monsters");
   await gm.fill("How many", 2);
-  await gm.fill("Find a monster", "goblin");
+  await gm.fill("Find a monster", "gobiln");
   await gm.press("Enter");
 
   await tapAll(gm, "Add…", "Paste");

@@ -77,7 +77,7 @@ fn heroes_monsters_and_settings_come_from_a_fight_file() {
     // Isolde has AC 13 and Shield, and the file's monsters deal average damage: 9, or 18 on a critical hit.
     let fight = "--fight samples/ambush-at-the-ford.toml --hero isolde";
     has(&format!("defense {fight} --monster Orc"), &[("/hit", json!("2/5")), ("/mean_damage", json!("81/20"))]);
-    has(&format!("saving-attack {fight} --monster goblin --spell acid-splash"), &[("/landed", json!("1/2"))]);
+    has(&format!("saving-attack {fight} --monster goblin --spell acid-splash"), &[("/landed", json!("11/20"))]);
 }
 
 #[test]

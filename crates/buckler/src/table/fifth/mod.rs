@@ -14,6 +14,7 @@ mod offer;
 mod order;
 mod play;
 mod prompt;
+mod prospect;
 mod scene;
 mod sheet;
 mod simulation;
@@ -32,7 +33,6 @@ pub use scene::{Prepared, Scene, Settings};
 use serde::{Deserialize, Serialize};
 pub use sheet::{Action, KnownSpell, Listing, Refill, Rider, SaveEffect, Sheet, Takes};
 pub use simulation::{Simulation, Tactics};
-pub use stakes::Prospect;
 pub use view::*;
 
 use self::{blast::Blast, prompt::Prompt, sheet::Filed};

@@ -1,13 +1,12 @@
 //! A d20 worked out against the fight as it stands: who holds it, what they add, and why.
 
-use buckler_dice::Expr;
 use buckler_rules::d20::{
     Attack, AttackOutcome, AttackSituation, Check, CheckOutcome, Edge, Effect, Factor, Party, Roll, RuleSet, Save,
     SaveOutcome, SaveSituation, Terms, Vitals,
 };
 
 use super::{
-    AttackOrder, Circumstances, Fifth, Side,
+    Circumstances, Fifth, Side,
     prompt::{Ask, D20, Origin, Purpose, Rolled, Strike, Test, Throw},
 };
 use crate::table::{CombatantId, Refusal};
@@ -129,16 +128,6 @@ pub struct Asked {
     pub who: CombatantId,
     /// The hero whose player answers. With none, only the GM sees it.
     pub seat: Option<CombatantId>,
-}
-
-/// An attack that has not been made yet, for working out its odds.
-pub struct Prospect {
-    /// With the terms' flat bonuses taken in.
-    pub roll: Roll<Attack>,
-    pub terms: Terms,
-    /// What a hit deals, and what a critical hit does.
-    pub damage: Option<(Expr, Expr)>,
-    pub source: buckler_rules::d20::Source,
 }
 
 /// Gathers the effects on one roll.
@@ -295,25 +284,16 @@ impl Fifth {
         }
     }
 
-    /// The attacks that an order would make as things stand.
-    pub fn prospects(&self, order: &AttackOrder) -> Result<Vec<Prospect>, Refusal> {
-        let prospect = |strike: Strike| {
-            let d20 = D20::from(Test::Strike(strike.clone()));
-            let rules = self.rules_of(&d20);
-            let terms = self.reckon_strike(&strike, &d20, rules)?.terms;
-            let damage = self.hit_dice(&strike, false, &[]).zip(self.hit_dice(&strike, true, &[]));
-            Ok(Prospect {
-                roll: self.attack_roll(&strike, &terms, rules)?,
-                terms,
-                damage,
-                source: strike.action.source(),
-            })
-        };
-        self.strikes(order, &self.ordered_action(order)?)?.into_iter().map(prospect).collect()
-    }
-
     pub(super) fn stance(&self, id: &CombatantId) -> Result<buckler_rules::d20::Stance, Refusal> {
         Ok(self.who(id)?.stance(self.sheet(id)?))
+    }
+
+    /// A strike's roll with every flat bonus taken in, and its terms.
+    pub(super) fn strike_roll(&self, strike: &Strike) -> Result<(Roll<Attack>, Terms), Refusal> {
+        let d20 = D20::from(Test::Strike(strike.clone()));
+        let rules = self.rules_of(&d20);
+        let terms = self.reckon_strike(strike, &d20, rules)?.terms;
+        Ok((self.attack_roll(strike, &terms, rules)?, terms))
     }
 
     fn reckon_strike<'a>(&'a self, strike: &'a Strike, d20: &D20, rules: RuleSet) -> Result<Reckoning<'a>, Refusal> {
@@ -374,12 +354,24 @@ impl Fifth {
         Ok(reckoning)
     }
 
-    fn throw_stakes(&self, throw: &Throw, d20: &D20, rules: RuleSet) -> Result<Stakes, Refusal> {
-        let reckoning = self.reckon_save(&throw.saver, Some(throw), d20, rules)?;
+    /// A throw's roll, and its terms.
+    pub(super) fn throw_roll(&self, throw: &Throw) -> Result<(Roll<Save>, Terms), Refusal> {
+        let d20 = D20::from(Test::Throw(throw.clone()));
+        let rules = self.rules_of(&d20);
+        let terms = self.reckon_save(&throw.saver, Some(throw), &d20, rules)?.terms;
+        Ok((self.save_roll(throw, &terms, rules)?, terms))
+    }
+
+    fn save_roll(&self, throw: &Throw, terms: &Terms, rules: RuleSet) -> Result<Roll<Save>, Refusal> {
         let massive =
             self.scene.settings.massive_damage && matches!(throw.purpose, Purpose::Blast { deals_damage: true, .. });
         let save = Save::new(self.sheet(&throw.saver)?.save(throw.ability), throw.dc);
-        let roll = save.with_massive_damage(massive).with_terms(&reckoning.terms).under(rules);
+        Ok(save.with_massive_damage(massive).with_terms(terms).under(rules))
+    }
+
+    fn throw_stakes(&self, throw: &Throw, d20: &D20, rules: RuleSet) -> Result<Stakes, Refusal> {
+        let reckoning = self.reckon_save(&throw.saver, Some(throw), d20, rules)?;
+        let roll = self.save_roll(throw, &reckoning.terms, rules)?;
         Ok(reckoning.stakes(AnyRoll::Save(roll), 0))
     }
 }

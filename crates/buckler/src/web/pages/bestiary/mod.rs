@@ -18,6 +18,7 @@ use buckler_statblock::{Card, Monster};
 use maud::{Markup, PreEscaped, html};
 use serde::Deserialize;
 
+pub use self::shelf::suggest;
 use super::{Page, table};
 use crate::store::saved::{Saved, TableError};
 use crate::table::Table;

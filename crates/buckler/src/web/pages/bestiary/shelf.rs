@@ -94,3 +94,20 @@ pub fn search<'a>(library: &'a [Monster], edition: Option<Edition>, query: &str)
     found.sort_by_key(|&(rank, ..)| rank);
     found.into_iter().map(|(_, is_own, monster)| (Key::of(monster, is_own), monster)).collect()
 }
+
+/// What to offer as a name is typed: the GM's own monsters, then the built-in ones, and for a misspelt name the nearest.
+/// With each comes whether it is the GM's own.
+pub fn suggest(own: &[LibraryEntry], edition: Edition, typed: &str, most: usize) -> Vec<(bool, Monster)> {
+    let wanted = typed.trim().to_lowercase();
+    let named = own.iter().filter(|entry| entry.name.to_lowercase().contains(&wanted));
+    let mut built_in = bestiary::search(edition, typed);
+    if built_in.is_empty() && named.clone().next().is_none() {
+        let nearest = bestiary::monster(edition, typed).err().into_iter().flat_map(|missing| missing.nearest);
+        built_in.extend(nearest.filter_map(|name| bestiary::monster(edition, name).ok()));
+    }
+    built_in.retain(|monster| own.iter().all(|entry| !entry.name.eq_ignore_ascii_case(&monster.name)));
+    // A large library leaves room for the built-in monster that was probably meant.
+    let room = most - built_in.len().min(most / 2);
+    let own = named.filter_map(|entry| Some((true, serde_json::from_str(&entry.json).ok()?))).take(room);
+    own.chain(built_in.into_iter().map(|monster| (false, monster.clone()))).take(most).collect()
+}

@@ -1,6 +1,7 @@
 //! The buttons for all that someone can do.
 
 use maud::{Markup, html};
+use serde_json::Value;
 
 use super::aim::{self, Aim, Pick};
 use super::panels::Panel;
@@ -10,6 +11,7 @@ use crate::table::fifth::{Action, Sheet, Takes};
 
 /// With more spells than this, they are behind Cast.
 const MOST_SPELLS: usize = 8;
+const MOST_RECENT: usize = 4;
 /// With more actions than this, the GM's buttons give only their names, to leave room for the targets.
 const MOST_IN_FULL: usize = 3;
 
@@ -51,7 +53,26 @@ fn offers(stage: &Stage, actor: Actor) -> Vec<(Pick, Action)> {
     if spells.len() > MOST_SPELLS {
         spells.clear();
     }
+    for action in recent_spells(stage, actor).iter().filter_map(|name| sheet.cast(stage.play.edition, name, None).ok())
+    {
+        if spells.iter().all(|(pick, _)| pick.name() != action.name) {
+            spells.push((Pick::Spell(action.name.clone()), action));
+        }
+    }
     actions.into_iter().map(|action| (Pick::Action(action.name.clone()), action.clone())).chain(spells).collect()
+}
+
+/// The spells last picked under Cast on this page, which get buttons of their own.
+fn recent_spells(stage: &Stage, actor: Actor) -> Vec<String> {
+    stage.draft.get(&format!("spells-{}", actor.id)).unwrap_or_default()
+}
+
+/// For `data-set`: picks a spell, and keeps it among the recent ones.
+pub fn picking_spell(stage: &Stage, actor: Actor, aim: &Aim, spell: &str) -> Value {
+    let others = recent_spells(stage, actor).into_iter().filter(|name| name != spell);
+    let mut set = aim.picking(Some(Pick::Spell(spell.into()))).set();
+    set[format!("spells-{}", actor.id)] = std::iter::once(spell.into()).chain(others).take(MOST_RECENT).collect();
+    set
 }
 
 fn is_spent(stage: &Stage, actor: Actor, pick: &Pick, action: &Action) -> bool {

@@ -241,17 +241,18 @@ impl Card<'_> {
     /// What helps to choose a target, of what the viewer knows.
     fn about(&self, who: Figure, order: Option<&Value>) -> String {
         let order = order.and_then(|order| AttackOrder::deserialize(order).ok());
-        let chance = self.stage.fight().zip(order).and_then(|(fight, order)| odds::hit_chance(fight, &order));
-        let save = self.deed().save.as_ref().filter(|_| !self.is_attack()).zip(who.kit);
-        let save =
-            save.map(|(save, kit)| format!("{} {}", save.ability.short(), words::signed(kit.sheet.save(save.ability))));
+        let chance = self.stage.fight().and_then(|fight| match &order {
+            Some(order) => odds::hit_chance(fight, order),
+            None => fight.chance_of(&self.actor.id, self.deed(), &who.id, self.aim.terms),
+        });
+        let verb = if order.is_some() || self.deed().bonus.is_some() { "hit" } else { "lands" };
         // A hero's HP is already in the order, and five of them should fit in a row.
         let health = who
             .health
             .filter(|_| chance.is_none() || who.side != Side::Hero)
             .map(|health| format!("{} HP", health.hp + health.temp_hp));
         let conditions = who.conditions.iter().filter(|_| who.health.is_none()).cloned();
-        let facts = chance.map(|chance| format!("hit {}", whole_percent(chance))).into_iter().chain(save).chain(health);
+        let facts = chance.map(|chance| format!("{verb} {}", whole_percent(chance))).into_iter().chain(health);
         facts.chain(conditions).chain(who.hidden.then(|| "hidden".into())).collect::<Vec<_>>().join(" · ")
     }
 

@@ -27,15 +27,15 @@ pub fn list(stage: &Stage) -> Markup {
 }
 
 fn card(stage: &Stage, prompt: &PromptView, first: bool, next: Option<&PromptId>) -> Markup {
-    let name = stage.name(&prompt.who);
+    let (name, kind) = (stage.name(&prompt.who), words::kind(stage, prompt.kind));
     let key = |key| first.then_some(key);
     let rolls = prompt.d20.is_some() || prompt.dice.is_some();
     html! {
         div.card.ask.on[prompt.gm_only] id={ "prompt-" (prompt.id) } {
             button.about type="button" data-set=(Panel::Prompt.about(&prompt.id)) title="Keypad, force or cancel"
                 data-key=[key("w")] data-key-label="Open the first prompt" {
-                span { b { (name) } " " span.dim { (words::kind(stage, prompt.kind).to_lowercase()) } }
-                small { (brief(&prompt.title, name)) }
+                span { b { (name) } " " span.dim { (kind.to_lowercase()) } }
+                @if prompt.title != kind { small { (brief(&prompt.title, name)) } }
                 small.dim { (stakes(prompt)) }
             }
             @if prompt.answered {

@@ -3,7 +3,7 @@
 use axum::extract::{Query, State};
 use axum::response::{IntoResponse, Redirect, Response};
 use buckler_rules::d20::{Edition, RuleSet};
-use buckler_statblock::{Monster, bestiary};
+use buckler_statblock::Monster;
 use maud::{Markup, html};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -14,6 +14,7 @@ use crate::sim::{PARTIES, Setup};
 use crate::table::{Game, MAX_COMBATANTS, fifth::Fifth};
 use crate::web::auth::{Credentials, Host};
 use crate::web::body::Body;
+use crate::web::pages::bestiary;
 use crate::web::pages::{Draft, parts};
 use crate::web::{App, Result, WebError};
 
@@ -106,7 +107,11 @@ fn remove_button(path: &str, name: &str) -> Markup {
 
 fn monsters(app: &App, question: &Question, search: &str) -> Result<Markup> {
     let fight = &question.fight;
-    let matches = matching(app, Edition::deserialize(&fight["edition"]).unwrap_or_default(), search)?;
+    let edition = Edition::deserialize(&fight["edition"]).unwrap_or_default();
+    let matches = match search {
+        "" => Vec::new(),
+        typed => bestiary::suggest(&app.store.monsters(edition)?, edition, typed, MOST_MATCHES),
+    };
     Ok(html! {
         section.card.stack.tight {
             h2 { "Monsters" }
@@ -124,23 +129,11 @@ fn monsters(app: &App, question: &Question, search: &str) -> Result<Markup> {
             }
             form #add-monster .stack.tight {
                 input type="search" data-draft="search" value=(search) placeholder="Add a monster…" aria-label="Add a monster" autocomplete="off" data-key="/";
-                @for monster in &matches { (add_button(fight, monster)) }
+                @for (_, monster) in &matches { (add_button(fight, monster)) }
                 @if matches.is_empty() && !search.is_empty() { small.dim { "No monster matches. Add your own on the " a href="/bestiary" { "Bestiary" } " page." } }
             }
         }
     })
-}
-
-/// The GM's own monsters, and then the built-in ones.
-fn matching(app: &App, edition: Edition, search: &str) -> Result<Vec<Monster>> {
-    if search.is_empty() {
-        return Ok(Vec::new());
-    }
-    let library = app.store.monsters(edition)?;
-    let own = library.iter().filter(|entry| entry.name.to_lowercase().contains(&search.to_lowercase()));
-    let own = own.filter_map(|entry| serde_json::from_str(&entry.json).ok());
-    let is_new = |monster: &&Monster| library.iter().all(|entry| !entry.name.eq_ignore_ascii_case(&monster.name));
-    Ok(own.chain(bestiary::search(edition, search).into_iter().filter(is_new).cloned()).take(MOST_MATCHES).collect())
 }
 
 fn add_button(fight: &Value, monster: &Monster) -> Markup {

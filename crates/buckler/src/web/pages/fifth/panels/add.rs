@@ -1,6 +1,6 @@
 //! Bringing someone to the table. A player may add a summon of their own.
 
-use buckler_statblock::{Monster, bestiary};
+use buckler_statblock::Monster;
 use maud::{Markup, html};
 use serde_json::{Value, json};
 
@@ -8,7 +8,7 @@ use super::super::fields::{self, check, number, text};
 use super::super::stage::Stage;
 use super::{Open, Panel};
 use crate::table::fifth::{Listing, Side};
-use crate::web::pages::parts;
+use crate::web::pages::{bestiary, parts};
 
 const MOST_MATCHES: usize = 12;
 
@@ -72,20 +72,16 @@ fn how(stage: &Stage, open: &Open) -> Markup {
     }
 }
 
-/// The GM's own monsters, and then the SRD's.
 fn matches(stage: &Stage, search: &str) -> Markup {
-    let (edition, wanted) = (stage.play.edition, search.trim().to_lowercase());
+    let edition = stage.play.edition;
     let library = stage.desk.and_then(|desk| desk.store.monsters(edition).ok()).unwrap_or_default();
-    let named = library.iter().filter(|entry| entry.name.to_lowercase().contains(&wanted));
-    let own: Vec<Monster> =
-        named.take(MOST_MATCHES / 2).filter_map(|entry| serde_json::from_str(&entry.json).ok()).collect();
-    let built_in =
-        bestiary::search(edition, search).into_iter().map(|monster| (monster, json!({ "from": monster.name })));
-    let all = own.iter().map(|monster| (monster, json!({ "stat_block": monster }))).chain(built_in);
-    let found: Vec<_> = all.take(MOST_MATCHES).collect();
+    let found = bestiary::suggest(&library, edition, search, MOST_MATCHES);
     html! {
         // Enter presses the first, so each keeps its place as the list changes.
-        @for (place, (monster, listing)) in found.iter().enumerate() { (offer(&format!("match-{place}"), monster, listing)) }
+        @for (place, (is_own, monster)) in found.iter().enumerate() {
+            @let listing = if *is_own { json!({ "stat_block": monster }) } else { json!({ "from": monster.name }) };
+            (offer(&format!("match-{place}"), monster, &listing))
+        }
         @if found.is_empty() { p.dim { "No monster has that name. Paste its stat block, or improvise one." } }
     }
 }

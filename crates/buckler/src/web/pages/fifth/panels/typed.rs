@@ -5,10 +5,10 @@ use buckler_statblock::{Spell, bestiary};
 use maud::{Markup, html};
 use serde_json::json;
 
-use super::super::aim::{Aim, Pick};
+use super::super::aim::Aim;
 use super::super::fields::{self, check, number, text};
 use super::super::stage::{Actor, Figure, Stage};
-use super::super::words;
+use super::super::{actions, words};
 use super::{Open, Panel};
 
 /// The sheet's spells, and then the rest by level.
@@ -34,7 +34,7 @@ pub fn spells(stage: &Stage, actor: Actor, open: &Open) -> Markup {
                 }
                 div.deeds {
                     @for spell in spells {
-                        button.choice type="button" data-clear="open" data-set=(aim.picking(Some(Pick::Spell(spell.name.clone()))).set()) {
+                        button.choice type="button" data-clear="open" data-set=(actions::picking_spell(stage, actor, &aim, &spell.name)) {
                             b { (spell.name) }
                             @if let Ok(action) = sheet.cast(edition, &spell.name, None) { small { (words::gist(stage, actor, &action)) } }
                         }
