@@ -32,7 +32,7 @@ static SPELLS: [LazyLock<Shelf<Spell>>; 2] = [
 /// # Errors
 /// If the edition has none; the error holds the nearest names.
 pub fn monster(edition: Edition, name: &str) -> Result<&'static Monster, NotFound> {
-    shelf(&MONSTERS, edition).find(name)
+    look_up(&MONSTERS, edition, name)
 }
 
 /// Every monster of an edition, by name.
@@ -53,7 +53,7 @@ pub fn search(edition: Edition, query: &str) -> Vec<&'static Monster> {
 /// # Errors
 /// If the edition has none. Spells that neither attack, force a save, deal damage nor heal are not built in.
 pub fn spell(edition: Edition, name: &str) -> Result<&'static Spell, NotFound> {
-    shelf(&SPELLS, edition).find(name)
+    look_up(&SPELLS, edition, name)
 }
 
 /// Every built-in spell of an edition, by name.
@@ -117,6 +117,20 @@ fn shelf<T>(shelves: &'static [LazyLock<Shelf<T>>; 2], edition: Edition) -> &'st
     &shelves[usize::from(edition >= Edition::E2024)]
 }
 
+fn look_up<T: DeserializeOwned>(
+    shelves: &'static [LazyLock<Shelf<T>>; 2],
+    edition: Edition,
+    name: &str,
+) -> Result<&'static T, NotFound> {
+    let own = shelf(shelves, edition);
+    own.find(name).map(Slot::get).ok_or_else(|| NotFound {
+        noun: own.noun,
+        name: name.to_owned(),
+        nearest: own.nearest(name),
+        elsewhere: Edition::ALL.iter().copied().find(|other| shelf(shelves, *other).find(name).is_some()),
+    })
+}
+
 /// Records stored one to a line, each parsed when it is first asked for.
 struct Shelf<T> {
     noun: &'static str,
@@ -150,16 +164,11 @@ impl<T: DeserializeOwned> Shelf<T> {
         self.slots.iter().map(Slot::get)
     }
 
-    fn find(&self, name: &str) -> Result<&T, NotFound> {
+    fn find(&self, name: &str) -> Option<&Slot<T>> {
         let key = words(name).join(" ");
         // "Deep Gnome" finds "Deep Gnome (Svirfneblin)".
         let short = |slot: &&Slot<T>| slot.name.split_once('(').is_some_and(|(short, _)| words(short).join(" ") == key);
-        let found = self.slots.iter().find(|slot| slot.key == key).or_else(|| self.slots.iter().find(short));
-        found.map(Slot::get).ok_or_else(|| NotFound {
-            noun: self.noun,
-            name: name.to_owned(),
-            nearest: self.nearest(name),
-        })
+        self.slots.iter().find(|slot| slot.key == key).or_else(|| self.slots.iter().find(short))
     }
 
     fn nearest(&self, name: &str) -> Vec<&'static str> {

@@ -82,7 +82,7 @@ impl std::fmt::Display for Problem {
 
 /// A name that is not built in.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("there is no {noun} called “{name}”{}", suggest(nearest))]
+#[error("there is no {noun} called “{name}”{}", suggest(nearest, *elsewhere))]
 #[non_exhaustive]
 pub struct NotFound {
     /// `monster` or `spell`.
@@ -91,9 +91,14 @@ pub struct NotFound {
     pub name: String,
     /// Up to three names like it, the nearest first.
     pub nearest: Vec<&'static str>,
+    /// Another edition that has it.
+    pub elsewhere: Option<buckler_rules::d20::Edition>,
 }
 
-fn suggest(nearest: &[&str]) -> String {
+fn suggest(nearest: &[&str], elsewhere: Option<buckler_rules::d20::Edition>) -> String {
+    if let Some(edition) = elsewhere {
+        return format!(" in this edition, but edition {edition} has one");
+    }
     match nearest {
         [] => String::new(),
         [only] => format!("; did you mean {only}?"),
