@@ -107,3 +107,11 @@ fn the_audit_fails_an_unfair_rule_set_and_says_what_mends_it() {
     assert!(String::from_utf8_lossy(&unfair.stderr).contains("against 14 + the save bonus"));
     assert!(run("audit --rules small").status.success());
 }
+
+#[test]
+fn an_unfair_audit_fails_even_if_no_one_reads_it() {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let audit = Command::new(env!("CARGO_BIN_EXE_buckler")).args(["audit", "--rules", "ua"]).stdout(writer).output();
+    assert_eq!(audit.unwrap().status.code(), Some(1));
+}

@@ -70,8 +70,8 @@ fn looks_like_path(source: &Path) -> bool {
 fn find(name: &Path, edition: Option<Edition>) -> Result<&'static Monster, Failure> {
     let name = name.to_string_lossy();
     bestiary::monster(edition.unwrap_or_default(), &name).map_err(|missing| {
-        let help = match Edition::ALL.iter().find(|&&other| bestiary::monster(other, &name).is_ok()) {
-            Some(other) => format!("it is in the other edition: add --edition {other}"),
+        let help = match missing.elsewhere {
+            Some(other) => format!("add --edition {other}"),
             None => "no file has that name either; `buckler bestiary WORD` searches".to_owned(),
         };
         Failure::new(missing).help(help)

@@ -73,6 +73,13 @@ pub fn expression(text: &str) -> Result<Expr, Failure> {
     text.parse().map_err(|error: buckler_dice::ParseError| Failure::new(&error).at(text, error.span))
 }
 
+/// Reads dice notation whose labels are 5e's damage types.
+pub fn damage(text: &str) -> Result<Expr, Failure> {
+    let dice = expression(text)?;
+    buckler_rules::d20::DamageType::check_spelling(&dice)?;
+    Ok(dice)
+}
+
 const LARGEST_BONUS: i32 = 1000;
 
 /// A `value_parser` for a bonus or a static value: `5`, `+5` or `-1`, with any minus sign.

@@ -1,4 +1,4 @@
-//! Standard output: colour only on a terminal, users' text kept as text, and a quiet end on a closed pipe.
+//! Standard output: colour only on a terminal, users' text kept as text, and no complaint of a closed pipe.
 
 use std::fmt::Display;
 use std::io::{ErrorKind, Write};
@@ -75,8 +75,8 @@ pub fn safe_lines(text: &str) -> String {
 fn finish(written: std::io::Result<()>) {
     match written {
         Ok(()) => {}
-        // The reader, such as `head`, has all that it wants.
-        Err(error) if error.kind() == ErrorKind::BrokenPipe => std::process::exit(0),
+        // The reader, such as `head`, has all that it wants. The command goes on, since its exit code still counts.
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => {}
         Err(error) => {
             Failure::new(format!("could not write the output: {error}")).report();
             std::process::exit(1);

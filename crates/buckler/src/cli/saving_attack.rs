@@ -61,7 +61,7 @@ struct Target {
 
 pub fn run(args: Args, globals: &Globals) -> Result<(), Failure> {
     let Effect { target_advantage, target_disadvantage, damage, half, massive_damage } = args.effect;
-    let damage = damage.as_deref().map(globals::expression).transpose()?;
+    let damage = damage.as_deref().map(globals::damage).transpose()?;
     let (rules, edge) = (d20::rules(globals), Edge::new(target_advantage, target_disadvantage));
     let (mut dice, mut foretold) = (globals.die_source()?, args.portent.face());
     let mut targets = Vec::new();

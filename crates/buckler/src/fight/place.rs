@@ -75,7 +75,7 @@ pub fn culprit(entry: &Value, reason: &str) -> Vec<Step> {
             _ => false,
         };
         let score = 2 * u8::from(path.iter().any(is_named)) + u8::from(is_quoted);
-        if score > best.0 {
+        if score > best.0 || score == best.0 && path.len() < best.1.len() {
             *best = (score, path.clone());
         }
         let items = value.as_array().into_iter().flatten().enumerate().map(|(place, item)| (Step::Item(place), item));

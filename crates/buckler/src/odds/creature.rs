@@ -121,6 +121,12 @@ mod tests {
             for monster in bestiary::monsters(edition).filter(|monster| monster.attacks().next().is_some()) {
                 let weapons = Creature::in_bestiary(edition, &monster.name).and_then(|it| it.turn(None));
                 let weapons = weapons.unwrap_or_else(|error| panic!("{}: {error}", monster.name));
+                let is_attack = |name: &String| monster.attacks().any(|(entry, _)| entry.name == *name);
+                let routines = monster.entries.iter().filter(|entry| entry.name == "Multiattack");
+                let first = routines.flat_map(|entry| entry.routines.first()).flatten();
+                let listed: usize =
+                    first.filter(|step| is_attack(&step.action)).map(|step| usize::from(step.count)).sum();
+                assert!(weapons.len() >= listed, "{} lost its Multiattack", monster.name);
                 let mut question = Defense { edition, weapons, times: 1, rounds: 1, ..Defense::default() };
                 question.hero.sheet.ac = 17;
                 assert!(question.answer().unwrap().is_same(), "{}", monster.name);

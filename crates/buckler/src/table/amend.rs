@@ -1,5 +1,7 @@
 //! Fixing the past: one command is changed, and those after it are decided again with the dice that they had.
 
+use std::collections::{HashMap, HashSet};
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -60,15 +62,15 @@ impl<G: Game> Sitting<G> {
         };
 
         if let Some(command) = fix.replacement {
-            let places = old[0].places.handed_on(&G::parts(&old[0].command), &G::parts(&command));
-            let slot = Slot { command, places, amended: Some(self.revision + 1), struck: None, ..slot_of(&old[0]) };
-            stand(self.play(&state, &Viewer::Gm, slot, Draw::Replacing(old[0].faces.clone()))?, &mut state);
+            stand(self.replace(&state, &old[0], command)?, &mut state);
         }
         for was in &old[1..] {
             let mut misfit =
                 |reason, fate| misfits.push(Misfit { revision: was.revision, summary: was.summary(), reason, fate });
-            match self.play(&state, &Viewer::Gm, slot_of(was), Draw::Again(was.faces.clone())) {
-                Err(refusal @ Refusal::LacksDie(_)) => misfit(refusal.to_string(), Fate::AskedAgain),
+            match self.play(&state, &Viewer::Gm, slot_of(was), Draw::Again(was.faces.clone()), &was.events) {
+                Err(refusal @ (Refusal::LacksDie(_) | Refusal::OtherDice)) => {
+                    misfit(refusal.to_string(), Fate::AskedAgain)
+                }
                 Err(refusal) => misfit(refusal.to_string(), Fate::Dropped),
                 Ok(step) => match step.warnings.iter().find(|warning| !was.warnings.contains(warning)).cloned() {
                     Some(reason) if !fix.keep.contains(&was.revision) => misfit(reason, Fate::BreaksRule),
@@ -81,11 +83,26 @@ impl<G: Game> Sitting<G> {
         }
         if let Some(command) = fix.then {
             let slot = Slot { struck: Some(Box::new(old[0].command.clone())), ..self.next_slot(command) };
-            stand(self.play(&state, &Viewer::Gm, slot, Draw::Fresh)?, &mut state);
+            stand(self.play(&state, &Viewer::Gm, slot, Draw::Fresh, &[])?, &mut state);
         }
 
         let report = Report { changes: self.state().differences(&state), lines: new_lines(old, &steps), misfits };
         Ok((Branch { kept, steps }, report))
+    }
+
+    /// Plays `command` in an old step's place, with the dice that came with the old command if they still fit.
+    fn replace(&self, state: &G, old: &Step<G>, command: G::Command) -> Result<Step<G>, Refusal> {
+        let old_parts = G::parts(&old.command);
+        let places = old.places.handed_on(&old_parts, &G::parts(&command));
+        let old_part: HashMap<_, _> = (0..old_parts.len()).map(|part| (old.places.of(part), part)).collect();
+        let mut with_dice = command.clone();
+        G::hand_on_dice(&old.command, &mut with_dice, |part| old_part.get(&places.of(part)).copied());
+        let play = |command| {
+            let amended = Some(self.revision + 1);
+            let slot = Slot { command, places: places.clone(), amended, struck: None, ..slot_of(old) };
+            self.play(state, &Viewer::Gm, slot, Draw::Replacing(old.faces.clone()), &[])
+        };
+        play(with_dice).or_else(|_| play(command))
     }
 }
 
@@ -105,6 +122,6 @@ fn new_lines<G: Game>(old: &[Step<G>], new: &[Step<G>]) -> Vec<String> {
     fn texts<G: Game>(steps: &[Step<G>]) -> impl Iterator<Item = (Revision, &String)> {
         steps.iter().flat_map(|step| step.lines.iter().map(|line| (step.revision, &line.words.text)))
     }
-    let said: std::collections::HashSet<_> = texts(old).collect();
+    let said: HashSet<_> = texts(old).collect();
     texts(new).filter(|line| !said.contains(line)).map(|(_, text)| text.clone()).collect()
 }

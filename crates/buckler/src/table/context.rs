@@ -1,4 +1,10 @@
-use super::{CombatantId, Game, Hand, Line, PromptId, Refusal, Revision, Tally, Viewer, cup::Cup, places::Places};
+use buckler_dice::Expr;
+
+use super::{
+    Cause, CombatantId, Game, Hand, Line, PromptId, Refusal, Revision, Tally, Viewer,
+    cup::{Cup, Handful},
+    places::Places,
+};
 
 /// What a game has to hand while it plays one command: who sent it, its dice, and the log.
 pub struct Context<'a, G: Game> {
@@ -7,6 +13,7 @@ pub struct Context<'a, G: Game> {
     pub(super) serial: u64,
     pub(super) places: &'a Places,
     pub(super) struck: Option<&'a G::Command>,
+    pub(super) former: &'a [G::Event],
     pub(super) cup: Cup,
     pub(super) lines: Vec<Line>,
     pub(super) tallies: Vec<Tally>,
@@ -84,9 +91,30 @@ impl<'a, G: Game> Context<'a, G> {
         self.cup.again
     }
 
-    /// Dice that the app rolls unasked, such as a monster's damage.
+    /// What came of this command before a fix. Empty unless it [is replaying](Self::is_replaying).
+    pub fn former_events(&self) -> &'a [G::Event] {
+        self.former
+    }
+
+    /// Whether the app rolled dice unasked for this command before a fix.
+    pub fn app_had_rolled(&self) -> bool {
+        self.cup.app_had_rolled()
+    }
+
+    /// Takes a `total` that a person added up from `dice`, and any `more` that they rolled to choose among.
+    pub fn total(&mut self, dice: &Expr, more: Option<u32>, total: i64) -> Result<i64, Refusal> {
+        let pools = dice.pools().into_iter().chain(more.map(|sides| (1, sides))).collect();
+        self.cup.total(Handful { pools, least: dice.bounds().0 }, total)
+    }
+
+    /// Dice that the app rolls unasked, such as a recharge.
     pub fn app_dice(&mut self) -> Hand<'_> {
         self.cup.for_app()
+    }
+
+    /// The dice of the damage that follows a prompt. They stand even when a fix has that prompt asked again.
+    pub fn damage_dice(&mut self, cause: Cause, prompt: &PromptId) -> Hand<'_> {
+        self.cup.for_prompt(cause.revision, prompt)
     }
 
     /// Adds a line to the log.

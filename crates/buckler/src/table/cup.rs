@@ -6,8 +6,9 @@ use rand_chacha::{
     rand_core::{Rng, SeedableRng},
 };
 use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
 
-use super::{Refusal, Revision};
+use super::{PromptId, Refusal, Revision};
 
 /// The secret from which a table's dice come.
 pub type Seed = [u8; 32];
@@ -21,6 +22,18 @@ pub struct Faces {
     /// Rolled by the app unasked.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     unasked: Vec<(u32, u32)>,
+    /// Rolled by a person who gave only the total.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    totalled: Option<Handful>,
+}
+
+/// What a total was the sum of.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Handful {
+    /// Each as `(count, sides)`.
+    pub pools: Vec<(u32, u32)>,
+    /// The least that they come to, which moves with their modifier.
+    pub least: i64,
 }
 
 /// How a command comes by its faces.
@@ -59,7 +72,7 @@ impl Cup {
         roll: impl FnOnce(&mut Hand) -> Result<T, Refusal>,
     ) -> Result<T, Refusal> {
         let again = self.again;
-        let mut hand = Hand { cup: self, real: real.map(RealDice::new), asked: true };
+        let mut hand = Hand { cup: self, real: real.map(RealDice::new), asked: true, own: None };
         let rolled = roll(&mut hand)?;
         match hand.real {
             // A die that a fix has made needless is left lying.
@@ -70,7 +83,30 @@ impl Cup {
     }
 
     pub fn for_app(&mut self) -> Hand<'_> {
-        Hand { cup: self, real: None, asked: false }
+        Hand { cup: self, real: None, asked: false, own: None }
+    }
+
+    /// The app's dice for one prompt of the command at `cause`. They fall the same whichever command rolls them.
+    pub fn for_prompt(&mut self, cause: Revision, prompt: &PromptId) -> Hand<'_> {
+        let seed = Sha256::new().chain_update(self.generator.get_seed()).chain_update(cause.to_le_bytes());
+        let own = ChaCha12Rng::from_seed(seed.chain_update(prompt.as_str()).finalize().into());
+        Hand { own: Some(own), ..self.for_app() }
+    }
+
+    /// Whether the app rolled anything unasked when this command was last played.
+    pub fn app_had_rolled(&self) -> bool {
+        !self.kept.unasked.is_empty()
+    }
+
+    /// What a `total` comes to. After a fix it follows a changed modifier, and cannot stand for other dice.
+    pub fn total(&mut self, of: Handful, total: i64) -> Result<i64, Refusal> {
+        let was_of = self.kept.totalled.take().filter(|_| self.again).unwrap_or_else(|| of.clone());
+        if was_of.pools != of.pools {
+            return Err(Refusal::OtherDice);
+        }
+        let total = total.saturating_add(of.least.saturating_sub(was_of.least));
+        self.used.totalled = Some(was_of);
+        Ok(total)
     }
 
     pub fn into_used(self) -> Faces {
@@ -83,6 +119,8 @@ pub struct Hand<'a> {
     cup: &'a mut Cup,
     real: Option<RealDice<'a>>,
     asked: bool,
+    /// Stands in for the cup's generator.
+    own: Option<ChaCha12Rng>,
 }
 
 impl DieSource for Hand<'_> {
@@ -93,16 +131,15 @@ impl DieSource for Hand<'_> {
         let (kept, used) =
             if self.asked { (&mut kept.asked, &mut used.asked) } else { (&mut kept.unasked, &mut used.unasked) };
         let fits = |&(die, face): &(u32, u32)| die == sides && (1..=sides).contains(&face);
+        // Drawn even if it is not needed, so that the next die is not a copy of one that was kept.
+        let Ok(fresh) = Uniform::new(|| self.own.as_mut().unwrap_or(generator).next_u64()).face(sides);
         let face = match (&mut self.real, kept.iter().position(fits)) {
             (Some(real), _) => {
                 real.face(sides).map_err(|wrong| if *again { Refusal::LacksDie(sides) } else { wrong.into() })?
             }
             (None, Some(place)) => kept.remove(place).1,
             (None, None) if *again && self.asked => return Err(Refusal::LacksDie(sides)),
-            (None, None) => {
-                let Ok(face) = Uniform::new(|| generator.next_u64()).face(sides);
-                face
-            }
+            (None, None) => fresh,
         };
         used.push((sides, face));
         Ok(face)

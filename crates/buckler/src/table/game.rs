@@ -54,6 +54,9 @@ pub trait Game: Debug + Clone + PartialEq + Serialize + DeserializeOwned {
         Vec::new()
     }
 
+    /// Copies the dice that came with each part of `old` to its heir in `new`, if that has none. `source` gives the old part.
+    fn hand_on_dice(old: &Self::Command, new: &mut Self::Command, source: impl Fn(usize) -> Option<usize>);
+
     /// The past command that `command` strikes out, as a veto does. What followed it is worked out again, and then
     /// `command` is played with [`Context::struck`] set.
     fn strikes_out(_command: &Self::Command) -> Option<Revision> {

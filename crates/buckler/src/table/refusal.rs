@@ -21,6 +21,9 @@ pub enum Refusal {
     /// Only while the past is worked out again: the roll needs a die that was never rolled.
     #[error("it now needs a d{0} that was not rolled")]
     LacksDie(u32),
+    /// Likewise: only a total was given, and the dice that it was of have changed.
+    #[error("its total was of other dice")]
+    OtherDice,
     /// The game's rules, or the state of the fight, do not allow it.
     #[error("{0}")]
     Rule(String),
@@ -49,7 +52,7 @@ impl Refusal {
             Self::GmOnly(_) | Self::NotYours(_) => "forbidden",
             Self::NoSuchCombatant(_) => "no_such_combatant",
             Self::NoSuchPrompt => "no_such_prompt",
-            Self::Face(_) | Self::LacksDie(_) => "wrong_dice",
+            Self::Face(_) | Self::LacksDie(_) | Self::OtherDice => "wrong_dice",
             Self::Rule(_) => "against_the_rules",
             Self::NothingTo(_) => "nothing_to_do",
             Self::Overtaken => "overtaken",

@@ -74,7 +74,7 @@ impl<G: Game> Sitting<G> {
                 Some(revision) => (Fix { revision, replacement: None, then: Some(command), keep: Vec::new() }, false),
                 None => {
                     let command = self.state().as_sent_by(by, command);
-                    let step = self.play(self.state(), by, self.next_slot(command), Draw::Fresh)?;
+                    let step = self.play(self.state(), by, self.next_slot(command), Draw::Fresh, &[])?;
                     return Ok(Decision { record: Some(self.record(by, Deed::Played(step))), report: None });
                 }
             },
@@ -117,7 +117,14 @@ impl<G: Game> Sitting<G> {
         }
     }
 
-    pub(super) fn play(&self, state: &G, by: &Viewer, slot: Slot<G>, draw: Draw) -> Result<Step<G>, Refusal> {
+    pub(super) fn play(
+        &self,
+        state: &G,
+        by: &Viewer,
+        slot: Slot<G>,
+        draw: Draw,
+        former: &[G::Event],
+    ) -> Result<Step<G>, Refusal> {
         let Slot { revision, amended, serial, places, command, struck } = slot;
         let mut cx = Context {
             by,
@@ -125,6 +132,7 @@ impl<G: Game> Sitting<G> {
             serial,
             places: &places,
             struck: struck.as_deref(),
+            former,
             cup: Cup::new(&self.seed, self.revision + 1, revision, draw),
             lines: Vec::new(),
             tallies: Vec::new(),

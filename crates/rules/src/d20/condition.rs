@@ -28,6 +28,8 @@ named_enum! {
         Blessed = "blessed" | "bless",
         /// Under Bane.
         Baned = "baned" | "bane",
+        /// Lit by Faerie Fire.
+        Outlined = "outlined" | "faerie fire",
         /// Under Guidance.
         Guided = "guided" | "guidance",
         /// An ally took the Help action.

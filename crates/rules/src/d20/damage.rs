@@ -4,6 +4,7 @@ use buckler_dice::{DieSource, Expr, RollError};
 use serde::{Deserialize, Serialize};
 
 use super::Portion;
+use crate::UnknownName;
 
 named_enum! {
     /// A kind of damage.
@@ -34,6 +35,17 @@ impl DamageType {
     pub fn of_label(label: Option<&str>) -> Self {
         let words = label.into_iter().flat_map(|label| label.split(|c: char| !c.is_alphabetic()));
         words.filter_map(|word| word.parse().ok()).next().unwrap_or_default()
+    }
+
+    /// Refuses a label that is one slip from a type, such as `[fier]`, which would otherwise leave its damage untyped.
+    pub fn check_spelling(dice: &Expr) -> Result<(), UnknownName> {
+        for label in dice.parts().into_iter().filter_map(|(label, _)| label).filter(|label| label.len() < 16) {
+            let typed = label.trim().to_lowercase();
+            if Self::ALL.iter().any(|kind| strsim::damerau_levenshtein(&typed, kind.name()) == 1) {
+                typed.parse::<Self>()?;
+            }
+        }
+        Ok(())
     }
 
     /// Bludgeoning, piercing or slashing.

@@ -259,7 +259,7 @@ impl AttackSituation {
         for condition in self.attacker.conditions.iter() {
             let effect = match condition {
                 C::Blinded | C::Prone | C::Restrained => Effect::Disadvantage,
-                C::Invisible => Effect::Advantage,
+                C::Invisible if !self.attacker.conditions.contains(C::Outlined) => Effect::Advantage,
                 C::Reckless if !self.ranged => Effect::Advantage,
                 _ => continue,
             };
@@ -269,6 +269,8 @@ impl AttackSituation {
             let effect = match condition {
                 C::Blinded | C::Restrained | C::Reckless => Effect::Advantage,
                 C::Stunned | C::Petrified | C::Paralyzed | C::Unconscious => Effect::Advantage,
+                C::Outlined if !self.attacker.conditions.contains(C::Blinded) => Effect::Advantage,
+                C::Invisible if self.target.conditions.contains(C::Outlined) => continue,
                 C::Prone if self.within_5ft => Effect::Advantage,
                 C::Prone | C::Invisible => Effect::Disadvantage,
                 C::Dodging if self.target.can_dodge() && self.target.sees(self.attacker) => Effect::Disadvantage,

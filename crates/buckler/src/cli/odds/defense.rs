@@ -4,7 +4,7 @@ use super::creatures::{Cast, Play, Target};
 use super::report;
 use crate::cli::d20::Portent;
 use crate::cli::defense::Attacker;
-use crate::cli::globals::{bonus, expression};
+use crate::cli::globals::{self, bonus};
 use crate::cli::{Failure, Globals, examples};
 use crate::odds::{Defense, MOST_ATTACKS, lay_over};
 use crate::table::fifth::Action;
@@ -66,7 +66,7 @@ pub fn run(args: Args, globals: &Globals) -> Result<(), Failure> {
     hero.sheet.dexterity = args.dex.or(hero.sheet.dexterity);
 
     let mut weapons = monster.as_ref().map_or(Ok(vec![Action::default()]), |it| it.turn(args.action.as_deref()))?;
-    let damage = args.damage.as_deref().map(expression).transpose()?;
+    let damage = args.damage.as_deref().map(globals::damage).transpose()?;
     for weapon in &mut weapons {
         lay_over(weapon, args.attack, damage.as_ref(), args.attacker.crit_on);
         weapon.ranged |= args.ranged;

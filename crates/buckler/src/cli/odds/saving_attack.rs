@@ -3,7 +3,7 @@ use buckler_rules::d20::{Ability, Condition};
 use super::creatures::{Cast, Play, Target};
 use super::report;
 use crate::cli::d20::Portent;
-use crate::cli::globals::{bonus, expression};
+use crate::cli::globals::{self, bonus};
 use crate::cli::saving_attack::Effect;
 use crate::cli::{Failure, Globals, examples};
 use crate::odds::SavingAttack;
@@ -62,7 +62,7 @@ pub fn run(args: Args, globals: &Globals) -> Result<(), Failure> {
         bonus: args.save,
         name: None,
         ability: args.ability,
-        damage: args.effect.damage.as_deref().map(expression).transpose()?,
+        damage: args.effect.damage.as_deref().map(globals::damage).transpose()?,
         half: args.effect.half,
         rounds: args.play.rounds,
         advantage: args.effect.target_advantage,

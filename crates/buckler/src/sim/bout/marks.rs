@@ -188,6 +188,8 @@ impl<'p, W: Witness<'p>> Bout<'p, W> {
     /// Someone who can no longer act lets go of their spell, and of anyone they grapple.
     pub(super) fn lose_hold(&mut self, who: usize) {
         self.end_concentration(who);
+        let conditions = self.field.standings[who].stance.conditions;
+        self.lift(false, |mark| mark.buff_of(who).is_some_and(|buff| buff.ends_with(conditions)));
         let from_them = |mark: &Mark, condition| mark.source == Some(who) && mark.conditions.contains(condition);
         if self.field.marks.iter().any(|mark| from_them(mark, Condition::Grappled)) {
             self.lift(false, |mark| from_them(mark, Condition::Grappled) || from_them(mark, Condition::Restrained));

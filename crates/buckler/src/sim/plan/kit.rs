@@ -181,11 +181,11 @@ impl Kit {
             Some(Extra {
                 name: effect.name.clone(),
                 spends: Spends::Buff,
-                dice: vec![dice(effect.buff.damage.as_ref()?)],
+                dice: vec![dice(effect.buff.damage_on(action)?)],
             })
         });
         let riders = (0..u64::BITS).zip(&self.sheet.riders);
-        let riders = riders.filter(|(_, rider)| !(action.spell || rider.slot && action.ranged)).map(|(bit, rider)| {
+        let riders = riders.filter(|(_, rider)| rider.fits(action)).map(|(bit, rider)| {
             let once = u64::from(rider.once_per_turn) << bit;
             let (spends, levels) = if rider.slot { (Spends::Slot { once }, 9) } else { (Spends::Nothing { once }, 1) };
             Extra {

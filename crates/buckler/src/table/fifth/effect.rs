@@ -8,7 +8,10 @@ use buckler_rules::{
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::limits::{self, BONUS, same_name};
+use super::{
+    Action,
+    limits::{self, BONUS, same_name},
+};
 use crate::table::{CombatantId, Refusal, is_default};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -108,6 +111,12 @@ pub struct Buff {
     /// Added to the damage of each hit.
     #[serde(skip_serializing_if = "is_default")]
     pub damage: Option<Expr>,
+    /// Its damage is added only to hits with a melee weapon.
+    #[serde(skip_serializing_if = "is_default")]
+    pub melee_weapon: bool,
+    /// It ends when its bearer falls unconscious.
+    #[serde(skip_serializing_if = "is_default")]
+    pub while_conscious: bool,
     /// The saves that it gives advantage on.
     #[serde(skip_serializing_if = "is_default")]
     pub save_advantage: Set<Ability>,
@@ -142,6 +151,8 @@ impl Buff {
         let ac = |ac| Self { ac, ..Self::default() };
         let rage = Self {
             damage: Some(Expr::constant(2 + i64::from(level >= 9) + i64::from(level >= 16))),
+            melee_weapon: true,
+            while_conscious: true,
             save_advantage: Set::EMPTY.with(Ability::Str),
             resistances: DamageType::ALL.iter().filter(|kind| kind.is_physical()).map(|kind| (*kind).into()).collect(),
             ..Self::default()
@@ -166,6 +177,15 @@ impl Buff {
         Self::presets(level).into_iter().find(|preset| same_name(preset.name, name))
     }
 
+    /// What it adds to a hit with `action`.
+    pub fn damage_on(&self, action: &Action) -> Option<&Expr> {
+        self.damage.as_ref().filter(|_| !(self.melee_weapon && (action.ranged || action.spell)))
+    }
+
+    pub fn ends_with(&self, conditions: Conditions) -> bool {
+        self.while_conscious && conditions.contains(Condition::Unconscious)
+    }
+
     pub(super) fn check(&self) -> Result<(), Refusal> {
         for (key, bonus) in [("ac", self.ac), ("saves", self.saves), ("attacks", self.attacks)] {
             limits::within(key, bonus, BONUS)?;
@@ -179,7 +199,11 @@ impl Buff {
         let bonuses = [(self.ac, "AC"), (self.saves, "on saves"), (self.attacks, "to hit")];
         let resisted: Vec<_> = self.resistances.iter().map(Affinity::to_string).collect();
         (bonuses.iter().filter(|(bonus, _)| *bonus != 0).map(|(bonus, to)| format!("{bonus:+} {to}")))
-            .chain(self.damage.iter().map(|damage| format!("+{damage} damage")))
+            .chain(
+                self.damage
+                    .iter()
+                    .map(|damage| format!("+{damage} {}damage", if self.melee_weapon { "melee " } else { "" })),
+            )
             .chain(self.save_advantage.iter().map(|ability| format!("advantage on {} saves", ability.short())))
             .chain((!resisted.is_empty()).then(|| format!("resists {}", resisted.join(", "))))
             .chain(self.die.map(|sides| format!("a d{sides} to add to one roll")))

@@ -7,7 +7,7 @@ use buckler_rules::d20::MonsterDamage;
 
 use super::{
     Action, AttackOrder, Fifth,
-    limits::{self, same_name},
+    limits::{self, MOST_PROMPTS, same_name},
     prompt::Strike,
 };
 use crate::table::{CombatantId, Refusal};
@@ -56,9 +56,13 @@ impl Fifth {
 
     /// The attack rolls that an action comes to: one, one for each ray, or those of a routine.
     pub(super) fn strikes(&self, order: &AttackOrder, action: &Action) -> Result<Vec<Strike>, Refusal> {
+        let rays = |action: Action| vec![action.clone(); action.rays.unwrap_or(1).into()];
         let actions = match action.routines.get(order.routine) {
-            _ if action.bonus.is_some() => vec![action.clone(); action.rays.unwrap_or(1).into()],
-            Some(steps) => steps.iter().filter_map(|step| self.action_of(&order.attacker, step).ok()).collect(),
+            _ if action.bonus.is_some() => rays(action.clone()),
+            Some(steps) => {
+                let steps = steps.iter().filter_map(|step| self.action_of(&order.attacker, step).ok());
+                steps.flat_map(rays).take(MOST_PROMPTS + 1).collect()
+            }
             None if action.routines.is_empty() => Vec::new(),
             None => return Err(Refusal::invalid(format!("{} has no routine {}", action.name, order.routine))),
         };
@@ -81,7 +85,7 @@ impl Fifth {
     /// The dice of a hit, with its buffs and riders. `None` if it deals no damage.
     pub(super) fn hit_dice(&self, strike: &Strike, critical: bool, riders: &[(String, Expr)]) -> Option<Expr> {
         let action = &strike.action;
-        let buffs = self.cast.get(&strike.attacker)?.effects.iter().filter_map(|effect| effect.buff.damage.as_ref());
+        let buffs = self.cast.get(&strike.attacker)?.effects.iter().filter_map(|effect| effect.buff.damage_on(action));
         let extras = buffs.chain(riders.iter().map(|(_, dice)| dice));
         let listed = extras.fold(action.damage.clone()?, |sum, extra| sum.plus(&action.typed_alike(extra)));
         let method = self.damage_of(Some(&strike.attacker));

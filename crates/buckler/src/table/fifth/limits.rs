@@ -46,6 +46,11 @@ pub fn storable(dice: &buckler_dice::Expr) -> Result<(), Refusal> {
     dice.to_string().parse::<buckler_dice::Expr>().map(drop).map_err(|error| Refusal::invalid(error.to_string()))
 }
 
+/// Refuses a misspelt damage type, which no resistance would meet.
+pub fn damage_types(dice: &buckler_dice::Expr) -> Result<(), Refusal> {
+    buckler_rules::d20::DamageType::check_spelling(dice).map_err(|slip| Refusal::invalid(slip.to_string()))
+}
+
 /// A name on one line, with its spaces tidied.
 pub fn name(key: &str, typed: &str) -> Result<String, Refusal> {
     let words = typed.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());

@@ -169,6 +169,13 @@ impl Game for Fifth {
         }
     }
 
+    fn hand_on_dice(old: &Command, new: &mut Command, source: impl Fn(usize) -> Option<usize>) {
+        let (Command::Attack { attacks: old }, Command::Attack { attacks }) = (old, new) else { return };
+        for (part, order) in attacks.iter_mut().enumerate().filter(|(_, order)| order.dice.is_none()) {
+            order.dice = source(part).and_then(|was| old[was].dice.clone());
+        }
+    }
+
     fn opens_fight(command: &Command) -> bool {
         matches!(command, Command::NewFight { .. })
     }

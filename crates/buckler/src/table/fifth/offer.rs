@@ -116,17 +116,20 @@ impl Fifth {
             return Vec::new();
         };
         let added = |name: &String| hit.riders.iter().any(|(added, _)| added == name) || who.riders_used.contains(name);
-        let offers = sheet.riders.iter().filter(|rider| !added(&rider.name)).flat_map(|rider| {
-            let levels =
-                (1..=sheet.slots.len().max(1) as u8).filter(|level| who.slot_for(sheet, *level) == Some(*level));
-            let slots: Vec<_> = if rider.slot { levels.map(Some).collect() } else { vec![None] };
-            slots.into_iter().map(|slot| RiderOffer {
-                name: rider.name.clone(),
-                dice: rider.at_slot(slot.unwrap_or(1)),
-                slot,
-                once_per_turn: rider.once_per_turn,
-            })
-        });
+        let offers =
+            sheet.riders.iter().filter(|rider| rider.fits(&hit.strike.action) && !added(&rider.name)).flat_map(
+                |rider| {
+                    let levels = (1..=sheet.slots.len().max(1) as u8)
+                        .filter(|level| who.slot_for(sheet, *level) == Some(*level));
+                    let slots: Vec<_> = if rider.slot { levels.map(Some).collect() } else { vec![None] };
+                    slots.into_iter().map(|slot| RiderOffer {
+                        name: rider.name.clone(),
+                        dice: rider.at_slot(slot.unwrap_or(1)),
+                        slot,
+                        once_per_turn: rider.once_per_turn,
+                    })
+                },
+            );
         offers.collect()
     }
 }

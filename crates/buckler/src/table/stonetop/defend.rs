@@ -13,6 +13,8 @@ use super::{
 };
 use crate::table::{CombatantId, Line, PromptId, Refusal, Tone};
 
+const ONESELF: [&str; 7] = ["self", "me", "myself", "oneself", "himself", "herself", "themselves"];
+
 impl Stonetop {
     pub(super) fn defend(&mut self, defend: &Defend, cx: &mut Context) -> Played {
         let who = self.mover(&defend.hero, cx)?.clone();
@@ -63,7 +65,8 @@ impl Stonetop {
     fn ward_of(&self, who: &Combatant, defend: &Defend) -> Result<Option<Mark>, Refusal> {
         let named = defend.ward.as_deref().filter(|words| !words.is_empty()).map(|words| {
             let is_meant = |other: &&Combatant| other.id.as_str() == words || other.name.eq_ignore_ascii_case(words);
-            let found = self.cast.iter().filter(|other| !other.hidden).find(is_meant);
+            let oneself = ONESELF.iter().any(|word| word.eq_ignore_ascii_case(words)).then_some(who);
+            let found = self.cast.iter().filter(|other| !other.hidden).find(is_meant).or(oneself);
             found.map_or_else(|| Mark::Something(words.to_owned()), |other| Mark::Someone(other.id.clone()))
         });
         if !defend.reactive {
@@ -110,6 +113,12 @@ impl Stonetop {
             }
             if effects.contains(Effect::Daunt) {
                 let spared: Vec<_> = [&who.id].into_iter().chain(who.guard.ward.iter().filter_map(Mark::id)).collect();
+                if spared.iter().all(|id| foe.fray.daunted_by.contains(id)) {
+                    return Err(Refusal::rule(format!(
+                        "{} has stared that foe down already, for the whole fight",
+                        who.name
+                    )));
+                }
                 foe.fray.daunted_by.retain(|already| !spared.contains(&already));
                 foe.fray.daunted_by.extend(spared.into_iter().cloned());
             }
@@ -133,13 +142,18 @@ impl Stonetop {
     }
 
     fn attack_meant(&self, spending: &Spending) -> Result<Option<PromptId>, Refusal> {
-        if spending.prompt.is_some() || !spending.option.effects().iter().any(Effect::needs_attack) {
+        if spending.prompt.is_some() {
             return Ok(spending.prompt.clone());
         }
-        let mut in_the_air = self.threats().map(|(id, _)| id.clone());
+        let needs_attack = spending.option.effects().iter().any(Effect::needs_attack);
+        let is_the_foes = |threat: &Threat| spending.target.as_ref().is_none_or(|foe| threat.attackers.contains(foe));
+        let mut in_the_air = self.threats();
         match (in_the_air.next(), in_the_air.next()) {
-            (only, None) => Ok(only),
-            _ => Err(Refusal::invalid("several attacks are in the air: give the `prompt` of the one to answer")),
+            (Some((id, threat)), None) if needs_attack || is_the_foes(threat) => Ok(Some(id.clone())),
+            (_, Some(_)) if needs_attack => {
+                Err(Refusal::invalid("several attacks are in the air: give the `prompt` of the one to answer"))
+            }
+            _ => Ok(None),
         }
     }
 
@@ -159,6 +173,8 @@ impl Stonetop {
             let foe = self.find(target, cx)?;
             if strikes && !attackers.contains(target) {
                 cx.breaks_rule(format!("{} is not making this attack: strike back at one who is", foe.name))?;
+            } else if !strikes && foe.side != Side::Monster && !attackers.contains(target) {
+                cx.breaks_rule(format!("{} is no foe", foe.name))?;
             }
             return Ok(Some(target.clone()));
         }

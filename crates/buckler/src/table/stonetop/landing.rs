@@ -3,21 +3,21 @@
 use buckler_rules::stonetop::{Effect, Loss, Spend};
 
 use super::{
-    Context, Life, Played, Side, Stonetop,
+    Context, Event, Life, Played, Side, Stonetop,
     combatant::{Combatant, Guard},
     command::{Answer, Choice},
-    prompt::{Kind, Landed, Threat, Wound},
+    prompt::{Blow, Kind, Landed, Threat, Wound},
     telling::{Names, dotted},
 };
-use crate::table::{CombatantId, PromptId, Refusal, Revision, Tally, Tone, Viewer};
+use crate::table::{Change, CombatantId, PromptId, Refusal, Revision, Tally, Tone, Viewer};
 
 /// How many landed attacks can be reopened.
 const REMEMBERED: usize = 50;
 
 impl Stonetop {
-    /// Those who hold Readiness, and have yet to let this attack land.
+    /// Those who have something to spend, and have yet to let this attack land.
     pub(super) fn awaited<'a>(&'a self, threat: &'a Threat) -> impl Iterator<Item = &'a Combatant> {
-        self.cast.iter().filter(|who| who.guard.readiness > 0 && !threat.passed.contains(&who.id))
+        self.cast.iter().filter(|who| self.purse(who) > 0 && !threat.passed.contains(&who.id))
     }
 
     /// Whether `who` has a say in when this attack lands.
@@ -98,7 +98,9 @@ impl Stonetop {
     pub(super) fn land_if_let(&mut self, id: &PromptId, cx: &mut Context) -> Played {
         let threat = self.threat(id)?;
         let is_let = !threat.passed.is_empty() && self.awaited(threat).next().is_none();
-        if is_let && !self.awaits_target(threat) { self.land(id, cx) } else { Ok(()) }
+        // A veto gives Readiness back, but no new say in what had landed.
+        let had_landed = former_landing(id, cx).is_some();
+        if had_landed || is_let && !self.awaits_target(threat) { self.land(id, cx) } else { Ok(()) }
     }
 
     pub(super) fn resolve(&mut self, id: &PromptId, cx: &mut Context) -> Played {
@@ -116,7 +118,13 @@ impl Stonetop {
     fn land(&mut self, id: &PromptId, cx: &mut Context) -> Played {
         let mut threat = self.threat(id)?.clone();
         let unseen_roll = self.blow_of(&threat).filter(|_| threat.awaits_damage());
-        let unseen_roll = unseen_roll.map(|blow| blow.throw(cx.app_dice())).transpose()?;
+        let was_a_players =
+            !cx.app_had_rolled() && former_landing(id, cx).is_some_and(|was| was.threat.thrown.is_some());
+        if let Some(&sides) = unseen_roll.as_ref().map(Blow::dice).unwrap_or_default().first().filter(|_| was_a_players)
+        {
+            return Err(Refusal::LacksDie(sides));
+        }
+        let unseen_roll = unseen_roll.map(|blow| blow.throw(cx.damage_dice(threat.cause, id))).transpose()?;
         let working = unseen_roll.as_ref().map(|thrown| thrown.working.clone()).unwrap_or_default();
         threat.thrown = threat.thrown.or(unseen_roll);
         let loss = threat.thrown.as_ref().and_then(|thrown| self.loss(&threat, thrown.total.into()));
@@ -219,4 +227,12 @@ impl Stonetop {
         }
         Ok(())
     }
+}
+
+/// How this command landed an attack before a fix, if it did.
+fn former_landing<'a>(id: &PromptId, cx: &Context<'a>) -> Option<&'a Landed> {
+    cx.former_events().iter().find_map(|event| match event {
+        Event::Landed(Change::Put(landed)) if landed.id == *id => Some(&**landed),
+        _ => None,
+    })
 }

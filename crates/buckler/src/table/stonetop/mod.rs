@@ -128,6 +128,15 @@ impl Game for Stonetop {
         attacks.iter().map(|assault| assault.attacker.iter().chain(&assault.target).collect()).collect()
     }
 
+    fn hand_on_dice(old: &Command, new: &mut Command, source: impl Fn(usize) -> Option<usize>) {
+        let (Command::Attack { attacks: old }, Command::Attack { attacks }) = (old, new) else { return };
+        for (part, assault) in attacks.iter_mut().enumerate().filter(|(_, it)| it.dice.is_none() && !it.roll) {
+            if let Some(was) = source(part) {
+                (assault.dice, assault.roll) = (old[was].dice.clone(), old[was].roll);
+            }
+        }
+    }
+
     fn strikes_out(command: &Command) -> Option<Revision> {
         if let Command::Veto { revision } = command { Some(*revision) } else { None }
     }

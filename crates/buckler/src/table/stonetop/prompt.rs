@@ -112,11 +112,13 @@ impl Blow {
     /// Rolls as `answer` asks, or takes its total.
     pub fn answered(&self, answer: &Answer, cx: &mut Context) -> Result<Thrown, Refusal> {
         let Some(total) = answer.total else { return cx.roll(answer.dice.as_deref(), |dice| self.throw(dice)) };
+        let second_die = self.dice().first().copied().filter(|_| self.edge() != Edge::None);
+        let total = cx.total(&self.damage, second_die, total.0.into())?.clamp(0, MAX_DAMAGE);
         let (least, most) = self.damage.bounds();
-        if !(least.max(0)..=most.unwrap_or(MAX_DAMAGE).max(0)).contains(&total.0.into()) {
-            cx.breaks_rule(format!("{} cannot come to {}", self.damage, total.0))?;
+        if !(least.max(0)..=most.unwrap_or(MAX_DAMAGE).max(0)).contains(&total) {
+            cx.breaks_rule(format!("{} cannot come to {total}", self.damage))?;
         }
-        Ok(Thrown { total: total.0.unsigned_abs(), working: format!("{}, added up at the table", self.damage) })
+        Ok(Thrown { total: total as u32, working: format!("{}, added up at the table", self.damage) })
     }
 }
 

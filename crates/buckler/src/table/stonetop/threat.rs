@@ -74,7 +74,9 @@ impl Stonetop {
         cx: &mut Context,
     ) -> Played {
         let mut threat = self.pool(target, gang, Cause { revision: cx.revision(), index })?;
-        let real = gang.iter().find_map(|assault| assault.dice.as_deref());
+        let rolled = gang.iter().filter(|assault| assault.dice.is_some());
+        let leads = rolled.min_by_key(|assault| assault.attacker.as_ref() != threat.attackers.first());
+        let real = leads.and_then(|assault| assault.dice.as_deref());
         if let Some(blow) = self.blow_of(&threat) {
             if real.is_some() || gang.iter().any(|assault| assault.roll) || !blow.damage.has_dice() {
                 threat.thrown = Some(cx.roll(real, |dice| blow.throw(dice))?);

@@ -104,7 +104,13 @@ impl Play<'_, '_> {
         }
         // A legendary action may stand for one of the monster's others.
         let action = match action.routines.first().map(Vec::as_slice) {
-            Some([only]) if !action.has_effect() => self.fight.action_of(&using.by, only)?,
+            Some([only]) if !action.has_effect() => {
+                let meant = self.fight.action_of(&using.by, only)?;
+                if meant.concentration {
+                    self.concentrate(&using.by, &meant.name, meant.rounds, meant.only_holds())?;
+                }
+                meant
+            }
             Some([_, _, ..]) if !action.has_effect() => {
                 return Err(Refusal::invalid(format!("{} takes several actions: send it with `attack`", action.name)));
             }

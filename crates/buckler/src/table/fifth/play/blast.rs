@@ -180,7 +180,7 @@ impl Play<'_, '_> {
                 self.open(id, blast.cause, Ask::Blast { blast: blast.id.clone(), extra_for, roller: roller.clone() })?
             }
             None => {
-                let (damage, roll) = Damage::roll(&method.of(dice, false), &mut self.cx.app_dice())?;
+                let (damage, roll) = Damage::roll(&method.of(dice, false), &mut self.cx.damage_dice(blast.cause, &id))?;
                 if roll.expr().has_dice() {
                     self.cx.say(
                         Line::plain(format!("{} comes to {}", blast.action.name, damage.total()))

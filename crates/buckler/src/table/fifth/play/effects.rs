@@ -174,12 +174,12 @@ impl Play<'_, '_> {
                 Line::new(self.tone_of_harm_to(target), format!("{} is {}", self.fight.name(target), words(&taken))),
                 &[target],
             );
-        } else if repeat.is_none() || !immune.is_empty() {
+        } else if repeat.is_none() && !action.only_lingers() || !immune.is_empty() {
             return Ok(());
         }
         let timer = action.rounds.map(|rounds| Timer::rounds(source.unwrap_or(target), rounds));
         let effect = Effect { timer, source: source.cloned(), held: action.concentration, repeat, ..Effect::default() };
-        if action.concentration || repeat.is_some() {
+        if action.concentration || repeat.is_some() || taken.is_empty() {
             return self.lay_on(
                 target,
                 Effect { name: action.name.clone(), conditions: taken.into_iter().collect(), ..effect },
@@ -199,10 +199,17 @@ impl Play<'_, '_> {
         who.effects.push(effect);
         limits::at_most("effects on one combatant", who.effects.len(), MOST_IN_A_LIST)?;
         if who.cannot_act().is_some() {
-            self.end_concentration(target)?;
-            self.release_those_held_by(target)?;
+            self.let_go(target)?;
         }
         Ok(())
+    }
+
+    /// Someone who can no longer act loses their spell and anyone they grapple, and with their senses their rage.
+    pub(super) fn let_go(&mut self, id: &CombatantId) -> Done {
+        self.end_concentration(id)?;
+        let conditions = self.fight.who(id)?.conditions();
+        self.lift(id, |effect| effect.buff.ends_with(conditions))?;
+        self.release_those_held_by(id)
     }
 
     /// Lifts the effects that `ends` picks, and whatever their concentration held. Says whether there were any.

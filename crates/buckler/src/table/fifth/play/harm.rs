@@ -48,6 +48,7 @@ impl Play<'_, '_> {
                 "{amount} is less than nothing: use `damage` or `heal` with a positive amount"
             )));
         }
+        limits::damage_types(amount)?;
         let (damage, roll) = self.cx.roll(dice.as_deref(), |hand| Ok(Damage::roll(amount, hand)?))?;
         Ok((damage, if amount.has_dice() { Sum::plain(&roll.to_string()) } else { Sum::default() }))
     }
@@ -74,7 +75,7 @@ impl Play<'_, '_> {
             let (damage, roll) = self.cx.roll(answer.dice.as_deref(), |hand| Ok(Damage::roll(dice, hand)?))?;
             return Ok((damage, Sum::plain(&roll.to_string())));
         };
-        let total = limits::within("total", total, HP_LEFT)?.into();
+        let total = self.cx.total(dice, None, limits::within("total", total, HP_LEFT)?.into())?.max(0);
         let (least, most) = dice.bounds();
         if total < least || most.is_some_and(|most| total > most.max(0)) {
             let most = most.map_or("more".into(), |most| most.to_string());
@@ -169,11 +170,10 @@ impl Play<'_, '_> {
         );
         let (hero, dead) = (who.side == Side::Hero, who.is_dead());
         self.tell(line, &[id]);
-        self.end_concentration(id)?;
+        self.let_go(id)?;
         if dead {
             self.fight.who_mut(id)?.effects.clear();
         }
-        self.release_those_held_by(id)?;
         let aimed_at_them = self.fight.prompts.iter().filter_map(|prompt| match &prompt.ask {
             Ask::D20(D20 { test: Test::Strike(strike), .. }) if hero && strike.target == *id => {
                 Some((prompt.id.clone(), strike.clone()))

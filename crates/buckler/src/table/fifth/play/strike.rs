@@ -39,7 +39,7 @@ impl Play<'_, '_> {
                 self.ask("d", Ask::Hit { roller: roller.clone(), hit: Box::new(hit) })
             }
             None => {
-                let (damage, roll) = Damage::roll(&dice, &mut self.cx.app_dice())?;
+                let (damage, roll) = Damage::roll(&dice, &mut self.cx.damage_dice(self.cause(0), &self.id_for("d")))?;
                 let sum = if dice.has_dice() { verdict.sum.and(&roll) } else { verdict.sum };
                 self.land(&hit, damage, sum)
             }

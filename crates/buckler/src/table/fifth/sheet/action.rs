@@ -155,6 +155,12 @@ impl Action {
             && self.save.as_ref().is_some_and(|save| save.damage.is_none() && !save.conditions.is_empty())
     }
 
+    /// Whether it is a spell that lasts on its targets in a way that the table leaves to the GM, as Polymorph does.
+    pub fn only_lingers(&self) -> bool {
+        let is_bare = |save: &SaveEffect| save.damage.is_none() && save.conditions.is_empty();
+        self.spell && self.rounds.is_some() && self.damage.is_none() && self.save.as_ref().is_some_and(is_bare)
+    }
+
     /// `extra` damage on one of its hits: of the same type, unless it has its own.
     pub fn typed_alike(&self, extra: &Expr) -> Expr {
         let own = self.damage.as_ref().and_then(|damage| damage.parts().first()?.0.map(String::from));
@@ -178,49 +184,12 @@ impl Action {
         limits::maybe("recharge", self.recharge, 1..=6)?;
         limits::maybe("dc", self.save.as_ref().and_then(|save| save.dc), STATIC_VALUE)?;
         limits::at_most("steps in routines", self.routines.iter().map(Vec::len).sum(), 5 * MOST_IN_A_LIST)?;
+        let on_a_save = self.save.iter().flat_map(|save| &save.damage);
+        self.damage.iter().chain(&self.crit_damage).chain(on_a_save).try_for_each(limits::damage_types)?;
         // Without an attack roll, damage beside a save can only be the save's.
         if let (None, Some(save @ SaveEffect { damage: None, .. })) = (self.bonus, &mut self.save) {
             save.damage = self.damage.take();
         }
         Ok(self)
-    }
-}
-
-/// Extra dice that a hero may add after a hit.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Rider {
-    pub name: String,
-    pub damage: Expr,
-    /// It spends a spell slot, and gains one more of its first dice for each level above the first.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub slot: bool,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub once_per_turn: bool,
-}
-
-impl Rider {
-    /// The riders that can be listed by name alone, as a hero of this level has them.
-    pub fn presets(level: u32) -> [Self; 2] {
-        let rider = |name: &str, damage, slot| Self { name: name.into(), damage, slot, once_per_turn: !slot };
-        [
-            rider("Sneak Attack", Expr::dice(level.div_ceil(2), 6), false),
-            rider("Divine Smite", Expr::dice(2, 8).labelled("radiant"), true),
-        ]
-    }
-
-    /// Its damage with a slot of this level.
-    pub fn at_slot(&self, slot: u8) -> Expr {
-        let Some(&(count, sides)) = self.damage.pools().first().filter(|_| slot > 1) else {
-            return self.damage.clone();
-        };
-        let parts = self.damage.parts();
-        let typed =
-            |dice: Expr| parts.first().and_then(|(label, _)| *label).map_or(dice.clone(), |label| dice.labelled(label));
-        let more = u32::from(slot) - 1;
-        if self.damage == typed(Expr::dice(count, sides)) {
-            return typed(Expr::dice(count + more, sides));
-        }
-        self.damage.plus(&typed(Expr::dice(more, sides)))
     }
 }

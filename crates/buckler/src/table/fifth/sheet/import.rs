@@ -1,7 +1,7 @@
 //! Stat blocks and imported heroes, as listings.
 
-use buckler_rules::d20::Ability;
-use buckler_statblock::{self as block, Damage, Entry, Monster, PerAbility, Section, Usage};
+use buckler_rules::d20::{Ability, Edition};
+use buckler_statblock::{self as block, Damage, Entry, Monster, PerAbility, Section, Usage, bestiary};
 
 use super::{Action, KnownSpell, Listing, SaveEffect, Takes, action::Alternative, listing::NameOr};
 
@@ -9,11 +9,13 @@ impl From<&Monster> for Listing {
     fn from(monster: &Monster) -> Self {
         let playable = monster.entries.iter().filter(|entry| entry.section != Section::Note && !entry.name.is_empty());
         let worth_a_button = |entry: &&Entry| {
-            let is_taken = entry.section != Section::Trait && entry.spellcasting.is_none();
+            let only_lists_spells = entry.spellcasting.is_some() && entry.routines.is_empty() && entry.cost == 0;
+            let is_taken = entry.section != Section::Trait && !only_lists_spells;
             is_taken || entry.attack.is_some() || entry.save.is_some()
         };
-        let (attacks, actions) =
-            told_apart(playable.filter(worth_a_button)).into_iter().partition(|action| action.bonus.is_some());
+        let (attacks, actions) = told_apart(playable.filter(worth_a_button), monster.edition)
+            .into_iter()
+            .partition(|action| action.bonus.is_some());
         let castings = || monster.entries.iter().filter_map(|entry| entry.spellcasting.as_ref());
         let proficiency = monster.challenge.map_or(2, block::Challenge::proficiency);
         let implied_dc = || {
@@ -38,7 +40,7 @@ impl From<&Monster> for Listing {
             condition_immunities: Some(monster.condition_immunities),
             attacks: Some(attacks),
             actions: Some(actions),
-            spells: Some(castings().flat_map(|casting| &casting.spells).map(known).map(NameOr::Full).collect()),
+            spells: Some(spells(monster).into_iter().map(NameOr::Full).collect()),
             slots: castings().map(|casting| casting.slots.clone()).find(|slots| !slots.is_empty()),
             legendary_resistance: Some(monster.legendary_resistance),
             legendary_actions: Some(monster.legendary_actions),
@@ -66,7 +68,7 @@ impl From<&block::Hero> for Listing {
             resistances: Some(hero.resistances.clone()),
             immunities: Some(hero.immunities.clone()),
             vulnerabilities: Some(hero.vulnerabilities.clone()),
-            attacks: Some(told_apart(hero.attacks.iter())),
+            attacks: Some(told_apart(hero.attacks.iter(), Edition::default())),
             spells: Some(hero.spells.iter().map(spell).collect()),
             slots: Some(hero.slots.clone()),
             ..Self::default()
@@ -76,6 +78,15 @@ impl From<&block::Hero> for Listing {
 
 fn each(numbers: PerAbility) -> std::collections::BTreeMap<Ability, i32> {
     Ability::ALL.iter().map(|ability| (*ability, numbers[*ability])).collect()
+}
+
+/// Each spell once. A Multiattack or a legendary action may name one again, but says less of it than the list does.
+fn spells(monster: &Monster) -> Vec<KnownSpell> {
+    let mut entries: Vec<_> = monster.entries.iter().collect();
+    entries.sort_by_key(|entry| !entry.routines.is_empty() || entry.cost > 0);
+    let all = entries.into_iter().flat_map(|entry| &entry.spellcasting).flat_map(|casting| &casting.spells);
+    let mut seen = std::collections::HashSet::new();
+    all.filter(|spell| seen.insert(spell.name.to_lowercase())).map(known).collect()
 }
 
 fn known(spell: &block::KnownSpell) -> KnownSpell {
@@ -89,9 +100,9 @@ fn known(spell: &block::KnownSpell) -> KnownSpell {
 }
 
 /// Commands name actions, so a legendary action that shares an action's name gets its own.
-fn told_apart<'a>(entries: impl Iterator<Item = &'a Entry>) -> Vec<Action> {
+fn told_apart<'a>(entries: impl Iterator<Item = &'a Entry>, edition: Edition) -> Vec<Action> {
     let mut actions: Vec<Action> = Vec::new();
-    for mut action in entries.map(action) {
+    for mut action in entries.map(|entry| action(entry, edition)) {
         action.name.truncate(action.name.floor_char_boundary(80));
         if actions.iter().any(|earlier| earlier.name.eq_ignore_ascii_case(&action.name)) {
             action.name += if action.legendary > 0 { " (legendary)" } else { " (other)" };
@@ -101,7 +112,7 @@ fn told_apart<'a>(entries: impl Iterator<Item = &'a Entry>) -> Vec<Action> {
     actions
 }
 
-fn action(entry: &Entry) -> Action {
+fn action(entry: &Entry, edition: Edition) -> Action {
     let attack = entry.attack.clone().unwrap_or_default();
     let alternative = |other: &block::Alternative| {
         Some(Alternative { when: other.when.clone(), damage: Damage::sum(&other.damage)? })
@@ -135,6 +146,12 @@ fn action(entry: &Entry) -> Action {
         routines: entry.routines.iter().map(steps).collect(),
         ..Action::default()
     };
+    // A legendary action that casts a spell stands for that spell.
+    if entry.cost > 0 && action.routines.is_empty() && !action.has_effect() {
+        let mut spells = entry.spellcasting.iter().flat_map(|casting| &casting.spells);
+        let spell = spells.find(|spell| bestiary::spell(edition, &spell.name).is_ok());
+        action.routines.extend(spell.map(|spell| vec![spell.name.clone()]));
+    }
     match entry.usage {
         Some(Usage::Recharge(face)) => action.recharge = Some(face),
         Some(Usage::PerDay(most)) => action.per_day = Some(most),

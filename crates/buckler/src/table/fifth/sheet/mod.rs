@@ -4,15 +4,17 @@ mod action;
 mod import;
 mod listing;
 mod resource;
+mod rider;
 mod spell;
 
 use std::{collections::BTreeMap, sync::Arc};
 
-pub use action::{Action, Rider, SaveEffect, Takes};
+pub use action::{Action, SaveEffect, Takes};
 use buckler_rules::d20::{Ability, Affinities, Affinity, Conditions, Feature, Features, Reaction, RuleSet};
 use buckler_statblock::Monster;
 pub use listing::{Listing, Recruit};
 pub use resource::Refill;
+pub use rider::Rider;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 pub use spell::KnownSpell;

@@ -9,6 +9,7 @@
 //! | `GM damage: …` | Any command |
 //! | `… => words` | It is refused with those words |
 //! | `then Ana: …`, `then Ana is asked: …`, `then the table: …` | These keys of a combatant, a prompt or the GM's view; `"absent"` for none |
+//! | `note Ana`, `then Ana is as noted` | She stands as she did then |
 //! | `then waiting: defense save` | The kinds of all open prompts |
 //! | `then Ana reads words`, `then Ana never sees words`, `then the fix says words` | What is in a view or a report |
 
@@ -31,9 +32,17 @@ fn play_scene(lines: &str) {
         fight["monsters"] = json!([orc("Orc", &json!({ "count": 3 }))]);
     }
     let mut night = Night::of(&fight);
+    let mut noted = Value::Null;
     for line in lines {
+        if let Some(name) = line.strip_prefix("note ") {
+            noted = night.who(name);
+            continue;
+        }
         match (line.strip_prefix("then "), line.split_once(" => ")) {
-            (Some(claim), _) => check(&night, claim),
+            (Some(claim), _) => match claim.strip_suffix(" is as noted") {
+                Some(name) => assert_eq!(night.who(name), noted),
+                None => check(&night, claim),
+            },
             (_, Some((deed, words))) => {
                 let message = act(&mut night, deed).expect_err(line).to_string();
                 assert!(message.contains(words), "{line}: {message}");

@@ -99,7 +99,11 @@ impl GmTable {
         };
         Self {
             play: InPlay::of(fight, fight.acting()),
-            warning: fight.scene.rules.warning(),
+            warning: fight.scene.rules.warning().or_else(|| {
+                fight
+                    .combatants()
+                    .find_map(|(who, sheet)| Some(format!("For {}: {}", who.name, sheet.rules?.warning()?)))
+            }),
             fight: fight.scene.fight.clone(),
             combatants: fight.combatants().map(|(who, sheet)| GmCombatant::of(who, sheet)).collect(),
             prompts: fight

@@ -160,3 +160,54 @@ fn readiness_is_lost_by_standing_down_dropping_or_attacking() {
         assert_eq!(scene.readiness("Gethin"), 0, "{way}");
     }
 }
+
+#[test]
+fn a_gang_rolls_the_die_of_its_best_attacker() {
+    let mut scene = Scene::plain();
+    let weak = json!({ "attacker": "Hound 1", "target": "Wren", "damage": "d4", "dice": [2] });
+    scene.gm(json!({ "type": "attack", "attacks": [weak, { "attacker": "Hound 2", "target": "Wren", "dice": [8] }] }));
+    assert_eq!(scene.prompts()[0]["rolled"], 9);
+}
+
+#[test]
+fn attention_is_drawn_once_from_the_one_attack_in_the_air_and_only_from_a_foe() {
+    let mut scene = Scene::plain();
+    scene.defend("Gethin", &[5, 5]);
+    let draw = |target: Option<&str>| json!({ "type": "spend", "hero": "Gethin", "option": "draw_attention", "target": target });
+    scene.refused("Gethin", draw(Some("Nesta")), "no foe");
+    scene.bite("Wren", 4);
+    scene.by("Gethin", draw(None));
+    scene.refused("Gethin", draw(None), "already");
+    assert_eq!(scene.readiness("Gethin"), 2);
+}
+
+#[test]
+fn a_leap_for_myself_is_a_leap_to_ones_own_defense() {
+    let mut scene = Scene::plain();
+    scene.bite("Gethin", 4);
+    scene.refused(
+        "Gethin",
+        json!({ "type": "defend", "hero": "Gethin", "ward": "Myself", "reactive": true }),
+        "Defy Danger",
+    );
+}
+
+#[test]
+fn a_foe_is_stared_down_once_a_fight() {
+    let mut scene = Scene::with(json!({ "features": ["big-damn-hero"] }));
+    scene.defend("Gethin", &[5, 5]);
+    let stare = json!({ "type": "spend", "hero": "Gethin", "option": "big-damn-hero", "target": "Hound 1" });
+    scene.by("Gethin", stare.clone());
+    scene.refused("Gethin", stare, "already");
+}
+
+#[test]
+fn an_attack_waits_for_a_crew_that_has_presence_to_spend() {
+    let mut scene = Scene::with(json!({ "features": ["front-line-leader"] }));
+    scene.gm(json!({ "type": "add", "allies": [{ "name": "Crew", "hp": 6, "tags": ["crew"], "leader": "Gethin" }] }));
+    scene.bite("Nesta", 4);
+    scene.answer("Nesta", json!({ "choice": "pass" }));
+    assert_eq!(scene.prompts()[0]["waiting_for"], json!([scene.who("Crew")["id"]]));
+    scene.answer("Gethin", json!({ "choice": "pass" }));
+    assert_eq!(scene.hp(["Nesta"]), [14]);
+}

@@ -85,3 +85,41 @@ fn an_export_edited_past_maximum_hp_can_still_reopen_an_attack() {
     scene.gm(json!({ "type": "reopen", "revision": landed }));
     assert_eq!(scene.hp(["Gethin"]), [20]);
 }
+
+#[test]
+fn a_veto_that_gives_back_the_last_readiness_leaves_every_attack_landed() {
+    let mut scene = Scene::plain();
+    scene.defend("Gethin", &[3, 3]);
+    scene.bite("Nesta", 8);
+    let halved = scene.spend("Gethin", "halve");
+    scene.answer("Nesta", json!({ "choice": "pass" }));
+    scene.bite("Nesta", 5);
+    scene.answer("Nesta", json!({ "choice": "pass" }));
+    scene.gm(json!({ "type": "veto", "revision": halved }));
+    assert_eq!((scene.hp(["Nesta"]), scene.readiness("Gethin"), scene.kinds().len()), ([7], 1, 0));
+}
+
+#[test]
+fn damage_that_a_player_rolled_is_asked_again_when_it_lacks_a_die() {
+    for answer in [json!({ "dice": [8] }), json!({ "total": 8 })] {
+        let mut scene = Scene::plain();
+        let bite = scene.announce(json!({ "attacker": "Hound 1", "target": "Gethin" }));
+        scene.answer("Gethin", answer);
+        scene.resolve(&bite);
+        let attacks = json!([{ "attacker": "Hound 1", "target": "Gethin", "advantage": true }]);
+        scene.gm(json!({ "type": "amend", "revision": 1, "command": { "type": "attack", "attacks": attacks } }));
+        assert_eq!((scene.hp(["Gethin"]), &scene.prompts()[0]["id"]), ([20], &bite));
+    }
+}
+
+#[test]
+fn dice_that_came_with_an_attack_go_to_its_new_target() {
+    for (key, value) in [("dice", json!([77])), ("roll", json!(true))] {
+        let mut scene = Scene::plain();
+        scene.announce(json!({ "attacker": "Hound 1", "target": "Gethin", "damage": "d10000", key: value }));
+        let rolled = scene.prompts()[0]["rolled"].clone();
+        let attacks = json!([{ "attacker": "Hound 1", "target": "Nesta", "damage": "d10000" }]);
+        scene.gm(json!({ "type": "amend", "revision": 1, "command": { "type": "attack", "attacks": attacks } }));
+        assert!(rolled.is_u64() && scene.prompts()[0]["rolled"] == rolled);
+    }
+}
