@@ -114,3 +114,25 @@ fn bucklers_own_json_reads_back_whole() {
         assert_eq!(read(json.to_string().as_bytes()).unwrap().monsters, monsters, "{file}");
     }
 }
+
+#[test]
+fn a_running_head_is_no_part_of_a_block() {
+    let hound = include_str!("fixtures/layouts/book.txt");
+    let page = |number| hound.replace("Actions\n", &format!("Actions\nBook of Fens {number}\n")) + &"It bays.\n".repeat(9);
+    let monsters = read((11..15).map(page).collect::<String>().as_bytes()).unwrap().monsters;
+    assert_eq!(monsters.iter().map(figures).collect::<Vec<_>>(), [FEN_HOUND; 4]);
+}
+
+#[test]
+fn a_line_may_break_anywhere_in_an_entry() {
+    let head = include_str!("fixtures/layouts/book.txt");
+    let tail = "Gnaw. Melee Weapon Attack: +5 to hit, reach 5 ft., one target. Hit: 7 (1d8 + 3) piercing damage \
+        plus 3 (1d6) acid damage. If the target is a creature, it must succeed on a DC 12 Strength saving throw or fall prone.\n\
+        Call of the Pack (Recharges after a Short or Long Rest). The hound howls of the Deep Fen. \
+        Each creature within 30 feet must succeed on a DC 11 Wisdom saving throw or be frightened.";
+    let entries = |tail: &str| read(format!("{head}{tail}").as_bytes()).unwrap().monsters.remove(0).entries;
+    let breaks = [("damage plus", "damage\nplus"), ("Long Rest", "Long\nRest"), ("the Deep", "the\n\nDeep")];
+    for (whole, broken) in breaks {
+        assert_eq!(entries(&tail.replace(whole, broken)), entries(tail), "{broken}");
+    }
+}

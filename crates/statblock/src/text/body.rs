@@ -5,6 +5,7 @@ use super::names;
 use crate::Section;
 use crate::draft::Draft;
 use crate::prose::{attack, lowered, save, spells};
+use crate::words::is_small_word;
 
 /// How the block's name was set, which tells what can end the block.
 #[derive(Clone, Copy)]
@@ -117,6 +118,12 @@ impl Body<'_> {
         })
     }
 
+    /// Whether the text so far stops where no sentence can, as at the foot of a column.
+    fn is_mid_phrase(&self) -> bool {
+        let last = self.current().and_then(|passage| passage.text.rsplit(' ').next()).unwrap_or_default();
+        last.ends_with(['-', ',']) || is_small_word(last)
+    }
+
     /// Whether a line such as "actions" is only the end of a wrapped sentence.
     fn is_wrapped_word(&self, at: usize) -> bool {
         let line = &self.lines[at];
@@ -173,7 +180,8 @@ impl Body<'_> {
         let wraps =
             next.starts_with(|c: char| c.is_lowercase() || c == '(' || c == '+' || c.is_ascii_digit()) && !after_gap;
         let in_list = self.current().is_some_and(|passage| !passage.text.ends_with('.')) && !after_gap;
-        names::is_title(text) && !names::is_inner_label(text) && !wraps && !in_list && !self.lines[at].bullet
+        let is_entry = is_unclosed(text) || names::split_at_attack(text).is_some();
+        names::is_title(text) && !names::is_inner_label(text) && !wraps && !in_list && !is_entry && !self.lines[at].bullet
     }
 
     /// A heading that is no section's names an entry, opens a note, or ends the block.
@@ -218,8 +226,7 @@ impl Body<'_> {
     /// Takes the rest of a name whose brackets were wrapped: "in Lair). If the dragon …"
     fn finish_name(&mut self, line: &str) -> bool {
         let Some(passage) = self.passages.last_mut().filter(|passage| passage.text.is_empty()) else { return false };
-        let unclosed = passage.name.matches('(').count() > passage.name.matches(')').count();
-        let Some((end, text)) = line.split_once(')').filter(|_| unclosed) else { return false };
+        let Some((end, text)) = line.split_once(')').filter(|_| is_unclosed(&passage.name)) else { return false };
         passage.name = format!("{} {end})", passage.name);
         passage.text = text.trim_start_matches(['.', ':', ' ']).to_owned();
         true
@@ -249,18 +256,18 @@ impl Body<'_> {
         }) {
             return Some(found).filter(|_| !awaits_text || names::split(text).is_some());
         }
-        if text.matches('(').count() > text.matches(')').count() && self.at_rest() && names::is_title(text) {
+        if is_unclosed(text) && self.at_rest() && names::is_title(text) {
             return names::split(&self.ahead(at, 2)).filter(|(name, _)| name.len() > text.len()).map(|_| (text, ""));
         }
         let (name, rest) = names::cut(text).filter(|(name, _)| !names::is_inner_label(name))?;
         let following =
             if rest.is_empty() { self.ahead(at + 1, 2) } else { format!("{rest} {}", self.ahead(at + 1, 1)) };
         let opens_rules = pattern!(r"^(?:melee|ranged|<ability> saving)").is_match(&lowered(&following));
-        let settled = self.at_rest()
-            || after_gap
-            || line.bullet
-            || name.ends_with(')')
-            || self.current().is_some_and(|passage| passage.text.ends_with("damage"));
+        // A hit often lacks its last stop, but "plus 3 (1d6) fire damage. If …" is more of it.
+        let after_hit = self.current().is_some_and(|passage| passage.text.ends_with("damage"))
+            && (opens_rules || !name.starts_with(char::is_lowercase) || text[name.len()..].starts_with(':'));
+        let is_set_apart = (after_gap || name.ends_with(')')) && !self.is_mid_phrase();
+        let settled = self.at_rest() || is_set_apart || line.bullet || after_hit;
         let is_name = if names::is_title(name) {
             opens_rules
                 || (settled && !following.is_empty() && !(rest.is_empty() && names::split(&following).is_some()))
@@ -344,6 +351,10 @@ fn marked_name(line: &Line) -> Option<(&str, &str)> {
         .then_some((name, rest))
 }
 
+fn is_unclosed(text: &str) -> bool {
+    text.matches('(').count() > text.matches(')').count()
+}
+
 fn has_rules(text: &str) -> bool {
     let lower = lowered(text);
     attack::first_bonus(&lower).is_some()
@@ -363,7 +374,7 @@ fn is_furniture(lines: &[Line], at: usize) -> bool {
     let footer = pattern!(r"^\d{1,3}$|^\d{1,3} [A-Z][^,()+]*[^.,()]$|^[A-Z][^,()+.]* \d{1,3}$");
     let notice = pattern!(r"^(?:\d+ )?(?:System Reference Document|Not for resale|(?i:page) \d+$)");
     let titled =
-        || text.split(' ').all(|word| !word.starts_with(char::is_lowercase) || crate::words::is_small_word(word));
+        || text.split(' ').all(|word| !word.starts_with(char::is_lowercase) || is_small_word(word));
     text.len() < 140
         && (notice.is_match(text)
             || (numbered && blank(at.checked_sub(1)) && blank(Some(at + 1)) && footer.is_match(text) && titled()))

@@ -33,12 +33,11 @@ pub(crate) fn lines(document: &str) -> Vec<Line> {
     let mut out: Vec<Line> = Vec::new();
     let (mut frames, mut fenced) = (0_usize, false);
     let mut labels = Vec::new();
-    for (source, raw) in without_hidden(document).split('\n').enumerate() {
-        let raw = if raw.contains(['\u{A0}', '\t']) {
-            Cow::Owned(raw.replace(['\u{A0}', '\t'], " "))
-        } else {
-            Cow::Borrowed(raw)
-        };
+    let mut shown = without_hidden(document);
+    if shown.contains('\u{A0}') || shown.contains('\t') {
+        shown = Cow::Owned(shown.replace(['\u{A0}', '\t'], " "));
+    }
+    for (source, raw) in super::pages::in_reading_order(&shown) {
         let quoted = raw.trim_start().starts_with('>');
         let raw = raw.trim_start_matches(|c: char| c == '>' || c.is_whitespace());
         let is_fence = raw.starts_with("```") || raw.starts_with("~~~");

@@ -5,6 +5,7 @@ mod body;
 mod header;
 pub(crate) mod markup;
 pub(crate) mod names;
+mod pages;
 
 use std::ops::Range;
 
@@ -37,6 +38,7 @@ struct Opening {
 /// Every stat block of a document.
 pub(crate) fn blocks(document: &str) -> impl Iterator<Item = Block> {
     let mut lines: Vec<Line> = markup::lines(document).into_iter().flat_map(unrun).collect();
+    pages::drop_running_heads(&mut lines);
     rejoin(&mut lines);
     let mut openings = openings(&lines).into_iter().peekable();
     std::iter::from_fn(move || {
@@ -61,7 +63,9 @@ pub(crate) fn blocks(document: &str) -> impl Iterator<Item = Block> {
         draft.entry(Section::Note, "", &[title.between, header.strays].concat().join("\n"));
 
         let fields = header.fields.iter().map(|(field, _, at)| (*field, lines[header_at + at].source)).collect();
-        Some(Block { draft, lines: lines[start].source..lines[body_at + length - 1].source + 1, fields })
+        // A block that goes on in the next column may end above its start.
+        let sources = || lines[start..body_at + length].iter().map(|line| line.source);
+        Some(Block { draft, lines: sources().min()?..sources().max()? + 1, fields })
     })
 }
 
