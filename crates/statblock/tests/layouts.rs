@@ -101,7 +101,7 @@ fn a_word_processors_quotes_and_spaces_change_nothing() {
             .map(|(at, part)| if at % 2 == 1 { format!("“{part}”") } else { part.to_owned() })
             .collect::<String>()
     };
-    check(|file, text| (file != "page.html").then(|| curl(text).replace('\'', "’").into()));
+    check(|file, text| (!["page.html", "mediawiki.wiki"].contains(&file)).then(|| curl(text).replace('\'', "’").into()));
     check(|file, text| (!is_data(file)).then(|| text.replace(' ', "\u{A0}").into()));
     check(|file, text| file.ends_with(".txt").then(|| text.replace('\n', "  \n\n").into()));
 }

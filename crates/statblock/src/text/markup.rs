@@ -1,4 +1,4 @@
-//! Strips markdown, HTML, Homebrewery and Obsidian markup, and keeps what it said about the layout.
+//! Strips the markup of markdown, HTML, Homebrewery, Obsidian, forums and wikis, and keeps what it said about the layout.
 
 use std::borrow::Cow;
 
@@ -117,6 +117,23 @@ fn inline(raw: &str) -> Cow<'_, str> {
         found.iter().skip(1).flatten().next().map_or(String::new(), |group| group.as_str().to_owned())
     };
     replace(&['<'], || pattern!(r"<(/?)([a-zA-Z]+)([1-6]?)(?:[ /][^<>]*)?>"), tag);
+    // BBCode, D&D Beyond's tooltips and rolls, and a wiki's link beside each heading
+    replace(
+        &['['],
+        || {
+            pattern!(
+                r"(?i)\[/?([biu])\]|;\{[^{}]*\}\[/rollable\]|\[edit(?: source)?\]"
+                r"|\[(?:size|color|font|url|spoiler|quote)=[^\]]*\]|\[/?(?:hr|list|center|table|t[rdh]|rollable)\]"
+                r"|\[/(?:size|color|font|url|spoiler|quote|condition|spell|skill|sense|action|monster|item)\]"
+                r"|\[(?:spoiler|quote|condition|spell|skill|sense|action|monster|item)\]([^(\]])"
+            )
+        },
+        |found| if found.get(1).is_some() { "*" } else { found.get(2).map_or("", |next| next.as_str()) }.to_owned(),
+    );
+    // MediaWiki's emphasis, headings and tables. In 5'6'' the marks are inches.
+    replace(&['\''], || pattern!(r"(\d'\d+'')|'{2,5}"), |found| found.get(1).map_or("*", |kept| kept.as_str()).to_owned());
+    replace(&['='], || pattern!(r"^(={2,6}) ?([^=]+?) ?={2,6} *$"), |found| found[1].replace('=', "#") + " " + &found[2]);
+    replace(&['|', '!'], || pattern!(r"^\{\|.*|^\|\}|^! | !! "), |_| " ".to_owned());
     // Obsidian's dice roller: `dice: 1d20+4|noform|text(+4)`
     replace(&['`'], || pattern!(r"`dice:[^`]*\|text\(([^`]*)\)[^`)]*`|`dice: ?([^`|]*)[^`]*`|`"), first_group);
     replace(

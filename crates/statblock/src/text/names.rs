@@ -126,8 +126,9 @@ pub(crate) fn section(line: &str) -> Option<Section> {
     if line.len() > 64 {
         return None;
     }
-    // Small capitals come out of a PDF as "A CTIONS".
-    let letters = line.split('(').next()?.chars().filter(|c| !matches!(c, ' ' | ':' | '-' | '=' | '—'));
+    // Small capitals come out of a PDF as "A CTIONS", and a heading may wear an emoji.
+    let is_ornament = |c: &char| matches!(c, ' ' | ':' | '-' | '=' | '~') || !(c.is_ascii() || c.is_alphabetic());
+    let letters = line.split('(').next()?.chars().filter(|c| !is_ornament(c));
     let heading = letters.collect::<String>().to_ascii_lowercase();
     Some(match heading.strip_suffix('s').unwrap_or(&heading) {
         "trait" | "specialtrait" | "feature" | "specialabilitie" | "abilitie" | "specialfeature" => Section::Trait,
