@@ -136,3 +136,18 @@ fn a_line_may_break_anywhere_in_an_entry() {
         assert_eq!(entries(&tail.replace(whole, broken)), entries(tail), "{broken}");
     }
 }
+
+#[test]
+fn the_name_is_found_past_badges_and_tags() {
+    let hound = include_str!("fixtures/layouts/book.txt");
+    let header = hound[hound.find("Armor").unwrap()..].replace("Challenge 1 (200 XP)\n", "");
+    for title in [
+        "FEN HOUND\nCHALLENGE 1\nMEDIUM BEAST\n200 XP",
+        "Fen Hound\nCR 1 Brute\nMedium beast, unaligned",
+        "Fen Hound\nXP 200 (CR 1)\nCE Medium beast",
+        "Fen Hound (CR 1)\nLegacy This doesn't reflect the latest rules. Learn More\nMedium beast, unaligned",
+        "Name: Fen Hound (CR 1)\nSize: Medium\nType: Beast\nAlignment: Unaligned",
+    ] {
+        assert_eq!(figures(&read(format!("{title}\n{header}").as_bytes()).unwrap().monsters[0]), FEN_HOUND, "{title}");
+    }
+}

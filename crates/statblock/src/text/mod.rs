@@ -6,6 +6,7 @@ mod header;
 pub(crate) mod markup;
 pub(crate) mod names;
 mod pages;
+mod title;
 
 use std::ops::Range;
 
@@ -15,6 +16,7 @@ use self::body::Frame;
 use self::header::Header;
 pub(crate) use self::header::label;
 use self::markup::Line;
+use self::title::Title;
 use crate::Section;
 use crate::draft::{Draft, Field};
 use crate::words::sentence_start;
@@ -95,96 +97,6 @@ fn openings(lines: &[Line]) -> Vec<Opening> {
         at += length;
     }
     found
-}
-
-/// What stands above a header.
-#[derive(Default)]
-struct Title {
-    name: String,
-    kind: String,
-    challenge: Option<String>,
-    /// A description between the name and the header.
-    between: Vec<String>,
-    /// How many lines it takes.
-    lines: usize,
-    /// The name is set as one, and stands right above.
-    is_sure: bool,
-}
-
-impl Title {
-    fn above(lines: &[Line]) -> Self {
-        let near: Vec<_> =
-            lines.iter().rev().enumerate().take(24).filter(|(_, line)| !line.text.is_empty()).take(6).collect();
-        let mut title = Self::default();
-        let mut rest = &near[..];
-
-        // The kind may be wrapped, or be followed by a line of description.
-        let is_kind = |(index, (_, line)): (usize, &(usize, &Line))| {
-            let has_name = near.get(index + 1).is_some_and(|(_, above)| !above.text.ends_with('.'));
-            line.heading == 0 && names::is_kind(&line.text) && (has_name || line.text.contains(','))
-        };
-        let kind_at = near.iter().enumerate().take(3).position(is_kind).or_else(|| {
-            // With no size, a kind is known by standing between a heading and the header.
-            let [(_, kind), (_, name), ..] = near[..] else { return None };
-            let plain = kind.text.contains(',')
-                && !kind.text.ends_with('.')
-                && !names::is_title(&kind.text)
-                && names::is_title(&name.text);
-            (kind.heading == 0
-                && kind.text.len() < 90
-                && names::split_kind(&kind.text).is_none()
-                && (name.heading > 0 || plain))
-                .then_some(0)
-        });
-        if let Some(kind_at) = kind_at.filter(|&at| near[..at].iter().all(|(_, line)| line.heading == 0)) {
-            title.kind.clone_from(&near[kind_at].1.text);
-            for (_, line) in near[..kind_at].iter().rev() {
-                if line.text.len() < 30 {
-                    title.kind = format!("{} {}", title.kind, line.text)
-                } else {
-                    title.between.push(line.text.clone())
-                }
-            }
-            title.lines = near[kind_at].0 + 1;
-            rest = &near[kind_at + 1..];
-        }
-
-        let is_badge = |text: &str| {
-            pattern!(r"^(?:legacy|learn more|this doesn't reflect.*|[\d,]+ xp|cr \d.*|\d{1,3})$")
-                .is_match(&text.to_ascii_lowercase())
-        };
-        let is_name = |line: &Line| {
-            line.heading > 0 || (line.text.len() <= 80 && !line.text.ends_with(['.', ',']) && !is_badge(&line.text))
-        };
-        let reach = |index: usize| {
-            index == 0 || rest[..index].iter().all(|(_, line)| is_badge(&line.text)) || rest[index].1.heading > 0
-        };
-        let one_line =
-            rest.first().and_then(|(_, line)| names::split_kind(&line.text)).filter(|_| title.kind.is_empty());
-        let found =
-            rest.iter().take(3).position(|(_, line)| is_name(line) || one_line.is_some()).filter(|&index| reach(index));
-        let Some(index) = found.filter(|&index| names::section(&rest[index].1.text).is_none()) else { return title };
-
-        let (back, line) = rest[index];
-        let (name, kind) = one_line.unwrap_or((&line.text, ""));
-        title.kind.push_str(kind);
-        let skipped = rest[..index].iter().rev().map(|(_, line)| line.text.clone());
-        title.between.splice(..0, skipped.filter(|text| !is_badge(text)));
-        title.lines = back + 1;
-        title.is_sure = index == 0
-            && (line.heading > 0
-                || names::is_title(name.trim_end_matches(':'))
-                || (near.len() == 1 && names::is_loose_name(name, 5)));
-
-        let rated = pattern!(r"[ ,(—-]+(?:cr|challenge(?: rating)?):? ?(\d+(?:/\d)?)\b.*$");
-        let lower = name.to_ascii_lowercase();
-        let rating = rated.captures(&lower);
-        title.challenge = rating.as_ref().map(|rating| rating[1].to_owned());
-        let name = &name[..rating.map_or(name.len(), |rating| rating.get_match().start())];
-        let labelled = pattern!(r"^(?:name|title|monster): ").find(&lower).map_or(0, |label| label.end());
-        title.name = name.get(labelled..).unwrap_or_default().trim_end_matches([':', ' ']).to_owned();
-        title
-    }
 }
 
 /// Joins a label or a name that was wrapped after its first words: `Hit` and `Points 27`, `Wing Attack` and `(Costs 2 …).`

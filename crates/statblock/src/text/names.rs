@@ -152,7 +152,7 @@ pub(crate) fn is_note_heading(line: &str) -> bool {
 
 /// Whether a line gives a size and a type: `Medium humanoid (orc), chaotic evil`.
 pub(crate) fn is_kind(line: &str) -> bool {
-    let sized = pattern!(r"^(?:(?:legendary|elite) )?(?:tiny|small|medium|large|huge|gargantuan|titanic)\b");
+    let sized = pattern!(r"^(?:(?:legendary|elite|[lnc][gne]|n) )?(?:tiny|small|medium|large|huge|gargantuan|titanic)\b");
     let lower = line[..line.floor_char_boundary(200)].to_ascii_lowercase();
     let typed = pattern!(
         r"\b(?:aberration|beast|celestial|construct|dragon|elemental|fey|fiend|giant|humanoid|monstrosity|ooze|plant|undead|swarm|creature|object)s?(?: ?[,(/]|$| \d)"
