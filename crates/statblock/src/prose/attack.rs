@@ -63,6 +63,12 @@ fn bonus_at(lower: &str, number: Span<usize>, value: i32) -> Option<Bonus> {
     let window = lower.ceil_char_boundary(number.start.saturating_sub(64));
     let (before, after) = (&lower[window..number.start], &lower[number.end..]);
     let label = pattern!(r"\b(?:to[ -]hit|hit bonus|attack bonus|attack mod(?:ifier)?|atk)[:= ]*$").find(before);
+    // "makes a ranged attack with a +4 bonus against one target"
+    let narrated = after.starts_with(" bonus against") && before.ends_with("attack with a ");
+    if narrated {
+        let span = number.start - "with a ".len()..number.end + " bonus".len();
+        return Some(Bonus { value, start: span.start, span, kind: Kind::Bare });
+    }
     let head = &before[..label.map_or(before.len(), |label| label.start())];
     let lead = pattern!(
         r"(?:melee?|ranged?)(?:(?: ?/ ?| or | and )(?:melee|ranged))?(?: ?[a-z]+){0,3}? ?attacks?(?: ?rolls?)?[-—:.,;( ]*$"

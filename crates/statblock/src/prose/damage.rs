@@ -32,7 +32,7 @@ pub(crate) fn first(lower: &str, range: Range<usize>) -> Option<Amount> {
 fn amount_at(lower: &str, start: usize) -> Option<Amount> {
     let figures = pattern!(
         r"^(?:\d+ ?)?[(\[] ?(?<bracketed>\d*d\d+(?: ?[-+—] ?\d*d?\d+)*)(?<more>[^()\[\]]*)[)\]]"
-        r"|^\(?(?<bare>\d* ?d\d+(?: ?[-+—] ?\d+\b)?)(?: \(\d+\))?"
+        r"|^\(?(?<bare>\d* ?d\d+(?: ?[-+—] ?\d+\b)?)(?: \(\d[-+0-9d ]*\))?"
         r"|^\(?(?<flat>\d+)(?: \(\d+\))?"
     )
     .captures(&lower[start..])?;
@@ -51,9 +51,9 @@ fn amount_at(lower: &str, start: usize) -> Option<Amount> {
     formula |= !more.is_empty() && inside.is_none();
 
     let named = pattern!(
-        r"^[ )\]]*(?:(?:hit )?points? of |extra |additional |(?:non)?magic(?:al)? )*\[?(<type>)\b\]?"
+        r"^[ )\]]*(?:(?:hit )?points? of |extra |additional |(?:non)?magic(?:al)? )*\[?(?<kind><type>)\b\]?"
         r"(?:(?:,|,? or|/) ?<type>\b)*(?: ?(?:damage|dmg))?"
-        r"|^[ )\]]*(?:points? of )?(?:[a-z]+ )?(?:damage|dmg)\b(?: \((<type>)\))?"
+        r"|^[ )\]]*(?:points? of )?(?:(?<word>[a-z]+) )?(?:damage|dmg)\b(?: \((?<after><type>)\))?"
     )
     .captures(&lower[end..]);
     let dice = figures.name("bracketed").or(figures.name("bare"));
@@ -66,10 +66,18 @@ fn amount_at(lower: &str, start: usize) -> Option<Amount> {
             return None;
         }
     }
-    let kind = named.as_ref().and_then(crate::words::captured).or_else(|| inside?.parse().ok());
+    let group = |name| Some(named.as_ref()?.name(name)?.as_str());
+    let kind = group("kind").or(group("after")).or(inside).and_then(|kind| kind.parse().ok());
+    let kind = kind.or_else(|| misspelt_type(group("word")?));
     let dice = dice.or(figures.name("flat"))?.as_str().replace('—', "-").replace(' ', "").parse().ok()?;
     end += named.map_or(0, |named| named.get_match().end());
     Some(Amount { damage: Damage::new(dice, kind.unwrap_or(DamageType::Untyped)), span: start..end, formula })
+}
+
+/// The type that a long word misses by a letter or two: `bludgeing`, `lighting`.
+fn misspelt_type(word: &str) -> Option<DamageType> {
+    let most_slips = if word.len() > 7 { 2 } else { usize::from(word.len() > 5) };
+    DamageType::ALL.iter().copied().find(|kind| word.len() < 16 && strsim::osa_distance(word, kind.name()) <= most_slips)
 }
 
 /// All the damage of one blow.
@@ -160,4 +168,5 @@ fn condition(text: &str, lower: &str, after: Range<usize>) -> Option<String> {
 pub(super) fn is_ongoing(after: &str) -> bool {
     pattern!(r"^ ?(?:at the (?:start|end|beginning) of|each (?:round|turn|time)|every|for (?:each|every)|per)\b")
         .is_match(after)
+        && !pattern!(r"^ ?per (?:ray|beam|bolt|dart|missile|hit|attack)\b").is_match(after)
 }

@@ -22,6 +22,8 @@ pub(crate) fn clauses(lower: &str) -> impl Iterator<Item = Clause> {
         r"\bdc:? ?\d{1,2},? ?\(?<ability>\b\.?(?: or <ability>\b)?(?: ?sav(?:ing ?throw|e))?"
         r"|\b<ability>\.? ?sav(?:ing ?throw|e)[:,.]? ?(?:\(|(?:against|vs\.?|with|at|of) (?:a )?)?dc:? ?(?:of )?\d{1,2}\b"
         r"|\b<ability> \(?dc ?\d{1,2}\)? ?sav(?:ing ?throw|e)|\bsave:? <ability> dc ?\d{1,2}\b"
+        // An ability that is misspelt, or has lost its ligatures, is known by how it starts.
+        r"|\bdc ?\d{1,2} (?:str[ea]|dext|cons|intel|wis|char[ia]s)[a-z]*(?: [a-z]{2}){0,2} sav(?:ing ?throw|e)"
     );
     wordings.find_iter(lower).filter_map(|found| {
         let check =

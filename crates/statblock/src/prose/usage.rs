@@ -44,7 +44,7 @@ fn absorb(entry: &mut Entry, remark: &str) -> bool {
 }
 
 fn usage(lower: &str) -> Option<Usage> {
-    if let Some(face) = figure(pattern!(r"^rec[a-z]*(?: on| on a)?:? ?([1-6])\b"), lower) {
+    if let Some(face) = figure(pattern!(r"^rec[a-z]*(?: on| on a)?:? ?([1-6])\b|^([45])-6$"), lower) {
         return Some(Usage::Recharge(face));
     }
     let uses = pattern!(

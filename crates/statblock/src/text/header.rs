@@ -4,7 +4,7 @@ use super::markup::Line;
 use super::{abilities, names};
 use crate::draft::{Draft, Field};
 
-const LABELS: [(&str, Field); 42] = [
+const LABELS: [(&str, Field); 43] = [
     ("armor class", Field::Ac),
     ("armour class", Field::Ac),
     ("ac", Field::Ac),
@@ -43,6 +43,7 @@ const LABELS: [(&str, Field); 42] = [
     ("treasure", Field::Treasure),
     ("challenge rating", Field::Challenge),
     ("challenge", Field::Challenge),
+    ("challange", Field::Challenge),
     ("cr", Field::Challenge),
     ("proficiency bonus", Field::Proficiency),
     ("proficiency", Field::Proficiency),

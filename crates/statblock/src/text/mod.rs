@@ -6,6 +6,7 @@ mod header;
 pub(crate) mod markup;
 pub(crate) mod names;
 mod pages;
+mod slips;
 mod title;
 
 use std::ops::Range;
@@ -39,7 +40,9 @@ struct Opening {
 
 /// Every stat block of a document.
 pub(crate) fn blocks(document: &str) -> impl Iterator<Item = Block> {
-    let mut lines: Vec<Line> = markup::lines(document).into_iter().flat_map(unrun).collect();
+    let mut lines = markup::lines(document);
+    lines.iter_mut().for_each(slips::mend);
+    let mut lines: Vec<Line> = lines.into_iter().flat_map(unrun).collect();
     pages::drop_running_heads(&mut lines);
     rejoin(&mut lines);
     let mut openings = openings(&lines).into_iter().peekable();
