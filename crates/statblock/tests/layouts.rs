@@ -101,7 +101,9 @@ fn a_word_processors_quotes_and_spaces_change_nothing() {
             .map(|(at, part)| if at % 2 == 1 { format!("“{part}”") } else { part.to_owned() })
             .collect::<String>()
     };
-    check(|file, text| (!["page.html", "mediawiki.wiki"].contains(&file)).then(|| curl(text).replace('\'', "’").into()));
+    check(|file, text| {
+        (!["page.html", "mediawiki.wiki"].contains(&file)).then(|| curl(text).replace('\'', "’").into())
+    });
     check(|file, text| (!is_data(file)).then(|| text.replace(' ', "\u{A0}").into()));
     check(|file, text| file.ends_with(".txt").then(|| text.replace('\n', "  \n\n").into()));
 }
@@ -118,7 +120,8 @@ fn bucklers_own_json_reads_back_whole() {
 #[test]
 fn a_running_head_is_no_part_of_a_block() {
     let hound = include_str!("fixtures/layouts/book.txt");
-    let page = |number| hound.replace("Actions\n", &format!("Actions\nBook of Fens {number}\n")) + &"It bays.\n".repeat(9);
+    let page =
+        |number| hound.replace("Actions\n", &format!("Actions\nBook of Fens {number}\n")) + &"It bays.\n".repeat(9);
     let monsters = read((11..15).map(page).collect::<String>().as_bytes()).unwrap().monsters;
     assert_eq!(monsters.iter().map(figures).collect::<Vec<_>>(), [FEN_HOUND; 4]);
 }
@@ -150,4 +153,23 @@ fn the_name_is_found_past_badges_and_tags() {
     ] {
         assert_eq!(figures(&read(format!("{title}\n{header}").as_bytes()).unwrap().monsters[0]), FEN_HOUND, "{title}");
     }
+}
+
+#[test]
+fn attacks_keep_their_names_in_a_table_and_on_one_line() {
+    let attacks = |text: &str| {
+        let monster = read(text.as_bytes()).unwrap().monsters.remove(0);
+        assert_eq!((monster.scores.str, monster.unread.len()), (14, 0), "{text}");
+        monster.attacks().map(|(entry, attack)| format!("{} {:+}", entry.name, attack.bonus)).collect::<Vec<_>>()
+    };
+    let scores = "Str 14, Dex 10, Con 10, Int 10, Wis 10, Cha 10";
+    let table =
+        "| Attack | To Hit | Damage |\n|---|---|---|\n| Oar | +4 | 1d6+2 bludgeoning |\n| Net | +2 | 1d4 slashing |";
+    assert_eq!(attacks(&format!("# Ferryman\nAC 12\nHP 9\n{scores}\n## Actions\n{table}")), ["Oar +4", "Net +2"]);
+    let line =
+        format!("Ferryman: AC 12; HP 9; Spd 30ft; Oar (+4, 1d6+2 bludgeoning); Net (+2, 1d4 slashing); {scores}");
+    assert_eq!(attacks(&line), ["Oar +4", "Net +2"]);
+    let relic =
+        format!("Ferryman\nAC 12\nHP 9\n{scores}\nOar of St. Bride. Melee Weapon Attack: +4 to hit. Hit: 1d6 cold.");
+    assert_eq!(attacks(&relic), ["Oar of St. Bride +4"]);
 }

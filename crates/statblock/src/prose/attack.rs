@@ -92,8 +92,10 @@ fn bonus_at(lower: &str, number: Span<usize>, value: i32) -> Option<Bonus> {
     // "Bite +4 (1d6+2 piercing)", "Bite (+4, 1d6+2)", "Bite. +4, reach 5 ft."
     let terse = || {
         !head.trim_end().ends_with(')')
-            && pattern!(r"^\)?[,;:/ ]+\(?(?:reach\b|ranged?\b|melee\b|(?:\d+ \()?\d+d\d|\d+ ?ft\b|(?:hit|damage|dmg):)")
-                .is_match(after)
+            && pattern!(
+                r"^\)?[,;:/ ]+\(?(?:reach\b|ranged?\b|melee\b|(?:\d+ \()?\d+d\d|\d+(?:/\d+)? ?ft\b|(?:hit|damage|dmg):)"
+            )
+            .is_match(after)
             && !lower[number.clone()].contains(' ')
     };
     // "gains +2 to hit", "a +1 bonus to attack rolls"

@@ -77,7 +77,10 @@ fn amount_at(lower: &str, start: usize) -> Option<Amount> {
 /// The type that a long word misses by a letter or two: `bludgeing`, `lighting`.
 fn misspelt_type(word: &str) -> Option<DamageType> {
     let most_slips = if word.len() > 7 { 2 } else { usize::from(word.len() > 5) };
-    DamageType::ALL.iter().copied().find(|kind| word.len() < 16 && strsim::osa_distance(word, kind.name()) <= most_slips)
+    DamageType::ALL
+        .iter()
+        .copied()
+        .find(|kind| word.len() < 16 && strsim::osa_distance(word, kind.name()) <= most_slips)
 }
 
 /// All the damage of one blow.

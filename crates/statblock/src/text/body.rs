@@ -146,7 +146,8 @@ impl Body<'_> {
         let line = &self.lines[at];
         let bare_title =
             (after_gap || self.at_rest()) && !line.text.ends_with(['.', ':', ',']) && names::cut(&line.text).is_none();
-        let is_heading = line.heading > 0 || (bare_title && self.is_plain_heading(at, after_gap));
+        let is_heading =
+            line.heading > 0 || (bare_title && self.is_plain_heading(at, after_gap)) || self.heads_attack(at);
         if is_heading {
             return self.take_heading(at);
         }
@@ -174,6 +175,13 @@ impl Body<'_> {
         true
     }
 
+    /// Whether a line is the name of the attack below it, though the attack above has no last stop.
+    fn heads_attack(&self, at: usize) -> bool {
+        let text = &self.lines[at].text;
+        let opens_attack = || pattern!(r"^(?:melee|ranged) [a-z ]*attack").is_match(&lowered(&self.ahead(at + 1, 1)));
+        text.len() < 40 && names::is_title(text) && names::cut(text).is_none() && opens_attack() && self.has_attack()
+    }
+
     fn is_plain_heading(&self, at: usize, after_gap: bool) -> bool {
         let text = &self.lines[at].text;
         let next = self.ahead(at + 1, 1);
@@ -181,7 +189,12 @@ impl Body<'_> {
             next.starts_with(|c: char| c.is_lowercase() || c == '(' || c == '+' || c.is_ascii_digit()) && !after_gap;
         let in_list = self.current().is_some_and(|passage| !passage.text.ends_with('.')) && !after_gap;
         let is_entry = is_unclosed(text) || names::split_at_attack(text).is_some();
-        names::is_title(text) && !names::is_inner_label(text) && !wraps && !in_list && !is_entry && !self.lines[at].bullet
+        names::is_title(text)
+            && !names::is_inner_label(text)
+            && !wraps
+            && !in_list
+            && !is_entry
+            && !self.lines[at].bullet
     }
 
     /// A heading that is no section's names an entry, opens a note, or ends the block.
@@ -252,7 +265,9 @@ impl Body<'_> {
             return Some(found);
         }
         if let Some(found) = names::split_at_attack(text).filter(|(name, _)| {
-            self.at_rest() || after_gap || line.bullet || names::is_title(name) || self.has_attack()
+            let is_marked =
+                line.bullet || (text[name.len()..].starts_with(':') && !self.is_mid_phrase()) || names::is_title(name);
+            self.at_rest() || after_gap || is_marked || self.has_attack()
         }) {
             return Some(found).filter(|_| !awaits_text || names::split(text).is_some());
         }
@@ -366,16 +381,18 @@ fn keeps_hyphen(before: &str, after: &str) -> bool {
     ["foot-", "non-", "half-", "two-", "th-"].iter().any(|word| before.ends_with(word)) || after.starts_with("level")
 }
 
-/// Whether a line is a page's number or footer.
+/// Whether a line is a page's number or footer, or the top row of a table of attacks.
 fn is_furniture(lines: &[Line], at: usize) -> bool {
     let text = lines[at].text.as_str();
     let blank = |at: Option<usize>| at.and_then(|at| lines.get(at)).is_none_or(|line| line.text.is_empty());
     let numbered = text.starts_with(|c: char| c.is_ascii_digit()) || text.ends_with(|c: char| c.is_ascii_digit());
     let footer = pattern!(r"^\d{1,3}$|^\d{1,3} [A-Z][^,()+]*[^.,()]$|^[A-Z][^,()+.]* \d{1,3}$");
     let notice = pattern!(r"^(?:\d+ )?(?:System Reference Document|Not for resale|(?i:page) \d+$)");
-    let titled =
-        || text.split(' ').all(|word| !word.starts_with(char::is_lowercase) || is_small_word(word));
+    let columns =
+        pattern!(r"(?i-u)^(?:attack|weapon|action|name)(?: (?:to hit|bonus|reach|range|damage|type|notes)){2,}$");
+    let titled = || text.split(' ').all(|word| !word.starts_with(char::is_lowercase) || is_small_word(word));
     text.len() < 140
         && (notice.is_match(text)
+            || columns.is_match(text)
             || (numbered && blank(at.checked_sub(1)) && blank(Some(at + 1)) && footer.is_match(text) && titled()))
 }

@@ -120,6 +120,7 @@ impl Header {
                 || (names::section(text).is_some() && !header.is_mid_phrase())
                 || names::is_kind(text)
                 || (!awaited && opens_entry(line))
+                || (!header.is_mid_phrase() && names::split_at_attack(text).is_some())
             {
                 break;
             } else if !(awaited || (at == header.length && header.wraps(line))) {

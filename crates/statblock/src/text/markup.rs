@@ -131,8 +131,16 @@ fn inline(raw: &str) -> Cow<'_, str> {
         |found| if found.get(1).is_some() { "*" } else { found.get(2).map_or("", |next| next.as_str()) }.to_owned(),
     );
     // MediaWiki's emphasis, headings and tables. In 5'6'' the marks are inches.
-    replace(&['\''], || pattern!(r"(\d'\d+'')|'{2,5}"), |found| found.get(1).map_or("*", |kept| kept.as_str()).to_owned());
-    replace(&['='], || pattern!(r"^(={2,6}) ?([^=]+?) ?={2,6} *$"), |found| found[1].replace('=', "#") + " " + &found[2]);
+    replace(
+        &['\''],
+        || pattern!(r"(\d'\d+'')|'{2,5}"),
+        |found| found.get(1).map_or("*", |kept| kept.as_str()).to_owned(),
+    );
+    replace(
+        &['='],
+        || pattern!(r"^(={2,6}) ?([^=]+?) ?={2,6} *$"),
+        |found| found[1].replace('=', "#") + " " + &found[2],
+    );
     replace(&['|', '!'], || pattern!(r"^\{\|.*|^\|\}|^! | !! "), |_| " ".to_owned());
     // Obsidian's dice roller: `dice: 1d20+4|noform|text(+4)`
     replace(&['`'], || pattern!(r"`dice:[^`]*\|text\(([^`]*)\)[^`)]*`|`dice: ?([^`|]*)[^`]*`|`"), first_group);

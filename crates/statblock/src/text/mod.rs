@@ -53,6 +53,9 @@ pub(crate) fn blocks(document: &str) -> impl Iterator<Item = Block> {
 
         let mut draft = Draft { name: title.name, kind: title.kind, ..Draft::default() };
         header.fill(&mut draft);
+        if !header.has(Field::Abilities) {
+            take_late_scores(&mut lines[body_at..end], &mut draft);
+        }
         if let Some(challenge) = title.challenge.filter(|_| draft.get(Field::Challenge).is_none()) {
             draft.field(Field::Challenge, challenge);
         }
@@ -72,6 +75,16 @@ pub(crate) fn blocks(document: &str) -> impl Iterator<Item = Block> {
         let sources = || lines[start..body_at + length].iter().map(|line| line.source);
         Some(Block { draft, lines: sources().min()?..sources().max()? + 1, fields })
     })
+}
+
+/// Older games put the scores, and the fields that follow them, below the attacks.
+fn take_late_scores(body: &mut [Line], draft: &mut Draft) {
+    let Some(at) = body.iter().take(40).position(|line| header::opens_scores(&line.text)) else { return };
+    let late = Header::read(&body[at..]);
+    if late.strays.is_empty() {
+        late.fill(draft);
+        body[at..at + late.length].iter_mut().for_each(|line| (line.text, line.lead) = (String::new(), 0));
+    }
 }
 
 fn openings(lines: &[Line]) -> Vec<Opening> {
@@ -165,7 +178,7 @@ fn unrun(line: Line) -> Vec<Line> {
         let rest = &text[at..text.floor_char_boundary(at + 200)];
         let opens = names::split_at_attack(rest).is_some()
             || (!text[..at].trim_end().ends_with(',') && names::split(rest).is_some_and(|(_, more)| !more.is_empty()));
-        opens
+        (opens || (text[..at].ends_with("); ") && header::opens_scores(rest)))
             && header::label(rest).is_none()
             && (sentence_start(&lower, at) + 2 >= at
                 || !text[..at].trim_end().ends_with('.')

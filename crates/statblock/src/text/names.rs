@@ -95,10 +95,16 @@ pub(crate) fn cut(line: &str) -> Option<(&str, &str)> {
     let numbered = pattern!(r"^(?:\d+(?:-\d+)?[.:] |Action \d: )").find(line).map_or(0, |number| number.end());
     let (at, mark) = line.char_indices().skip(numbered).take(120).find(|&(at, c)| {
         depth += i32::from(c == '(') - i32::from(c == ')');
-        depth == 0 && (matches!(c, '.' | ':' | '!' | '—') || line[at..].starts_with(" - "))
+        let is_stop = c == '.' && !ends_in_honorific(&line[..at]);
+        depth == 0 && (is_stop || matches!(c, ':' | '!' | '—') || line[at..].starts_with(" - "))
     })?;
     let name = &line[..at + usize::from(mark == '!')];
     Some((name.trim_end(), line[at + mark.len_utf8()..].trim_start_matches([' ', '.', '-'])))
+}
+
+/// Whether the stop after these words is an abbreviation's, as in `Sword of St. Bride`.
+fn ends_in_honorific(words: &str) -> bool {
+    matches!(words.rsplit(' ').next(), Some("St" | "Mr" | "Mrs" | "Dr" | "Mt"))
 }
 
 /// A paragraph that opens with a title, as that title and the rest.
@@ -152,7 +158,8 @@ pub(crate) fn is_note_heading(line: &str) -> bool {
 
 /// Whether a line gives a size and a type: `Medium humanoid (orc), chaotic evil`.
 pub(crate) fn is_kind(line: &str) -> bool {
-    let sized = pattern!(r"^(?:(?:legendary|elite|[lnc][gne]|n) )?(?:tiny|small|medium|large|huge|gargantuan|titanic)\b");
+    let sized =
+        pattern!(r"^(?:(?:legendary|elite|[lnc][gne]|n) )?(?:tiny|small|medium|large|huge|gargantuan|titanic)\b");
     let lower = line[..line.floor_char_boundary(200)].to_ascii_lowercase();
     let typed = pattern!(
         r"\b(?:aberration|beast|celestial|construct|dragon|elemental|fey|fiend|giant|humanoid|monstrosity|ooze|plant|undead|swarm|creature|object)s?(?: ?[,(/]|$| \d)"

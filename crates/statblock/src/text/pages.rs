@@ -92,7 +92,8 @@ pub(super) fn drop_running_heads(lines: &mut Vec<Line>) {
     let mut seen: HashMap<&str, Vec<(usize, u16)>> = HashMap::new();
     for (at, line) in lines.iter().enumerate() {
         // Right above a block, "Temple Guard 2" is a name.
-        let opens_block = |below: &Line| names::is_kind(&below.text) || matches!(label(&below.text), Some((Field::Ac, _)));
+        let opens_block =
+            |below: &Line| names::is_kind(&below.text) || matches!(label(&below.text), Some((Field::Ac, _)));
         if let Some((words, page)) = numbered_title(line)
             && !lines[at + 1..].iter().find(|below| !below.text.is_empty()).is_some_and(opens_block)
         {

@@ -63,12 +63,13 @@ impl Title {
             line.heading > 0 || (line.text.len() <= 80 && !line.text.ends_with(['.', ',']) && !is_passed(&line.text))
         };
         let reach = |index: usize| {
-            index == 0 || rest[..index].iter().all(|(_, line)| is_passed(&line.text)) || (index < 3 && rest[index].1.heading > 0)
+            index == 0
+                || rest[..index].iter().all(|(_, line)| is_passed(&line.text))
+                || (index < 3 && rest[index].1.heading > 0)
         };
         let one_line =
             rest.first().and_then(|(_, line)| names::split_kind(&line.text)).filter(|_| title.kind.is_empty());
-        let found =
-            rest.iter().position(|(_, line)| is_name(line) || one_line.is_some()).filter(|&index| reach(index));
+        let found = rest.iter().position(|(_, line)| is_name(line) || one_line.is_some()).filter(|&index| reach(index));
         let Some(index) = found.filter(|&index| names::section(&rest[index].1.text).is_none()) else { return title };
 
         let (back, line) = rest[index];
@@ -86,7 +87,8 @@ impl Title {
         let lower = name.to_ascii_lowercase();
         let rating = rated.captures(&lower);
         let badges = near.iter().filter(|(above, line)| *above < back && is_badge(&line.text));
-        let mut on_badges = badges.filter_map(|(_, line)| figure(rated, &format!(" {}", line.text.to_ascii_lowercase())));
+        let mut on_badges =
+            badges.filter_map(|(_, line)| figure(rated, &format!(" {}", line.text.to_ascii_lowercase())));
         title.challenge = rating.as_ref().map(|rating| rating[1].to_owned()).or_else(|| on_badges.next());
         let name = &name[..rating.map_or(name.len(), |rating| rating.get_match().start())];
         let labelled = pattern!(r"^(?:name|title|monster): ").find(&lower).map_or(0, |label| label.end());
