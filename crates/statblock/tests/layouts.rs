@@ -127,6 +127,12 @@ fn a_running_head_is_no_part_of_a_block() {
 }
 
 #[test]
+fn actions_that_run_together_are_parted() {
+    let hound = include_str!("fixtures/layouts/book.txt").replace("\nBite", " Bite").replace("\nBog", " Bog");
+    assert_eq!(figures(&read(hound.as_bytes()).unwrap().monsters[0]), FEN_HOUND);
+}
+
+#[test]
 fn a_line_may_break_anywhere_in_an_entry() {
     let head = include_str!("fixtures/layouts/book.txt");
     let tail = "Gnaw. Melee Weapon Attack: +5 to hit, reach 5 ft., one target. Hit: 7 (1d8 + 3) piercing damage \

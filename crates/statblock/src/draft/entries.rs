@@ -77,7 +77,23 @@ fn next_part(entry: &Entry) -> Option<(usize, String, usize)> {
             }
         }
     });
-    option.into_iter().chain(second).min_by_key(|(end, ..)| *end)
+    option.into_iter().chain(run_on(text, &lower)).chain(second).min_by_key(|(end, ..)| *end)
+}
+
+/// The first entry that follows a stop with no line break. Its name has a limit in brackets, or stands before a roll.
+fn run_on(text: &str, lower: &str) -> Option<(usize, String, usize)> {
+    let named = pattern!(
+        r"(\((?:recharge|costs \d|\d/day)[^()]*\))\. "
+        r"|\. (?:(?:melee|ranged)[a-z ]{0,20} attack(?: roll)?|<ability> saving throw):"
+    );
+    named.captures_iter(lower).find_map(|found| {
+        let stop = found.get(1).map_or(found.get_match().start(), |limit| limit.end());
+        let end = lower[..stop].rfind(['.', '\n'])? + 1;
+        let name = text[end..stop].trim_start();
+        let name = name.strip_prefix("Actions ").unwrap_or(name);
+        let is_name = names::is_title(name) && !names::is_inner_label(name) && text.contains(char::is_lowercase);
+        is_name.then(|| (end, name.to_owned(), stop + 1))
+    })
 }
 
 /// With no Actions heading, the actions start at the first attack.
