@@ -77,6 +77,9 @@ fn split_swap(sentence: &str) -> (&str, Option<Swap<'_>>) {
     {
         let main = &sentence[..found.get_match().start()];
         let main = main.rsplit_once(',').map_or(main, |(main, _)| main);
+        // "Substitute its howl for one attack" names the new one first.
+        let is_reversed = sentence[..old.start()].ends_with("substitute") && sentence[..new.start()].ends_with("for ");
+        let (old, new) = if is_reversed { (new, old) } else { (old, new) };
         return (main, Some(Swap { old: old.as_str(), new: new.as_str(), limits: false }));
     }
     match pattern!(r"\bin (?:place|lieu) of\b|\binstead of\b").find(sentence) {
@@ -96,6 +99,8 @@ enum Token {
     Attacks,
     Melee,
     Ranged,
+    /// "One of each" of the actions named before.
+    Each,
     Or,
     And,
     Verb,
@@ -168,6 +173,7 @@ impl<'a> Menu<'a> {
                 "once" => Some(Token::Times(1)),
                 "twice" => Some(Token::Times(2)),
                 "thrice" => Some(Token::Times(3)),
+                "each" if plain[..at].ends_with(&["one", "of"]) => Some(Token::Each),
                 "many" => self.counted(text).map(Token::Count),
                 "a" | "an"
                     if stems[at..].iter().take(4).any(|stem| stem == "attack")
@@ -215,13 +221,19 @@ impl<'a> Menu<'a> {
         let sentence =
             pattern!(r"\b(?:if|against|without|provided|while|until|which|each(?: one)? with a different)\b[^,]*")
                 .replace_all(&sentence[start..], "");
-        let tokens = self.tokens(&sentence);
+        let tokens = self.tokens(&plainer(&sentence));
 
         let mut branches = vec![vec![Group::default()]];
         for (at, &token) in tokens.iter().enumerate() {
             let next = tokens.get(at + 1).copied();
             if token == Token::Or && matches!(next, Some(Token::Count(_) | Token::Verb)) {
                 branches.push(vec![Group::default()]);
+                continue;
+            }
+            if token == Token::Each {
+                let named = branches.iter().flatten().flat_map(|group| &group.choices);
+                let one_each = named.map(|&action| Group { choices: vec![action], ..Group::default() }).collect();
+                branches.push(one_each);
                 continue;
             }
             let Some(groups) = branches.last_mut() else { continue };
@@ -240,7 +252,7 @@ impl<'a> Menu<'a> {
                 Token::And if sentence.contains("combination") && matches!(next, Some(Token::Action(_))) => {}
                 Token::Verb if group.choices.is_empty() => {}
                 Token::And | Token::Verb => groups.push(Group::default()),
-                Token::Action(_) | Token::Or => {}
+                Token::Action(_) | Token::Each | Token::Or => {}
             }
         }
         let plans = |groups: Vec<Group>| {
@@ -295,6 +307,19 @@ impl<'a> Menu<'a> {
             }
         }
         more
+    }
+}
+
+/// Leaves out the words that only look like counts and actions, and spells out the "or" that a list's commas stand for.
+fn plainer(sentence: &str) -> String {
+    let aside =
+        pattern!(r"\bone of (?:its|his|her|their) weapons|, one of $|(spellcasting) to cast [^,.]*?( and .*|[,.]|$)");
+    let sentence = aside.replace_all(sentence, "$1$2");
+    let is_choice = sentence.contains(", or ") && !sentence.contains(':') && !sentence.contains(" and ");
+    if is_choice {
+        pattern!(r", (one|two|three|four|five|\d)\b").replace_all(&sentence, " or $1").into_owned()
+    } else {
+        sentence.into_owned()
     }
 }
 
