@@ -16,7 +16,7 @@ pub enum Error {
     #[error("this is not a text file; save it as text, markdown or JSON, or copy the text and paste it")]
     Binary,
     /// A PDF, which has to be copied from.
-    #[error("this is a PDF; copy its text and paste that, or convert it with pdftotext")]
+    #[error("this is a PDF; copy its text and paste that, or convert it with pdftotext -layout")]
     Pdf,
     /// Lists within lists beyond any real export.
     #[error("this is nested more than 64 levels deep, which no stat block is")]
@@ -47,6 +47,11 @@ pub enum Error {
     /// A block that was kept, with a stand-in for a figure of its header.
     #[error("{0}")]
     Incomplete(Unread),
+    /// An attack that stands outside every block: a trap's, or one that a scrambled page parted from its monster.
+    #[error(
+        "this attack is in no stat block and was left out; if it is a monster's, move it below that monster's header"
+    )]
+    StrayAttack,
     /// Text that is not a challenge rating.
     #[error("“{0}” is not a challenge rating; write 0, 1/8, 1/4, 1/2 or a whole number")]
     NotAChallenge(String),
@@ -65,9 +70,9 @@ pub struct Problem {
 }
 
 impl Problem {
-    /// Whether the block was left out, and not kept with a stand-in.
+    /// Whether a block was left out, and not kept with a stand-in or a warning.
     pub fn is_fatal(&self) -> bool {
-        !matches!(self.error, Error::Incomplete(_))
+        !matches!(self.error, Error::Incomplete(_) | Error::StrayAttack)
     }
 }
 

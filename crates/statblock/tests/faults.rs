@@ -26,6 +26,23 @@ fn a_broken_block_is_reported_with_its_line_and_the_others_come_through() {
 }
 
 #[test]
+fn an_attack_outside_every_block_is_reported() {
+    let text =
+        format!("Scythe Trap. Melee Weapon Attack: +6 to hit, reach 5 ft. Hit: 7 (2d6) slashing damage.\n\n{HOUND}");
+    let import = read(text.as_bytes()).unwrap();
+    let [problem] = &import.problems[..] else { panic!("{:?}", import.problems) };
+    assert_eq!((problem.line, problem.name.as_str(), &problem.error), (1, "Scythe Trap", &Error::StrayAttack));
+    assert!(!problem.is_fatal());
+}
+
+#[test]
+fn a_block_with_the_tail_of_another_is_marked() {
+    let text = format!("{HOUND}{}", &HOUND[HOUND.find("Keen").unwrap()..]);
+    let unread = read(text.as_bytes()).unwrap().monsters.remove(0).unread;
+    assert_eq!(unread[0].place, "Text that may be another monster's");
+}
+
+#[test]
 fn a_broken_record_in_json_costs_only_itself() {
     let record = |name: &str, hp: &str| {
         format!(" {{\n  \"name\": \"{name}\",\n  \"ac\": 12, \"hp\": {hp}, \"stats\": [9, 9, 9, 9, 9, 9]\n }}")

@@ -76,6 +76,9 @@ impl Reader<'_> {
                 self.add(Some(line + 1), &name, draft);
             }
             self.add(Some(block.lines.start + 1), &block.draft.name.clone(), Ok(block.draft));
+            for (line, name) in block.stray_attacks {
+                self.report(Some(line + 1), &name, Error::StrayAttack);
+            }
         }
         notes.for_each(|(line, name, draft)| self.add(Some(line + 1), &name, draft));
     }

@@ -2,10 +2,10 @@
 
 use super::markup::Line;
 use super::names;
-use crate::Section;
 use crate::draft::Draft;
 use crate::prose::{attack, lowered, save, spells};
 use crate::words::is_small_word;
+use crate::{Doubt, Section};
 
 /// How the block's name was set, which tells what can end the block.
 #[derive(Clone, Copy)]
@@ -40,8 +40,19 @@ pub(super) fn read(lines: &[Line], frame: Frame, draft: &mut Draft) -> usize {
         length = body.run(at).max(at + 1);
     }
     body.part_lore();
+    if is_mixed_up(&lines[..length]) {
+        draft.doubt("Text that may be another monster's", Doubt::Partly);
+    }
     body.passages.iter().for_each(|passage| draft.entry(passage.section, &passage.name, &passage.text));
     length
+}
+
+/// Whether a body holds what a block has only once, as when a PDF's columns came out of order.
+fn is_mixed_up(lines: &[Line]) -> bool {
+    let actions = lines.iter().filter(|line| matches!(line.text.as_str(), "Actions" | "ACTIONS"));
+    let is_header =
+        |line: &Line| pattern!(r"^(?:Armor Class|Hit Points|Challenge) \d+(?:/\d)?(?: \(|$)").is_match(&line.text);
+    actions.count() > 1 || lines.iter().any(is_header)
 }
 
 impl Body<'_> {

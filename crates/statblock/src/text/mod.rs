@@ -20,6 +20,7 @@ use self::markup::Line;
 use self::title::Title;
 use crate::Section;
 use crate::draft::{Draft, Field};
+use crate::prose::{attack, lowered};
 use crate::words::sentence_start;
 
 /// A stat block, and the lines of the document that it takes, from 0.
@@ -28,6 +29,8 @@ pub(crate) struct Block {
     pub lines: Range<usize>,
     /// The lines of each field of its header.
     pub fields: Vec<(Field, usize)>,
+    /// The line and the name of each attack just outside it that no block has.
+    pub stray_attacks: Vec<(usize, String)>,
 }
 
 /// A block's name and header, which are found first, since they tell where the block before it ends.
@@ -46,6 +49,7 @@ pub(crate) fn blocks(document: &str) -> impl Iterator<Item = Block> {
     pages::drop_running_heads(&mut lines);
     rejoin(&mut lines);
     let mut openings = openings(&lines).into_iter().peekable();
+    let mut done = 0;
     std::iter::from_fn(move || {
         let Opening { start, header_at, header, title } = openings.next()?;
         let body_at = header_at + header.length;
@@ -71,10 +75,20 @@ pub(crate) fn blocks(document: &str) -> impl Iterator<Item = Block> {
         draft.entry(Section::Note, "", &[title.between, header.strays].concat().join("\n"));
 
         let fields = header.fields.iter().map(|(field, _, at)| (*field, lines[header_at + at].source)).collect();
+        let outside = lines[done..start].iter().chain(&lines[body_at + length..end]);
+        let stray_attacks = outside.filter_map(stray_attack).collect();
+        done = end;
+
         // A block that goes on in the next column may end above its start.
         let sources = || lines[start..body_at + length].iter().map(|line| line.source);
-        Some(Block { draft, lines: sources().min()?..sources().max()? + 1, fields })
+        Some(Block { draft, lines: sources().min()?..sources().max()? + 1, fields, stray_attacks })
     })
+}
+
+fn stray_attack(line: &Line) -> Option<(usize, String)> {
+    let (name, rest) = names::split(&line.text)?;
+    let lower = lowered(rest);
+    attack::first_bonus(&lower).filter(|_| attack::is_announced(&lower)).map(|_| (line.source, name.to_owned()))
 }
 
 /// Older games put the scores, and the fields that follow them, below the attacks.
