@@ -179,3 +179,17 @@ fn attacks_keep_their_names_in_a_table_and_on_one_line() {
         format!("Ferryman\nAC 12\nHP 9\n{scores}\nOar of St. Bride. Melee Weapon Attack: +4 to hit. Hit: 1d6 cold.");
     assert_eq!(attacks(&relic), ["Oar of St. Bride +4"]);
 }
+
+#[test]
+fn values_that_line_up_are_no_second_column() {
+    let hound = include_str!("fixtures/layouts/book.txt");
+    let align = |line: &str| match line
+        .split_once(". ")
+        .or(line.split_once("Resistances ").map(|(_, rest)| ("Resistances", rest)))
+    {
+        Some((label, value)) => format!("{:32}{value}\n", format!("{label}:")),
+        None => format!("{line}\n"),
+    };
+    let aligned: String = hound.lines().map(align).collect();
+    assert_eq!(figures(&read(aligned.as_bytes()).unwrap().monsters[0]), FEN_HOUND);
+}

@@ -48,7 +48,8 @@ fn gutter(page: &[Row<'_>]) -> Option<usize> {
     }
     // A table has short cells on its left, or else prose above and below that runs across it.
     let halves = || page.iter().map(|(_, text)| halves(text, gutter));
-    let is_full = |&(left, right): &(&str, &str)| left.trim().len() > gutter / 2 && !right.is_empty();
+    let is_full =
+        |&(left, right): &(&str, &str)| left.split_whitespace().count() > 4 && !left.contains('|') && !right.is_empty();
     let full = halves().flatten().filter(is_full).count();
     let across = halves().filter(Option::is_none).count();
     (full >= ENOUGH && across * 2 < starts[gutter]).then_some(gutter)
