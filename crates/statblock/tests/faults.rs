@@ -86,6 +86,20 @@ fn a_copy_takes_its_base_from_the_file_or_the_bestiary() {
 }
 
 #[test]
+fn a_lair_is_taken_from_the_file_or_else_marked() {
+    let file = r#"{"monster": [
+        {"name": "Fen Orc", "_copy": {"name": "Orc"}, "legendaryGroup": {"name": "Fen"}},
+        {"name": "Hill Orc", "_copy": {"name": "Orc"}, "legendaryGroup": {"name": "Hill"}, "_versions": [{"name": "Old"}]}],
+        "legendaryGroup": [{"name": "Fen", "lairActions": ["On initiative count 20:", {"type": "list", "items":
+            ["Fog rises.", {"name": "Mire", "entry": "One creature must succeed on a {@dc 12} Strength saving throw."}]}]}]}"#;
+    let monsters = read(file.as_bytes()).unwrap().monsters;
+    assert_eq!(monsters[0].section(buckler_statblock::Section::Lair).count(), 3);
+    assert_eq!(monsters[0].action("Mire").unwrap().save.as_ref().unwrap().dc, 12);
+    let places: Vec<_> = monsters[1].unread.iter().map(|unread| unread.place.as_str()).collect();
+    assert_eq!(places, ["Lair Actions", "Other versions of the monster"]);
+}
+
+#[test]
 fn what_is_no_stat_block_is_refused_with_its_cause() {
     let noise: Vec<u8> = (0..9000_u32).map(|n| (n.wrapping_mul(2_654_435_761) >> 24) as u8).collect();
     assert_eq!(read(&noise), Err(Error::Binary));

@@ -22,17 +22,23 @@ const SECTIONS: [(Section, &str); 7] = [
     (Section::Note, "variant"),
 ];
 
-/// A file's monsters by name, for `_copy` to find.
-pub(super) struct Index<'a>(HashMap<String, &'a Value>);
+/// A file's monsters and lairs by name, for `_copy` and `legendaryGroup` to find.
+pub(super) struct Index<'a> {
+    monsters: HashMap<String, &'a Value>,
+    lairs: HashMap<String, &'a Value>,
+}
 
 impl<'a> Index<'a> {
     pub fn of(file: &'a Value) -> Self {
         let file = Node::of(file);
-        let mut index = HashMap::new();
-        for monster in file.get("monster").or(file).items() {
-            index.entry(monster.get("name").text().to_lowercase()).or_insert(monster.0);
-        }
-        Self(index)
+        let by_name = |records: Node<'a>| {
+            let mut index = HashMap::new();
+            for record in records.items() {
+                index.entry(record.get("name").text().to_lowercase()).or_insert(record.0);
+            }
+            index
+        };
+        Self { monsters: by_name(file.get("monster").or(file)), lairs: by_name(file.get("legendaryGroup")) }
     }
 }
 
@@ -63,13 +69,35 @@ pub(super) fn draft(record: &Value, index: &Index<'_>) -> Result<Draft, Error> {
             draft.entry(section, &text(casting.get("name")), &spellcasting(casting));
         }
     }
+    read_lair(monster.get("legendaryGroup"), index, &mut draft);
     if let Some(base) = copy.outside {
         draft.inherit(&base, true)?;
     }
     if copy.skipped {
         draft.doubt("Changes to the copied monster", Doubt::Partly);
     }
+    if Node::of(record).get("_versions").is_some() {
+        draft.doubt("Other versions of the monster", Doubt::Partly);
+    }
     Ok(draft)
+}
+
+/// Lair actions are kept apart from the monsters, since several may share them.
+fn read_lair(group: Node<'_>, index: &Index<'_>, draft: &mut Draft) {
+    if !group.is_some() {
+        return;
+    }
+    let Some(lair) = index.lairs.get(&group.get("name").text().to_lowercase()).map(|lair| Node::of(lair)) else {
+        return draft.doubt(Section::Lair.heading(), Doubt::Partly);
+    };
+    for part in lair.get("lairActions").items() {
+        for action in part.get("items").or(part).items() {
+            draft.entry(Section::Lair, &text(action.get("name")), &text(action.any(&["entries", "entry"]).or(action)));
+        }
+    }
+    if lair.get("regionalEffects").is_some() {
+        draft.entry(Section::Note, "Regional Effects", &text(lair.get("regionalEffects")));
+    }
 }
 
 /// What came of following a monster's `_copy`.
@@ -85,7 +113,7 @@ impl Copy {
     fn resolve(&mut self, record: &Value, index: &Index<'_>, depth: usize) -> Result<Value, Error> {
         let copy = Node::of(record).get("_copy");
         let name = copy.get("name").text();
-        let mut whole = match index.0.get(&name.to_lowercase()).filter(|base| !std::ptr::eq(**base, record)) {
+        let mut whole = match index.monsters.get(&name.to_lowercase()).filter(|base| !std::ptr::eq(**base, record)) {
             _ if !copy.is_some() => return Ok(record.clone()),
             Some(_) if depth > 8 => return Err(Error::UnknownBase(name)),
             Some(base) => self.resolve(base, index, depth + 1)?,
