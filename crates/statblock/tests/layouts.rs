@@ -86,10 +86,11 @@ fn a_title_above_changes_nothing() {
 #[test]
 fn letter_case_changes_nothing() {
     check(|file, text| (!is_data(file) && !text.contains("dice:")).then(|| text.to_uppercase().into()));
-    // In these three, capitals are all that sets a name or a page's footer apart.
+    // In these four, capitals are all that sets a name or a page's footer apart.
     check(|file, text| {
-        (!is_data(file) && !["one-line.txt", "values-below-labels.txt", "pdf-wrapped.txt"].contains(&file))
-            .then(|| text.to_lowercase().into())
+        (!is_data(file)
+            && !["one-line.txt", "values-below-labels.txt", "pdf-wrapped.txt", "scores-last.txt"].contains(&file))
+        .then(|| text.to_lowercase().into())
     });
 }
 
@@ -124,6 +125,15 @@ fn a_running_head_is_no_part_of_a_block() {
         |number| hound.replace("Actions\n", &format!("Actions\nBook of Fens {number}\n")) + &"It bays.\n".repeat(9);
     let monsters = read((11..15).map(page).collect::<String>().as_bytes()).unwrap().monsters;
     assert_eq!(monsters.iter().map(figures).collect::<Vec<_>>(), [FEN_HOUND; 4]);
+}
+
+#[test]
+fn a_name_may_lack_its_stop_or_its_brackets() {
+    let hound = include_str!("fixtures/layouts/book.txt");
+    let slips = [("Multiattack.", "Multiattack"), (" (Recharge 5–6).", ". Recharge 5–6."), ("\nBite", "\nb) Bite")];
+    for (clean, typed) in slips {
+        assert_eq!(figures(&read(hound.replace(clean, typed).as_bytes()).unwrap().monsters[0]), FEN_HOUND, "{typed}");
+    }
 }
 
 #[test]

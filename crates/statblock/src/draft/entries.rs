@@ -83,8 +83,8 @@ fn next_part(entry: &Entry) -> Option<(usize, String, usize)> {
 /// The first entry that follows a stop with no line break. Its name has a limit in brackets, or stands before a roll.
 fn run_on(text: &str, lower: &str) -> Option<(usize, String, usize)> {
     let named = pattern!(
-        r"(\((?:recharge|costs \d|\d/day)[^()]*\))\. "
-        r"|\. (?:(?:melee|ranged)[a-z ]{0,20} attack(?: roll)?|<ability> saving throw):"
+        r"(\((?:recharge|costs \d|\d/day)[^()]*\))\."
+        r"|\. ?(?:(?:melee|ranged)[a-z ]{0,20} attack(?: roll)?|<ability> saving throw):"
     );
     named.captures_iter(lower).find_map(|found| {
         let stop = found.get(1).map_or(found.get_match().start(), |limit| limit.end());

@@ -71,7 +71,7 @@ fn bonus_at(lower: &str, number: Span<usize>, value: i32) -> Option<Bonus> {
     }
     let head = &before[..label.map_or(before.len(), |label| label.start())];
     let lead = pattern!(
-        r"(?:melee?|ranged?)(?:(?: ?/ ?| or | and )(?:melee|ranged))?(?: ?[a-z]+){0,3}? ?attacks?(?: ?rolls?)?[-—:.,;( ]*$"
+        r"(?:melee?|ranged?)(?:(?: ?/ ?| or | and )(?:melee|ranged))?(?: ?[a-z]+){0,3}? ?attacks?(?: ?rolls?)?[-—:.,;(\[ ]*$"
         r"|\b(?:melee|ranged)(?:(?: ?/ ?| or )(?:melee|ranged))?(?: (?:weapon|spell))?[-—:.,;( ]*$"
         r"|\b(?:(?:weapon|spell) )?attack(?: roll)?(?: ?[:,(] ?| )$|\b[mr][ws]ak?[:, ]+$"
     )

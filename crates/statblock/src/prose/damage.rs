@@ -56,6 +56,8 @@ fn amount_at(lower: &str, start: usize) -> Option<Amount> {
         r"|^[ )\]]*(?:points? of )?(?:(?<word>[a-z]+) )?(?:damage|dmg)\b(?: \((?<after><type>)\))?"
     )
     .captures(&lower[end..]);
+    // "Reach: 5 ft Damage: …" gives a distance and then a label.
+    let named = named.filter(|named| named.name("word").is_none_or(|word| !matches!(word.as_str(), "ft" | "feet")));
     let dice = figures.name("bracketed").or(figures.name("bare"));
     if named.is_none() && inside.is_none() {
         // With no word for damage after them, only dice that measure nothing else will do.

@@ -164,7 +164,9 @@ impl<'a> Menu<'a> {
         let (mut tokens, mut at) = (Vec::new(), 0);
         while let Some(&word) = plain.get(at) {
             let next = plain.get(at + 1).copied().unwrap_or_default();
-            let number = count(word).filter(|_| !["feet", "ft", "foot", "target"].contains(&next));
+            let number = count(word)
+                .or(count(word.trim_matches('x')))
+                .filter(|_| !["feet", "ft", "foot", "target"].contains(&next));
             let mut length = 1;
             tokens.extend(match word {
                 "or" => Some(Token::Or),

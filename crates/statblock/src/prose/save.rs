@@ -22,6 +22,7 @@ pub(crate) fn clauses(lower: &str) -> impl Iterator<Item = Clause> {
         r"\bdc:? ?\d{1,2},? ?\(?<ability>\b\.?(?: or <ability>\b)?(?: ?sav(?:ing ?throw|e))?"
         r"|\b<ability>\.? ?sav(?:ing ?throw|e)[:,.]? ?(?:\(|(?:against|vs\.?|with|at|of) (?:a )?)?dc:? ?(?:of )?\d{1,2}\b"
         r"|\b<ability> \(?dc ?\d{1,2}\)? ?sav(?:ing ?throw|e)|\bsave:? <ability> dc ?\d{1,2}\b"
+        r"|\b<ability> sav(?:ing throw|e) (?:of|\(save dc) \d{1,2}\b|\b<ability> dc ?\d{1,2}\b"
         // An ability that is misspelt, or has lost its ligatures, is known by how it starts.
         r"|\bdc ?\d{1,2} (?:str[ea]|dext|cons|intel|wis|char[ia]s)[a-z]*(?: [a-z]{2}){0,2} sav(?:ing ?throw|e)"
     );
@@ -30,7 +31,10 @@ pub(crate) fn clauses(lower: &str) -> impl Iterator<Item = Clause> {
             pattern!(r"^ ?(?:\([a-z ]+\) )?(?:ability )?check|^ \((?:athletics|acrobatics|perception|[a-z]+\) or)");
         let formula = pattern!(r"^ ?(?:\+|plus\b)");
         let after = &lower[found.end()..];
-        if check.is_match(after) || formula.is_match(after) {
+        // "Con DC 12" is a save only if what follows says so.
+        let is_bare = pattern!(r"^<ability> dc ?\d+$").is_match(found.as_str())
+            && !pattern!(r"^,? (?:half|for half|negates|or|each)\b").is_match(after);
+        if check.is_match(after) || formula.is_match(after) || is_bare {
             return None;
         }
         let ability = pattern!("<ability>").find(found.as_str())?.as_str().parse().ok()?;

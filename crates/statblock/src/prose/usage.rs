@@ -13,6 +13,11 @@ pub(super) fn take(entry: &mut Entry) {
         entry.text = rest.trim_start_matches([' ', ':', '.']).to_owned();
     }
 
+    if let Some(found) = pattern!(r"^(?i-u:recharge) [1-6](?:-6)?[.:] ").find(&entry.text) {
+        entry.name = format!("{} ({})", entry.name, found.as_str().trim_end_matches([' ', '.', ':']));
+        entry.text = entry.text[found.end()..].to_owned();
+    }
+
     let whole = std::mem::take(&mut entry.name);
     let mut pieces = whole.split(['(', '[']);
     let mut name = pieces.next().unwrap_or_default().trim().to_owned();
@@ -44,7 +49,7 @@ fn absorb(entry: &mut Entry, remark: &str) -> bool {
 }
 
 fn usage(lower: &str) -> Option<Usage> {
-    if let Some(face) = figure(pattern!(r"^rec[a-z]*(?: on| on a)?:? ?([1-6])\b|^([45])-6$"), lower) {
+    if let Some(face) = figure(pattern!(r"^rec[a-z]*(?: on| on a)?:? ?([1-6])\b|^(?:r ?)?([45])-6$"), lower) {
         return Some(Usage::Recharge(face));
     }
     let uses = pattern!(

@@ -288,7 +288,7 @@ impl Body<'_> {
         let (name, rest) = names::cut(text).filter(|(name, _)| !names::is_inner_label(name))?;
         let following =
             if rest.is_empty() { self.ahead(at + 1, 2) } else { format!("{rest} {}", self.ahead(at + 1, 1)) };
-        let opens_rules = pattern!(r"^(?:melee|ranged|<ability> saving)").is_match(&lowered(&following));
+        let opens_rules = pattern!(r"^(?:melee|ranged|<ability> saving|to hit:)").is_match(&lowered(&following));
         // A hit often lacks its last stop, but "plus 3 (1d6) fire damage. If …" is more of it.
         let after_hit = self.current().is_some_and(|passage| passage.text.ends_with("damage"))
             && (opens_rules || !name.starts_with(char::is_lowercase) || text[name.len()..].starts_with(':'));

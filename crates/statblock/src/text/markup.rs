@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use regex::Captures;
 
-use crate::words::tidy;
+use crate::words::{plain_char, tidy};
 
 /// One line of a document, as plain text.
 #[derive(Clone, Debug, Default)]
@@ -215,12 +215,26 @@ fn line(piece: &str) -> Line {
     // "- 1 to hit" is the end of a wrapped line.
     let item = ["- ", "* ", "•", "◦", "▪", "●"].iter().find_map(|bullet| piece.strip_prefix(bullet));
     let item = item.filter(|item| !piece.starts_with('-') || !pattern!(r"^\d+\)").is_match(item));
+    let item = item.or_else(|| ornamented(piece));
 
     let marked = marks(item.unwrap_or(piece).trim_start());
     let lead = marked.strip_prefix(MARK).and_then(|rest| rest.trim_start_matches([MARK, ' ']).split_once(MARK));
     let lead = lead.map_or(0, |(lead, _)| tidy(lead).len());
     let text = tidy(&marked);
     Line { lead: text.floor_char_boundary(lead), text, heading, bullet: item.is_some(), ..Line::default() }
+}
+
+/// An item's text, after a less usual bullet: an arrow, a dingbat, an emoji, `+` or `a)`.
+fn ornamented(piece: &str) -> Option<&str> {
+    let (bullet, item) = piece.split_once(' ')?;
+    let is_symbol = |c: char| c >= '←' && !c.is_alphanumeric() && plain_char(c) == Some(c);
+    let is_bullet = match bullet.as_bytes() {
+        // "+ 3) slashing" is the end of a wrapped line.
+        b"+" => item.starts_with(['*', '_']),
+        [b'a'..=b'h', b')'] => item.starts_with(char::is_uppercase),
+        _ => bullet.chars().all(is_symbol),
+    };
+    is_bullet.then_some(item)
 }
 
 /// Puts [`MARK`] for each sign of emphasis, and a space for the separators of tables and definitions.

@@ -48,7 +48,7 @@ const OPENERS: [&str; 36] = [
 pub(crate) fn is_inner_label(name: &str) -> bool {
     pattern!(
         r"^(?:(?:on a )?hit|miss|hit or miss|(?:first |second |subsequent )?failures?(?: or success| by.*)?|success|trigger|response|effect"
-        r"|at ?will|cantrips\b.*|cantrip \(.*|\de? ?/ ?(?:day|rest).*|\d(?:st|nd|rd|th)\b.*|damage|reach|range|dc|ft"
+        r"|at ?will|cantrips\b.*|cantrip \(.*|\de? ?/ ?(?:day|rest).*|\d(?:st|nd|rd|th)\b.*|damage|reach|range|dc|ft|to hit|save"
         r"|(?:<ability> )?(?:saving )?throw|<ability> save|legendary action uses|uses"
         r"|(?:(?:melee|ranged|or|weapon|spell) )+(?:attack)?(?: ?roll)?|attack roll|roll|melee|ranged|weapon)$"
     )
@@ -57,7 +57,7 @@ pub(crate) fn is_inner_label(name: &str) -> bool {
 
 /// The words of a name, without its number or its brackets.
 fn name_words(name: &str) -> Vec<&str> {
-    let name = name.split('(').next().unwrap_or_default();
+    let name = name.split(['(', '[']).next().unwrap_or_default();
     let name = pattern!(r"^(?:\d+(?:-\d+)?[.:)] |Action \d: )").find(name).map_or(name, |number| &name[number.end()..]);
     name.split(' ').filter(|word| !word.is_empty()).take(9).collect()
 }
@@ -91,6 +91,11 @@ pub(crate) fn is_loose_name(name: &str, most_words: usize) -> bool {
 
 /// Cuts a line after its first stop, colon or dash that is outside brackets.
 pub(crate) fn cut(line: &str) -> Option<(&str, &str)> {
+    // These end a name even with no stop.
+    let evident = pattern!(r"^(?:Multiattack|[^.:(]{1,40} \((?:Recharge|\d/Day)[^()]*\)) [A-Z]");
+    if let Some(found) = evident.find(line) {
+        return Some((&line[..found.end() - 2], &line[found.end() - 1..]));
+    }
     let mut depth = 0;
     let numbered = pattern!(r"^(?:\d+(?:-\d+)?[.:] |Action \d: )").find(line).map_or(0, |number| number.end());
     let (at, mark) = line.char_indices().skip(numbered).take(120).find(|&(at, c)| {
