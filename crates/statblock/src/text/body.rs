@@ -299,7 +299,7 @@ impl Body<'_> {
                 || (settled && !following.is_empty() && !(rest.is_empty() && names::split(&following).is_some()))
         } else {
             let sentence_follows =
-                pattern!(r"^(?:the|if|when|while|as|each|it|a|an|one|she|he|they|this|at|on|makes?|two|three|\d)\b")
+                pattern!(r"^(?:the|if|when|while|as|each|it|a|an|one|she|he|they|this|at|on|makes?|two|three|\dx?)\b")
                     .is_match(&lowered(rest));
             !self.marked && settled && names::is_loose_name(name, 4) && (opens_rules || sentence_follows)
         };
