@@ -86,10 +86,11 @@ fn a_title_above_changes_nothing() {
 #[test]
 fn letter_case_changes_nothing() {
     check(|file, text| (!is_data(file) && !text.contains("dice:")).then(|| text.to_uppercase().into()));
-    // In these three, capitals are all that sets a name or a page's footer apart.
+    // In these four, capitals are all that sets a name or a page's footer apart.
     check(|file, text| {
-        (!is_data(file) && !["one-line.txt", "values-below-labels.txt", "pdf-wrapped.txt"].contains(&file))
-            .then(|| text.to_lowercase().into())
+        (!is_data(file)
+            && !["one-line.txt", "values-below-labels.txt", "pdf-wrapped.txt", "scores-last.txt"].contains(&file))
+        .then(|| text.to_lowercase().into())
     });
 }
 
@@ -101,7 +102,9 @@ fn a_word_processors_quotes_and_spaces_change_nothing() {
             .map(|(at, part)| if at % 2 == 1 { format!("“{part}”") } else { part.to_owned() })
             .collect::<String>()
     };
-    check(|file, text| (file != "page.html").then(|| curl(text).replace('\'', "’").into()));
+    check(|file, text| {
+        (!["page.html", "mediawiki.wiki"].contains(&file)).then(|| curl(text).replace('\'', "’").into())
+    });
     check(|file, text| (!is_data(file)).then(|| text.replace(' ', "\u{A0}").into()));
     check(|file, text| file.ends_with(".txt").then(|| text.replace('\n', "  \n\n").into()));
 }
@@ -113,4 +116,90 @@ fn bucklers_own_json_reads_back_whole() {
         let json = serde_json::json!({ "monsters": [Card::new(&monsters[0], RuleSet::SMALL)] });
         assert_eq!(read(json.to_string().as_bytes()).unwrap().monsters, monsters, "{file}");
     }
+}
+
+#[test]
+fn a_running_head_is_no_part_of_a_block() {
+    let hound = include_str!("fixtures/layouts/book.txt");
+    let page =
+        |number| hound.replace("Actions\n", &format!("Actions\nBook of Fens {number}\n")) + &"It bays.\n".repeat(9);
+    let monsters = read((11..15).map(page).collect::<String>().as_bytes()).unwrap().monsters;
+    assert_eq!(monsters.iter().map(figures).collect::<Vec<_>>(), [FEN_HOUND; 4]);
+}
+
+#[test]
+fn a_name_may_lack_its_stop_or_its_brackets() {
+    let hound = include_str!("fixtures/layouts/book.txt");
+    let slips = [("Multiattack.", "Multiattack"), (" (Recharge 5–6).", ". Recharge 5–6."), ("\nBite", "\nb) Bite")];
+    for (clean, typed) in slips {
+        assert_eq!(figures(&read(hound.replace(clean, typed).as_bytes()).unwrap().monsters[0]), FEN_HOUND, "{typed}");
+    }
+}
+
+#[test]
+fn actions_that_run_together_are_parted() {
+    let hound = include_str!("fixtures/layouts/book.txt").replace("\nBite", " Bite").replace("\nBog", " Bog");
+    assert_eq!(figures(&read(hound.as_bytes()).unwrap().monsters[0]), FEN_HOUND);
+}
+
+#[test]
+fn a_line_may_break_anywhere_in_an_entry() {
+    let head = include_str!("fixtures/layouts/book.txt");
+    let tail = "Gnaw. Melee Weapon Attack: +5 to hit, reach 5 ft., one target. Hit: 7 (1d8 + 3) piercing damage \
+        plus 3 (1d6) acid damage. If the target is a creature, it must succeed on a DC 12 Strength saving throw or fall prone.\n\
+        Call of the Pack (Recharges after a Short or Long Rest). The hound howls of the Deep Fen. \
+        Each creature within 30 feet must succeed on a DC 11 Wisdom saving throw or be frightened.";
+    let entries = |tail: &str| read(format!("{head}{tail}").as_bytes()).unwrap().monsters.remove(0).entries;
+    let breaks = [("damage plus", "damage\nplus"), ("Long Rest", "Long\nRest"), ("the Deep", "the\n\nDeep")];
+    for (whole, broken) in breaks {
+        assert_eq!(entries(&tail.replace(whole, broken)), entries(tail), "{broken}");
+    }
+}
+
+#[test]
+fn the_name_is_found_past_badges_and_tags() {
+    let hound = include_str!("fixtures/layouts/book.txt");
+    let header = hound[hound.find("Armor").unwrap()..].replace("Challenge 1 (200 XP)\n", "");
+    for title in [
+        "FEN HOUND\nCHALLENGE 1\nMEDIUM BEAST\n200 XP",
+        "Fen Hound\nCR 1 Brute\nMedium beast, unaligned",
+        "Fen Hound\nXP 200 (CR 1)\nCE Medium beast",
+        "Fen Hound (CR 1)\nLegacy This doesn't reflect the latest rules. Learn More\nMedium beast, unaligned",
+        "Name: Fen Hound (CR 1)\nSize: Medium\nType: Beast\nAlignment: Unaligned",
+    ] {
+        assert_eq!(figures(&read(format!("{title}\n{header}").as_bytes()).unwrap().monsters[0]), FEN_HOUND, "{title}");
+    }
+}
+
+#[test]
+fn attacks_keep_their_names_in_a_table_and_on_one_line() {
+    let attacks = |text: &str| {
+        let monster = read(text.as_bytes()).unwrap().monsters.remove(0);
+        assert_eq!((monster.scores.str, monster.unread.len()), (14, 0), "{text}");
+        monster.attacks().map(|(entry, attack)| format!("{} {:+}", entry.name, attack.bonus)).collect::<Vec<_>>()
+    };
+    let scores = "Str 14, Dex 10, Con 10, Int 10, Wis 10, Cha 10";
+    let table =
+        "| Attack | To Hit | Damage |\n|---|---|---|\n| Oar | +4 | 1d6+2 bludgeoning |\n| Net | +2 | 1d4 slashing |";
+    assert_eq!(attacks(&format!("# Ferryman\nAC 12\nHP 9\n{scores}\n## Actions\n{table}")), ["Oar +4", "Net +2"]);
+    let line =
+        format!("Ferryman: AC 12; HP 9; Spd 30ft; Oar (+4, 1d6+2 bludgeoning); Net (+2, 1d4 slashing); {scores}");
+    assert_eq!(attacks(&line), ["Oar +4", "Net +2"]);
+    let relic =
+        format!("Ferryman\nAC 12\nHP 9\n{scores}\nOar of St. Bride. Melee Weapon Attack: +4 to hit. Hit: 1d6 cold.");
+    assert_eq!(attacks(&relic), ["Oar of St. Bride +4"]);
+}
+
+#[test]
+fn values_that_line_up_are_no_second_column() {
+    let hound = include_str!("fixtures/layouts/book.txt");
+    let align = |line: &str| match line
+        .split_once(". ")
+        .or(line.split_once("Resistances ").map(|(_, rest)| ("Resistances", rest)))
+    {
+        Some((label, value)) => format!("{:32}{value}\n", format!("{label}:")),
+        None => format!("{line}\n"),
+    };
+    let aligned: String = hound.lines().map(align).collect();
+    assert_eq!(figures(&read(aligned.as_bytes()).unwrap().monsters[0]), FEN_HOUND);
 }

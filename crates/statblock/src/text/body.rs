@@ -2,9 +2,10 @@
 
 use super::markup::Line;
 use super::names;
-use crate::Section;
 use crate::draft::Draft;
 use crate::prose::{attack, lowered, save, spells};
+use crate::words::is_small_word;
+use crate::{Doubt, Section};
 
 /// How the block's name was set, which tells what can end the block.
 #[derive(Clone, Copy)]
@@ -39,8 +40,19 @@ pub(super) fn read(lines: &[Line], frame: Frame, draft: &mut Draft) -> usize {
         length = body.run(at).max(at + 1);
     }
     body.part_lore();
+    if is_mixed_up(&lines[..length]) {
+        draft.doubt("Text that may be another monster's", Doubt::Partly);
+    }
     body.passages.iter().for_each(|passage| draft.entry(passage.section, &passage.name, &passage.text));
     length
+}
+
+/// Whether a body holds what a block has only once, as when a PDF's columns came out of order.
+fn is_mixed_up(lines: &[Line]) -> bool {
+    let actions = lines.iter().filter(|line| matches!(line.text.as_str(), "Actions" | "ACTIONS"));
+    let is_header =
+        |line: &Line| pattern!(r"^(?:Armor Class|Hit Points|Challenge) \d+(?:/\d)?(?: \(|$)").is_match(&line.text);
+    actions.count() > 1 || lines.iter().any(is_header)
 }
 
 impl Body<'_> {
@@ -117,6 +129,12 @@ impl Body<'_> {
         })
     }
 
+    /// Whether the text so far stops where no sentence can, as at the foot of a column.
+    fn is_mid_phrase(&self) -> bool {
+        let last = self.current().and_then(|passage| passage.text.rsplit(' ').next()).unwrap_or_default();
+        last.ends_with(['-', ',']) || is_small_word(last)
+    }
+
     /// Whether a line such as "actions" is only the end of a wrapped sentence.
     fn is_wrapped_word(&self, at: usize) -> bool {
         let line = &self.lines[at];
@@ -139,7 +157,8 @@ impl Body<'_> {
         let line = &self.lines[at];
         let bare_title =
             (after_gap || self.at_rest()) && !line.text.ends_with(['.', ':', ',']) && names::cut(&line.text).is_none();
-        let is_heading = line.heading > 0 || (bare_title && self.is_plain_heading(at, after_gap));
+        let is_heading =
+            line.heading > 0 || (bare_title && self.is_plain_heading(at, after_gap)) || self.heads_attack(at);
         if is_heading {
             return self.take_heading(at);
         }
@@ -167,13 +186,26 @@ impl Body<'_> {
         true
     }
 
+    /// Whether a line is the name of the attack below it, though the attack above has no last stop.
+    fn heads_attack(&self, at: usize) -> bool {
+        let text = &self.lines[at].text;
+        let opens_attack = || pattern!(r"^(?:melee|ranged) [a-z ]*attack").is_match(&lowered(&self.ahead(at + 1, 1)));
+        text.len() < 40 && names::is_title(text) && names::cut(text).is_none() && opens_attack() && self.has_attack()
+    }
+
     fn is_plain_heading(&self, at: usize, after_gap: bool) -> bool {
         let text = &self.lines[at].text;
         let next = self.ahead(at + 1, 1);
         let wraps =
             next.starts_with(|c: char| c.is_lowercase() || c == '(' || c == '+' || c.is_ascii_digit()) && !after_gap;
         let in_list = self.current().is_some_and(|passage| !passage.text.ends_with('.')) && !after_gap;
-        names::is_title(text) && !names::is_inner_label(text) && !wraps && !in_list && !self.lines[at].bullet
+        let is_entry = is_unclosed(text) || names::split_at_attack(text).is_some();
+        names::is_title(text)
+            && !names::is_inner_label(text)
+            && !wraps
+            && !in_list
+            && !is_entry
+            && !self.lines[at].bullet
     }
 
     /// A heading that is no section's names an entry, opens a note, or ends the block.
@@ -218,8 +250,7 @@ impl Body<'_> {
     /// Takes the rest of a name whose brackets were wrapped: "in Lair). If the dragon …"
     fn finish_name(&mut self, line: &str) -> bool {
         let Some(passage) = self.passages.last_mut().filter(|passage| passage.text.is_empty()) else { return false };
-        let unclosed = passage.name.matches('(').count() > passage.name.matches(')').count();
-        let Some((end, text)) = line.split_once(')').filter(|_| unclosed) else { return false };
+        let Some((end, text)) = line.split_once(')').filter(|_| is_unclosed(&passage.name)) else { return false };
         passage.name = format!("{} {end})", passage.name);
         passage.text = text.trim_start_matches(['.', ':', ' ']).to_owned();
         true
@@ -245,28 +276,30 @@ impl Body<'_> {
             return Some(found);
         }
         if let Some(found) = names::split_at_attack(text).filter(|(name, _)| {
-            self.at_rest() || after_gap || line.bullet || names::is_title(name) || self.has_attack()
+            let is_marked =
+                line.bullet || (text[name.len()..].starts_with(':') && !self.is_mid_phrase()) || names::is_title(name);
+            self.at_rest() || after_gap || is_marked || self.has_attack()
         }) {
             return Some(found).filter(|_| !awaits_text || names::split(text).is_some());
         }
-        if text.matches('(').count() > text.matches(')').count() && self.at_rest() && names::is_title(text) {
+        if is_unclosed(text) && self.at_rest() && names::is_title(text) {
             return names::split(&self.ahead(at, 2)).filter(|(name, _)| name.len() > text.len()).map(|_| (text, ""));
         }
         let (name, rest) = names::cut(text).filter(|(name, _)| !names::is_inner_label(name))?;
         let following =
             if rest.is_empty() { self.ahead(at + 1, 2) } else { format!("{rest} {}", self.ahead(at + 1, 1)) };
-        let opens_rules = pattern!(r"^(?:melee|ranged|<ability> saving)").is_match(&lowered(&following));
-        let settled = self.at_rest()
-            || after_gap
-            || line.bullet
-            || name.ends_with(')')
-            || self.current().is_some_and(|passage| passage.text.ends_with("damage"));
+        let opens_rules = pattern!(r"^(?:melee|ranged|<ability> saving|to hit:)").is_match(&lowered(&following));
+        // A hit often lacks its last stop, but "plus 3 (1d6) fire damage. If …" is more of it.
+        let after_hit = self.current().is_some_and(|passage| passage.text.ends_with("damage"))
+            && (opens_rules || !name.starts_with(char::is_lowercase) || text[name.len()..].starts_with(':'));
+        let is_set_apart = (after_gap || name.ends_with(')')) && !self.is_mid_phrase();
+        let settled = self.at_rest() || is_set_apart || line.bullet || after_hit;
         let is_name = if names::is_title(name) {
             opens_rules
                 || (settled && !following.is_empty() && !(rest.is_empty() && names::split(&following).is_some()))
         } else {
             let sentence_follows =
-                pattern!(r"^(?:the|if|when|while|as|each|it|a|an|one|she|he|they|this|at|on|makes?|two|three|\d)\b")
+                pattern!(r"^(?:the|if|when|while|as|each|it|a|an|one|she|he|they|this|at|on|makes?|two|three|\dx?)\b")
                     .is_match(&lowered(rest));
             !self.marked && settled && names::is_loose_name(name, 4) && (opens_rules || sentence_follows)
         };
@@ -344,6 +377,10 @@ fn marked_name(line: &Line) -> Option<(&str, &str)> {
         .then_some((name, rest))
 }
 
+fn is_unclosed(text: &str) -> bool {
+    text.matches('(').count() > text.matches(')').count()
+}
+
 fn has_rules(text: &str) -> bool {
     let lower = lowered(text);
     attack::first_bonus(&lower).is_some()
@@ -355,16 +392,18 @@ fn keeps_hyphen(before: &str, after: &str) -> bool {
     ["foot-", "non-", "half-", "two-", "th-"].iter().any(|word| before.ends_with(word)) || after.starts_with("level")
 }
 
-/// Whether a line is a page's number or footer.
+/// Whether a line is a page's number or footer, or the top row of a table of attacks.
 fn is_furniture(lines: &[Line], at: usize) -> bool {
     let text = lines[at].text.as_str();
     let blank = |at: Option<usize>| at.and_then(|at| lines.get(at)).is_none_or(|line| line.text.is_empty());
     let numbered = text.starts_with(|c: char| c.is_ascii_digit()) || text.ends_with(|c: char| c.is_ascii_digit());
     let footer = pattern!(r"^\d{1,3}$|^\d{1,3} [A-Z][^,()+]*[^.,()]$|^[A-Z][^,()+.]* \d{1,3}$");
     let notice = pattern!(r"^(?:\d+ )?(?:System Reference Document|Not for resale|(?i:page) \d+$)");
-    let titled =
-        || text.split(' ').all(|word| !word.starts_with(char::is_lowercase) || crate::words::is_small_word(word));
+    let columns =
+        pattern!(r"(?i-u)^(?:attack|weapon|action|name)(?: (?:to hit|bonus|reach|range|damage|type|notes)){2,}$");
+    let titled = || text.split(' ').all(|word| !word.starts_with(char::is_lowercase) || is_small_word(word));
     text.len() < 140
         && (notice.is_match(text)
+            || columns.is_match(text)
             || (numbered && blank(at.checked_sub(1)) && blank(Some(at + 1)) && footer.is_match(text) && titled()))
 }

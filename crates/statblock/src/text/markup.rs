@@ -1,10 +1,10 @@
-//! Strips markdown, HTML, Homebrewery and Obsidian markup, and keeps what it said about the layout.
+//! Strips the markup of markdown, HTML, Homebrewery, Obsidian, forums and wikis, and keeps what it said about the layout.
 
 use std::borrow::Cow;
 
 use regex::Captures;
 
-use crate::words::tidy;
+use crate::words::{plain_char, tidy};
 
 /// One line of a document, as plain text.
 #[derive(Clone, Debug, Default)]
@@ -33,12 +33,11 @@ pub(crate) fn lines(document: &str) -> Vec<Line> {
     let mut out: Vec<Line> = Vec::new();
     let (mut frames, mut fenced) = (0_usize, false);
     let mut labels = Vec::new();
-    for (source, raw) in without_hidden(document).split('\n').enumerate() {
-        let raw = if raw.contains(['\u{A0}', '\t']) {
-            Cow::Owned(raw.replace(['\u{A0}', '\t'], " "))
-        } else {
-            Cow::Borrowed(raw)
-        };
+    let mut shown = without_hidden(document);
+    if shown.contains('\u{A0}') || shown.contains('\t') {
+        shown = Cow::Owned(shown.replace(['\u{A0}', '\t'], " "));
+    }
+    for (source, raw) in super::pages::in_reading_order(&shown) {
         let quoted = raw.trim_start().starts_with('>');
         let raw = raw.trim_start_matches(|c: char| c == '>' || c.is_whitespace());
         let is_fence = raw.starts_with("```") || raw.starts_with("~~~");
@@ -118,6 +117,31 @@ fn inline(raw: &str) -> Cow<'_, str> {
         found.iter().skip(1).flatten().next().map_or(String::new(), |group| group.as_str().to_owned())
     };
     replace(&['<'], || pattern!(r"<(/?)([a-zA-Z]+)([1-6]?)(?:[ /][^<>]*)?>"), tag);
+    // BBCode, D&D Beyond's tooltips and rolls, and a wiki's link beside each heading
+    replace(
+        &['['],
+        || {
+            pattern!(
+                r"(?i)\[/?([biu])\]|;\{[^{}]*\}\[/rollable\]|\[edit(?: source)?\]"
+                r"|\[(?:size|color|font|url|spoiler|quote)=[^\]]*\]|\[/?(?:hr|list|center|table|t[rdh]|rollable)\]"
+                r"|\[/(?:size|color|font|url|spoiler|quote|condition|spell|skill|sense|action|monster|item)\]"
+                r"|\[(?:spoiler|quote|condition|spell|skill|sense|action|monster|item)\]([^(\]])"
+            )
+        },
+        |found| if found.get(1).is_some() { "*" } else { found.get(2).map_or("", |next| next.as_str()) }.to_owned(),
+    );
+    // MediaWiki's emphasis, headings and tables. In 5'6'' the marks are inches.
+    replace(
+        &['\''],
+        || pattern!(r"(\d'\d+'')|'{2,5}"),
+        |found| found.get(1).map_or("*", |kept| kept.as_str()).to_owned(),
+    );
+    replace(
+        &['='],
+        || pattern!(r"^(={2,6}) ?([^=]+?) ?={2,6} *$"),
+        |found| found[1].replace('=', "#") + " " + &found[2],
+    );
+    replace(&['|', '!'], || pattern!(r"^\{\|.*|^\|\}|^! | !! "), |_| " ".to_owned());
     // Obsidian's dice roller: `dice: 1d20+4|noform|text(+4)`
     replace(&['`'], || pattern!(r"`dice:[^`]*\|text\(([^`]*)\)[^`)]*`|`dice: ?([^`|]*)[^`]*`|`"), first_group);
     replace(
@@ -191,12 +215,26 @@ fn line(piece: &str) -> Line {
     // "- 1 to hit" is the end of a wrapped line.
     let item = ["- ", "* ", "•", "◦", "▪", "●"].iter().find_map(|bullet| piece.strip_prefix(bullet));
     let item = item.filter(|item| !piece.starts_with('-') || !pattern!(r"^\d+\)").is_match(item));
+    let item = item.or_else(|| ornamented(piece));
 
     let marked = marks(item.unwrap_or(piece).trim_start());
     let lead = marked.strip_prefix(MARK).and_then(|rest| rest.trim_start_matches([MARK, ' ']).split_once(MARK));
     let lead = lead.map_or(0, |(lead, _)| tidy(lead).len());
     let text = tidy(&marked);
     Line { lead: text.floor_char_boundary(lead), text, heading, bullet: item.is_some(), ..Line::default() }
+}
+
+/// An item's text, after a less usual bullet: an arrow, a dingbat, an emoji, `+` or `a)`.
+fn ornamented(piece: &str) -> Option<&str> {
+    let (bullet, item) = piece.split_once(' ')?;
+    let is_symbol = |c: char| c >= '←' && !c.is_alphanumeric() && plain_char(c) == Some(c);
+    let is_bullet = match bullet.as_bytes() {
+        // "+ 3) slashing" is the end of a wrapped line.
+        b"+" => item.starts_with(['*', '_']),
+        [b'a'..=b'h', b')'] => item.starts_with(char::is_uppercase),
+        _ => bullet.chars().all(is_symbol),
+    };
+    is_bullet.then_some(item)
 }
 
 /// Puts [`MARK`] for each sign of emphasis, and a space for the separators of tables and definitions.

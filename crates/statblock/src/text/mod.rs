@@ -5,6 +5,9 @@ mod body;
 mod header;
 pub(crate) mod markup;
 pub(crate) mod names;
+mod pages;
+mod slips;
+mod title;
 
 use std::ops::Range;
 
@@ -14,8 +17,10 @@ use self::body::Frame;
 use self::header::Header;
 pub(crate) use self::header::label;
 use self::markup::Line;
+use self::title::Title;
 use crate::Section;
 use crate::draft::{Draft, Field};
+use crate::prose::{attack, lowered};
 use crate::words::sentence_start;
 
 /// A stat block, and the lines of the document that it takes, from 0.
@@ -24,6 +29,8 @@ pub(crate) struct Block {
     pub lines: Range<usize>,
     /// The lines of each field of its header.
     pub fields: Vec<(Field, usize)>,
+    /// The line and the name of each attack just outside it that no block has.
+    pub stray_attacks: Vec<(usize, String)>,
 }
 
 /// A block's name and header, which are found first, since they tell where the block before it ends.
@@ -36,9 +43,13 @@ struct Opening {
 
 /// Every stat block of a document.
 pub(crate) fn blocks(document: &str) -> impl Iterator<Item = Block> {
-    let mut lines: Vec<Line> = markup::lines(document).into_iter().flat_map(unrun).collect();
+    let mut lines = markup::lines(document);
+    lines.iter_mut().for_each(slips::mend);
+    let mut lines: Vec<Line> = lines.into_iter().flat_map(unrun).collect();
+    pages::drop_running_heads(&mut lines);
     rejoin(&mut lines);
     let mut openings = openings(&lines).into_iter().peekable();
+    let mut done = 0;
     std::iter::from_fn(move || {
         let Opening { start, header_at, header, title } = openings.next()?;
         let body_at = header_at + header.length;
@@ -46,6 +57,9 @@ pub(crate) fn blocks(document: &str) -> impl Iterator<Item = Block> {
 
         let mut draft = Draft { name: title.name, kind: title.kind, ..Draft::default() };
         header.fill(&mut draft);
+        if !header.has(Field::Abilities) {
+            take_late_scores(&mut lines[body_at..end], &mut draft);
+        }
         if let Some(challenge) = title.challenge.filter(|_| draft.get(Field::Challenge).is_none()) {
             draft.field(Field::Challenge, challenge);
         }
@@ -61,8 +75,30 @@ pub(crate) fn blocks(document: &str) -> impl Iterator<Item = Block> {
         draft.entry(Section::Note, "", &[title.between, header.strays].concat().join("\n"));
 
         let fields = header.fields.iter().map(|(field, _, at)| (*field, lines[header_at + at].source)).collect();
-        Some(Block { draft, lines: lines[start].source..lines[body_at + length - 1].source + 1, fields })
+        let outside = lines[done..start].iter().chain(&lines[body_at + length..end]);
+        let stray_attacks = outside.filter_map(stray_attack).collect();
+        done = end;
+
+        // A block that goes on in the next column may end above its start.
+        let sources = || lines[start..body_at + length].iter().map(|line| line.source);
+        Some(Block { draft, lines: sources().min()?..sources().max()? + 1, fields, stray_attacks })
     })
+}
+
+fn stray_attack(line: &Line) -> Option<(usize, String)> {
+    let (name, rest) = names::split(&line.text)?;
+    let lower = lowered(rest);
+    attack::first_bonus(&lower).filter(|_| attack::is_announced(&lower)).map(|_| (line.source, name.to_owned()))
+}
+
+/// Older games put the scores, and the fields that follow them, below the attacks.
+fn take_late_scores(body: &mut [Line], draft: &mut Draft) {
+    let Some(at) = body.iter().take(40).position(|line| header::opens_scores(&line.text)) else { return };
+    let late = Header::read(&body[at..]);
+    if late.strays.is_empty() {
+        late.fill(draft);
+        body[at..at + late.length].iter_mut().for_each(|line| (line.text, line.lead) = (String::new(), 0));
+    }
 }
 
 fn openings(lines: &[Line]) -> Vec<Opening> {
@@ -91,96 +127,6 @@ fn openings(lines: &[Line]) -> Vec<Opening> {
         at += length;
     }
     found
-}
-
-/// What stands above a header.
-#[derive(Default)]
-struct Title {
-    name: String,
-    kind: String,
-    challenge: Option<String>,
-    /// A description between the name and the header.
-    between: Vec<String>,
-    /// How many lines it takes.
-    lines: usize,
-    /// The name is set as one, and stands right above.
-    is_sure: bool,
-}
-
-impl Title {
-    fn above(lines: &[Line]) -> Self {
-        let near: Vec<_> =
-            lines.iter().rev().enumerate().take(24).filter(|(_, line)| !line.text.is_empty()).take(6).collect();
-        let mut title = Self::default();
-        let mut rest = &near[..];
-
-        // The kind may be wrapped, or be followed by a line of description.
-        let is_kind = |(index, (_, line)): (usize, &(usize, &Line))| {
-            let has_name = near.get(index + 1).is_some_and(|(_, above)| !above.text.ends_with('.'));
-            line.heading == 0 && names::is_kind(&line.text) && (has_name || line.text.contains(','))
-        };
-        let kind_at = near.iter().enumerate().take(3).position(is_kind).or_else(|| {
-            // With no size, a kind is known by standing between a heading and the header.
-            let [(_, kind), (_, name), ..] = near[..] else { return None };
-            let plain = kind.text.contains(',')
-                && !kind.text.ends_with('.')
-                && !names::is_title(&kind.text)
-                && names::is_title(&name.text);
-            (kind.heading == 0
-                && kind.text.len() < 90
-                && names::split_kind(&kind.text).is_none()
-                && (name.heading > 0 || plain))
-                .then_some(0)
-        });
-        if let Some(kind_at) = kind_at.filter(|&at| near[..at].iter().all(|(_, line)| line.heading == 0)) {
-            title.kind.clone_from(&near[kind_at].1.text);
-            for (_, line) in near[..kind_at].iter().rev() {
-                if line.text.len() < 30 {
-                    title.kind = format!("{} {}", title.kind, line.text)
-                } else {
-                    title.between.push(line.text.clone())
-                }
-            }
-            title.lines = near[kind_at].0 + 1;
-            rest = &near[kind_at + 1..];
-        }
-
-        let is_badge = |text: &str| {
-            pattern!(r"^(?:legacy|learn more|this doesn't reflect.*|[\d,]+ xp|cr \d.*|\d{1,3})$")
-                .is_match(&text.to_ascii_lowercase())
-        };
-        let is_name = |line: &Line| {
-            line.heading > 0 || (line.text.len() <= 80 && !line.text.ends_with(['.', ',']) && !is_badge(&line.text))
-        };
-        let reach = |index: usize| {
-            index == 0 || rest[..index].iter().all(|(_, line)| is_badge(&line.text)) || rest[index].1.heading > 0
-        };
-        let one_line =
-            rest.first().and_then(|(_, line)| names::split_kind(&line.text)).filter(|_| title.kind.is_empty());
-        let found =
-            rest.iter().take(3).position(|(_, line)| is_name(line) || one_line.is_some()).filter(|&index| reach(index));
-        let Some(index) = found.filter(|&index| names::section(&rest[index].1.text).is_none()) else { return title };
-
-        let (back, line) = rest[index];
-        let (name, kind) = one_line.unwrap_or((&line.text, ""));
-        title.kind.push_str(kind);
-        let skipped = rest[..index].iter().rev().map(|(_, line)| line.text.clone());
-        title.between.splice(..0, skipped.filter(|text| !is_badge(text)));
-        title.lines = back + 1;
-        title.is_sure = index == 0
-            && (line.heading > 0
-                || names::is_title(name.trim_end_matches(':'))
-                || (near.len() == 1 && names::is_loose_name(name, 5)));
-
-        let rated = pattern!(r"[ ,(—-]+(?:cr|challenge(?: rating)?):? ?(\d+(?:/\d)?)\b.*$");
-        let lower = name.to_ascii_lowercase();
-        let rating = rated.captures(&lower);
-        title.challenge = rating.as_ref().map(|rating| rating[1].to_owned());
-        let name = &name[..rating.map_or(name.len(), |rating| rating.get_match().start())];
-        let labelled = pattern!(r"^(?:name|title|monster): ").find(&lower).map_or(0, |label| label.end());
-        title.name = name.get(labelled..).unwrap_or_default().trim_end_matches([':', ' ']).to_owned();
-        title
-    }
 }
 
 /// Joins a label or a name that was wrapped after its first words: `Hit` and `Points 27`, `Wing Attack` and `(Costs 2 …).`
@@ -246,7 +192,7 @@ fn unrun(line: Line) -> Vec<Line> {
         let rest = &text[at..text.floor_char_boundary(at + 200)];
         let opens = names::split_at_attack(rest).is_some()
             || (!text[..at].trim_end().ends_with(',') && names::split(rest).is_some_and(|(_, more)| !more.is_empty()));
-        opens
+        (opens || (text[..at].ends_with("); ") && header::opens_scores(rest)))
             && header::label(rest).is_none()
             && (sentence_start(&lower, at) + 2 >= at
                 || !text[..at].trim_end().ends_with('.')

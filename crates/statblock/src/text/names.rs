@@ -48,7 +48,7 @@ const OPENERS: [&str; 36] = [
 pub(crate) fn is_inner_label(name: &str) -> bool {
     pattern!(
         r"^(?:(?:on a )?hit|miss|hit or miss|(?:first |second |subsequent )?failures?(?: or success| by.*)?|success|trigger|response|effect"
-        r"|at ?will|cantrips\b.*|cantrip \(.*|\de? ?/ ?(?:day|rest).*|\d(?:st|nd|rd|th)\b.*|damage|reach|range|dc|ft"
+        r"|at ?will|cantrips\b.*|cantrip \(.*|\de? ?/ ?(?:day|rest).*|\d(?:st|nd|rd|th)\b.*|damage|reach|range|dc|ft|to hit|save"
         r"|(?:<ability> )?(?:saving )?throw|<ability> save|legendary action uses|uses"
         r"|(?:(?:melee|ranged|or|weapon|spell) )+(?:attack)?(?: ?roll)?|attack roll|roll|melee|ranged|weapon)$"
     )
@@ -57,7 +57,7 @@ pub(crate) fn is_inner_label(name: &str) -> bool {
 
 /// The words of a name, without its number or its brackets.
 fn name_words(name: &str) -> Vec<&str> {
-    let name = name.split('(').next().unwrap_or_default();
+    let name = name.split(['(', '[']).next().unwrap_or_default();
     let name = pattern!(r"^(?:\d+(?:-\d+)?[.:)] |Action \d: )").find(name).map_or(name, |number| &name[number.end()..]);
     name.split(' ').filter(|word| !word.is_empty()).take(9).collect()
 }
@@ -91,14 +91,25 @@ pub(crate) fn is_loose_name(name: &str, most_words: usize) -> bool {
 
 /// Cuts a line after its first stop, colon or dash that is outside brackets.
 pub(crate) fn cut(line: &str) -> Option<(&str, &str)> {
+    // These end a name even with no stop.
+    let evident = pattern!(r"^(?:Multiattack|[^.:(]{1,40} \((?:Recharge|\d/Day)[^()]*\)) [A-Z]");
+    if let Some(found) = evident.find(line) {
+        return Some((&line[..found.end() - 2], &line[found.end() - 1..]));
+    }
     let mut depth = 0;
     let numbered = pattern!(r"^(?:\d+(?:-\d+)?[.:] |Action \d: )").find(line).map_or(0, |number| number.end());
     let (at, mark) = line.char_indices().skip(numbered).take(120).find(|&(at, c)| {
         depth += i32::from(c == '(') - i32::from(c == ')');
-        depth == 0 && (matches!(c, '.' | ':' | '!' | '—') || line[at..].starts_with(" - "))
+        let is_stop = c == '.' && !ends_in_honorific(&line[..at]);
+        depth == 0 && (is_stop || matches!(c, ':' | '!' | '—') || line[at..].starts_with(" - "))
     })?;
     let name = &line[..at + usize::from(mark == '!')];
     Some((name.trim_end(), line[at + mark.len_utf8()..].trim_start_matches([' ', '.', '-'])))
+}
+
+/// Whether the stop after these words is an abbreviation's, as in `Sword of St. Bride`.
+fn ends_in_honorific(words: &str) -> bool {
+    matches!(words.rsplit(' ').next(), Some("St" | "Mr" | "Mrs" | "Dr" | "Mt"))
 }
 
 /// A paragraph that opens with a title, as that title and the rest.
@@ -126,8 +137,9 @@ pub(crate) fn section(line: &str) -> Option<Section> {
     if line.len() > 64 {
         return None;
     }
-    // Small capitals come out of a PDF as "A CTIONS".
-    let letters = line.split('(').next()?.chars().filter(|c| !matches!(c, ' ' | ':' | '-' | '=' | '—'));
+    // Small capitals come out of a PDF as "A CTIONS", and a heading may wear an emoji.
+    let is_ornament = |c: &char| matches!(c, ' ' | ':' | '-' | '=' | '~') || !(c.is_ascii() || c.is_alphabetic());
+    let letters = line.split('(').next()?.chars().filter(|c| !is_ornament(c));
     let heading = letters.collect::<String>().to_ascii_lowercase();
     Some(match heading.strip_suffix('s').unwrap_or(&heading) {
         "trait" | "specialtrait" | "feature" | "specialabilitie" | "abilitie" | "specialfeature" => Section::Trait,
@@ -151,7 +163,8 @@ pub(crate) fn is_note_heading(line: &str) -> bool {
 
 /// Whether a line gives a size and a type: `Medium humanoid (orc), chaotic evil`.
 pub(crate) fn is_kind(line: &str) -> bool {
-    let sized = pattern!(r"^(?:(?:legendary|elite) )?(?:tiny|small|medium|large|huge|gargantuan|titanic)\b");
+    let sized =
+        pattern!(r"^(?:(?:legendary|elite|[lnc][gne]|n) )?(?:tiny|small|medium|large|huge|gargantuan|titanic)\b");
     let lower = line[..line.floor_char_boundary(200)].to_ascii_lowercase();
     let typed = pattern!(
         r"\b(?:aberration|beast|celestial|construct|dragon|elemental|fey|fiend|giant|humanoid|monstrosity|ooze|plant|undead|swarm|creature|object)s?(?: ?[,(/]|$| \d)"
