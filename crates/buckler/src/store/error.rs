@@ -7,7 +7,7 @@ use rusqlite::ErrorCode;
 pub enum StoreError {
     #[error("the disk is full, so this was not saved; free some space and try again")]
     DiskFull,
-    #[error("{} is damaged ({detail}), and was left untouched; move it aside and put a backup in its place", path.display())]
+    #[error("{} is damaged ({detail}), and was left untouched; move it aside with its -wal and -shm files, and put a backup in its place", path.display())]
     Damaged { path: PathBuf, detail: String },
     #[error("{} is not Buckler's database, and was left untouched; choose another folder with --data", path.display())]
     Foreign { path: PathBuf },

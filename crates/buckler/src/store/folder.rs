@@ -147,8 +147,13 @@ impl Folder {
     /// How many of `migrations` the database has taken: none, if it is new.
     fn format(&self, migrations: &[&str]) -> Result<usize> {
         let path = self.database();
-        if !path.exists() {
-            return Ok(0);
+        let is_empty = |path: &Path| fs::metadata(path).is_ok_and(|file| file.len() == 0) || !path.exists();
+        if is_empty(&path) {
+            // SQLite would throw the log away, and with it the latest commands.
+            return match is_empty(&path.with_extension("sqlite-wal")) {
+                true => Ok(0),
+                false => Err(StoreError::Damaged { path, detail: "it is empty or gone, but its -wal is not".into() }),
+            };
         }
         let query = "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)
                      FROM pragma_application_id, pragma_user_version";

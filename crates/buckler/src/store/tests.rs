@@ -118,6 +118,16 @@ fn a_damaged_database_is_left_untouched() {
 }
 
 #[test]
+fn the_log_of_an_emptied_database_is_left_untouched() {
+    let (_keep, folder) = folder();
+    drop(folder.hold().unwrap());
+    let log = folder.database().with_extension("sqlite-wal");
+    fs::write(folder.database(), "").and_then(|()| fs::write(&log, "the latest commands")).unwrap();
+    assert!(matches!(refusal(&folder), StoreError::Damaged { .. }));
+    assert_eq!(fs::read(log).unwrap(), b"the latest commands");
+}
+
+#[test]
 fn a_newer_database_or_another_program_s_is_left_untouched() {
     let (_keep, folder) = folder();
     folder.hold().unwrap().read().pragma_update(None, "user_version", 99).unwrap();
