@@ -71,6 +71,7 @@ impl<G: Game> Sitting<G> {
                 Err(refusal @ (Refusal::LacksDie(_) | Refusal::OtherDice)) => {
                     misfit(refusal.to_string(), Fate::AskedAgain)
                 }
+                Err(Refusal::NoSuchPrompt) => misfit("nothing calls for it now".into(), Fate::Dropped),
                 Err(refusal) => misfit(refusal.to_string(), Fate::Dropped),
                 Ok(step) => match step.warnings.iter().find(|warning| !was.warnings.contains(warning)).cloned() {
                     Some(reason) if !fix.keep.contains(&was.revision) => misfit(reason, Fate::BreaksRule),
@@ -100,7 +101,7 @@ impl<G: Game> Sitting<G> {
         let play = |command| {
             let amended = Some(self.revision + 1);
             let slot = Slot { command, places: places.clone(), amended, struck: None, ..slot_of(old) };
-            self.play(state, &Viewer::Gm, slot, Draw::Replacing(old.faces.clone()), &[])
+            self.play(state, &Viewer::Gm, slot, Draw::Replacing(old.faces.clone()), &old.events)
         };
         play(with_dice).or_else(|_| play(command))
     }

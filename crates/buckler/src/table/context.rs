@@ -91,7 +91,7 @@ impl<'a, G: Game> Context<'a, G> {
         self.cup.again
     }
 
-    /// What came of this command before a fix. Empty unless it [is replaying](Self::is_replaying).
+    /// What came of this command before a fix, or of the one that it replaces.
     pub fn former_events(&self) -> &'a [G::Event] {
         self.former
     }
@@ -104,7 +104,9 @@ impl<'a, G: Game> Context<'a, G> {
     /// Takes a `total` that a person added up from `dice`, and any `more` that they rolled to choose among.
     pub fn total(&mut self, dice: &Expr, more: Option<u32>, total: i64) -> Result<i64, Refusal> {
         let pools = dice.pools().into_iter().chain(more.map(|sides| (1, sides))).collect();
-        self.cup.total(Handful { pools, least: dice.bounds().0 }, total)
+        // An export holds no larger number.
+        let least = dice.bounds().0.clamp(-1_000_000, 1_000_000);
+        self.cup.total(Handful { pools, least }, total)
     }
 
     /// Dice that the app rolls unasked, such as a recharge.

@@ -21,6 +21,16 @@ pub struct Scene {
     pub round: u32,
     /// One of those whose turn it is. The rest of its group shares the turn.
     pub turn: Option<CombatantId>,
+    /// Set when they have moved in the order, so that the round goes on from where they stood.
+    #[serde(skip_serializing_if = "is_default")]
+    pub up_next: Option<UpNext>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum UpNext {
+    Turn(CombatantId),
+    Round,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -33,6 +33,7 @@ impl Play<'_, '_> {
                 if !orders[..index].iter().any(|earlier| same_use(&earlier)) {
                     let targets: Vec<_> = orders.iter().filter(same_use).map(|order| order.target.clone()).collect();
                     self.begin(&order.attacker, &action, order.reaction)?;
+                    let action = self.stood_for(&order.attacker, action)?;
                     self.perform(Some(&order.attacker), action, &targets, order.circumstances(), index)?;
                 }
                 continue;
@@ -52,6 +53,7 @@ impl Play<'_, '_> {
             for (step, strike) in strikes.into_iter().enumerate() {
                 self.open_strike(index, step, strike, order.dice.as_deref())?;
             }
+            self.remind_of_the_rest(order, &action);
             declared.push((index, action.name));
         }
         for (index, action) in declared {
@@ -102,22 +104,38 @@ impl Play<'_, '_> {
         } else {
             self.begin(&using.by, &action, using.reaction)?;
         }
-        // A legendary action may stand for one of the monster's others.
-        let action = match action.routines.first().map(Vec::as_slice) {
-            Some([only]) if !action.has_effect() => {
-                let meant = self.fight.action_of(&using.by, only)?;
-                if meant.concentration {
-                    self.concentrate(&using.by, &meant.name, meant.rounds, meant.only_holds())?;
-                }
-                meant
-            }
-            Some([_, _, ..]) if !action.has_effect() => {
-                return Err(Refusal::invalid(format!("{} takes several actions: send it with `attack`", action.name)));
-            }
-            _ => action,
-        };
+        let action = self.stood_for(&using.by, action)?;
         let circumstances = Circumstances::new(using.advantage, using.disadvantage, using.cover);
         self.perform(Some(&using.by), action, &using.targets, circumstances, 0)
+    }
+
+    /// A legendary action may stand for one of the monster's others, or for a spell.
+    fn stood_for(&mut self, actor: &CombatantId, action: Action) -> Result<Action, Refusal> {
+        match action.routines.first().map(Vec::as_slice).filter(|_| !action.has_effect()) {
+            Some([only]) => {
+                let meant = self.fight.action_of(actor, only)?;
+                if meant.concentration {
+                    self.concentrate(actor, &meant.name, meant.rounds, meant.only_holds())?;
+                }
+                Ok(meant)
+            }
+            Some([_, _, ..]) => Err(Refusal::invalid(format!(
+                "{} takes several actions: send its attacks with `attack`, and each of the others by itself",
+                action.name
+            ))),
+            _ => Ok(action),
+        }
+    }
+
+    /// The parts of a routine that are not attack rolls have targets of their own.
+    fn remind_of_the_rest(&mut self, order: &AttackOrder, action: &Action) {
+        let is_rolled = |step: &&String| self.fight.action_of(&order.attacker, step).is_ok_and(|it| it.bonus.is_some());
+        let rest: Vec<_> =
+            action.routines.get(order.routine).into_iter().flatten().filter(|it| !is_rolled(it)).collect();
+        if !rest.is_empty() {
+            let text = format!("{} may also use {}", self.fight.name(&order.attacker), listed(&rest));
+            self.cx.say(Line::plain(text).secret());
+        }
     }
 
     /// A hidden monster shows itself by acting.

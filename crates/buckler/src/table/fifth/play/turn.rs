@@ -12,6 +12,7 @@ use crate::table::{
         effect::{Moment, Timer},
         limits::{self, BONUS},
         prompt::{Ask, D20, Purpose, Test, Throw},
+        scene::UpNext,
         sheet::Refill,
         view::Sum,
     },
@@ -62,6 +63,7 @@ impl Play<'_, '_> {
 
     pub(super) fn initiative(&mut self, target: &CombatantId, total: i32) -> Done {
         self.must_run(target)?;
+        self.keep_the_place_of(target);
         self.place(target, limits::within("total", total, BONUS)?);
         self.tell_of(target, format_args!("has initiative {total}"));
         Ok(())
@@ -75,9 +77,20 @@ impl Play<'_, '_> {
     pub(super) fn reorder(&mut self, target: &CombatantId, before: Option<&CombatantId>) -> Done {
         self.cx.gm_only("change the turn order")?;
         before.into_iter().chain([target]).try_for_each(|id| self.must_see(id))?;
+        self.keep_the_place_of(target);
         self.fight.move_before(target, before);
         self.cx.say(Line::plain(format!("{} moves in the turn order", self.fight.name(target))).secret());
         Ok(())
+    }
+
+    /// Whoever has the turn is about to move, and no one else should gain or lose a turn by it.
+    fn keep_the_place_of(&mut self, mover: &CombatantId) {
+        if self.fight.acting().contains(mover) && self.fight.scene.up_next.is_none() {
+            let mut from_here =
+                self.fight.turns().into_iter().skip_while(|turn| turn.iter().all(|who| who.id != *mover));
+            let up_next = from_here.nth(1).map_or(UpNext::Round, |turn| UpNext::Turn(turn[0].id.clone()));
+            self.fight.scene.up_next = Some(up_next);
+        }
     }
 
     pub(super) fn next_turn(&mut self) -> Done {
@@ -103,11 +116,18 @@ impl Play<'_, '_> {
     pub(super) fn pass_the_turn(&mut self, leaving: Option<&CombatantId>) -> Done {
         let turns: Vec<Vec<_>> =
             self.fight.turns().iter().map(|turn| turn.iter().map(|who| who.id.clone()).collect()).collect();
-        let now = turns.iter().position(|turn| self.fight.scene.turn.as_ref().is_some_and(|id| turn.contains(id)));
+        let place_of = |id: &CombatantId| turns.iter().position(|turn| turn.contains(id));
+        let now = self.fight.scene.turn.take().as_ref().and_then(place_of);
         now.map_or(Ok(()), |now| self.end_turn(&turns[now]))?;
-        self.fight.scene.turn = None;
-        for place in (now.map_or(0, |now| now + 1)..).take(turns.len()).map(|place| place % turns.len()) {
-            if place == 0 {
+        // The places past the last are those of the next round.
+        let next = match (now, self.fight.scene.up_next.take()) {
+            (None, _) | (_, Some(UpNext::Round)) => turns.len(),
+            (Some(now), Some(UpNext::Turn(id))) => place_of(&id).unwrap_or(now + 1),
+            (Some(now), None) => now + 1,
+        };
+        for step in (next..).take(turns.len()) {
+            let place = step % turns.len();
+            if step == turns.len() {
                 self.fight.scene.round += 1;
                 self.cx.say(Line::plain(format!("Round {}", self.fight.scene.round)));
             }

@@ -13,16 +13,19 @@ impl Sitting<Fifth> {
             return Vec::new();
         };
         let mut fight = self.timeline.state_after(first, &[]);
+        // Each attack of a batch is fixed by itself, but a spell's targets share its damage.
+        let is_batch = matches!(self.timeline.steps()[first].command, Command::Attack { .. });
+        let follows = |cause: Cause, of: Cause| cause.revision == of.revision && (!is_batch || cause.index == of.index);
         let mut answers = Vec::new();
         for step in &self.timeline.steps()[first..] {
             if let Command::Answer(answer) = &step.command
                 && let Some(prompt) = fight.prompts.get(&answer.prompt)
-                && cause.is_none_or(|cause| cause == prompt.cause)
+                && cause.is_none_or(|cause| follows(prompt.cause, cause))
             {
                 answers.push((step.revision, PromptView::of(&fight, 0, prompt, Audience::Gm)));
             }
             step.apply_to(&mut fight);
-            let goes_on = fight.prompts.iter().any(|prompt| Some(prompt.cause) == cause);
+            let goes_on = fight.prompts.iter().any(|prompt| cause.is_some_and(|cause| follows(prompt.cause, cause)));
             if !goes_on && step.revision == self.timeline.steps()[last].revision {
                 break;
             }

@@ -1,7 +1,7 @@
 //! A prompt in words and numbers. It lists its own choices, so that a new feature touches no page.
 
 use buckler_dice::Expr;
-use buckler_rules::d20::{Contest, Cost, Edge, Effect, Reaction, Remedy, RuleSet};
+use buckler_rules::d20::{AttackOutcome, Contest, Cost, Edge, Effect, Reaction, Remedy, RuleSet};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -11,7 +11,7 @@ use crate::table::{
     fifth::{
         Fifth, Sheet,
         prompt::{Ask, D20, Prompt, Purpose, Rolled, Strike, Test, Throw},
-        stakes::{Reason, Stakes},
+        stakes::{Outcome, Reason, Stakes},
     },
 };
 
@@ -318,11 +318,17 @@ impl PromptView {
             self.detail = Some(Sum::addition(rolled, &stakes));
             self.dc = told_margin.then(|| stakes.dc());
         }
+        let critical = stakes.outcome(rolled.face, rolled.extra()) == Outcome::Attack(AttackOutcome::CriticalHit);
+        let coming = match &rolled.d20.test {
+            Test::Strike(strike) => fight.hit_dice(strike, critical, &[]),
+            _ => None,
+        };
         let choice = |reaction: Reaction| {
             let turns_it =
                 told_margin && fight.scene.settings.show_dc && matches!(reaction.remedy, Remedy::Armor { .. });
             let label = format!("{}{}", reaction.feature.title(), if turns_it { ": it misses" } else { "" });
-            let detail = [Some(remedy_in_words(reaction.remedy)), what_is_left(fight, reactor, &reaction)];
+            let detail =
+                [Some(remedy_in_words(reaction.remedy, coming.as_ref())), what_is_left(fight, reactor, &reaction)];
             let detail = detail.into_iter().flatten().collect::<Vec<_>>().join(" · ");
             Choice { die: reaction.remedy.die(), ..Choice::new(reaction.feature.name(), label, detail) }
         };
@@ -355,14 +361,16 @@ fn in_words(Reason { effect, why, .. }: &Reason, stakes: &Stakes, test: &Test, t
     Some(format!("{what}: {why}"))
 }
 
-fn remedy_in_words(remedy: Remedy) -> String {
+fn remedy_in_words(remedy: Remedy, coming: Option<&Expr>) -> String {
+    let amounts = coming.into_iter().flat_map(Expr::parts).map(|(_, part)| part.average());
+    let about = amounts.fold(0, i64::saturating_add);
     match remedy {
         Remedy::Armor { bonus, lasts: true, .. } => format!("+{bonus} until your next turn"),
         Remedy::Armor { bonus, .. } => format!("+{bonus} against this attack"),
         Remedy::Die(sides) => format!("add 1d{sides} to the defense"),
         Remedy::NewD20 => "one new d20; the better counts".into(),
-        Remedy::Halve => "half the damage".into(),
-        Remedy::Reduce(flat) => format!("1d10 {} off the damage", Sum::signed(flat)),
+        Remedy::Halve => format!("half the damage, which is about {about}"),
+        Remedy::Reduce(flat) => format!("1d10 {} off the damage, which is about {about}", Sum::signed(flat)),
         _ => String::new(),
     }
 }

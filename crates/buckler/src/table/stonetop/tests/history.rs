@@ -97,6 +97,10 @@ fn a_veto_that_gives_back_the_last_readiness_leaves_every_attack_landed() {
     scene.answer("Nesta", json!({ "choice": "pass" }));
     scene.gm(json!({ "type": "veto", "revision": halved }));
     assert_eq!((scene.hp(["Nesta"]), scene.readiness("Gethin"), scene.kinds().len()), ([7], 1, 0));
+
+    let Table::Stonetop(sitting) = &scene.0 else { panic!("this is Stonetop") };
+    scene.gm(json!({ "type": "amend", "revision": halved + 1, "command": sitting.command_at(halved + 1) }));
+    assert_eq!((scene.hp(["Nesta"]), scene.kinds().len()), ([7], 0));
 }
 
 #[test]
