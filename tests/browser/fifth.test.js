@@ -98,6 +98,10 @@ test("a fireball on five takes its player seven taps beyond the dice, and the GM
   assert.deepEqual([ana.taps, gm.taps], [13, 0]);
   const left = (await table.view()).combatants.filter(({ side }) => side === "monster").map((orc) => orc.hp);
   assert.deepEqual(left, [0, 0, 0, 0, 3, 15]);
+
+  await gm.tap(/^Fix: Orc 5 takes 12/);
+  await gm.fill(/on Orc 5.* die/, 19);
+  await gm.sees("Orc 5: 3 → 0 HP");
 });
 
 test("Shield takes one tap, two dice take two, and a diviner foretells another's roll", async (t) => {
@@ -186,6 +190,18 @@ test("only the GM sees a spell's chance on each target, and Cast keeps what was 
   await gm.sees("hit 65%");
   await tapAll(ana, "Back", /^Acid Splash/);
   await ana.sees("Tap each target");
+});
+
+test("a legendary action that stands for a spell gives out its rays one by one", async (t) => {
+  const monsters = [{ from: "adult red dragon" }];
+  const [table, gm] = await open(t, { edition: 2024, heroes: [hero("Ana"), hero("Bo")], monsters });
+  await gm.tap(/^Fiery Rays/);
+  for (const name of ["Ana", "Ana", "Bo"]) await target(gm, name);
+  await gm.tap("Use Fiery Rays on 3");
+  assert.deepEqual(
+    (await table.view()).prompts.map(({ title }) => title.split("attacks ")[1]),
+    ["Ana", "Ana", "Bo"].map((name) => `${name}: Scorching Ray`),
+  );
 });
 
 test("a hero with only a name, AC and HP attacks, buffs in two taps, keeps an attack and summons", async (t) => {

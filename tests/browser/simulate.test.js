@@ -60,3 +60,16 @@ test("a fight leaves the builder as a file or a table, and comes back wounded", 
   await gm.sees("Party wins");
   assert.ok(Number.parseFloat(await wipe(gm).innerText()) > 40);
 });
+
+test("a hero with no attack is pointed out, and can be given one", async (t) => {
+  const night = await startNight(t);
+  const table = await night.table({ heroes: [{ name: "Ana", ac: 15, hp: 9 }] });
+  const gm = await night.host("/simulate");
+  await gm.page.getByLabel("Take the party of a table").selectOption(table.id);
+  await gm.sees("No damage came from Ana");
+  await gm.tap(/^Ana/);
+  await gm.fill("To hit", 5);
+  await gm.fill("Damage", "1d8");
+  await gm.page.getByRole("rowheader", { name: "Ana" }).waitFor();
+  await gm.seesNo("No damage came from Ana");
+});

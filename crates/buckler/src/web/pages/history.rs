@@ -40,7 +40,9 @@ pub fn log<G: Game>(entries: &[Entry], desk: &Desk<G>, buttons: impl Fn(&Entry) 
         @if entries.is_empty() { p.dim { "Each roll will show here, with its sum." } }
         ul.log.lines {
             @for (place, entry) in entries.iter().enumerate() {
-                li data-announce[entry.revision == entries[0].revision && entry.tone != Tone::Plain] {
+                // With an id, a line keeps its buttons when another arrives above it in the middle of a tap.
+                @let above = entries[..place].iter().filter(|newer| newer.revision == entry.revision).count();
+                li id={ "line-" (entry.revision) "-" (above) } data-announce[entry.revision == entries[0].revision && entry.tone != Tone::Plain] {
                     (line(entry.tone, &entry.text, &entry.detail))
                     @if entry.secret { span.tag { "private" } }
                     (buttons(entry))

@@ -41,10 +41,11 @@ pub fn grid(stage: &Stage, actor: Actor, aim: &Aim) -> Markup {
     }
 }
 
-/// Multiattack first, and legendary actions last.
+/// Multiattack first, and last the legendary actions, which are for the turns of others.
 fn offers(stage: &Stage, actor: Actor) -> Vec<(Pick, Action)> {
     let sheet = &actor.kit.sheet;
-    let mut actions: Vec<_> = sheet.all_actions().collect();
+    let is_for_now = |action: &&Action| action.legendary == 0 || !stage.has_turn(&actor.id);
+    let mut actions: Vec<_> = sheet.all_actions().filter(is_for_now).collect();
     actions.sort_by_key(|action| (action.legendary > 0, action.routines.is_empty() || action.legendary > 0));
     let mut spells: Vec<_> = (sheet.spells.iter())
         .filter_map(|spell| sheet.cast(stage.play.edition, &spell.name, None).ok())
@@ -88,7 +89,7 @@ fn cost(actor: Actor, action: &Action) -> Option<String> {
         _ if action.legendary > 0 => format!("legendary\u{a0}{}", action.legendary),
         (Some(0), Some(_), _) => "recharging".into(),
         (Some(_), Some(_), _) => "ready".into(),
-        (Some(left), None, _) => format!("{left} left"),
+        (Some(left), None, _) => format!("{left}\u{a0}left"),
         (None, _, Some(level)) => words::ordinal(level),
         _ if action.takes == Takes::BonusAction => "bonus".into(),
         _ if action.takes == Takes::Reaction => "reaction".into(),

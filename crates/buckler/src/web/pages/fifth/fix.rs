@@ -7,7 +7,7 @@ use super::fields::{self, toggle};
 use super::stage::Stage;
 use super::words;
 use crate::table::Revision;
-use crate::table::fifth::{Fifth, PromptView};
+use crate::table::fifth::{Fifth, PromptKind, PromptView};
 use crate::web::pages::Desk;
 use crate::web::pages::history::Fix;
 
@@ -129,7 +129,10 @@ fn die(stage: &Stage, revision: Revision, prompt: &PromptView, mut answer: Value
     if dice.is_none() && total.is_none() && (only_chose || prompt.d20.is_none() && prompt.dice.is_none()) {
         return html! {};
     }
-    let label = format!("{}: {}", stage.name(&prompt.who), words::kind(stage, prompt.kind).to_lowercase());
+    let label = match prompt.kind {
+        PromptKind::SavingAttack | PromptKind::Save => format!("{}:", prompt.title),
+        kind => format!("{}: {}", stage.name(&prompt.who), words::kind(stage, kind).to_lowercase()),
+    };
     let field = match prompt.dice.is_some() || total.is_some() {
         true => html! { (fields::number(&format!("{label} total"), "command.total").maybe(total).hint("as rolled")) },
         false => {

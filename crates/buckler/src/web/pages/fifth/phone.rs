@@ -74,12 +74,12 @@ fn heading(view: &SeatView<Fifth>, phone: &Phone, actor: Actor) -> Markup {
                 @if view.can_undo {
                     button.quiet type="button" data-command=(json!({ "type": "undo", "revision": view.revision })) { "Undo" }
                 }
-                span.tag { "AC " (actor.kit.ac) }
                 @if let Some(health) = actor.health { b.vital aria-label={ (words::hp(health)) " HP" } role="img" { (words::hp(health)) } }
                 (phone.menu(items))
             }
             @if let Some(health) = actor.health { (parts::bar(health.hp, health.max_hp)) }
             p.tags {
+                span.tag { "AC " (actor.kit.ac) }
                 (order::life(actor.figure))
                 @for effect in &actor.kit.effects { span.tag.gold { (effect.label) } }
                 (order::reserves(actor))

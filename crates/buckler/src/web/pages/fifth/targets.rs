@@ -1,6 +1,6 @@
 //! The card of the action in hand: its terms, and whom it is for.
 
-use buckler_rules::d20::{Cover, Feature};
+use buckler_rules::d20::{Cover, Feature, Life};
 use maud::{Markup, html};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -60,17 +60,20 @@ fn cannot_cast(actor: Actor, refusal: &Refusal) -> Markup {
 impl Card<'_> {
     fn summary(&self) -> Markup {
         let shown = if self.steps.is_empty() { std::slice::from_ref(self.action) } else { &self.steps };
+        let is_rolled =
+            |name: &&String| self.steps.iter().any(|step| step.name.eq_ignore_ascii_case(name) && step.bonus.is_some());
+        let routine = self.action.routines.get(self.aim.routine).filter(|_| self.is_attack());
+        let rest: Vec<_> = routine.into_iter().flatten().filter(|name| !is_rolled(name)).cloned().collect();
         html! {
             @for same in shown.chunk_by(|a, b| a.name == b.name) {
-                @if self.is_attack() && same[0].bonus.is_none() {
-                    p.dim.small { "It may also use " (same[0].name) ", which has its own button." }
-                } @else {
+                @if !self.is_attack() || same[0].bonus.is_some() {
                     p {
                         @if !self.steps.is_empty() { b { (same[0].name) @if same.len() > 1 { " ×" (same.len()) } } " " }
                         (words::sentence(self.stage, self.actor, &same[0]))
                     }
                 }
             }
+            @if !rest.is_empty() { p.dim.small { "It may also use " (words::routine(&rest)) ": pick that above, after sending these." } }
         }
     }
 
@@ -84,8 +87,8 @@ impl Card<'_> {
     /// Whether it goes by the `attack` command, a target at a time.
     fn is_attack(&self) -> bool {
         matches!(self.aim.pick, Some(Pick::Action(_)))
-            && (self.action.bonus.is_some() && self.action.rays.is_none()
-                || self.steps.iter().any(|step| step.bonus.is_some()))
+            && self.deed().rays.is_none()
+            && (self.action.bonus.is_some() || self.steps.iter().any(|step| step.bonus.is_some()))
     }
 
     /// What it does in the end: a legendary action may stand for another.
@@ -138,8 +141,11 @@ impl Card<'_> {
             true => self.aim.with(|aim| aim.by = Some(queue::next_attacker(self.stage, self.actor))),
             false => self.aim.picking(None).set(),
         };
-        let ask =
-            if turn.len() > 1 { format!("{} attacks: tap a target", self.actor.name) } else { "Tap a target".into() };
+        let who = if turn.len() > 1 { format!("{} attacks: tap", self.actor.name) } else { "Tap".into() };
+        let ask = match self.orders(&self.actor.id).len() {
+            blows @ 2.. if queues => format!("{who} a target for all {blows}, and split them below"),
+            _ => format!("{who} a target"),
+        };
         html! {
             (self.candidates(&ask, |who, key| {
                 let orders = self.orders(&who.id);
@@ -171,7 +177,7 @@ impl Card<'_> {
         let (aim, deed) = (self.aim, self.deed());
         let done = if self.stage.is_in_turn(&self.actor) { aim.picking(None).set() } else { json!({ "aim": null }) };
         let one_target = deed.rays.is_none() && (deed.targets == Some(1) || deed.bonus.is_some());
-        let verb = if deed.spell { "Cast" } else { "Use" };
+        let verb = if self.action.spell { "Cast" } else { "Use" };
         let ready = !aim.targets.is_empty() || !deed.has_effect() || deed.concentration;
         html! {
             @if deed.has_effect() {
@@ -253,7 +259,12 @@ impl Card<'_> {
             .map(|health| format!("{} HP", health.hp + health.temp_hp));
         let conditions = who.conditions.iter().filter(|_| who.health.is_none()).cloned();
         let facts = chance.map(|chance| format!("{verb} {}", whole_percent(chance))).into_iter().chain(health);
-        facts.chain(conditions).chain(who.hidden.then(|| "hidden".into())).collect::<Vec<_>>().join(" · ")
+        facts
+            .chain(conditions)
+            .chain((who.state != Life::Up).then(|| who.state.to_string()))
+            .chain(who.hidden.then(|| "hidden".into()))
+            .collect::<Vec<_>>()
+            .join(" · ")
     }
 
     /// Advantage and the like, in the terms of whoever would roll in ordinary 5e.

@@ -50,7 +50,7 @@ fn fields(form: &Form) -> Markup {
         div.fields { (form.number_field(AC)) (form.number_field(HP)) (form.number_field(ROUNDS)) }
         h2.label { "The attacks, each round" }
         div.fields.pair {
-            (form.monster_field("attack damage action"))
+            (form.monster_field("attack damage action attacks"))
             // The answer brings the list, since it depends on the monster.
             (parts::field(ACTION.1, html! { input name=(ACTION.0) value=[form.text(ACTION)] placeholder="its usual turn" list="action-list"; }))
         }

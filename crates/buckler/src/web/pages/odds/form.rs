@@ -30,7 +30,7 @@ pub const DAMAGE: Field = Field("damage", "Damage");
 pub const MONSTER: Field = Field("monster", "Monster");
 pub const COVER: Field = Field("cover", "Cover");
 const RULES: Field = Field("rules", "Rule set");
-const NUMBERS: Field = Field("numbers", "Or your own numbers");
+const NUMBERS: Field = Field("numbers", "Or your own: off AC/DC base, off save DC/DC base");
 const EDITION: Field = Field("edition", "Edition");
 const AFFINITIES: [Field; 3] =
     [Field("resist", "Resists"), Field("immune", "Immune to"), Field("vulnerable", "Vulnerable to")];

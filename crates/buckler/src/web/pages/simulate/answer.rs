@@ -53,13 +53,15 @@ impl Answer<'_> {
 
     fn headlines(&self) -> Markup {
         let report = &self.report;
+        let harmless = report.combatants.iter().filter(|row| row.down.is_some() && row.dealt == 0.0);
+        let harmless: Vec<_> = harmless.map(|row| row.name.as_str()).collect();
         html! {
             div #headlines .card.stack.tight {
                 dl.chances {
                     @for (place, (name, chance)) in report.headlines().into_iter().enumerate() {
                         div {
                             dt { (name) }
-                            dd { b.serif.good[place == 0].bad[place > 1 && chance.chance >= 0.05] { (chance.percent()) } small.dim { (chance.interval()) } }
+                            dd { b.serif.good[place == 0 && chance.chance >= 0.5].bad[place > 1 && chance.chance >= 0.05] { (chance.percent()) } small.dim { (chance.interval()) } }
                             @if let Some((_, other)) = &self.compared {
                                 @let other = other.headlines()[place].1;
                                 dd.other title=(other.interval()) { (other.percent()) " " small.dim { (other.shift_from(chance)) } }
@@ -76,6 +78,9 @@ impl Answer<'_> {
                 }
                 @if self.replays.is_some() {
                     p.unseen role="status" { "The party wins " (percent(report.party_wins)) " of fights, and is wiped out in " (percent(report.wipe)) "." }
+                }
+                @if !harmless.is_empty() {
+                    p.note.small { "No damage came from " (harmless.join(", ")) ". A hero with no attack on their sheet only stands there." }
                 }
                 @for note in report.explanation.iter().chain(&self.warning) { p.note.small { (note) } }
             }

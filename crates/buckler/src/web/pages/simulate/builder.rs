@@ -201,11 +201,9 @@ fn hero(place: usize, listing: &Value) -> Markup {
                     (input("Name", "name", "text"))
                     (input("AC", "ac", "number"))
                     (input("HP", "hp", "number"))
-                    @if listing["attacks"][0].is_object() {
-                        (input("To hit", "attacks.0.bonus", "number"))
-                        (input("Damage", "attacks.0.damage", "text"))
-                        (input("Attacks a turn", "attacks_per_turn", "number"))
-                    }
+                    (input("To hit", "attacks.0.bonus", "number"))
+                    (input("Damage", "attacks.0.damage", "text"))
+                    (input("Attacks a turn", "attacks_per_turn", "number"))
                 }
                 div.row { small.dim.grow { (others.join(", ")) } (remove_button(&path, &name)) }
             }
