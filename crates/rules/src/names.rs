@@ -125,10 +125,8 @@ macro_rules! serde_as_text {
 
         impl schemars::JsonSchema for $name {
             fn schema_name() -> std::borrow::Cow<'static, str> {
-                concat!(module_path!(), "::", stringify!($name))
-                    .replace("buckler_rules::", "")
-                    .replace("::", ".")
-                    .into()
+                // The game's module alone: those below it are private, and may move.
+                format!("{}.{}", module_path!().split("::").nth(1).unwrap_or_default(), stringify!($name)).into()
             }
             fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
                 schemars::json_schema!($schema)

@@ -1,0 +1,69 @@
+// Times the fight builder in Chromium, and a table's commands while the simulator runs beside them:
+// cargo build --release && BUCKLER=target/release/buckler node scripts/time-builder.js
+
+import { join } from "node:path";
+import { test } from "node:test";
+import { startNight } from "../tests/browser/harness.js";
+import { ROOT } from "../tests/browser/server.js";
+
+const REFERENCE = join(ROOT, "crates/buckler/samples/four-against-six-orcs.toml");
+const EDITS = 20;
+const COMMANDS = 300;
+
+/** @type {(times: number[], share: number) => number} */
+const quantile = (times, share) => times.toSorted((a, b) => a - b)[Math.ceil(share * times.length) - 1];
+
+/**
+ * Runs in the page: clicks, and gives the milliseconds until 10,000 fights of the new question are drawn.
+ * @param {HTMLElement} button
+ * @returns {Promise<number>}
+ */
+function timeEdit(button) {
+  const began = performance.now();
+  button.click();
+  return new Promise((done) => {
+    const look = () => {
+      const isDrawn = document.querySelector(".progress")?.textContent?.startsWith("10,000 fights");
+      if (isDrawn) done(performance.now() - began);
+      else requestAnimationFrame(look);
+    };
+    look();
+  });
+}
+
+test("the builder's speed", async (t) => {
+  const night = await startNight(t);
+  const gm = await night.host("/simulate");
+  const refined = () => gm.page.getByText("100,000 fights").waitFor();
+  await gm.page.locator("#open-fight").setInputFiles(REFERENCE);
+  await gm.control(/^One more orc/i).waitFor();
+  await gm.page.getByRole("rowheader", { name: /^Orc/ }).waitFor();
+  const edits = [];
+  for (let edit = 0; edit < EDITS; edit++) {
+    await refined();
+    edits.push(await gm.control(edit % 2 ? /^One more orc/i : /^One orc fewer/i).evaluate(timeEdit));
+  }
+  console.log(
+    `From an edit to 10,000 fights: median ${quantile(edits, 0.5).toFixed(0)} ms, worst ${quantile(edits, 1).toFixed(0)} ms`,
+  );
+
+  const table = await night.table({ heroes: [{ name: "Ana", ac: 15, hp: 1000 }] });
+  const damage = { type: "damage", target: (await table.who("Ana")).id, amount: 1 };
+  const commands = async () => {
+    const times = [];
+    while (times.length < COMMANDS) {
+      const began = performance.now();
+      await night.server.api(`/api/tables/${table.id}/commands`, damage);
+      times.push(performance.now() - began);
+    }
+    return quantile(times, 0.99);
+  };
+  await refined();
+  const idle = await commands();
+  await gm.tap("Level 9");
+  await gm.page.getByLabel("Compare with").selectOption("ua");
+  const busy = await commands();
+  const ranThroughout = await gm.page.locator("#stop").isVisible();
+  console.log(`A command's 99th percentile: ${idle.toFixed(1)} ms idle, ${busy.toFixed(1)} ms during a run`);
+  if (!ranThroughout) throw new Error("the run ended before the commands did, so the second figure is too low");
+});
