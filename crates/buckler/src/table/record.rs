@@ -16,6 +16,7 @@ pub struct Record<G: Game> {
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(bound = "", rename_all = "snake_case")]
+#[allow(clippy::large_enum_variant, reason = "nearly every record is the large variant")]
 pub enum Deed<G: Game> {
     Played(Step<G>),
     Undid,
