@@ -8,6 +8,7 @@ import subprocess
 from record import Record
 
 SECTIONS = ["trait", "action", "bonus_action", "reaction", "legendary", "mythic", "lair"]
+LEFT_TO_THE_GM = ["further_save", "partly"]
 FORM = re.compile(r", \w+ Form$")
 
 
@@ -24,7 +25,7 @@ def read(records: list[Record]) -> list[Record]:
 
 
 def figures(monster: Record) -> Record:
-    monster.pop("unread", None)
+    monster["unread"] = [unread for unread in monster.get("unread", []) if unread["doubt"] in LEFT_TO_THE_GM]
     monster["entries"] = [entry for entry in monster["entries"] if entry["name"] and entry["section"] != "note"]
     for entry in monster["entries"]:
         entry.pop("text", None)
@@ -35,6 +36,10 @@ def finish(monster: Record) -> Record:
     monster["entries"].sort(
         key=lambda entry: (SECTIONS.index(entry["section"]), not entry["name"].startswith("Multiattack"))
     )
+    # With no text on the card, only the mark tells that an entry does more than its figures say.
+    names = [entry["name"] for entry in monster["entries"]]
+    if unread := [unread for unread in monster.pop("unread", []) if unread["place"] in names]:
+        monster["unread"] = unread
     return monster
 
 

@@ -71,6 +71,8 @@ def read(record: Record, header: Record, text: str, higher: str) -> Record | Non
         "save": save and save[1][:3],
         "half": bool(save and damage and re.search(r"half (?:as much|the|damage)", text)),
         "conditions": conditions_in(text[save.start() :]) if save else [],
+        "until": until_in(text),
+        "delivery": delivery_in(text) if not save else None,
         "repeats": bool(
             save
             and re.search(
@@ -114,6 +116,23 @@ def conditions_in(text: str) -> list[str]:
     return [condition for pair in re.findall(imposed, failure)[:1] for condition in pair if condition]
 
 
+def until_in(text: str) -> str | None:
+    """When a spell's conditions end, if that is before the spell does."""
+    if re.search(r"spell ends (?:for|on) [a-z ]+ if it takes (?:any )?damage", text):
+        return "damaged"
+    turn = re.search(
+        rf"(?:{CONDITIONS})(?: condition)? until (?:the (start|end) of )?(your next|its next|the current) turn", text
+    )
+    whose = {"your next": "user", "its next": "target", "the current": "this"}
+    return f"{whose[turn[2]]}_turn_{turn[1] or 'start'}s" if turn else None
+
+
+def delivery_in(text: str) -> str | None:
+    """Whether a spell's damage is added to its caster's hits."""
+    extra = re.search(rf"(?:you deal|your [a-z ]*attacks[a-z ]* deal|attack you make deals) an extra {DICE}[^.]*", text)
+    return ("on_weapon_hits" if "weapon" in extra[0] else "on_hits") if extra else None
+
+
 def growth_in(text: str, higher: str) -> dict[str, int]:
     """What each higher slot adds, or for a cantrip each of the levels 5, 11 and 17."""
     dice = re.search(r"increases? by (\d+)(d\d+)?", higher if re.search("damage|healing", higher) else "")
@@ -136,6 +155,11 @@ def finish(spell: Record) -> Record:
     growth = {"amount": 0, "every": 1, "rays": 0, "targets": 0, "part": 0, **spell.pop("growth", {})}
     damage, healing = spell.pop("damage", []), spell.pop("healing", None)
     rays, targets = spell.pop("rays", 1), spell.pop("targets", None)
+    if not spell.get("conditions"):
+        spell.pop("until", None)
+    # Lasting damage that no roll delivers waits on something else, such as a step or a blow.
+    if damage and spell.get("rounds") and not any(map(spell.get, ["attack", "save", "delivery"])):
+        spell["delivery"] = "by_hand"
     spell["effects"], last = [], None
     for step, level in enumerate(range(spell["level"], 10) if spell["level"] else [1, 5, 11, 17]):
         more = step // growth["every"] * growth["amount"]

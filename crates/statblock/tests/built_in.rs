@@ -1,7 +1,7 @@
 //! The built-in monsters and spells, and heroes from Foundry.
 
 use buckler_rules::d20::{Ability, Condition, Edition, Feature, RuleSet};
-use buckler_statblock::{Card, Damage, Term, bestiary, read};
+use buckler_statblock::{Card, Damage, Delivery, Term, Usage, bestiary, read};
 
 const OLD: Edition = Edition::E2014;
 const NEW: Edition = Edition::E2024;
@@ -37,6 +37,22 @@ fn a_built_in_card_reads_back_with_the_same_attacks() {
 fn the_sources_known_errors_are_corrected() {
     let bonus = |name| bestiary::monster(OLD, name).unwrap().attacks().next().unwrap().1.bonus;
     assert_eq!((bonus("kraken"), bonus("gynosphinx")), (17, 8));
+}
+
+#[test]
+fn a_card_shows_the_legendary_resistance_that_the_table_tracks() {
+    for monster in Edition::ALL.iter().flat_map(|&edition| bestiary::monsters(edition)) {
+        let shown = monster.entries.iter().find(|entry| entry.name.starts_with("Legendary Resistance"));
+        let tracked = (monster.legendary_resistance > 0).then_some(Usage::PerDay(monster.legendary_resistance));
+        assert_eq!(shown.and_then(|entry| entry.usage), tracked, "{}", monster.name);
+    }
+}
+
+#[test]
+fn a_card_says_how_long_a_condition_lasts_and_what_is_left_to_the_gm() {
+    let card = |edition, name| Card::new(bestiary::monster(edition, name).unwrap(), RuleSet::ACTIVE).to_markdown();
+    assert!(card(NEW, "ghoul").contains("paralyzed until the end of its next turn."));
+    assert!(card(OLD, "behir").contains("left to the GM"));
 }
 
 #[test]
@@ -78,7 +94,11 @@ fn every_spell_does_something() {
     for spell in Edition::ALL.iter().flat_map(|&edition| bestiary::spells(edition)) {
         let effect = spell.effect(spell.level, 1);
         assert!(
-            spell.attack.is_some() || spell.save.is_some() || !effect.damage.is_empty() || effect.healing.is_some(),
+            spell.attack.is_some()
+                || spell.save.is_some()
+                || !effect.damage.is_empty()
+                || effect.healing.is_some()
+                || spell.delivery == Delivery::ByHand,
             "{}",
             spell.name
         );

@@ -1,6 +1,7 @@
 //! Known answers for the wordings of entries, kept in the text files beside this one.
 
-use buckler_statblock::{Damage, Entry, Monster, read};
+use buckler_rules::d20::Conditions;
+use buckler_statblock::{Damage, Entry, Monster, Until, read};
 
 fn monster(entries: &str) -> Monster {
     let block = format!(
@@ -22,6 +23,10 @@ fn when(condition: bool, word: &str) -> String {
     if condition { word.to_owned() } else { String::new() }
 }
 
+fn imposed(conditions: Conditions, until: Option<Until>) -> impl Iterator<Item = String> {
+    conditions.iter().map(|condition| condition.to_string()).chain(until.map(|until| until.to_string()))
+}
+
 /// What was read, as the files write it.
 fn summary(monster: &Monster, entry: &Entry) -> String {
     let attack = entry.attack.iter().map(|attack| {
@@ -36,7 +41,7 @@ fn summary(monster: &Monster, entry: &Entry) -> String {
             attack.crit_on.map_or(String::new(), |face| format!("crit {face}")),
         ]);
         let others = attack.alternatives.iter().map(|other| format!("| {} {}", damage(&other.damage), other.when));
-        let conditions = attack.conditions.iter().map(|condition| condition.to_string());
+        let conditions = imposed(attack.conditions, attack.until);
         let escape = attack.escape_dc.map(|dc| format!("escape {dc}"));
         spaced([aim + ":", damage(&attack.damage)].into_iter().chain(others).chain(conditions).chain(escape))
     });
@@ -45,7 +50,7 @@ fn summary(monster: &Monster, entry: &Entry) -> String {
             format!("DC {} {}", save.dc, save.ability),
             save.area.map_or(String::new(), |area| area.to_string()),
         ]);
-        let conditions = save.conditions.iter().map(|condition| condition.to_string());
+        let conditions = imposed(save.conditions, save.until);
         spaced(
             [aim + ":", damage(&save.damage), when(save.half, "half")]
                 .into_iter()
@@ -58,7 +63,8 @@ fn summary(monster: &Monster, entry: &Entry) -> String {
     });
     let routines = Some(routines.collect::<Vec<_>>().join(" | ")).filter(|routines| !routines.is_empty());
     let unread = monster.unread.iter().map(|unread| format!("unread {:?}", unread.doubt));
-    attack.chain(save).chain(routines).chain(unread).collect::<Vec<_>>().join("; ")
+    let healing = entry.healing.iter().map(|dice| format!("heals {dice}"));
+    attack.chain(save).chain(healing).chain(routines).chain(unread).collect::<Vec<_>>().join("; ")
 }
 
 fn check(cases: &str, block: impl Fn(&str) -> String) {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::wording;
 use crate::prose::attack::{self, Kind};
 use crate::prose::{self, damage, lowered, save};
-use crate::{Damage, Entry};
+use crate::{Attack, Damage, Entry};
 
 impl Entry {
     /// Rewrites the figures in the text to match the attack, save and spellcasting fields, and leaves its other words.
@@ -33,6 +33,18 @@ impl Entry {
         }
     }
 
+    /// The rest of an attack whose bonus could not be read, as it would be with this one.
+    pub fn attack_with(&self, bonus: i32) -> Option<Attack> {
+        Self { text: self.text_with(bonus)?, ..Self::default() }.told().attack
+    }
+
+    /// The text with a bonus in place of whatever stands where one should.
+    fn text_with(&self, bonus: i32) -> Option<String> {
+        let lower = lowered(&self.text);
+        let place = pattern!(r"\battack(?: roll)? ?:([^,.:\n]*?)(?: to hit\b|,)").captures(&lower)?.get(1)?;
+        Some(format!("{} {bonus:+}{}", &self.text[..place.start()], &self.text[place.end()..]))
+    }
+
     /// What the text alone says.
     fn told(&self) -> Self {
         let mut told = Self { text: self.text.clone(), ..Self::default() };
@@ -42,6 +54,9 @@ impl Entry {
 
     fn restate_attack(&mut self) {
         let Some(attack) = &self.attack else { return };
+        if let Some(mended) = self.text_with(attack.bonus).filter(|_| self.told().attack.is_none()) {
+            self.text = mended;
+        }
         let (Some(told), Some(bonus)) = (self.told().attack, attack::first_bonus(&lowered(&self.text))) else {
             self.text = format!("{}\n{}", wording::attack(attack), self.text);
             return;

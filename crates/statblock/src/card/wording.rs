@@ -1,15 +1,21 @@
 //! Buckler's own words for an entry's figures. The built-in monsters have no others.
 
+use buckler_dice::Expr;
 use buckler_rules::d20::{Conditions, DamageType};
 
 use crate::words::ordinal;
-use crate::{Attack, Damage, Entry, KnownSpell, Monster, Routine, Save, Spellcasting};
+use crate::{Attack, Damage, Entry, KnownSpell, Monster, Routine, Save, Spellcasting, Until};
+
+/// `9 (1d12 + 3)`.
+fn amount(dice: &Expr) -> String {
+    let spaced = dice.to_string().replace('+', " + ").replace('-', " - ");
+    if dice.has_dice() { format!("{} ({spaced})", dice.average().max(0)) } else { spaced }
+}
 
 /// `9 (1d12 + 3) slashing damage plus 3 (1d6) fire damage`.
 pub(crate) fn damage(parts: &[Damage]) -> String {
     let part = |part: &Damage| {
-        let dice = part.dice.to_string().replace('+', " + ").replace('-', " - ");
-        let amount = if part.dice.has_dice() { format!("{} ({dice})", part.dice.average().max(0)) } else { dice };
+        let amount = amount(&part.dice);
         if part.kind == DamageType::Untyped {
             format!("{amount} damage")
         } else {
@@ -54,7 +60,7 @@ pub(super) fn hit(attack: &Attack) -> String {
         .escape_dc
         .filter(|_| !attack.conditions.is_empty())
         .map_or(String::new(), |dc| format!(" (escape DC {dc})"));
-    let effect = outcome(dealt, attack.conditions) + &escape;
+    let effect = outcome(dealt, attack.conditions, attack.until) + &escape;
     let critical = attack.crit_on.map_or(String::new(), |face| format!(" It scores a critical hit on {face}-20."));
     if effect.is_empty() { critical } else { format!(" Hit: {effect}.{critical}") }
 }
@@ -63,19 +69,20 @@ pub(crate) fn attack(attack: &Attack) -> String {
     aim(attack) + &hit(attack)
 }
 
-fn outcome(damage: String, conditions: Conditions) -> String {
+fn outcome(damage: String, conditions: Conditions, until: Option<Until>) -> String {
+    let until = until.map_or(String::new(), |until| format!(" {until}"));
     let names: Vec<_> = conditions.iter().map(|condition| condition.name()).collect();
     match (damage.is_empty(), names.join(" and ")) {
         (_, names) if names.is_empty() => damage,
-        (true, names) => format!("the target is {names}"),
-        (false, names) => format!("{damage}, and the target is {names}"),
+        (true, names) => format!("the target is {names}{until}"),
+        (false, names) => format!("{damage}, and the target is {names}{until}"),
     }
 }
 
 pub(crate) fn save(save: &Save) -> String {
     let area = save.area.map_or(String::new(), |area| format!(", {area}"));
     let mut text = format!("{} save, DC {}{area}.", save.ability.title(), save.dc);
-    let failure = outcome(damage(&save.damage), save.conditions);
+    let failure = outcome(damage(&save.damage), save.conditions, save.until);
     if !failure.is_empty() {
         text += &format!(" Failure: {failure}.");
     }
@@ -138,6 +145,7 @@ pub(super) fn effects(entry: &Entry, monster: &Monster) -> Vec<String> {
     let options: Vec<_> = options.map(|option| option.name.as_str()).collect();
     let sentences = [
         entry.save.as_ref().map(save),
+        entry.healing.as_ref().map(|dice| format!("The target regains {} hit points.", amount(dice))),
         (!entry.routines.is_empty()).then(|| routines(&entry.routines)),
         (!options.is_empty()).then(|| format!("Either {}.", options.join(" or "))),
         entry.ac_bonus.map(|bonus| format!("{bonus:+} AC against one attack.")),

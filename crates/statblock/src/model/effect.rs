@@ -90,6 +90,9 @@ pub struct Attack {
     /// Conditions that a hit imposes with no save. The text may limit them, by the target's size for one.
     #[serde(skip_serializing_if = "is_default")]
     pub conditions: Conditions,
+    /// When those conditions end, if the text says.
+    #[serde(skip_serializing_if = "is_default")]
+    pub until: Option<Until>,
     /// The DC to escape its grapple.
     #[serde(skip_serializing_if = "is_default")]
     pub escape_dc: Option<i32>,
@@ -112,6 +115,9 @@ pub struct Save {
     /// The conditions imposed on a failure.
     #[serde(default, skip_serializing_if = "is_default")]
     pub conditions: Conditions,
+    /// When those conditions end, if the text says.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub until: Option<Until>,
     /// The target repeats the save on each of its turns.
     #[serde(default, skip_serializing_if = "is_default")]
     pub repeats: bool,
@@ -123,7 +129,47 @@ pub struct Save {
 impl Save {
     /// A save with no effect yet.
     pub fn new(ability: Ability, dc: i32) -> Self {
-        Self { ability, dc, damage: Vec::new(), half: false, conditions: Conditions::EMPTY, repeats: false, area: None }
+        let conditions = Conditions::EMPTY;
+        Self { ability, dc, damage: Vec::new(), half: false, conditions, until: None, repeats: false, area: None }
+    }
+}
+
+/// When a condition ends. The user is whoever imposed it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Until {
+    /// As the target's next turn starts.
+    TargetTurnStarts,
+    /// As the target's next turn ends. A turn that has begun is not the next.
+    TargetTurnEnds,
+    /// As the user's next turn starts.
+    UserTurnStarts,
+    /// As the user's next turn ends. A turn that has begun is not the next.
+    UserTurnEnds,
+    /// As the target's turn ends, even one that has begun.
+    ThisTurnEnds,
+    /// When the target takes damage.
+    Damaged,
+    /// After this many rounds, ten to the minute.
+    Rounds(u32),
+}
+
+impl std::fmt::Display for Until {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match *self {
+            Self::TargetTurnStarts => f.write_str("until the start of its next turn"),
+            Self::TargetTurnEnds => f.write_str("until the end of its next turn"),
+            Self::UserTurnStarts => f.write_str("until the start of the attacker's next turn"),
+            Self::UserTurnEnds => f.write_str("until the end of the attacker's next turn"),
+            Self::ThisTurnEnds => f.write_str("until the end of its turn"),
+            Self::Damaged => f.write_str("until it takes damage"),
+            Self::Rounds(rounds) => {
+                let whole = [(600, "hour"), (10, "minute")].into_iter().find(|(each, _)| rounds % each == 0);
+                let (each, unit) = whole.unwrap_or((1, "round"));
+                write!(f, "for {} {unit}{}", rounds / each, if rounds == each { "" } else { "s" })
+            }
+        }
     }
 }
 

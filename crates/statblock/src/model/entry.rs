@@ -1,5 +1,6 @@
 //! The named paragraphs of a stat block: traits, actions, reactions.
 
+use buckler_dice::Expr;
 use buckler_rules::d20::{Ability, Edge};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -33,6 +34,9 @@ pub struct Entry {
     /// The save that it forces: on a hit if there is an `attack`, or else by itself.
     #[serde(skip_serializing_if = "is_default")]
     pub save: Option<Save>,
+    /// The hit points that its target regains.
+    #[serde(skip_serializing_if = "is_default")]
+    pub healing: Option<Expr>,
     /// The other actions that it takes, for Multiattack and the like. The monster picks one routine.
     #[serde(skip_serializing_if = "is_default")]
     pub routines: Vec<Routine>,

@@ -8,11 +8,11 @@ mod hero;
 mod monster;
 mod spell;
 
-pub use effect::{Alternative, Area, Attack, Damage, Range, Save, Shape};
+pub use effect::{Alternative, Area, Attack, Damage, Range, Save, Shape, Until};
 pub use entry::{D20Test, Entry, KnownSpell, Routine, Section, Spellcasting, Step, Usage};
 pub use hero::{Hero, Term};
 pub use monster::{Challenge, Doubt, Monster, PerAbility, Unread};
-pub use spell::{CastingTime, Spell, SpellAttack, SpellEffect};
+pub use spell::{CastingTime, Delivery, Spell, SpellAttack, SpellEffect};
 
 /// Keeps stored JSON short: a field at its default is left out.
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {

@@ -5,7 +5,7 @@ use buckler_rules::d20::{Ability, Conditions};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Area, Damage, is_default};
+use super::{Area, Damage, Until, is_default};
 
 /// A spell that attacks, forces a save, deals damage or heals.
 ///
@@ -34,6 +34,10 @@ pub struct Spell {
     pub half: bool,
     /// The conditions that it imposes when it lands.
     pub conditions: Conditions,
+    /// When those conditions end, if that is before the spell does.
+    pub until: Option<Until>,
+    /// How its damage reaches anyone.
+    pub delivery: Delivery,
     /// A target repeats the save on each of its turns.
     pub repeats: bool,
     /// Its area.
@@ -80,6 +84,24 @@ impl Default for SpellEffect {
     fn default() -> Self {
         Self::NOTHING
     }
+}
+
+/// How a spell's damage reaches anyone.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Delivery {
+    /// As it is cast, by its attack or its save if it has one.
+    #[default]
+    AtOnce,
+    /// As it is cast, and in full: the save is against something else.
+    DespiteSave,
+    /// Added to each of the caster's hits while it lasts.
+    OnHits,
+    /// Added to each of the caster's hits with a weapon while it lasts.
+    OnWeaponHits,
+    /// It hangs on something that the figures do not hold, so the GM must play it.
+    ByHand,
 }
 
 /// What casting a spell takes.

@@ -172,7 +172,8 @@ pub(super) fn read(text: &str, lower: &str, bonus: &Bonus, save_at: Option<usize
         }
         _ => {}
     }
-    attack.conditions = conditions::of_hit(&lower[hit..limit], limit < lower.len());
+    let imposed = conditions::of_hit(&lower[hit..limit], limit < lower.len());
+    (attack.conditions, attack.until) = (imposed.conditions, imposed.until);
     attack.escape_dc = figure(pattern!(r"escape (?:dc ?)?(\d+)"), &lower[hit..]);
     attack.crit_on = crit_range(&lower[from..]);
     attack.magical = attack.spell || pattern!(r"\) magical <type>").is_match(&lower[hit..limit]);

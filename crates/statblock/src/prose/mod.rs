@@ -36,8 +36,11 @@ pub(crate) fn read(entry: &mut Entry) -> Vec<Doubt> {
         return doubts;
     }
 
-    let (text, lower) = (&entry.text, &lowered(&entry.text));
-    entry.spellcasting = spells::read(text, lower);
+    let (text, whole) = (&entry.text, lowered(&entry.text));
+    entry.spellcasting = spells::read(text, &whole);
+    let aside = save::clauses(&whole).next().and_then(|clause| save::set_aside(&whole, &clause));
+    doubts.extend(aside.map(|_| Doubt::FurtherSave));
+    let lower = &whole[..aside.unwrap_or(whole.len())];
     let bonus = attack::first_bonus(lower).filter(|_| !entry.is_multiattack() || attack::is_announced(lower));
     let clause =
         save::clauses(lower).find(|clause| bonus.as_ref().is_none_or(|bonus| clause.span.start >= bonus.span.end));
@@ -68,10 +71,12 @@ pub(crate) fn read(entry: &mut Entry) -> Vec<Doubt> {
     // "Knocked prone (DC 12 Str save negates)" names its condition before the save.
     if let (Some(attack), Some(save)) = (&mut entry.attack, &entry.save) {
         attack.conditions = save.conditions.iter().fold(attack.conditions, |left, saved| left.without(saved));
+        attack.until = attack.until.filter(|_| !attack.conditions.is_empty());
     }
     if entry.attack.is_none() && entry.save.is_none() {
         entry.edges = traits::edges(lower);
         entry.ac_bonus = traits::ac_bonus(lower);
+        entry.healing = traits::healing(lower).filter(|_| entry.section != Section::Trait);
         entry.regeneration = traits::regeneration(lower);
     } else if lower.contains("(with advantage") {
         entry.edges = vec![(D20Test::Attack, Edge::Advantage)];

@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use buckler_rules::d20::Ability;
 
-use super::{conditions, damage};
+use super::conditions::{self, Imposed};
+use super::damage;
 use crate::words::{figure, sentence_end, sentence_start};
-use crate::{Area, Doubt, Save, Shape};
+use crate::{Area, Doubt, Save, Shape, Until};
 
 /// The words that give a save's ability and DC.
 #[derive(Clone, Debug)]
@@ -51,6 +52,20 @@ pub(super) fn is_announced(lower: &str) -> bool {
     .is_match(lower)
 }
 
+/// Where the words about a save start, if no target makes it now: it is the monster's own, or comes after a rest.
+pub(super) fn set_aside(lower: &str, clause: &Clause) -> Option<usize> {
+    let own = sentence_start(lower, clause.span.start);
+    let hurt = pattern!(r"^\s*if ([a-z' -]+?) takes \d+ (?:or more )?damage\b.* must\b")
+        .captures(&lower[own..clause.span.start]);
+    if hurt.is_some_and(|hurt| !pattern!(r"\b(?:target|creature|victim)\b").is_match(&hurt[1])) {
+        return Some(own);
+    }
+    let before = lower[..own].trim_end().trim_end_matches('.');
+    let start = if before.ends_with("following effect") { sentence_start(lower, before.len()) } else { own };
+    let later = pattern!(r"\bfinishes a (?:long|short) rest\b|^\s*(?:for )?every \d+ (?:hours|days)\b");
+    later.is_match(&lower[start..clause.span.start]).then_some(start)
+}
+
 /// Reads the save of `clause`. One that follows a hit has no area, and no damage before it.
 pub(super) fn read(text: &str, lower: &str, clause: &Clause, after_hit: bool, doubts: &mut Vec<Doubt>) -> Save {
     let mut save = Save::new(clause.ability, clause.dc);
@@ -64,7 +79,13 @@ pub(super) fn read(text: &str, lower: &str, clause: &Clause, after_hit: bool, do
     let lower = &lower[..limit];
     let (own_start, own_end) = (sentence_start(lower, clause.span.start), sentence_end(lower, from));
 
-    let failure = failure(lower, from);
+    let mut failure = failure(lower, from);
+    // What befalls only those with few hit points is left to the GM, and what befalls the rest is read.
+    let first_end = sentence_end(lower, failure);
+    if pattern!(r"^if [a-z ]+ has \d+ hit points or (?:fewer|less)").is_match(&lower[failure..first_end]) {
+        doubts.push(Doubt::Partly);
+        failure = lower[failure..].find("otherwise").map_or(limit, |at| failure + at);
+    }
     let in_failure = damage::first(lower, failure..sentence_end(lower, failure));
     let ahead = || damage::first(lower, own_start..clause.span.start).filter(|_| !after_hit);
     if let Some(first) = in_failure.or_else(ahead).filter(|first| !damage::is_ongoing(&lower[first.span.end..])) {
@@ -81,14 +102,24 @@ pub(super) fn read(text: &str, lower: &str, clause: &Clause, after_hit: bool, do
     save.half = halves && !save.damage.is_empty();
 
     let success = pattern!(r"\bsuccess ?:|\bon a success|\bsecond failure|\bfailure by").find(&lower[failure..]);
-    save.conditions =
+    let mut imposed =
         conditions::of_failure(&lower[failure..success.map_or(limit, |success| failure + success.start())]);
-    if save.conditions.is_empty()
+    if imposed.conditions.is_empty()
         && pattern!(r"^[^.]{0,12}\b(?:negates|to avoid|to resist|ends)").is_match(&lower[from..])
     {
-        save.conditions = conditions::named(&lower[own_start..own_end]);
+        let sentence = &lower[own_start..own_end];
+        imposed = Imposed::new(conditions::named(sentence), sentence);
     }
     save.repeats = crate::words::sentences(&lower[from..]).any(repeats);
+    save.conditions = imposed.conditions;
+    save.until = match imposed.until {
+        // A turn's end is then only when the save comes again.
+        Some(Until::TargetTurnEnds) if save.repeats => None,
+        None if save.repeats && lower[from..].contains("after 1 minute, it succeeds") => Some(Until::Rounds(10)),
+        None => conditions::stated_length(&lower[from..]),
+        until => until,
+    }
+    .filter(|_| !save.conditions.is_empty());
     save.area = if after_hit { None } else { area(&lower[..own_end]) };
     save
 }

@@ -1,5 +1,6 @@
 //! Traits that change a roll or a figure, known by their wording or their usual name.
 
+use buckler_dice::Expr;
 use buckler_rules::d20::{Edge, Feature};
 
 use crate::words::{figure, sentences};
@@ -64,6 +65,16 @@ pub(super) fn ac_bonus(lower: &str) -> Option<i32> {
 /// The hit points that come back each turn.
 pub(super) fn regeneration(lower: &str) -> Option<u32> {
     figure(pattern!(r"\bregains (\d+) (?:\([^)]*\) )?(?:hit points|hp) at the (?:start|beginning) of"), lower)
+}
+
+/// The hit points that an action gives back to its target.
+pub(super) fn healing(lower: &str) -> Option<Expr> {
+    figure(
+        pattern!(
+            r"\b(?:target|creature|ally) (?:magically )?regains (?:\d+ \((\d+d\d+[-+ 0-9]*)\)|(\d+(?:d\d+[-+ 0-9]*?)?)) (?:hit points|hp)"
+        ),
+        lower,
+    )
 }
 
 /// Whether a trait makes the monster's weapons magical.
