@@ -48,6 +48,15 @@ test("a pasted block is corrected, saved, and added to the table that the GM cam
   assert.equal((await later.who("Fen Hound")).hp, 30);
 });
 
+test("an attack outside every block is reported, and a garbled bonus keeps its damage", async (t) => {
+  const gm = await (await startNight(t)).host("/bestiary/import");
+  const trap = "Scythe Trap. Melee Weapon Attack: +6 to hit, reach 5 ft. Hit: 7 (2d6) slashing damage.";
+  await gm.fill("Paste stat blocks", `${trap}\n\n${HOUND.replace("+5 to hit", "+? to hit")}`);
+  await gm.sees("this attack is in no stat block");
+  await gm.sees("1 monster has something marked to check");
+  assert.match(await group(gm, "Bite").getByLabel("Damage", { exact: true }).inputValue(), /piercing/);
+});
+
 test("the list follows the search, and a misspelt name suggests the nearest", async (t) => {
   const gm = await (await startNight(t)).host("/bestiary");
   await gm.fill("Search", "undead cr 1");

@@ -16,7 +16,7 @@ use super::{Failure, Globals, examples, input};
     "buckler convert orc",
     "buckler convert bestiary.md --format markdown > converted.md",
     "buckler convert vault/ ghoul --format html > cards.html",
-    "pdftotext book.pdf - | buckler convert - --json",
+    "pdftotext -layout book.pdf - | buckler convert - --json",
 ]))]
 pub struct Args {
     /// A file, a folder, - for standard input, or a name in the bestiary

@@ -164,8 +164,8 @@ impl<T: 'static> Fields<T> {
     fn entry(&mut self, entry: &Entry, doubts: &[Doubt], own: impl Fn(&mut T) -> &mut Entry + Copy + 'static) {
         self.group.clone_from(&entry.name);
         if entry.attack.is_some() || doubts.contains(&Doubt::Attack) {
-            let (bonus, parts) =
-                entry.attack.as_ref().map_or((None, &[][..]), |attack| (Some(attack.bonus), &attack.damage));
+            let bonus = entry.attack.as_ref().map(|attack| attack.bonus);
+            let parts = &attack(&mut entry.clone()).damage.clone();
             self.number("Attack bonus", bonus, BONUS, move |block, bonus| attack(own(block)).bonus = bonus);
             self.damage("Damage", parts, move |block, parts| attack(own(block)).damage = parts);
         }
@@ -215,6 +215,7 @@ impl<T: 'static> Fields<T> {
 
 fn attack(entry: &mut Entry) -> &mut Attack {
     let is_ranged = entry.text.to_lowercase().starts_with("ranged");
+    entry.attack = entry.attack.take().or_else(|| entry.attack_with(0));
     entry.attack.get_or_insert_with(|| {
         let mut attack = Attack::default();
         (attack.melee, attack.ranged) = (!is_ranged, is_ranged);
@@ -373,6 +374,16 @@ mod tests {
             "Melee Weapon Attack: +6 to hit, reach 5 ft. Hit: 5 (1d6 + 2) piercing damage plus 2 (1d4) poison damage, and it itches."
         );
         assert_eq!(imp.unread, []);
+    }
+
+    #[test]
+    fn an_attack_whose_bonus_was_garbled_keeps_its_damage() {
+        let hook = "Hook. Melee Weapon Attack: +S to hit, reach 10 ft., one target. Hit: 10 (2d6 + 3) slashing damage.";
+        let imp = corrected(hook, &[("Attack bonus", "5")]);
+        assert!(imp.original.figures().iter().any(|figure| figure.text == "2d6+3 slashing"));
+        let (entry, attack) = imp.block.attacks().next().unwrap();
+        assert_eq!((attack.bonus, attack.reach, attack.damage.len()), (5, Some(10), 1));
+        assert_eq!(entry.text, hook["Hook. ".len()..].replace("+S", "+5"));
     }
 
     #[test]

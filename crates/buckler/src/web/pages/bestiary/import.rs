@@ -6,7 +6,7 @@
 use std::collections::HashMap;
 
 use axum::extract::State;
-use buckler_statblock::{Hero, Monster, Term};
+use buckler_statblock::{Error, Hero, Monster, Term};
 use maud::{Markup, html};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -59,8 +59,9 @@ impl Batch {
         {
             match buckler_statblock::read(bytes) {
                 Ok(import) => {
-                    let fatal = import.problems.iter().filter(|problem| problem.is_fatal());
-                    batch.problems.extend(fatal.map(|problem| format!("{source}, line {}: {problem}.", problem.line)));
+                    // A stand-in is marked on its monster's card.
+                    let told = import.problems.iter().filter(|problem| !matches!(problem.error, Error::Incomplete(_)));
+                    batch.problems.extend(told.map(|problem| format!("{source}, line {}: {problem}.", problem.line)));
                     batch.monsters.extend(import.monsters.into_iter().map(|monster| corrected(monster, desk)));
                     batch.heroes.extend(import.heroes.into_iter().map(|hero| corrected(hero, desk)));
                 }
@@ -193,7 +194,7 @@ fn saving(app: &App, errand: &Errand, desk: &Desk, batch: &Batch) -> Result<Mark
         div #saving .card.row.wrap {
             p.grow data-announce {
                 b { (counted(batch.monsters.len(), "monster")) " read." }
-                @if to_check > 0 { span.gold { " Check what is marked in " (to_check) "." } } @else { " Nothing is marked to check." }
+                @if to_check > 0 { span.gold { " " (counted(to_check, "monster")) @if to_check == 1 { " has" } @else { " have" } " something marked to check." } } @else { " Nothing is marked to check." }
                 @if replaced > 0 { span.dim { " Saving replaces " (replaced) " of the same name in your library." } }
             }
             button.primary data-post-draft=(errand.link("/bestiary/import/save", errand.asked.monster.as_ref())) disabled[kept.is_empty()] {
