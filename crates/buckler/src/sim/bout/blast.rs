@@ -78,18 +78,20 @@ impl<'p, W: Witness<'p>> Bout<'p, W> {
     /// Every save, then the damage, then what comes of it for each target.
     pub(super) fn catch(&mut self, by: usize, it: &'p Move, caught: &mut [Caught]) {
         let action = &it.action;
-        let (mut conditions, mut repeat, mut half) = (action.conditions, None, false);
+        let (mut conditions, mut until, mut repeat) = (action.conditions, action.until, None);
         if let Some(effect) = &action.save {
             let save = Repeat { ability: effect.ability, dc: effect.dc.unwrap_or(0), magical: action.is_magical() };
-            (conditions, repeat, half) = (effect.conditions, effect.repeats.then_some(save), effect.half);
+            (conditions, until, repeat) = (effect.conditions, effect.until, effect.repeats.then_some(save));
             let dire = !conditions.is_empty() || !it.costs.is_empty() || action.slot.is_some();
-            let purpose = Purpose::Blast { deals_damage: it.blast.is_some(), dire };
+            let purpose = Purpose::Blast { deals_damage: effect.decides_damage(), dire };
             for target in &mut *caught {
                 let demand = Demand { by: Some(by), against: &action.name, save, purpose };
                 (target.outcome, target.evasion) = self.save(target.who, demand);
             }
         }
-        let portion = |target: &Caught| target.outcome.portion(half, target.evasion);
+        let portion = |target: &Caught| {
+            action.save.as_ref().map_or(Portion::Whole, |save| save.portion(target.outcome, target.evasion))
+        };
         let dice = it.blast.as_ref().filter(|_| caught.iter().any(|target| portion(target) != Portion::Nothing));
         let rolled = dice.map(|[dice, more]| {
             let damage = self.cup.add(Damage::NONE, dice);
@@ -106,7 +108,7 @@ impl<'p, W: Witness<'p>> Bout<'p, W> {
                 self.deal(by, target.who, damage.portion(portion(target)), action.source(), critical);
             }
             if target.outcome.lands() && !conditions.is_empty() && self.life(target.who) != Life::Dead {
-                self.impose(by, target.who, it, conditions, repeat);
+                self.impose(by, target.who, it, conditions, until, repeat);
             }
         }
     }

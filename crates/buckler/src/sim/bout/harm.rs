@@ -63,7 +63,11 @@ impl<'p, W: Witness<'p>> Bout<'p, W> {
         {
             self.end_concentration(who);
         }
-        self.lift(true, |mark| mark.bearer == who && mark.ends_on_damage());
+        self.wake(who);
+    }
+
+    fn wake(&mut self, who: usize) {
+        self.lift(false, |mark| mark.bearer == who && mark.ends_on_damage());
     }
 
     #[inline]
@@ -91,6 +95,7 @@ impl<'p, W: Witness<'p>> Bout<'p, W> {
         self.note(Note::Falls { who, now: self.field.standings[who].vitals });
         self.refresh(who);
         if !self.field.marks.is_empty() {
+            self.wake(who);
             self.lose_hold(who);
             if self.life(who) == Life::Dead {
                 self.field.marks.retain(|mark| mark.bearer != who);

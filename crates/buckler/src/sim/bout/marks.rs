@@ -1,6 +1,7 @@
 //! Conditions, buffs and spells that lie on someone for a while.
 
 use buckler_rules::d20::{Condition, Conditions, Life};
+use buckler_statblock::Until;
 
 use super::{
     Bout, Note, Witness,
@@ -8,7 +9,7 @@ use super::{
 };
 use crate::{
     sim::plan::{Move, Plan},
-    table::fifth::{Buff, Effect, Moment, Repeat, Timer},
+    table::fifth::{Buff, Effect, Moment, Repeat, Timer, ends_on_damage},
 };
 
 /// The table's [`Effect`], with places for ids, so that it can be copied.
@@ -26,6 +27,7 @@ pub struct Mark<'p> {
     held: bool,
     /// This concentration ends once no one bears its spell.
     lapses: bool,
+    fragile: bool,
     repeat: Option<Repeat>,
     /// The move that goes on from this casting.
     sustains: Option<&'p Move>,
@@ -42,7 +44,7 @@ impl<'p> Mark<'p> {
         let timer = effect.timer.as_ref();
         let timer =
             timer.and_then(|timer| Some(Timer { of: plan.place_of(&timer.of)?, turns: timer.turns, at: timer.at }));
-        let Effect { conditions, melee_only, held, lapses, repeat, .. } = *effect;
+        let Effect { conditions, melee_only, held, lapses, fragile, repeat, .. } = *effect;
         let source = effect.source.as_ref().and_then(|id| plan.place_of(id));
         let buff = Some(&effect.buff).filter(|buff| **buff != Buff::default());
         Self {
@@ -56,10 +58,11 @@ impl<'p> Mark<'p> {
             source,
             held,
             lapses,
+            fragile,
             repeat,
             // The table does not keep the level that it was cast at, so the lowest stands in.
             sustains: plan.kit(bearer).moves.iter().find(|it| it.again && it.action.name == effect.name),
-            fades: source.is_some() && buff.is_none() && timer.is_none() && repeat.is_none() && !held,
+            fades: source.is_some() && buff.is_none() && timer.is_none() && repeat.is_none() && !held && !fragile,
         }
     }
 
@@ -74,8 +77,7 @@ impl<'p> Mark<'p> {
     }
 
     pub fn ends_on_damage(&self) -> bool {
-        let has = |condition| self.conditions.contains(condition);
-        has(Condition::Unconscious) || has(Condition::Charmed) && has(Condition::Incapacitated)
+        ends_on_damage(self.conditions, self.fragile)
     }
 
     fn is_concentration(&self) -> bool {
@@ -133,6 +135,7 @@ impl<'p, W: Witness<'p>> Bout<'p, W> {
         who: usize,
         it: &'p Move,
         conditions: Conditions,
+        until: Option<Until>,
         repeat: Option<Repeat>,
     ) {
         let (action, immunities) = (&it.action, self.plan.kit(who).sheet.condition_immunities);
@@ -141,13 +144,18 @@ impl<'p, W: Witness<'p>> Bout<'p, W> {
             return;
         }
         self.note(Note::Suffers { who, conditions });
-        let (timer, held) = (for_rounds(by, action.rounds), action.concentration);
-        let mark = Mark { bearer: who, timer, source: Some(by), held, repeat, ..Mark::default() };
+        let (timer, held) = (Timer::of_conditions(until, action.rounds, &by, &who), action.concentration);
+        let fragile = until == Some(Until::Damaged);
+        let mark = Mark { bearer: who, timer, source: Some(by), held, fragile, repeat, ..Mark::default() };
         if held || repeat.is_some() {
             return self.lay_on(Mark { name: &action.name, conditions, ..mark });
         }
         for one in conditions.iter() {
-            let fades = timer.is_none() && one != Condition::Prone;
+            let old = || self.field.marks.iter().find(|old| old.bearer == who && old.name == one.name());
+            if timer.is_some_and(|new| old().is_some_and(|old| new.is_sooner_than(old.timer.as_ref()))) {
+                continue;
+            }
+            let fades = timer.is_none() && !fragile && one != Condition::Prone;
             self.lay_on(Mark { name: one.name(), conditions: Conditions::EMPTY.with(one), fades, ..mark });
         }
     }

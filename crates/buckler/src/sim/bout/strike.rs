@@ -103,7 +103,7 @@ impl<'p, W: Witness<'p>> Bout<'p, W> {
             self.deal(by, at, damage, it.action.source(), critical);
         }
         if !it.action.conditions.is_empty() {
-            self.impose(by, at, it, it.action.conditions, None);
+            self.impose(by, at, it, it.action.conditions, it.action.until, None);
         }
         if it.action.save.is_some() && self.life(at) != Life::Dead {
             self.catch(by, it, &mut [Caught::new(at, 0)]);

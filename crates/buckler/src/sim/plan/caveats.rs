@@ -26,8 +26,11 @@ impl Plan {
             all.push(format!("Foes caught in an area, at most: {}.", areas.join(", ")));
         }
         let endless = |it: &Move| {
-            let ends = it.action.rounds.is_some() || it.action.save.as_ref().is_some_and(|save| save.repeats);
-            !ends && !it.conditions().without(Condition::Prone).is_empty()
+            let on_a_save =
+                it.action.save.iter().filter(|save| !save.repeats).map(|save| (save.conditions, save.until));
+            let mut imposed = on_a_save.chain([(it.action.conditions, it.action.until)]);
+            it.action.rounds.is_none()
+                && imposed.any(|(all, until)| until.is_none() && !all.without(Condition::Prone).is_empty())
         };
         let anyone = |has: fn(&Kit) -> bool| self.kits.iter().any(has);
         let in_play = [

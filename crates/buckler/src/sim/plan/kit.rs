@@ -33,7 +33,7 @@ const LASTING: [(&str, Takes); 14] = [
 ];
 
 /// Spells whose dice alone would misrepresent them.
-const MISLEADING: [&str; 5] = ["Control Water", "Earthquake", "Goodberry", "Power Word Kill", "Revivify"];
+const MISLEADING: [&str; 4] = ["Control Water", "Earthquake", "Goodberry", "Revivify"];
 
 /// The features that may answer an attack, in the order in which a hero tries them.
 pub const REACTIONS: [Feature; 7] = [
@@ -124,10 +124,8 @@ impl Kit {
     fn castings(&self, known: &KnownSpell, scene: &Scene) -> Vec<Action> {
         let cast = |slot| self.sheet.cast(scene.edition, &known.name, slot).ok();
         let playable = bestiary::spell(scene.edition, &known.name).is_ok_and(|spell| {
-            // Lasting damage that no roll delivers rides on something else, as Hunter's Mark does.
-            let rides = spell.rounds.is_some() && spell.attack.is_none() && spell.save.is_none();
             let smites = spell.name.ends_with(" Smite") || spell.name.ends_with(" Strike") && spell.area.is_none();
-            spell.casting_time != CastingTime::Longer && !rides && !smites && !MISLEADING.contains(&&*spell.name)
+            spell.casting_time != CastingTime::Longer && !smites && !MISLEADING.contains(&&*spell.name)
         });
         match cast(None).filter(|_| playable) {
             Some(Action { slot: Some(lowest), .. }) if !self.sheet.slots.is_empty() => {

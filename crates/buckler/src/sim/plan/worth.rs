@@ -66,7 +66,16 @@ fn worth(it: &Move, foe: &Kit, threat: f32) -> Worth {
         let roll = Save::new(foe.saves[save.ability as usize], save.dc.unwrap_or_default()).under(RuleSet::CLASSIC);
         let lands = share(&|face| roll.resolve(face, 0).outcome.lands());
         let lands = if situation.terms().advantage { lands * lands } else { lands };
-        (lands, if save.half { 0.5 + lands / 2.0 } else { lands })
+        (
+            lands,
+            if save.full {
+                1.0
+            } else if save.half {
+                0.5 + lands / 2.0
+            } else {
+                lands
+            },
+        )
     });
     let mean = |dice: &Option<[Handful; 2]>| dice.as_ref().map_or(0.0, |[dice, _]| mean(dice, it, foe));
     let extras: f32 = it.extras.iter().map(|extra| self::mean(&extra.dice[0][0], it, foe)).sum();

@@ -242,6 +242,17 @@ fn a_legendary_dragon_reaches_the_same_hp_at_the_table() {
     assert_saw(&seen, "Acid Breath, recharge, Frightful Presence, Tail, Legendary Resistance");
 }
 
+#[test]
+fn timed_conditions_end_as_they_do_at_the_table() {
+    let caster = "[[heroes]]\nname = 'Bard'\nac = 14\nhp = 60\nspell_dc = 15\nslots = [2, 2]\n\
+                  spells = ['Sleep', 'Heat Metal', 'Ray of Sickness', 'Hex']";
+    let text =
+        fight("edition = 2024\nsettings = { monster_damage = 'player' }", 1, caster, "ghoul, ghast, oni, wyvern");
+    let mut seen = BTreeSet::new();
+    (0..8).for_each(|seed| feed(Live::open(&text), seed, &mut seen));
+    assert_saw(&seen, "Claw, Sting, Ray of Sickness, Heat Metal, Sleep");
+}
+
 /// A table in its first round, with wounds, a spent slot, a blessing and a condition.
 fn in_play() -> Live {
     let mut live = Live::open(&fight("settings = { monster_damage = 'player' }", 1, "", "ogre, ogre, owlbear"));

@@ -130,6 +130,20 @@ fn legendary_resistance_turns_aside_as_many_spells_as_it_has_uses() {
 }
 
 #[test]
+fn a_condition_lasts_as_long_as_its_action_says() {
+    let blows = |until: Value| {
+        let gaze = json!({ "name": "Gaze", "per_day": 1, "save": { "ability": "wis", "dc": 99, "conditions": ["stunned"], "until": until } });
+        let monsters = [json!({ "name": "Eye", "hp": 999, "initiative": 50, "actions": [gaze] })];
+        let fight =
+            json!({ "heroes": [fighter("Ana", 9, 0, "1")], "monsters": monsters, "simulation": { "round_limit": 5 } });
+        told(fight).lines().filter(|line| line.contains("Ana") && line.contains("Attack")).count()
+    };
+    let ends =
+        [json!("target_turn_starts"), json!("target_turn_ends"), json!("user_turn_ends"), json!({ "rounds": 3 })];
+    assert_eq!(ends.map(blows), [5, 4, 4, 2]);
+}
+
+#[test]
 fn tuning_finds_the_last_count_under_the_limit() {
     let fight = setup(REFERENCE);
     let tuning = Tuning::search(&fight, "orc", 0.05, 1000, &Runner::new(1, 1)).unwrap();

@@ -74,8 +74,8 @@ impl Blast {
 
     /// A target's share of the dice, once its save is settled.
     pub fn portion(&self, caught: &Caught) -> Option<Portion> {
-        let half = self.action.save.as_ref().is_some_and(|save| save.half);
         let outcome = caught.outcome?;
-        Some(if self.dice().is_some() { outcome.portion(half, caught.evasion) } else { Portion::Nothing })
+        let share = self.action.save.as_ref().map_or(Portion::Whole, |save| save.portion(outcome, caught.evasion));
+        Some(if self.dice().is_some() { share } else { Portion::Nothing })
     }
 }

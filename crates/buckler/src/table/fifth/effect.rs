@@ -5,6 +5,7 @@ use buckler_rules::{
     Set,
     d20::{Ability, Affinity, Condition, Conditions, DamageType},
 };
+use buckler_statblock::Until;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -37,6 +38,9 @@ pub struct Effect {
     /// This concentration ends by itself once no one bears its spell.
     #[serde(skip_serializing_if = "is_default")]
     pub lapses: bool,
+    /// It ends when its bearer takes damage, whatever its conditions are.
+    #[serde(skip_serializing_if = "is_default")]
+    pub fragile: bool,
     /// The save that its bearer repeats at the end of each turn.
     #[serde(skip_serializing_if = "is_default")]
     pub repeat: Option<Repeat>,
@@ -51,6 +55,12 @@ impl Effect {
     pub fn guards_against(&self, ranged: bool) -> bool {
         self.buff.ac != 0 && !(ranged && self.melee_only)
     }
+}
+
+/// Whether damage ends an effect: it wakes the sleeping and the entranced.
+pub fn ends_on_damage(conditions: Conditions, fragile: bool) -> bool {
+    let has = |condition| conditions.contains(condition);
+    fragile || has(Condition::Unconscious) || has(Condition::Charmed) && has(Condition::Incapacitated)
 }
 
 /// It ends as the last of so many of someone's turns starts, or ends.
@@ -69,6 +79,27 @@ impl<Who: Clone> Timer<Who> {
 
     pub fn rounds(of: &Who, turns: u32) -> Self {
         Self { of: of.clone(), turns, at: Moment::Start }
+    }
+
+    /// The timer of conditions that last `until` something, or else for their action's `rounds`.
+    ///
+    /// Only a turn's start counts, so one that is under way is never "the next".
+    pub fn of_conditions(until: Option<Until>, rounds: Option<u32>, user: &Who, target: &Who) -> Option<Self> {
+        let (of, turns, at) = match until {
+            Some(Until::TargetTurnStarts) => (target, 1, Moment::Start),
+            Some(Until::TargetTurnEnds) => (target, 1, Moment::End),
+            Some(Until::ThisTurnEnds) => (target, 0, Moment::End),
+            Some(Until::UserTurnStarts) => (user, 1, Moment::Start),
+            Some(Until::UserTurnEnds) => (user, 1, Moment::End),
+            Some(Until::Rounds(rounds)) => (user, rounds, Moment::Start),
+            _ => (user, rounds?, Moment::Start),
+        };
+        Some(Self { of: of.clone(), turns, at })
+    }
+
+    /// Whether it would cut short a condition that is already there, with this timer or with none.
+    pub fn is_sooner_than(&self, old: Option<&Self>) -> bool {
+        old.is_none_or(|old| self.turns < old.turns)
     }
 
     /// One of their turns starts.
@@ -114,6 +145,9 @@ pub struct Buff {
     /// Its damage is added only to hits with a melee weapon.
     #[serde(skip_serializing_if = "is_default")]
     pub melee_weapon: bool,
+    /// Its damage is added only to hits with a weapon.
+    #[serde(skip_serializing_if = "is_default")]
+    pub weapon: bool,
     /// It ends when its bearer falls unconscious.
     #[serde(skip_serializing_if = "is_default")]
     pub while_conscious: bool,
@@ -179,7 +213,9 @@ impl Buff {
 
     /// What it adds to a hit with `action`.
     pub fn damage_on(&self, action: &Action) -> Option<&Expr> {
-        self.damage.as_ref().filter(|_| !(self.melee_weapon && (action.ranged || action.spell)))
+        self.damage
+            .as_ref()
+            .filter(|_| !(self.melee_weapon && (action.ranged || action.spell) || self.weapon && action.spell))
     }
 
     pub fn ends_with(&self, conditions: Conditions) -> bool {

@@ -27,7 +27,7 @@ use std::sync::Arc;
 
 pub use combatant::{Combatant, Side};
 pub use command::{AttackOrder, Circumstances, Command};
-pub use effect::{Buff, Effect, Moment, Repeat, Timer};
+pub use effect::{Buff, Effect, Moment, Repeat, Timer, ends_on_damage};
 pub use file::{File, open};
 pub use scene::{Prepared, Scene, Settings};
 use serde::{Deserialize, Serialize};

@@ -67,7 +67,16 @@ impl Play<'_, '_> {
         let action = Action {
             name: order.name.clone().unwrap_or_else(|| format!("{} effect", ability.title())),
             magical: order.magical.unwrap_or(order.caster.is_some()),
-            save: Some(SaveEffect { ability, dc, damage: order.damage.clone(), half, conditions, repeats }),
+            save: Some(SaveEffect {
+                ability,
+                dc,
+                damage: order.damage.clone(),
+                half,
+                full: false,
+                conditions,
+                until: None,
+                repeats,
+            }),
             concentration: concentration && order.caster.is_some(),
             rounds,
             slot,
@@ -194,6 +203,7 @@ impl Play<'_, '_> {
     ) -> Done {
         let targets = self.spread(&action, targets)?;
         self.announce(actor, &action, &targets, index);
+        actor.map_or(Ok(()), |actor| self.gain_buff(actor, &action))?;
         let action = Arc::new(action);
         let Some(attacker) = actor.filter(|_| action.bonus.is_some()) else {
             return self.start_blast(actor, action, &targets, circumstances);

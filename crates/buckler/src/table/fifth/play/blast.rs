@@ -54,7 +54,7 @@ impl Play<'_, '_> {
                 dc: save.dc.unwrap_or_default(),
                 magical: blast.action.is_magical(),
                 circumstances,
-                purpose: Purpose::Blast { blast: blast.id.clone(), place, deals_damage: save.damage.is_some() },
+                purpose: Purpose::Blast { blast: blast.id.clone(), place, deals_damage: save.decides_damage() },
             };
             self.open(
                 blast
@@ -238,9 +238,9 @@ impl Play<'_, '_> {
             Some(save) => {
                 let repeat =
                     Repeat { ability: save.ability, dc: save.dc.unwrap_or_default(), magical: action.is_magical() };
-                self.impose(target, caster, action, save.conditions, save.repeats.then_some(repeat))
+                self.impose(target, caster, action, save.conditions, save.until, save.repeats.then_some(repeat))
             }
-            None => self.impose(target, caster, action, action.conditions, None),
+            None => self.impose(target, caster, action, action.conditions, action.until, None),
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Laying conditions and buffs on, and lifting them.
 
 use buckler_rules::d20::{Condition, Conditions, Life};
+use buckler_statblock::Until;
 
 use super::{Done, Play, listed};
 use crate::table::{
@@ -148,6 +149,14 @@ impl Play<'_, '_> {
         )
     }
 
+    /// Gives someone the buff of the action that they take.
+    pub(super) fn gain_buff(&mut self, user: &CombatantId, action: &Action) -> Done {
+        let Some(buff) = action.buff.clone() else { return Ok(()) };
+        let (name, held) = (action.name.clone(), action.concentration);
+        let timer = action.rounds.map(|rounds| Timer::rounds(user, rounds));
+        self.lay_on(user, Effect { name, buff, timer, source: Some(user.clone()), held, ..Effect::default() })
+    }
+
     /// Lays on the conditions of an action that has hit or landed.
     pub(super) fn impose(
         &mut self,
@@ -155,6 +164,7 @@ impl Play<'_, '_> {
         source: Option<&CombatantId>,
         action: &Action,
         conditions: Conditions,
+        until: Option<Until>,
         repeat: Option<Repeat>,
     ) -> Done {
         let lapsed = action.concentration && source.is_some_and(|source| !self.concentrates_on(source, &action.name));
@@ -177,8 +187,10 @@ impl Play<'_, '_> {
         } else if repeat.is_none() && !action.only_lingers() || !immune.is_empty() {
             return Ok(());
         }
-        let timer = action.rounds.map(|rounds| Timer::rounds(source.unwrap_or(target), rounds));
-        let effect = Effect { timer, source: source.cloned(), held: action.concentration, repeat, ..Effect::default() };
+        let timer = Timer::of_conditions(until, action.rounds, source.unwrap_or(target), target);
+        let fragile = until == Some(Until::Damaged);
+        let effect =
+            Effect { timer, source: source.cloned(), held: action.concentration, fragile, repeat, ..Effect::default() };
         if action.concentration || repeat.is_some() || taken.is_empty() {
             return self.lay_on(
                 target,
@@ -187,6 +199,10 @@ impl Play<'_, '_> {
         }
         taken.into_iter().try_for_each(|condition| {
             let Effect { name, conditions, .. } = Effect::condition(condition);
+            let old = self.fight.who(target)?.effects.iter().find(|old| old.name == name);
+            if old.zip(effect.timer.as_ref()).is_some_and(|(old, new)| new.is_sooner_than(old.timer.as_ref())) {
+                return Ok(());
+            }
             self.lay_on(target, Effect { name, conditions, ..effect.clone() })
         })
     }
@@ -227,19 +243,15 @@ impl Play<'_, '_> {
     /// Lifts the effects that `ends` picks from everyone, and says so.
     pub(super) fn lift_from_all(&mut self, ends: &dyn Fn(&Effect) -> bool) -> Done {
         let bearers = self.fight.cast.iter().filter(|who| who.effects.iter().any(ends));
-        for id in bearers.map(|who| who.id.clone()).collect::<Vec<_>>() {
-            let mut names: Vec<_> = self
-                .fight
-                .who(&id)?
-                .effects
-                .iter()
-                .filter(|effect| ends(effect))
-                .map(|effect| effect.name.clone())
-                .collect();
-            names.dedup();
-            if self.lift(&id, ends)? {
-                self.tell(Line::plain(format!("{}: {} ends", self.fight.name(&id), listed(&names))), &[&id]);
-            }
+        bearers.map(|who| who.id.clone()).collect::<Vec<_>>().iter().try_for_each(|id| self.lift_and_tell(id, ends))
+    }
+
+    pub(super) fn lift_and_tell(&mut self, id: &CombatantId, ends: &dyn Fn(&Effect) -> bool) -> Done {
+        let ending = self.fight.who(id)?.effects.iter().filter(|effect| ends(effect));
+        let mut names: Vec<_> = ending.map(|effect| effect.name.clone()).collect();
+        names.dedup();
+        if self.lift(id, ends)? {
+            self.tell(Line::plain(format!("{}: {} ends", self.fight.name(id), listed(&names))), &[id]);
         }
         Ok(())
     }

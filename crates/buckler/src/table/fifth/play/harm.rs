@@ -11,6 +11,7 @@ use crate::table::{
     fifth::{
         Circumstances, Side,
         command::{Amount, Answer},
+        ends_on_damage,
         limits::{self, HP_LEFT},
         prompt::{Ask, D20, Purpose, Test, Throw},
         view::Sum,
@@ -115,8 +116,11 @@ impl Play<'_, '_> {
         self.tally_for(target, |hero| Tally::Taken(hero, amount));
         blow.by.into_iter().for_each(|by| self.tally_for(by, |hero| Tally::Dealt(hero, amount)));
         let undead = self.fight.sheet(target)?.features.contains(Feature::UndeadFortitude);
+        let wound = self.fight.who_mut(target)?.vitals.hurt(amount, blow.critical);
+        if matches!(wound, Wound::Hurt | Wound::Dropped) {
+            self.lift_and_tell(target, &|effect| ends_on_damage(effect.conditions, effect.fragile))?;
+        }
         let who = self.fight.who_mut(target)?;
-        let wound = who.vitals.hurt(amount, blow.critical);
         match (wound, undead_fortitude_dc(taken, blow.critical).filter(|_| undead && !who.vitals.heroic)) {
             (Wound::Killed, Some(dc)) => {
                 // It stands at 1 HP until the roll says otherwise.

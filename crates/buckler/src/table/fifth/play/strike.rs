@@ -124,7 +124,7 @@ impl Play<'_, '_> {
         if self.fight.who(target)?.is_dead() {
             return Ok(());
         }
-        self.impose(target, Some(attacker), action, action.conditions, None)?;
+        self.impose(target, Some(attacker), action, action.conditions, action.until, None)?;
         if action.save.is_none() {
             return Ok(());
         }

@@ -1,14 +1,17 @@
 //! One thing that a combatant can do: an attack, a breath, a spell.
 
 use buckler_dice::Expr;
-use buckler_rules::d20::{Ability, Conditions, DamageType, Source};
-use buckler_statblock::Area;
+use buckler_rules::d20::{Ability, Conditions, DamageType, Portion, SaveOutcome, Source};
+use buckler_statblock::{Area, Until};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::table::{
     Refusal,
-    fifth::limits::{self, BONUS, MOST_IN_A_LIST, STATIC_VALUE},
+    fifth::{
+        Buff,
+        limits::{self, BONUS, MOST_IN_A_LIST, STATIC_VALUE},
+    },
     is_default,
 };
 
@@ -44,6 +47,15 @@ pub struct Action {
     /// Imposed by a hit, with no save.
     #[serde(skip_serializing_if = "is_default")]
     pub conditions: Conditions,
+    /// When those conditions end, in place of `rounds`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub until: Option<Until>,
+    /// It leaves its name on its targets, for the GM to play.
+    #[serde(skip_serializing_if = "is_default")]
+    pub marks: bool,
+    /// What its user gains while it lasts.
+    #[serde(skip_serializing_if = "is_default")]
+    pub buff: Option<Buff>,
     #[serde(skip_serializing_if = "is_default")]
     pub save: Option<SaveEffect>,
     /// The HP that each target regains.
@@ -59,7 +71,7 @@ pub struct Action {
     pub area: Option<Area>,
     #[serde(skip_serializing_if = "is_default")]
     pub concentration: bool,
-    /// How long its conditions last.
+    /// How long it lasts, and its conditions if they have no `until`.
     #[serde(skip_serializing_if = "is_default")]
     pub rounds: Option<u32>,
     /// The level of the spell slot that it spends.
@@ -118,11 +130,30 @@ pub struct SaveEffect {
     /// A target that saves takes half the damage.
     #[serde(default, skip_serializing_if = "is_default")]
     pub half: bool,
+    /// A target that saves takes all of the damage.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub full: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub conditions: Conditions,
+    /// When those conditions end, in place of the action's `rounds`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub until: Option<Until>,
     /// The save is repeated at the end of each of the target's turns.
     #[serde(default, skip_serializing_if = "is_default")]
     pub repeats: bool,
+}
+
+impl SaveEffect {
+    /// A target's share of the damage.
+    #[inline]
+    pub fn portion(&self, outcome: SaveOutcome, evasion: bool) -> Portion {
+        if self.full { Portion::Whole } else { outcome.portion(self.half, evasion) }
+    }
+
+    /// Whether the roll decides any damage, so that Massive Damage bears on it.
+    pub fn decides_damage(&self) -> bool {
+        self.damage.is_some() && !self.full
+    }
 }
 
 impl Action {
@@ -147,6 +178,7 @@ impl Action {
             || self.damage.is_some()
             || self.heal.is_some()
             || !self.conditions.is_empty()
+            || self.marks
     }
 
     /// Whether all that it does is hold its targets, so that concentration on it ends when the last is free.
@@ -155,10 +187,11 @@ impl Action {
             && self.save.as_ref().is_some_and(|save| save.damage.is_none() && !save.conditions.is_empty())
     }
 
-    /// Whether it is a spell that lasts on its targets in a way that the table leaves to the GM, as Polymorph does.
+    /// Whether it lasts on its targets in a way that the table leaves to the GM, as Polymorph does.
     pub fn only_lingers(&self) -> bool {
         let is_bare = |save: &SaveEffect| save.damage.is_none() && save.conditions.is_empty();
-        self.spell && self.rounds.is_some() && self.damage.is_none() && self.save.as_ref().is_some_and(is_bare)
+        self.marks
+            || self.spell && self.rounds.is_some() && self.damage.is_none() && self.save.as_ref().is_some_and(is_bare)
     }
 
     /// `extra` damage on one of its hits: of the same type, unless it has its own.
@@ -180,6 +213,12 @@ impl Action {
         limits::maybe("crit_on", self.crit_on, 2..=20)?;
         limits::maybe("rays", self.rays, 1..=50)?;
         limits::maybe("rounds", self.rounds, 1..=1_000_000)?;
+        for until in [self.until, self.save.as_ref().and_then(|save| save.until)] {
+            if let Some(Until::Rounds(rounds)) = until {
+                limits::within("rounds", rounds, 1..=1_000_000)?;
+            }
+        }
+        self.buff.iter().try_for_each(Buff::check)?;
         limits::maybe("slot", self.slot, 1..=9)?;
         limits::maybe("recharge", self.recharge, 1..=6)?;
         limits::maybe("dc", self.save.as_ref().and_then(|save| save.dc), STATIC_VALUE)?;

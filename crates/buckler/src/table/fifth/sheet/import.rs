@@ -130,9 +130,21 @@ fn action(entry: &Entry, edition: Edition) -> Action {
         spell: attack.spell,
         magical: attack.magical,
         conditions: attack.conditions,
+        until: attack.until,
+        heal: entry.healing.clone(),
+        targets: entry.healing.as_ref().map(|_| 1),
         save: entry.save.as_ref().map(|save| {
-            let block::Save { ability, dc, half, conditions, repeats, .. } = *save;
-            SaveEffect { ability, dc: Some(dc), damage: Damage::sum(&save.damage), half, conditions, repeats }
+            let block::Save { ability, dc, half, conditions, until, repeats, .. } = *save;
+            SaveEffect {
+                ability,
+                dc: Some(dc),
+                damage: Damage::sum(&save.damage),
+                half,
+                full: false,
+                conditions,
+                until,
+                repeats,
+            }
         }),
         area: entry.save.as_ref().and_then(|save| save.area),
         option_of: entry.option_of.clone(),

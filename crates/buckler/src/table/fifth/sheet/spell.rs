@@ -2,12 +2,16 @@
 
 use buckler_dice::Expr;
 use buckler_rules::d20::Edition;
-use buckler_statblock::{CastingTime, Damage, Spell, SpellAttack, bestiary};
+use buckler_statblock::{CastingTime, Damage, Delivery, Spell, SpellAttack, bestiary};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Action, SaveEffect, Sheet, Takes};
-use crate::table::{Refusal, fifth::limits::same_name, is_default};
+use crate::table::{
+    Refusal,
+    fifth::{Buff, limits::same_name},
+    is_default,
+};
 
 /// A spell on a sheet. It spends a slot, unless it is a cantrip, `at_will` or `per_day`.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -66,14 +70,21 @@ impl Sheet {
             ..Action::default()
         };
         action.damage = action.damage.as_ref().map(|damage| damage.plus(&action.typed_alike(&modifier)));
+        let Spell { half, conditions, until, repeats, delivery, .. } = *spell;
+        let (full, weapon) = (delivery == Delivery::DespiteSave, delivery == Delivery::OnWeaponHits);
+        // Damage that comes later is not dealt by the casting, here or in the simulator.
+        let later = action.damage.take_if(|_| delivery != Delivery::AtOnce && !full);
+        if weapon || delivery == Delivery::OnHits {
+            action.buff = Some(Buff { damage: later, weapon, ..Buff::default() });
+        }
+        action.marks = delivery != Delivery::AtOnce && (action.buff.is_none() || spell.range > 0);
         match spell.save {
             Some(ability) => {
                 let damage = action.damage.take_if(|_| spell.attack.is_none());
                 let dc = Some(self.spell_dc.ok_or_else(lacking)?);
-                let Spell { half, conditions, repeats, .. } = *spell;
-                action.save = Some(SaveEffect { ability, dc, damage, half, conditions, repeats });
+                action.save = Some(SaveEffect { ability, dc, damage, half, full, conditions, until, repeats });
             }
-            None => action.conditions = spell.conditions,
+            None => (action.conditions, action.until) = (conditions, until),
         }
         Ok(action)
     }

@@ -2,6 +2,7 @@
 
 use buckler_dice::Expr;
 use buckler_rules::d20::{Conditions, Edge};
+use buckler_statblock::Until;
 use maud::{Markup, html};
 
 use super::stage::{Actor, Stage};
@@ -47,6 +48,12 @@ pub fn counted(count: usize, noun: &str) -> String {
 
 pub fn conditions(conditions: Conditions) -> String {
     conditions.iter().map(|condition| condition.name()).collect::<Vec<_>>().join(", ")
+}
+
+/// `paralyzed for 1 minute`.
+fn lasting(imposed: Conditions, until: Option<Until>) -> Option<String> {
+    let until = until.map_or(String::new(), |until| format!(" {until}"));
+    (!imposed.is_empty()).then(|| conditions(imposed) + &until)
 }
 
 /// `19/28`, and any temporary HP.
@@ -102,21 +109,23 @@ pub fn sentence(stage: &Stage, actor: Actor, action: &Action) -> Markup {
         None => clauses.extend(damage.map(|damage| html! { (damage) })),
     }
     clauses.extend(action.rays.map(|rays| html! { (rays) " times" }));
-    clauses.extend((!action.conditions.is_empty()).then(|| html! { (conditions(action.conditions)) }));
+    clauses.extend(lasting(action.conditions, action.until).map(|imposed| html! { (imposed) }));
     clauses.extend(action.save.as_ref().map(|save| saving(save, actor.kit.sheet.spell_dc, amount)));
     clauses.extend(action.heal.as_ref().map(|heal| html! { "heals " (dice(heal)) }));
+    let gained = action.buff.as_ref().map(|buff| buff.summary());
+    clauses.extend(gained.or(action.marks.then(|| "the GM plays its effect".into())).map(|words| html! { (words) }));
     clauses.extend(action.area.map(|area| html! { (area) }));
     clauses.extend(action.concentration.then(|| html! { "concentration" }));
     html! { @for (place, clause) in clauses.iter().enumerate() { @if place > 0 { " · " } (clause) } }
 }
 
 fn saving(save: &SaveEffect, spell_dc: Option<i32>, amount: fn(&Expr) -> String) -> Markup {
-    let imposed = (!save.conditions.is_empty()).then(|| conditions(save.conditions));
+    let imposed = lasting(save.conditions, save.until);
     let failure: Vec<_> = save.damage.iter().map(amount).chain(imposed).collect();
     html! {
         b.gold { @if let Some(dc) = save.dc.or(spell_dc) { "DC " (dc) " " } (save.ability.short()) } " save"
         @if !failure.is_empty() { " or " (failure.join(" and ")) }
-        @if save.half { ", half on a save" }
+        @if save.full { ", the same damage on a save" } @else if save.half { ", half on a save" }
     }
 }
 

@@ -1,7 +1,7 @@
 //! A sheet's attacks, other actions, riders and spells. Each list is sent whole, with one entry changed.
 
 use buckler_rules::d20::Ability;
-use buckler_statblock::bestiary;
+use buckler_statblock::{Until, bestiary};
 use maud::{Markup, html};
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -11,6 +11,15 @@ use super::super::stage::{Actor, Stage};
 use super::super::words;
 use super::edit;
 use crate::table::fifth::{Action, Rider, Takes};
+
+const ENDS: [Until; 6] = [
+    Until::TargetTurnStarts,
+    Until::TargetTurnEnds,
+    Until::UserTurnStarts,
+    Until::UserTurnEnds,
+    Until::ThisTurnEnds,
+    Until::Damaged,
+];
 
 /// Which fields an action's form has.
 #[derive(Clone, Copy)]
@@ -54,6 +63,11 @@ fn without<T: Serialize>(actor: Actor, key: &str, list: &[T], place: usize) -> V
     edit(actor, json!({ key: kept }))
 }
 
+/// A choice as a command spells it.
+fn word(choice: impl Serialize) -> String {
+    json!(choice).as_str().unwrap_or_default().to_owned()
+}
+
 fn form(actor: Actor, key: &str, list: &[Action], place: usize, shape: Shape) -> Markup {
     let blank = Action::default();
     let (action, name) = (list.get(place).unwrap_or(&blank), |field: &str| format!("changes.{key}.{place}.{field}"));
@@ -64,7 +78,6 @@ fn form(actor: Actor, key: &str, list: &[Action], place: usize, shape: Shape) ->
         (Takes::Reaction, "A reaction"),
         (Takes::Nothing, "Nothing"),
     ];
-    let word = |takes: Takes| json!(takes).as_str().unwrap_or_default().to_owned();
     html! {
         form.fields.card data-command=(edit(actor, json!({ key: list }))) data-stay {
             (text("Name", name("name")).value(&action.name).required())
@@ -86,7 +99,11 @@ fn form(actor: Actor, key: &str, list: &[Action], place: usize, shape: Shape) ->
                 (number("Save DC", name("save.dc")).maybe(save.and_then(|save| save.dc)).hint("spell DC").erasable())
                 (text("Damage on a failure", name("save.damage")).maybe(save.and_then(|save| save.damage.as_ref())).erasable())
                 (text("Conditions", name("save.conditions")).words(save.into_iter().flat_map(|save| save.conditions.iter())).hint("stunned"))
-                (number("For rounds", name("rounds")).maybe(action.rounds).erasable())
+                @match save.and_then(|save| save.until) {
+                    None => (number("For rounds", name("rounds")).maybe(action.rounds).erasable()),
+                    Some(Until::Rounds(rounds)) => (number("For rounds", name("save.until.rounds")).value(rounds).required()),
+                    Some(until) => (fields::select("Lasting", &name("save.until"), word(until), ENDS.map(|end| (word(end), end)))),
+                }
                 (check("Half on a save", &name("save.half"), save.is_some_and(|save| save.half)))
                 (check("Save each turn", &name("save.repeats"), save.is_some_and(|save| save.repeats)))
                 (check("Concentration", &name("concentration"), action.concentration))
