@@ -77,7 +77,7 @@ impl<'p> Mark<'p> {
     }
 
     pub fn ends_on_damage(&self) -> bool {
-        ends_on_damage(self.conditions, self.fragile)
+        self.source.is_some() && ends_on_damage(self.conditions, self.fragile)
     }
 
     fn is_concentration(&self) -> bool {

@@ -57,7 +57,7 @@ impl Effect {
     }
 }
 
-/// Whether damage ends an effect: it wakes the sleeping and the entranced.
+/// Whether damage ends what an action imposed: it wakes the sleeping and the entranced. The GM ends what the GM set.
 pub fn ends_on_damage(conditions: Conditions, fragile: bool) -> bool {
     let has = |condition| conditions.contains(condition);
     fragile || has(Condition::Unconscious) || has(Condition::Charmed) && has(Condition::Incapacitated)

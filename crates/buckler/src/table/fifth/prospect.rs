@@ -39,7 +39,7 @@ impl Fifth {
             caster: Some(by),
             magical: action.is_magical(),
             circumstances,
-            purpose: Purpose::Blast { blast: "".into(), place: 0, deals_damage: save.damage.is_some() },
+            purpose: Purpose::Blast { blast: "".into(), place: 0, deals_damage: save.decides_damage() },
         };
         let (roll, terms) = self.throw_roll(&throw).ok()?;
         let mut spell = odds::Spell::new(roll, save.damage.clone().unwrap_or_default(), save.half);

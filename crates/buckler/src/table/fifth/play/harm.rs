@@ -118,7 +118,9 @@ impl Play<'_, '_> {
         let undead = self.fight.sheet(target)?.features.contains(Feature::UndeadFortitude);
         let wound = self.fight.who_mut(target)?.vitals.hurt(amount, blow.critical);
         if matches!(wound, Wound::Hurt | Wound::Dropped) {
-            self.lift_and_tell(target, &|effect| ends_on_damage(effect.conditions, effect.fragile))?;
+            self.lift_and_tell(target, &|effect| {
+                effect.source.is_some() && ends_on_damage(effect.conditions, effect.fragile)
+            })?;
         }
         let who = self.fight.who_mut(target)?;
         match (wound, undead_fortitude_dc(taken, blow.critical).filter(|_| undead && !who.vitals.heroic)) {
