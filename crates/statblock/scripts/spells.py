@@ -155,7 +155,7 @@ def finish(spell: Record) -> Record:
     growth = {"amount": 0, "every": 1, "rays": 0, "targets": 0, "part": 0, **spell.pop("growth", {})}
     damage, healing = spell.pop("damage", []), spell.pop("healing", None)
     rays, targets = spell.pop("rays", 1), spell.pop("targets", None)
-    if not spell.get("conditions"):
+    if not spell.get("conditions") and spell.get("rounds") != 1:
         spell.pop("until", None)
     # Lasting damage that no roll delivers waits on something else, such as a step or a blow.
     if damage and spell.get("rounds") and not any(map(spell.get, ["attack", "save", "delivery"])):

@@ -11,9 +11,10 @@ use crate::table::MAX_COMBATANTS;
 /// A value takes a hundred times more memory than its text can, so they are counted before any is built.
 pub const MOST_VALUES: usize = 200_000;
 
-const NUMERIC_KEYS: &str = "ac armor attack attacks_per_turn bonus count crit_on current_hp dc dexterity exhaustion hp \
-    initiative legendary legendary_actions legendary_resistance level passive_perception per_day per_rest portent rays \
-    recharge regeneration rounds saves skills slots spell_attack spell_dc stats targets temp_hp uses";
+const NUMERIC_KEYS: &str = "ac area_targets armor attack attacks_per_turn bonus count crit_on current_hp dc \
+    dexterity exhaustion feet hp initiative legendary legendary_actions legendary_resistance level passive_perception \
+    per_day per_rest portent rays recharge regeneration round_limit rounds saves skills slots \
+    spell_attack spell_dc stats targets temp_hp uses";
 
 pub struct Document<'a> {
     pub value: Value,

@@ -96,9 +96,9 @@ impl<'a, G: Game> Context<'a, G> {
         self.former
     }
 
-    /// Whether the app rolled dice unasked for this command before a fix.
-    pub fn app_had_rolled(&self) -> bool {
-        self.cup.app_had_rolled()
+    /// Whether the app rolled the damage of `prompt` for this command before a fix.
+    pub fn app_had_rolled(&self, prompt: &PromptId) -> bool {
+        self.cup.app_had_rolled(prompt)
     }
 
     /// Takes a `total` that a person added up from `dice`, and any `more` that they rolled to choose among.

@@ -1,5 +1,7 @@
 //! The dice of one command.
 
+use std::collections::BTreeMap;
+
 use buckler_dice::{DieSource, RealDice, Uniform};
 use rand_chacha::{
     ChaCha12Rng,
@@ -22,6 +24,9 @@ pub struct Faces {
     /// Rolled by the app unasked.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     unasked: Vec<(u32, u32)>,
+    /// Likewise, for the damage that follows a prompt.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    damage: BTreeMap<PromptId, Vec<(u32, u32)>>,
     /// Rolled by a person who gave only the total.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     totalled: Option<Handful>,
@@ -90,12 +95,12 @@ impl Cup {
     pub fn for_prompt(&mut self, cause: Revision, prompt: &PromptId) -> Hand<'_> {
         let seed = Sha256::new().chain_update(self.generator.get_seed()).chain_update(cause.to_le_bytes());
         let own = ChaCha12Rng::from_seed(seed.chain_update(prompt.as_str()).finalize().into());
-        Hand { own: Some(own), ..self.for_app() }
+        Hand { own: Some((prompt.clone(), own)), ..self.for_app() }
     }
 
-    /// Whether the app rolled anything unasked when this command was last played.
-    pub fn app_had_rolled(&self) -> bool {
-        !self.kept.unasked.is_empty()
+    /// Whether the app rolled the damage of `prompt` when this command was last played.
+    pub fn app_had_rolled(&self, prompt: &PromptId) -> bool {
+        self.kept.damage.contains_key(prompt)
     }
 
     /// What a `total` comes to. After a fix it follows a changed modifier, and cannot stand for other dice.
@@ -119,8 +124,8 @@ pub struct Hand<'a> {
     cup: &'a mut Cup,
     real: Option<RealDice<'a>>,
     asked: bool,
-    /// Stands in for the cup's generator.
-    own: Option<ChaCha12Rng>,
+    /// The prompt whose damage this is, and its own generator.
+    own: Option<(PromptId, ChaCha12Rng)>,
 }
 
 impl DieSource for Hand<'_> {
@@ -128,11 +133,16 @@ impl DieSource for Hand<'_> {
 
     fn face(&mut self, sides: u32) -> Result<u32, Refusal> {
         let Cup { generator, kept, again, used } = &mut *self.cup;
-        let (kept, used) =
-            if self.asked { (&mut kept.asked, &mut used.asked) } else { (&mut kept.unasked, &mut used.unasked) };
+        let (generator, kept, used) = match &mut self.own {
+            Some((prompt, own)) => {
+                (own, kept.damage.entry(prompt.clone()).or_default(), used.damage.entry(prompt.clone()).or_default())
+            }
+            None if self.asked => (generator, &mut kept.asked, &mut used.asked),
+            None => (generator, &mut kept.unasked, &mut used.unasked),
+        };
         let fits = |&(die, face): &(u32, u32)| die == sides && (1..=sides).contains(&face);
         // Drawn even if it is not needed, so that the next die is not a copy of one that was kept.
-        let Ok(fresh) = Uniform::new(|| self.own.as_mut().unwrap_or(generator).next_u64()).face(sides);
+        let Ok(fresh) = Uniform::new(|| generator.next_u64()).face(sides);
         let face = match (&mut self.real, kept.iter().position(fits)) {
             (Some(real), _) => {
                 real.face(sides).map_err(|wrong| if *again { Refusal::LacksDie(sides) } else { wrong.into() })?

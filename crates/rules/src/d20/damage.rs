@@ -37,11 +37,13 @@ impl DamageType {
         words.filter_map(|word| word.parse().ok()).next().unwrap_or_default()
     }
 
-    /// Refuses a label that is one slip from a type, such as `[fier]`, which would otherwise leave its damage untyped.
+    /// Refuses a label that is nearly a type, such as `[fier]` or `[slash]`, which would otherwise leave its damage untyped.
     pub fn check_spelling(dice: &Expr) -> Result<(), UnknownName> {
         for label in dice.parts().into_iter().filter_map(|(label, _)| label).filter(|label| label.len() < 16) {
             let typed = label.trim().to_lowercase();
-            if Self::ALL.iter().any(|kind| strsim::damerau_levenshtein(&typed, kind.name()) == 1) {
+            let is_cut_short = |name: &str| typed.len() >= 5 && typed != "light" && name.starts_with(&typed);
+            let is_near = |name: &str| strsim::damerau_levenshtein(&typed, name) == 1 || is_cut_short(name);
+            if Self::ALL.iter().any(|kind| is_near(kind.name())) {
                 typed.parse::<Self>()?;
             }
         }

@@ -101,6 +101,9 @@ pub(super) fn read(text: &str, lower: &str, clause: &Clause, after_hit: bool, do
         half.find_iter(&lower[own_start..]).any(|half| !lower[..own_start + half.start()].ends_with("equal to "));
     save.half = halves && !save.damage.is_empty();
 
+    if lower[failure..].contains("second failure") || lower[failure..].contains("failure by") {
+        doubts.push(Doubt::Partly);
+    }
     let success = pattern!(r"\bsuccess ?:|\bon a success|\bsecond failure|\bfailure by").find(&lower[failure..]);
     let mut imposed =
         conditions::of_failure(&lower[failure..success.map_or(limit, |success| failure + success.start())]);
@@ -143,7 +146,7 @@ fn repeats(sentence: &str) -> bool {
     let again =
         pattern!(r"\b(?:repeat(?:s|ing)?|re-?rolls?|re-?attempt) (?:the|this|its|that) sav|\banother [a-z ]*sav");
     sentence.contains("save ends")
-        || (again.is_match(sentence) && pattern!(r"\b(?:end|start) of\b.*\bturn").is_match(sentence))
+        || (again.is_match(sentence) && pattern!(r"\b(?:end|start|on each) of\b.*\bturn").is_match(sentence))
 }
 
 fn area(lower: &str) -> Option<Area> {

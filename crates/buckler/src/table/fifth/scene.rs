@@ -24,6 +24,9 @@ pub struct Scene {
     /// Set when they have moved in the order, so that the round goes on from where they stood.
     #[serde(skip_serializing_if = "is_default")]
     pub up_next: Option<UpNext>,
+    /// Those who put off a turn that had started, until later in this round.
+    #[serde(skip_serializing_if = "is_default")]
+    pub delayed: Vec<CombatantId>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

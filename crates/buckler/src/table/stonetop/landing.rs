@@ -119,7 +119,7 @@ impl Stonetop {
         let mut threat = self.threat(id)?.clone();
         let unseen_roll = self.blow_of(&threat).filter(|_| threat.awaits_damage());
         let was_a_players = cx.is_replaying()
-            && !cx.app_had_rolled()
+            && !cx.app_had_rolled(id)
             && former_landing(id, cx).is_some_and(|was| was.threat.thrown.is_some());
         if let Some(&sides) = unseen_roll.as_ref().map(Blow::dice).unwrap_or_default().first().filter(|_| was_a_players)
         {

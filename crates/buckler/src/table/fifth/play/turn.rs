@@ -118,28 +118,36 @@ impl Play<'_, '_> {
             self.fight.turns().iter().map(|turn| turn.iter().map(|who| who.id.clone()).collect()).collect();
         let place_of = |id: &CombatantId| turns.iter().position(|turn| turn.contains(id));
         let now = self.fight.scene.turn.take().as_ref().and_then(place_of);
-        now.map_or(Ok(()), |now| self.end_turn(&turns[now]))?;
         // The places past the last are those of the next round.
         let next = match (now, self.fight.scene.up_next.take()) {
             (None, _) | (_, Some(UpNext::Round)) => turns.len(),
             (Some(now), Some(UpNext::Turn(id))) => place_of(&id).unwrap_or(now + 1),
             (Some(now), None) => now + 1,
         };
+        match now {
+            Some(now) if now >= next => self.fight.scene.delayed.extend_from_slice(&turns[now]),
+            Some(now) => self.end_turn(&turns[now])?,
+            None => {}
+        }
         for step in (next..).take(turns.len()) {
             let place = step % turns.len();
             if step == turns.len() {
                 self.fight.scene.round += 1;
+                self.fight.scene.delayed.clear();
                 self.cx.say(Line::plain(format!("Round {}", self.fight.scene.round)));
             }
+            let has_started = self.fight.scene.delayed.extract_if(.., |id| turns[place].contains(id)).count() > 0;
             // The dead take no turn, but what is timed by their turns still runs out.
-            self.count_down(&turns[place])?;
+            if !has_started {
+                self.count_down(&turns[place])?;
+            }
             let living = turns[place]
                 .iter()
                 .filter(|id| Some(*id) != leaving && self.fight.who(id).is_ok_and(|who| !who.is_dead()));
             let living: Vec<_> = living.collect();
             if let Some(first) = living.first() {
                 self.fight.scene.turn = Some((*first).clone());
-                return living.into_iter().try_for_each(|id| self.start_turn(id));
+                return living.into_iter().filter(|_| !has_started).try_for_each(|id| self.start_turn(id));
             }
             self.expire(&turns[place], Moment::End)?;
         }

@@ -183,8 +183,8 @@ impl Action {
 
     /// Whether all that it does is hold its targets, so that concentration on it ends when the last is free.
     pub fn only_holds(&self) -> bool {
-        self.area.is_none()
-            && self.save.as_ref().is_some_and(|save| save.damage.is_none() && !save.conditions.is_empty())
+        let holds = |save: &SaveEffect| save.damage.is_none() && (!save.conditions.is_empty() || self.only_lingers());
+        self.area.is_none() && self.buff.is_none() && self.save.as_ref().is_some_and(holds)
     }
 
     /// Whether it lasts on its targets in a way that the table leaves to the GM, as Polymorph does.
