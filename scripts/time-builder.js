@@ -8,7 +8,6 @@ import { ROOT } from "../tests/browser/server.js";
 
 const REFERENCE = join(ROOT, "crates/buckler/samples/four-against-six-orcs.toml");
 const EDITS = 20;
-const COMMANDS = 300;
 
 /** @type {(times: number[], share: number) => number} */
 const quantile = (times, share) => times.toSorted((a, b) => a - b)[Math.ceil(share * times.length) - 1];
@@ -47,23 +46,26 @@ test("the builder's speed", async (t) => {
     `From an edit to 10,000 fights: median ${quantile(edits, 0.5).toFixed(0)} ms, worst ${quantile(edits, 1).toFixed(0)} ms`,
   );
 
-  const table = await night.table({ heroes: [{ name: "Ana", ac: 15, hp: 1000 }] });
+  const table = await night.table({ heroes: [{ name: "Ana", ac: 15, hp: 1_000_000 }] });
   const damage = { type: "damage", target: (await table.who("Ana")).id, amount: 1 };
-  const commands = async () => {
+  /** @param {Promise<unknown>} end */
+  const commandsUntil = async (end) => {
+    let hasEnded = false;
+    end.then(() => {
+      hasEnded = true;
+    });
     const times = [];
-    while (times.length < COMMANDS) {
+    while (!hasEnded) {
       const began = performance.now();
       await night.server.api(`/api/tables/${table.id}/commands`, damage);
       times.push(performance.now() - began);
     }
-    return quantile(times, 0.99);
+    return `median ${quantile(times, 0.5).toFixed(1)} ms, 99th percentile ${quantile(times, 0.99).toFixed(1)} ms of ${times.length}`;
   };
   await refined();
-  const idle = await commands();
+  console.log(`Commands with no run: ${await commandsUntil(gm.page.waitForTimeout(2000))}`);
   await gm.tap("Level 9");
   await gm.page.getByLabel("Compare with").selectOption("ua");
-  const busy = await commands();
-  const ranThroughout = await gm.page.locator("#stop").isVisible();
-  console.log(`A command's 99th percentile: ${idle.toFixed(1)} ms idle, ${busy.toFixed(1)} ms during a run`);
-  if (!ranThroughout) throw new Error("the run ended before the commands did, so the second figure is too low");
+  await gm.page.locator("#stop").waitFor();
+  console.log(`Commands during a run: ${await commandsUntil(refined())}`);
 });

@@ -6,7 +6,7 @@ use super::chance::Chance;
 use super::people::{self, look};
 use super::whim::{column, list};
 use super::{Trail, opening, viewers};
-use crate::table::{CombatantId, Table, Viewer};
+use crate::table::{CombatantId, Entry, Table, Viewer};
 
 const MOMENTS: usize = 50;
 
@@ -64,7 +64,9 @@ impl World {
             let wounds = who["max_hp"].as_i64().unwrap() - who["hp"].as_i64().unwrap();
             json!([who["hidden"], who["state"], who["conditions"], who["initiative"], wounds])
         });
-        let lines: Vec<_> = self.table.log(usize::MAX).iter().map(|line| (line.revision, line.tone)).collect();
+        // A hit for nothing wounds no one and can have a miss's tone, but it is another story.
+        let gist = |line: &Entry| (line.revision, line.tone, line.text.contains(" misses "));
+        let lines: Vec<_> = self.table.log(usize::MAX).iter().map(gist).collect();
         let asked = ["kind", "for"].map(|key| column(&view["prompts"], key));
         json!([standing.collect::<Vec<_>>(), asked, lines, self.records.len()])
     }
