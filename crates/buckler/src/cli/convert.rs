@@ -78,6 +78,8 @@ fn find(name: &Path, edition: Option<Edition>) -> Result<&'static Monster, Failu
     })
 }
 
+const BYTES_IN_A_BOOK: usize = 2_000_000;
+
 /// Everything that the sources gave.
 pub struct Batch {
     rules: RuleSet,
@@ -127,7 +129,18 @@ impl Batch {
                 bytes.extend(input::read(table)?);
             }
         }
-        let import = match buckler_statblock::read(&bytes) {
+        let (rules, in_place) = (self.rules, self.format == Format::Markdown);
+        let read = || buckler_statblock::read(&bytes);
+        let convert = || in_place.then(|| converted_in_place(&bytes, rules)).flatten();
+        // The two passes over a book go side by side. Anything larger may be refused, and that must come at once.
+        let (import, converted) = match in_place && bytes.len() <= BYTES_IN_A_BOOK {
+            true => std::thread::scope(|scope| {
+                let converting = scope.spawn(convert);
+                (read(), converting.join().ok())
+            }),
+            false => (read(), None),
+        };
+        let import = match import {
             Err(Error::NoStatBlock | Error::Binary | Error::Pdf) if in_folder => return Ok(()),
             read => read.map_err(|error| Failure::new(error).in_file(input::name(path)))?,
         };
@@ -135,12 +148,7 @@ impl Batch {
             let failure = Failure::new(problem).in_file(format!("{}:{}", input::name(path), problem.line));
             if problem.is_fatal() { self.fail(&failure) } else { failure.warn() }
         }
-        let document = (self.format == Format::Markdown).then(|| {
-            let converted = convert_document(&decode(&bytes).ok()?, self.rules)?;
-            let had_returns = bytes.windows(2).any(|pair| pair == b"\r\n");
-            Some(if had_returns { converted.replace('\n', "\r\n") } else { converted })
-        });
-        self.add(import.monsters, document.flatten());
+        self.add(import.monsters, converted.unwrap_or_else(convert));
         self.heroes.extend(import.heroes);
         Ok(())
     }
@@ -186,6 +194,12 @@ impl Batch {
         }
         Ok(())
     }
+}
+
+fn converted_in_place(document: &[u8], rules: RuleSet) -> Option<String> {
+    let converted = convert_document(&decode(document).ok()?, rules)?;
+    let had_returns = document.windows(2).any(|pair| pair == b"\r\n");
+    Some(if had_returns { converted.replace('\n', "\r\n") } else { converted })
 }
 
 /// The files under a folder, by name. Hidden ones and links to folders are left out.
