@@ -78,7 +78,8 @@ fn find(name: &Path, edition: Option<Edition>) -> Result<&'static Monster, Failu
     })
 }
 
-const BYTES_IN_A_BOOK: usize = 2_000_000;
+/// A smaller file is not worth a thread, and a larger one may be refused, which must come at once.
+const BYTES_IN_A_BOOK: std::ops::Range<usize> = 100_000..2_000_000;
 
 /// Everything that the sources gave.
 pub struct Batch {
@@ -132,8 +133,8 @@ impl Batch {
         let (rules, in_place) = (self.rules, self.format == Format::Markdown);
         let read = || buckler_statblock::read(&bytes);
         let convert = || in_place.then(|| converted_in_place(&bytes, rules)).flatten();
-        // The two passes over a book go side by side. Anything larger may be refused, and that must come at once.
-        let (import, converted) = match in_place && bytes.len() <= BYTES_IN_A_BOOK {
+        // The two passes over a book go side by side.
+        let (import, converted) = match in_place && BYTES_IN_A_BOOK.contains(&bytes.len()) {
             true => std::thread::scope(|scope| {
                 let converting = scope.spawn(convert);
                 (read(), converting.join().ok())
