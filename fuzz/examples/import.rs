@@ -3,13 +3,13 @@
 
 use buckler_fuzz::chance::Chance;
 use buckler_fuzz::exported::Exported;
+use buckler_fuzz::games::AnyTable;
 use buckler_fuzz::play_on;
-use buckler_fuzz::table::Table;
 use serde_json::{Value, json};
 
-fn import(text: &str) -> Option<Table> {
+fn import(text: &str) -> Option<AnyTable> {
     let Exported { opening, records, .. } = Exported::read(text).ok()?;
-    let mut table = Table::new(opening, [7; 32]);
+    let mut table = AnyTable::new(opening, [7; 32]);
     records.iter().try_for_each(|record| table.replay(record)).ok().map(|()| table)
 }
 
@@ -39,7 +39,7 @@ libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, most: usize, seed: u
 /// A short export that opens where this one ends.
 fn move_on(text: &str, chance: &mut Chance) -> Option<Value> {
     let opening = buckler_fuzz::people::state(&import(text)?);
-    let records = play_on(&mut Table::new(opening.clone(), [7; 32]), text, chance.below(8));
+    let records = play_on(&mut AnyTable::new(opening.clone(), [7; 32]), text, chance.below(8));
     let records: Vec<Value> = records.iter().map(|record| serde_json::from_str(record).unwrap()).collect();
     Some(json!({"buckler_table": 1, "name": "Night", "opening": opening, "records": records}))
 }

@@ -2,24 +2,29 @@
 
 #[path = "../../crates/buckler/src/nights/chance.rs"]
 pub mod chance;
+#[path = "../../crates/buckler/src/document/mod.rs"]
+pub mod document;
 #[path = "../../crates/buckler/src/store/exported.rs"]
 pub mod exported;
 #[path = "../../crates/buckler/src/fight/mod.rs"]
 pub mod fight;
+#[path = "../../crates/buckler/src/games/mod.rs"]
+pub mod games;
 #[path = "../../crates/buckler/src/nights/people.rs"]
 pub mod people;
+#[path = "../../crates/buckler/src/nights/random_commands.rs"]
+pub mod random_commands;
 #[path = "../../crates/buckler/src/table/mod.rs"]
 pub mod table;
-#[path = "../../crates/buckler/src/nights/whim.rs"]
-pub mod whim;
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use chance::Chance;
-use table::{Table, Viewer};
+use games::AnyTable;
+use table::Viewer;
 
 /// Looks at a table and sends it commands that the input decides. Gives the records, each of which reads back.
-pub fn play_on(table: &mut Table, input: &str, commands: usize) -> Vec<String> {
+pub fn play_on(table: &mut AnyTable, input: &str, commands: usize) -> Vec<String> {
     let mut hasher = DefaultHasher::new();
     input.hash(&mut hasher);
     let mut chance = Chance::new(hasher.finish());
@@ -37,9 +42,9 @@ pub fn play_on(table: &mut Table, input: &str, commands: usize) -> Vec<String> {
     records
 }
 
-fn recap(table: &Table) -> Vec<table::HeroRecap> {
+fn recap(table: &AnyTable) -> Vec<table::HeroRecap> {
     match table {
-        Table::Fifth(sitting) => sitting.recap(true),
-        Table::Stonetop(sitting) => sitting.recap(true),
+        AnyTable::Fifth(played) => played.recap(true),
+        AnyTable::Stonetop(played) => played.recap(true),
     }
 }

@@ -1,7 +1,9 @@
 //! Buckler: a live table for tabletop games in which the players roll all the dice.
 
 mod cli;
+mod document;
 mod fight;
+mod games;
 mod handouts;
 #[cfg(test)]
 mod nights;

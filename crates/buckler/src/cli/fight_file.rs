@@ -6,7 +6,8 @@ use buckler_rules::d20::Edition;
 use buckler_statblock::Monster;
 
 use super::{Failure, Globals, input};
-use crate::fight::{Fight, Options};
+use crate::fight::Fight;
+use crate::games::fifth::Options;
 use crate::store::Store;
 
 /// A monster's `from` may name a stat block's file beside the fight's, a monster in `library`, or one in the bestiary.

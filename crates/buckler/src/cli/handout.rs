@@ -1,8 +1,8 @@
 use std::path::PathBuf;
 
 use super::{Failure, Globals, examples, fight_file, output};
+use crate::games::Opening;
 use crate::handouts;
-use crate::table::Opening;
 
 /// Write a page to print for a fight: the players' reference, or the monsters' cards
 ///

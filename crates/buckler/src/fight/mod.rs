@@ -1,39 +1,20 @@
 //! The fight file: TOML, or the same shape as JSON. One file serves the table and the simulator.
 
-mod error;
-mod place;
-mod syntax;
 #[cfg(test)]
 mod tests;
 
-use buckler_rules::d20::{Edition, RuleSet};
-pub use error::{FightError, with_suggestion};
-use serde::{Deserialize, de::DeserializeOwned};
+use serde::Deserialize;
 use serde_json::Value;
-pub use syntax::{MOST_VALUES, is_crowded_json};
 
-use self::syntax::Document;
-use crate::table::{Opening, fifth, stonetop};
+use crate::document::{Document, FightError, typed};
+use crate::games::fifth::Options;
+use crate::games::{Opening, fifth, stonetop};
 
 /// A fight, checked and ready to play.
 #[derive(Debug, Clone)]
 pub struct Fight {
     pub title: Option<String>,
     pub opening: Opening,
-}
-
-/// Finds a monster that the bestiary may lack, such as one in a file or in the GM's library.
-/// `Ok(None)` leaves the name to the bestiary.
-pub type Lookup<'a> = &'a dyn Fn(&str, Edition) -> Result<Option<buckler_statblock::Monster>, String>;
-
-/// What a fight is read with, besides its text.
-#[derive(Clone, Copy, Default)]
-pub struct Options<'a> {
-    /// Overrides the file's rule set.
-    pub rules: Option<RuleSet>,
-    /// Overrides the file's edition.
-    pub edition: Option<Edition>,
-    pub lookup: Option<Lookup<'a>>,
 }
 
 #[derive(Deserialize)]
@@ -72,8 +53,4 @@ impl Fight {
         };
         Ok(Self { title: title.map(|title| title.trim().to_owned()).filter(|title| !title.is_empty()), opening })
     }
-}
-
-fn typed<T: DeserializeOwned>(file: &Value) -> Result<T, FightError> {
-    serde_path_to_error::deserialize(file).map_err(|error| FightError::from_shape(&error))
 }

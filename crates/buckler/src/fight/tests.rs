@@ -1,4 +1,5 @@
-use super::{Fight, MOST_VALUES, Options};
+use super::{Fight, Options};
+use crate::document::MOST_VALUES;
 
 const CLEAN: &str = r#"
 [[heroes]]

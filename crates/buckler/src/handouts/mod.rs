@@ -6,7 +6,7 @@ use buckler_rules::d20::{Ability, DamageType};
 use buckler_statblock::{Attack, Card, Damage, Entry, Monster, PerAbility, Save, Section, Step, Usage, bestiary};
 
 pub use self::reference::reference;
-use crate::table::fifth::{Action, Combatant, Fifth, Sheet, Side};
+use crate::games::fifth::{Action, Combatant, Fifth, Sheet, Side};
 
 /// One card for each kind of monster and ally in a fight, as a whole HTML file.
 pub fn cards(title: &str, fight: &Fifth) -> String {

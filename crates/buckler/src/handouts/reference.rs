@@ -3,7 +3,7 @@
 use buckler_rules::d20::{Feature, MonsterDamage, Numbers, Portent, RollsCountAs};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use crate::table::fifth::{Fifth, Scene, Sheet, Side};
+use crate::games::fifth::{Fifth, Scene, Sheet, Side};
 
 /// The reference, as a whole HTML file.
 pub fn reference(title: &str, fight: &Fifth) -> String {

@@ -1,7 +1,7 @@
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
-/// The whims of one night.
+/// The random choices of one night.
 pub struct Chance(ChaCha8Rng);
 
 impl Chance {

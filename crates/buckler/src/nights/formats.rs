@@ -10,13 +10,14 @@ use serde_json::{Value, json};
 
 use super::chance::Chance;
 use super::people::{self, look};
-use super::whim::list;
+use super::random_commands::list;
 use super::{Trail, night, opening, state, viewers};
+use crate::games::AnyTable;
 use crate::store::library::LibraryEntry;
 use crate::store::saved::Saved;
 use crate::store::token::Token;
 use crate::store::{Folder, Store};
-use crate::table::{Table, Viewer};
+use crate::table::Viewer;
 
 const LIBRARY_MONSTER: &str = "Fen Drake";
 
@@ -25,7 +26,7 @@ fn formats() -> PathBuf {
 }
 
 /// The facts of a table, without the wording that a later version may better.
-fn facts(table: &Table) -> Value {
+fn facts(table: &AnyTable) -> Value {
     fn only(rows: &Value, keys: &str) -> Value {
         let row = |row: &Value| keys.split(' ').filter_map(|key| Some((key, row.get(key)?.clone()))).collect::<Value>();
         list(rows).iter().map(row).collect()
@@ -107,9 +108,9 @@ fn what_every_version_stored_opens_whole() {
 /// Plays a night that ends with many questions open, and scores how many kinds of thing it holds.
 fn rich_night(seed: u64) -> (usize, Vec<(Viewer, Value)>) {
     const COMMANDS: usize = 90;
-    let (mut table, mut chance) = (Table::new(opening(seed, &[]), [7; 32]), Chance::new(seed));
+    let (mut table, mut chance) = (AnyTable::new(opening(seed, &[]), [7; 32]), Chance::new(seed));
     let mut sent: Vec<(Viewer, Value)> = Vec::new();
-    let mut send = |table: &mut Table, by: Viewer, command: Value| {
+    let mut send = |table: &mut AnyTable, by: Viewer, command: Value| {
         if let Some(record) = table.decide(&by, &command).ok().and_then(|decision| decision.record) {
             table.commit(record).unwrap();
             sent.push((by, command));

@@ -4,8 +4,8 @@ mod chance;
 mod formats;
 mod night;
 mod people;
+mod random_commands;
 mod secrets;
-mod whim;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
@@ -15,8 +15,10 @@ use std::time::Duration;
 use serde_json::Value;
 
 use self::people::state;
-use crate::fight::{Fight, Options};
-use crate::table::{Opening, Table, Viewer};
+use crate::fight::Fight;
+use crate::games::fifth::Options;
+use crate::games::{AnyTable, Opening};
+use crate::table::Viewer;
 
 const USUAL_SEEDS: Range<u64> = 0..40;
 /// A night takes a fraction of a second.
@@ -33,7 +35,7 @@ fn opening(seed: u64, edits: &[(&str, &str)]) -> Opening {
 }
 
 /// The GM, then the shared screen and each seat.
-pub fn viewers(table: &Table) -> Vec<Viewer> {
+pub fn viewers(table: &AnyTable) -> Vec<Viewer> {
     let seats = table.heroes().into_iter().map(|hero| Viewer::Seat(vec![hero.id]));
     [Viewer::Gm, Viewer::SCREEN].into_iter().chain(seats).collect()
 }
@@ -51,12 +53,12 @@ impl Trail {
         *self.last.lock().unwrap() = format!("{by:?} {command}");
     }
 
-    fn accepted(&self, table: &Table, command: &Value) {
+    fn accepted(&self, table: &AnyTable, command: &Value) {
         self.commands.lock().unwrap().push(self.last.lock().unwrap().clone());
         self.reach(format!("{} {}", table.game_title(), command["type"]));
     }
 
-    fn saw_prompt(&self, table: &Table, kind: &Value) {
+    fn saw_prompt(&self, table: &AnyTable, kind: &Value) {
         self.reach(format!("{} prompt {kind}", table.game_title()));
     }
 
@@ -103,8 +105,8 @@ fn each_acknowledged_command_is_kept_once_whatever_fails() {
         return;
     }
     let mut missed = BTreeSet::new();
-    for table in [0, 1].map(|seed| Table::new(opening(seed, &[]), [0; 32])) {
-        let own = whim::list(&people::schema(&table)["oneOf"]).iter();
+    for table in [0, 1].map(|seed| AnyTable::new(opening(seed, &[]), [0; 32])) {
+        let own = random_commands::list(&people::schema(&table)["oneOf"]).iter();
         let shared = ["undo", "redo", "amend", "strike_out"].map(Value::from);
         let kinds = own.map(|shape| &shape["properties"]["type"]["const"]).chain(&shared);
         missed.extend(
@@ -123,7 +125,7 @@ fn changing_only_a_secret_changes_no_byte_that_a_player_receives() {
 #[test]
 fn pages_draw_dice_at_the_ends_of_the_numbers() {
     for dice in ["9223372036854775807", "-9223372036854775807"] {
-        let mut table = Table::new(opening(0, &[]), [0; 32]);
+        let mut table = AnyTable::new(opening(0, &[]), [0; 32]);
         let ask = serde_json::json!({"type": "ask_roll", "heroes": ["Ana"], "label": "Luck", "dice": dice});
         table.commit(table.decide(&Viewer::Gm, &ask).unwrap().record.unwrap()).unwrap();
         crate::web::draw_every_page(&table, &crate::store::Store::in_memory());

@@ -7,12 +7,13 @@ use serde_json::{Value, json};
 
 use super::chance::Chance;
 use super::people::{self, look};
-use super::whim::list;
+use super::random_commands::list;
 use super::{Trail, opening, state};
+use crate::games::{AnyTable, Opening};
 use crate::store::faults::Fault;
 use crate::store::saved::{Saved, TableError};
 use crate::store::{Folder, Store};
-use crate::table::{Entry, Opening, Table, Viewer};
+use crate::table::{Entry, Viewer};
 
 const MOMENTS: usize = 100;
 
@@ -55,7 +56,7 @@ pub fn hold(folder: &tempfile::TempDir) -> Store {
 
 /// The table as it should be: nothing fails, and undo is checked against copies.
 struct Ideal {
-    table: Table,
+    table: AnyTable,
     keys: HashSet<String>,
     undo: Vec<(Opening, Vec<Entry>)>,
     redo: Vec<(Opening, Vec<Entry>)>,
@@ -93,7 +94,7 @@ pub fn play(seed: u64, trail: &Trail) {
     let mut chance = Chance::new(seed);
     let (mishaps, sanity) = (chance.pick(&[1, 5, 10, 20, 20, 40, 40, 40]), chance.pick(&[6, 25, 200]));
     let opening = opening(seed, &[]);
-    let table = Table::new(opening.clone(), [7; 32]);
+    let table = AnyTable::new(opening.clone(), [7; 32]);
     let mut ideal = Ideal { table, keys: HashSet::new(), undo: Vec::new(), redo: Vec::new() };
     let mut server = Server::start(chance.one_in(50).then(|| tempfile::tempdir().unwrap()), opening);
     let mut post: Vec<Letter> = Vec::new();
@@ -156,16 +157,16 @@ pub fn play(seed: u64, trail: &Trail) {
     answer_everything(&ideal.table, trail);
 }
 
-fn assert_alike(reopened: &Table, live: &Table) {
+fn assert_alike(reopened: &AnyTable, live: &AnyTable) {
     assert!(state(reopened) == state(live), "the stored table is not the live one");
     assert_eq!((reopened.log(usize::MAX), reopened.recap(true)), (live.log(usize::MAX), live.recap(true)));
     super::viewers(live).iter().for_each(|viewer| assert_eq!(look(reopened, viewer), look(live, viewer)));
 }
 
 /// On a copy, the GM gives each prompt in turn its plainest answer. None is refused, and they come to an end.
-pub fn answer_everything(table: &Table, trail: &Trail) {
+pub fn answer_everything(table: &AnyTable, trail: &Trail) {
     const MOST: usize = 60;
-    let mut copy = Table::new(state(table), [9; 32]);
+    let mut copy = AnyTable::new(state(table), [9; 32]);
     for _ in 0..MOST {
         let view = look(&copy, &Viewer::Gm);
         let Some(prompt) = list(&view["prompts"]).first() else { return };

@@ -5,33 +5,34 @@ use std::sync::LazyLock;
 use serde_json::{Value, json};
 
 use super::chance::Chance;
-use super::whim::{Whim, column, list};
-use crate::table::{Opening, Table, Viewer, fifth, stonetop};
+use super::random_commands::{RandomCommands, column, list};
+use crate::games::{AnyTable, Opening, fifth, stonetop};
+use crate::table::Viewer;
 
 static FIFTH: LazyLock<Value> = LazyLock::new(|| schemars::schema_for!(fifth::Command).to_value());
 static STONETOP: LazyLock<Value> = LazyLock::new(|| schemars::schema_for!(stonetop::Command).to_value());
 
 /// The schema of the commands of this table's game.
-pub fn schema(table: &Table) -> &'static Value {
+pub fn schema(table: &AnyTable) -> &'static Value {
     match table {
-        Table::Fifth(_) => &FIFTH,
-        Table::Stonetop(_) => &STONETOP,
+        AnyTable::Fifth(_) => &FIFTH,
+        AnyTable::Stonetop(_) => &STONETOP,
     }
 }
 
-pub fn state(table: &Table) -> Opening {
+pub fn state(table: &AnyTable) -> Opening {
     match table {
-        Table::Fifth(sitting) => Opening::Fifth(sitting.state().clone()),
-        Table::Stonetop(sitting) => Opening::Stonetop(sitting.state().clone()),
+        AnyTable::Fifth(table) => Opening::Fifth(table.state().clone()),
+        AnyTable::Stonetop(table) => Opening::Stonetop(table.state().clone()),
     }
 }
 
-pub fn look(table: &Table, viewer: &Viewer) -> Value {
+pub fn look(table: &AnyTable, viewer: &Viewer) -> Value {
     serde_json::to_value(table.view(viewer)).unwrap()
 }
 
 /// The GM half of the time, or else a phone with one hero or two.
-pub fn someone(table: &Table, chance: &mut Chance) -> Viewer {
+pub fn someone(table: &AnyTable, chance: &mut Chance) -> Viewer {
     let mut heroes: Vec<_> = table.heroes().into_iter().map(|hero| hero.id).collect();
     if heroes.is_empty() || chance.one_in(2) {
         return Viewer::Gm;
@@ -43,37 +44,39 @@ pub fn someone(table: &Table, chance: &mut Chance) -> Viewer {
 }
 
 /// What `sender` sends after a look at their own view. One value in `sanity` is at a limit, or past it.
-pub fn command(table: &Table, sender: &Viewer, chance: &mut Chance, sanity: usize) -> Value {
+pub fn command(table: &AnyTable, sender: &Viewer, chance: &mut Chance, sanity: usize) -> Value {
     let view = look(table, sender);
-    let mut whim = Whim { chance, schema: schema(table), view: &view, sanity, subject: None };
+    let mut random = RandomCommands { chance, schema: schema(table), view: &view, sanity, subject: None };
     let (is_gm, is_asked) = (*sender == Viewer::Gm, !list(&view["prompts"]).is_empty());
-    let mut command = match whim.chance.below(20) {
-        0 => json!({"type": "undo", "revision": whim.chance.one_in(2).then_some(&view["revision"])}),
-        1 if is_gm => json!({"type": whim.chance.pick(&["redo", "redo", "undo"])}),
-        2 | 3 if is_gm => whim.fix(table),
-        4..=7 => whim.any_command(),
-        8..=11 if is_gm && is_asked => whim.answer(),
-        _ if !is_gm && is_asked && !whim.chance.one_in(4) => whim.answer(),
-        _ => whim.usual(table, is_gm),
+    let mut command = match random.chance.below(20) {
+        0 => json!({"type": "undo", "revision": random.chance.one_in(2).then_some(&view["revision"])}),
+        1 if is_gm => json!({"type": random.chance.pick(&["redo", "redo", "undo"])}),
+        2 | 3 if is_gm => random.fix(table),
+        4..=7 => random.any_command(),
+        8..=11 if is_gm && is_asked => random.answer(),
+        _ if !is_gm && is_asked && !random.chance.one_in(4) => random.answer(),
+        _ => random.usual(table, is_gm),
     };
     if let Viewer::Seat(heroes) = sender {
         for key in ["hero", "by", "caster"] {
-            command.get_mut(key).filter(|_| !whim.is_wild()).into_iter().for_each(|who| *who = json!(heroes[0]));
+            command.get_mut(key).filter(|_| !random.is_wild()).into_iter().for_each(|who| *who = json!(heroes[0]));
         }
     }
     if let Some(kind @ ("cast" | "act" | "buff" | "resource")) = command["type"].as_str() {
-        command["name"] = whim.name_for(kind);
+        command["name"] = random.name_for(kind);
     }
     command
 }
 
-impl Whim<'_> {
-    fn usual(&mut self, table: &Table, is_gm: bool) -> Value {
+impl RandomCommands<'_> {
+    fn usual(&mut self, table: &AnyTable, is_gm: bool) -> Value {
         let kinds: &[_] = match (table, is_gm) {
-            (Table::Fifth(_), true) => &["attack", "attack", "attack", "saving_attack", "act", "next_turn", "damage"],
-            (Table::Fifth(_), false) => &["attack", "cast", "cast", "saving_attack", "buff", "portent", "heal"],
-            (Table::Stonetop(_), true) => &["attack", "attack", "attack", "resolve", "reopen", "veto", "move"],
-            (Table::Stonetop(_), false) => &["defend", "defend", "move", "spend"],
+            (AnyTable::Fifth(_), true) => {
+                &["attack", "attack", "attack", "saving_attack", "act", "next_turn", "damage"]
+            }
+            (AnyTable::Fifth(_), false) => &["attack", "cast", "cast", "saving_attack", "buff", "portent", "heal"],
+            (AnyTable::Stonetop(_), true) => &["attack", "attack", "attack", "resolve", "reopen", "veto", "move"],
+            (AnyTable::Stonetop(_), false) => &["defend", "defend", "move", "spend"],
         };
         let kind = self.chance.pick(kinds);
         let mut command = self.command(kind);
@@ -121,12 +124,12 @@ impl Whim<'_> {
     }
 
     /// Strikes out a past command, or changes a field of it, or puts another in its place.
-    fn fix(&mut self, table: &Table) -> Value {
+    fn fix(&mut self, table: &AnyTable) -> Value {
         let revision = self.revision();
         let at = revision.as_u64().unwrap_or_default();
         let mut old = match table {
-            Table::Fifth(sitting) => json!(sitting.command_at(at)),
-            Table::Stonetop(sitting) => json!(sitting.command_at(at)),
+            AnyTable::Fifth(table) => json!(table.command_at(at)),
+            AnyTable::Stonetop(table) => json!(table.command_at(at)),
         };
         let keep: Vec<_> = (at..at + 40).filter(|_| self.chance.one_in(3)).collect();
         let mut fix = json!({"type": "strike_out", "revision": revision, "keep": keep});

@@ -4,9 +4,10 @@ use serde_json::{Value, json};
 
 use super::chance::Chance;
 use super::people::{self, look};
-use super::whim::{column, list};
+use super::random_commands::{column, list};
 use super::{Trail, opening, viewers};
-use crate::table::{CombatantId, Entry, Table, Viewer};
+use crate::games::AnyTable;
+use crate::table::{CombatantId, Entry, Viewer};
 
 const MOMENTS: usize = 50;
 
@@ -30,15 +31,15 @@ const NO_DC: (&str, &str) = ("night\"\n", "night\"\n[settings]\nshow_dc = false\
 
 /// One of the two tables, with the way back from a command that the other did not match.
 struct World {
-    start: crate::table::Opening,
+    start: crate::games::Opening,
     records: Vec<String>,
-    table: Table,
+    table: AnyTable,
 }
 
 impl World {
     fn new(seed: u64, edits: &[(&str, &str)]) -> Self {
         let start = opening(seed, edits);
-        Self { table: Table::new(start.clone(), [7; 32]), start, records: Vec::new() }
+        Self { table: AnyTable::new(start.clone(), [7; 32]), start, records: Vec::new() }
     }
 
     /// Gives the refusal, if there is one.
@@ -54,7 +55,7 @@ impl World {
 
     fn go_back_to(&mut self, count: usize) {
         self.records.truncate(count);
-        self.table = Table::new(self.start.clone(), [7; 32]);
+        self.table = AnyTable::new(self.start.clone(), [7; 32]);
         self.records.iter().for_each(|record| self.table.replay(record).unwrap());
     }
 

@@ -4,8 +4,8 @@ use buckler_rules::d20::Features;
 use buckler_rules::d20::odds;
 
 use super::Creature;
+use crate::games::fifth::{AttackOrder, Fifth};
 use crate::table::CombatantId;
-use crate::table::fifth::{AttackOrder, Fifth};
 
 /// The chance that an order's first attack hits.
 pub fn hit_chance(fight: &Fifth, order: &AttackOrder) -> Option<f64> {

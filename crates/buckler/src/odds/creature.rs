@@ -7,9 +7,9 @@ use buckler_statblock::bestiary;
 use serde_json::json;
 
 use super::QuestionError;
-use crate::fight::{Fight, Options};
-use crate::table::Opening;
-use crate::table::fifth::{Action, Fifth, Sheet};
+use crate::fight::Fight;
+use crate::games::Opening;
+use crate::games::fifth::{Action, Fifth, Options, Sheet};
 
 #[derive(Clone, Default)]
 pub struct Creature {

@@ -8,7 +8,7 @@ use buckler_rules::d20::{
 };
 
 use super::{Comparison, Creature, MOST_ATTACKS, QuestionError, Side, explosion_note};
-use crate::table::fifth::Action;
+use crate::games::fifth::Action;
 
 #[derive(Clone, Default)]
 pub struct Defense {

@@ -20,7 +20,7 @@ pub use self::defense::Defense;
 pub use self::saving_attack::SavingAttack;
 pub use self::stonetop::{Defend, stonetop_combatants};
 pub use self::words::{decimal, explosion_note, percent};
-use crate::fight::FightError;
+use crate::document::FightError;
 use crate::table::Refusal;
 
 pub const MOST_ATTACKS: u32 = 1000;

@@ -6,7 +6,7 @@ use buckler_rules::d20::odds::{Spell, spell_harm};
 use buckler_rules::d20::{Ability, Cover, Edition, RollsCountAs, RuleSet, Save, SaveSituation};
 
 use super::{Comparison, Creature, QuestionError, Side, explosion_note};
-use crate::table::fifth::Sheet;
+use crate::games::fifth::Sheet;
 
 #[derive(Clone, Default)]
 pub struct SavingAttack {

@@ -9,8 +9,9 @@ use buckler_rules::stonetop::{Defender, Penetration, Stat};
 use super::creature::find_name;
 use super::{QuestionError, decimal};
 use crate::fight::Fight;
-use crate::table::stonetop::Full;
-use crate::table::{Game, Opening};
+use crate::games::Opening;
+use crate::games::stonetop::Full;
+use crate::table::Game;
 
 #[derive(Default)]
 pub struct Defend {

@@ -8,7 +8,8 @@ use super::{
     plan::{MONSTERS, PARTY},
     tally::{HP_BANDS, Share},
 };
-use crate::{odds::percent, table::fifth::Side};
+use crate::games::fifth::Side;
+use crate::odds::percent;
 
 /// The share of fights in which something happened, and its 95% interval.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]

@@ -5,10 +5,9 @@ use std::sync::Arc;
 use buckler_rules::nearest;
 use buckler_statblock::Monster;
 
-use crate::table::{
-    CombatantId, Opening,
-    fifth::{Combatant, Fifth, Scene, Sheet, Side},
-};
+use crate::games::Opening;
+use crate::games::fifth::{Combatant, Fifth, Scene, Sheet, Side};
+use crate::table::CombatantId;
 
 #[derive(Debug, Clone)]
 pub struct Setup {

@@ -8,7 +8,7 @@ use buckler_rules::{
 };
 
 use super::Setup;
-use crate::table::fifth::{Scene, Tactics};
+use crate::games::fifth::{Scene, Tactics};
 
 type Change = fn(&mut Scene);
 

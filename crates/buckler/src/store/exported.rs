@@ -5,8 +5,8 @@ use std::ops::RangeInclusive;
 use serde::Deserialize;
 use serde_json::{Value, value::RawValue};
 
-use crate::fight::is_crowded_json;
-use crate::table::Opening;
+use crate::document::is_crowded_json;
+use crate::games::Opening;
 
 pub const FORMAT: u64 = 1;
 

@@ -12,7 +12,8 @@ use super::seats::Seat;
 use super::tables::{Header, NewTable};
 use super::token::{Token, TokenHash};
 use super::{Store, StoreError};
-use crate::table::{CombatantId, Damaged, Opening, Refusal, Report, Seed, Table, Viewer};
+use crate::games::{AnyTable, Opening};
+use crate::table::{CombatantId, Damaged, Refusal, Report, Seed, Viewer};
 
 pub const LONGEST_NAME: usize = 80;
 
@@ -58,7 +59,7 @@ pub struct Saved {
     store: Arc<Store>,
     header: Header,
     seats: Vec<Seat>,
-    table: Table,
+    table: AnyTable,
     keys: HashSet<String>,
     /// A write was begun and not seen through. It may have reached the disk all the same, so the disk is asked.
     in_doubt: bool,
@@ -91,8 +92,8 @@ impl Store {
     }
 }
 
-pub(super) fn replay(opening: Opening, seed: Seed, records: &[String]) -> Result<Table> {
-    let mut table = Table::new(opening, seed);
+pub(super) fn replay(opening: Opening, seed: Seed, records: &[String]) -> Result<AnyTable> {
+    let mut table = AnyTable::new(opening, seed);
     records.iter().try_for_each(|record| table.replay(record))?;
     Ok(table)
 }
@@ -119,7 +120,7 @@ impl Saved {
         })
     }
 
-    pub fn table(&self) -> &Table {
+    pub fn table(&self) -> &AnyTable {
         &self.table
     }
 

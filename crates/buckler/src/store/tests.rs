@@ -9,7 +9,8 @@ use super::faults::Fault;
 use super::library::LibraryEntry;
 use super::saved::{Saved, TableError};
 use super::{Folder, Store, StoreError, schema};
-use crate::fight::{Fight, Options};
+use crate::fight::Fight;
+use crate::games::fifth::Options;
 use crate::table::Viewer;
 
 fn folder() -> (TempDir, Folder) {

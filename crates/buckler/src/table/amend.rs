@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Game, Refusal, Revision, Sitting, Viewer, cup::Draw, record::Step, sitting::Slot, timeline::Branch};
+use super::{Game, Refusal, Revision, Table, Viewer, dice::Draw, play::Slot, record::Step, timeline::Branch};
 
 pub struct Fix<G: Game> {
     pub revision: Revision,
@@ -50,7 +50,7 @@ pub enum Fate {
     Kept,
 }
 
-impl<G: Game> Sitting<G> {
+impl<G: Game> Table<G> {
     pub(super) fn work_out(&self, fix: Fix<G>) -> Result<(Branch<G>, Report), Refusal> {
         let kept = self.place_of(fix.revision)?;
         let old = &self.timeline.steps()[kept..];

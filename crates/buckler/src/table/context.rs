@@ -2,7 +2,7 @@ use buckler_dice::Expr;
 
 use super::{
     Cause, CombatantId, Game, Hand, Line, PromptId, Refusal, Revision, Tally, Viewer,
-    cup::{Cup, Handful},
+    dice::{CommandDice, Handful},
     places::Places,
 };
 
@@ -14,7 +14,7 @@ pub struct Context<'a, G: Game> {
     pub(super) places: &'a Places,
     pub(super) struck: Option<&'a G::Command>,
     pub(super) former: &'a [G::Event],
-    pub(super) cup: Cup,
+    pub(super) dice: CommandDice,
     pub(super) lines: Vec<Line>,
     pub(super) tallies: Vec<Tally>,
     pub(super) warnings: Vec<String>,
@@ -83,12 +83,12 @@ impl<'a, G: Game> Context<'a, G> {
         real: Option<&[u32]>,
         roll: impl FnOnce(&mut Hand) -> Result<T, Refusal>,
     ) -> Result<T, Refusal> {
-        self.cup.for_person(real, roll)
+        self.dice.for_person(real, roll)
     }
 
     /// Whether this is an old command, being worked out again after a fix.
     pub fn is_replaying(&self) -> bool {
-        self.cup.again
+        self.dice.again
     }
 
     /// What came of this command before a fix, or of the one that it replaces.
@@ -98,7 +98,7 @@ impl<'a, G: Game> Context<'a, G> {
 
     /// Whether the app rolled the damage of `prompt` for this command before a fix.
     pub fn app_had_rolled(&self, prompt: &PromptId) -> bool {
-        self.cup.app_had_rolled(prompt)
+        self.dice.app_had_rolled(prompt)
     }
 
     /// Takes a `total` that a person added up from `dice`, and any `more` that they rolled to choose among.
@@ -106,17 +106,17 @@ impl<'a, G: Game> Context<'a, G> {
         let pools = dice.pools().into_iter().chain(more.map(|sides| (1, sides))).collect();
         // An export holds no larger number.
         let least = dice.bounds().0.clamp(-1_000_000, 1_000_000);
-        self.cup.total(Handful { pools, least }, total)
+        self.dice.total(Handful { pools, least }, total)
     }
 
     /// Dice that the app rolls unasked, such as a recharge.
     pub fn app_dice(&mut self) -> Hand<'_> {
-        self.cup.for_app()
+        self.dice.for_app()
     }
 
     /// The dice of the damage that follows a prompt. They stand even when a fix has that prompt asked again.
     pub fn damage_dice(&mut self, cause: Cause, prompt: &PromptId) -> Hand<'_> {
-        self.cup.for_prompt(cause.revision, prompt)
+        self.dice.for_prompt(cause.revision, prompt)
     }
 
     /// Adds a line to the log.

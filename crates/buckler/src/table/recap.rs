@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{CombatantId, Game, Sitting};
+use super::{CombatantId, Game, Table};
 
 /// Chances are stored as whole numbers of this, so that they read back exactly.
 const CERTAIN: f64 = 10_000.0;
@@ -78,7 +78,7 @@ impl HeroRecap {
     }
 }
 
-impl<G: Game> Sitting<G> {
+impl<G: Game> Table<G> {
     pub fn recap(&self, every_fight: bool) -> Vec<HeroRecap> {
         let steps = &self.timeline.steps()[if every_fight { 0 } else { self.timeline.fight_start() }..];
         let recap = |hero: super::Hero| {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Game, Line, Revision, Tally, Viewer, cup::Faces, line::is_default, places::Places, sight::Seen};
+use super::{Game, Line, Revision, Tally, Viewer, dice::Faces, line::is_default, places::Places, sight::Seen};
 
 /// One accepted command.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -11,13 +11,13 @@ pub struct Record<G: Game> {
     pub revision: Revision,
     pub by: Viewer,
     pub seen: Seen,
-    pub did: Deed<G>,
+    pub did: Edit<G>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(bound = "", rename_all = "snake_case")]
 #[allow(clippy::large_enum_variant, reason = "nearly every record is the large variant")]
-pub enum Deed<G: Game> {
+pub enum Edit<G: Game> {
     Played(Step<G>),
     Undid,
     Redid,

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Cause, CombatantId, Game, Revision, Sitting, Tone, Viewer, record::Step};
+use super::{Cause, CombatantId, Game, Revision, Table, Tone, Viewer, record::Step};
 
 /// How many of the log's lines a view holds.
 const GM_LINES: usize = 60;
@@ -71,7 +71,7 @@ pub struct SeenLine {
     pub mine: bool,
 }
 
-impl<G: Game> Sitting<G> {
+impl<G: Game> Table<G> {
     pub fn view(&self, viewer: &Viewer) -> View<G> {
         match viewer {
             Viewer::Gm => View::Gm(self.gm_view()),

@@ -13,10 +13,11 @@ use super::auth::Host;
 use super::body::{Body, Text};
 use super::visit::{GmVisit, Visit, hero_name};
 use super::{App, Result, openapi, stream};
+use crate::games::View;
 use crate::store::saved::{Created, Saved};
 use crate::store::tables::Listing;
 use crate::store::token::Token;
-use crate::table::{CombatantId, Report, View, Viewer};
+use crate::table::{CombatantId, Report, Viewer};
 
 pub fn routes() -> Router<App> {
     Router::new()

@@ -8,7 +8,7 @@ use serde::{Deserialize, Deserializer};
 
 use super::connections::PATIENCE;
 use super::{Result, WebError};
-use crate::fight::{MOST_VALUES, is_crowded_json};
+use crate::document::{MOST_VALUES, is_crowded_json};
 
 pub const MAX_MEGABYTES: usize = 16;
 pub const PLAYER_MEGABYTES: usize = 1;
@@ -63,7 +63,7 @@ impl<T: DeserializeOwned> Body<T> {
         })?;
         let read = serde_path_to_error::deserialize(value);
         read.map(Self)
-            .map_err(|error| WebError::invalid("bad_request", crate::fight::with_suggestion(&error.to_string())))
+            .map_err(|error| WebError::invalid("bad_request", crate::document::with_suggestion(&error.to_string())))
     }
 }
 

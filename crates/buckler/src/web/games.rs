@@ -3,9 +3,10 @@
 use schemars::{Schema, SchemaGenerator};
 
 use super::pages::{self, Pages};
-use crate::table::fifth::{self, Fifth};
-use crate::table::stonetop::{self, Stonetop};
-use crate::table::{Game, Table};
+use crate::games::fifth::Fifth;
+use crate::games::stonetop::Stonetop;
+use crate::games::{AnyTable, fifth, stonetop};
+use crate::table::Game;
 
 /// What the first page and the API's document need to know of a game.
 pub struct Offer {
@@ -43,17 +44,17 @@ pub const GAMES: &[Offer] = &[
 ];
 
 /// Hands a table to the pages of its own game.
-pub fn draw(table: &Table, sitter: &pages::Sitter) -> pages::Drawn {
+pub fn draw(table: &AnyTable, visitor: &pages::Visitor) -> pages::Drawn {
     match table {
-        Table::Fifth(sitting) => Fifth::draw(sitting, sitter),
-        Table::Stonetop(sitting) => Stonetop::draw(sitting, sitter),
+        AnyTable::Fifth(table) => Fifth::draw(table, visitor),
+        AnyTable::Stonetop(table) => Stonetop::draw(table, visitor),
     }
 }
 
 /// Draws each viewer's page, for a test that none of them panics.
 #[cfg(test)]
-pub fn draw_every_page(table: &Table, store: &crate::store::Store) {
+pub fn draw_every_page(table: &AnyTable, store: &crate::store::Store) {
     for viewer in &crate::nights::viewers(table) {
-        draw(table, &pages::Sitter { viewer, name: "Night", url: "/t/night", draft: &Default::default(), store });
+        draw(table, &pages::Visitor { viewer, name: "Night", url: "/t/night", draft: &Default::default(), store });
     }
 }

@@ -38,10 +38,11 @@ use self::lobby::Lobby;
 pub use self::network::{Network, PublicUrl};
 use self::room::Rooms;
 use self::throttle::{Cap, Throttle};
-use crate::fight::{Fight, Options};
-use crate::store::Store;
+use crate::fight::Fight;
+use crate::games::fifth::Options;
 use crate::store::saved::{Created, LONGEST_NAME};
-use crate::store::token::{self, Token, TokenHash};
+use crate::store::token::{Token, TokenHash};
+use crate::store::{Store, token};
 use crate::table::Seed;
 
 /// What every request shares.

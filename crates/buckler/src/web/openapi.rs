@@ -7,8 +7,9 @@ use serde_json::{Value, json};
 use super::api::{Answer, Renaming, SeatToken, Seating, Tables};
 use super::error::ErrorReply;
 use super::games::GAMES;
+use crate::games::View;
 use crate::store::saved::Created;
-use crate::table::{HistoryCommand, View};
+use crate::table::HistoryCommand;
 
 pub fn document() -> Value {
     let mut generator = SchemaSettings::draft2020_12()

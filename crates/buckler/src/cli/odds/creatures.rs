@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use buckler_rules::d20::{Affinity, Condition, Cover, Feature, RollsCountAs};
 
 use crate::cli::{Failure, Globals, fight_file};
+use crate::games::fifth::Scene;
 use crate::odds::{Creature, MOST_HP, MOST_ROUNDS, fifth_of};
-use crate::table::fifth::Scene;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "The target")]

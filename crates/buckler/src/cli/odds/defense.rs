@@ -4,10 +4,10 @@ use super::creatures::{Cast, Play, Target};
 use super::report;
 use crate::cli::d20::Portent;
 use crate::cli::defense::Attacker;
-use crate::cli::globals::{self, bonus};
-use crate::cli::{Failure, Globals, examples};
+use crate::cli::globals::bonus;
+use crate::cli::{Failure, Globals, examples, globals};
+use crate::games::fifth::Action;
 use crate::odds::{Defense, MOST_ATTACKS, lay_over};
-use crate::table::fifth::Action;
 
 /// The chances that attacks hit a hero, and drop them
 #[derive(clap::Args)]

@@ -7,8 +7,9 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::{Failure, Globals, data::Data, examples, fight_file, input, output};
+use crate::games::fifth::Tactics;
 use crate::sim::{Party, Plan, Replay, Report, Runner, Setup, Tuning, Unplayable, Variant, Which};
-use crate::table::{MAX_COMBATANTS, fifth::Tactics};
+use crate::table::MAX_COMBATANTS;
 
 const MOST_FIGHTS: u64 = 10_000_000_000;
 

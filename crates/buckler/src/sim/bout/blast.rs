@@ -5,10 +5,8 @@ use buckler_rules::d20::{
 };
 
 use super::{Bout, Note, Throw, Witness};
-use crate::{
-    sim::plan::{MONSTERS, Move},
-    table::fifth::Repeat,
-};
+use crate::games::fifth::Repeat;
+use crate::sim::plan::{MONSTERS, Move};
 
 /// One of an effect's targets.
 pub struct Caught {

@@ -3,10 +3,8 @@
 use buckler_rules::d20::Life;
 
 use super::{Bout, Caught, Note, Witness};
-use crate::{
-    sim::plan::{Choice, Kit, Move},
-    table::fifth::{Tactics, Takes},
-};
+use crate::games::fifth::{Tactics, Takes};
+use crate::sim::plan::{Choice, Kit, Move};
 
 /// How many rounds a spell that goes on is expected to.
 const LASTING_ROUNDS: f32 = 2.0;

@@ -9,7 +9,7 @@ use super::{
     Bout, Note, Witness,
     blast::{Demand, Purpose},
 };
-use crate::table::fifth::Repeat;
+use crate::games::fifth::Repeat;
 
 impl<'p, W: Witness<'p>> Bout<'p, W> {
     #[inline]

@@ -7,10 +7,8 @@ use super::{
     Bout, Note, Witness,
     blast::{Demand, Purpose},
 };
-use crate::{
-    sim::plan::{Move, Plan},
-    table::fifth::{Buff, Effect, Moment, Repeat, Timer, ends_on_damage},
-};
+use crate::games::fifth::{Buff, Effect, Moment, Repeat, Timer, ends_on_damage};
+use crate::sim::plan::{Move, Plan};
 
 /// The table's [`Effect`], with places for ids, so that it can be copied.
 #[derive(Clone, Copy, Default)]

@@ -3,10 +3,8 @@
 use buckler_rules::d20::{Condition, Life};
 
 use super::{Bout, Note, Witness};
-use crate::{
-    sim::plan::{Choice, Kit, Move},
-    table::fifth::{Moment, Refill, Takes},
-};
+use crate::games::fifth::{Moment, Refill, Takes};
+use crate::sim::plan::{Choice, Kit, Move};
 
 impl<'p, W: Witness<'p>> Bout<'p, W> {
     /// `started` says that the table has already played the start of this turn.

@@ -4,7 +4,7 @@ use buckler_rules::d20::{Condition, Edition, Feature};
 use buckler_statblock::Section;
 
 use super::{Fighter, Kit, MONSTERS, Move, PARTY, Plan};
-use crate::table::fifth::Tactics;
+use crate::games::fifth::Tactics;
 
 impl Plan {
     /// The assumptions that bear on this fight, as sentences.

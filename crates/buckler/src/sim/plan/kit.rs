@@ -9,10 +9,8 @@ use super::{
     MONSTERS, PARTY,
     moves::{Cost, Extra, Move, Spends, on_a_hit},
 };
-use crate::{
-    sim::setup::Member,
-    table::fifth::{Action, KnownSpell, Refill, Scene, Sheet, Side, Takes},
-};
+use crate::games::fifth::{Action, KnownSpell, Refill, Scene, Sheet, Side, Takes};
+use crate::sim::setup::Member;
 
 /// The spells that go on from round to round, and what each later use takes.
 const LASTING: [(&str, Takes); 14] = [

@@ -12,10 +12,8 @@ pub use kit::{Choice, Kit};
 pub use moves::{Cost, Extra, Handful, Move, Spends};
 
 use super::{Setup, Unplayable, setup::Member};
-use crate::table::{
-    CombatantId,
-    fifth::{Scene, Side, Tactics},
-};
+use crate::games::fifth::{Scene, Side, Tactics};
+use crate::table::CombatantId;
 
 /// The heroes and their allies, as an index into what each side has.
 pub const PARTY: usize = 0;

@@ -5,7 +5,7 @@ use buckler_rules::d20::{Conditions, DamageType, MonsterDamage};
 use buckler_statblock::{Area, Shape};
 
 use super::worth::Worth;
-use crate::table::fifth::{Action, Simulation};
+use crate::games::fifth::{Action, Simulation};
 
 /// Damage dice, split by type beforehand so that rolling them reads no label.
 #[derive(Clone, Default)]

@@ -6,21 +6,22 @@ use buckler_rules::d20::{Condition, Vitals};
 use serde_json::{Value, json};
 
 use super::report_of;
-use crate::fight::{Fight, Options};
+use crate::fight::Fight;
+use crate::games::Opening;
+use crate::games::fifth::{Fifth, Options, PromptKind as Kind};
 use crate::sim::bout::{Bout, Chronicle, Note};
 use crate::sim::plan::Move;
 use crate::sim::{PARTIES, Plan, Setup};
-use crate::table::fifth::{Fifth, PromptKind as Kind};
-use crate::table::{Opening, Sitting, Viewer};
+use crate::table::{Table, Viewer};
 
 const D20S: [Kind; 5] = [Kind::Defense, Kind::SavingAttack, Kind::Attack, Kind::Save, Kind::DeathSave];
 
-struct Live(Sitting<Fifth>);
+struct Live(Table<Fifth>);
 
 impl Live {
     fn open(text: &str) -> Self {
         let Opening::Fifth(fight) = Fight::read(text, Options::default()).unwrap().opening else { panic!("not 5e") };
-        Self(Sitting::new(fight, [0; 32]))
+        Self(Table::new(fight, [0; 32]))
     }
 
     fn send(&mut self, command: Value) {

@@ -3,7 +3,8 @@ mod live_table;
 use serde_json::{Value, json};
 
 use super::{report::Gap, *};
-use crate::fight::{Fight, Options};
+use crate::fight::Fight;
+use crate::games::fifth::Options;
 
 const REFERENCE: &str = include_str!("../../../samples/four-against-six-orcs.toml");
 

@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 
 use super::parts;
 use crate::store::Store;
-use crate::table::{Game, GmView, Refusal, Report, SeatView, Sitting, Viewer};
+use crate::table::{Game, GmView, Refusal, Report, SeatView, Table, Viewer};
 
 /// A game's three screens. Each returns the whole body.
 pub trait Pages: Game {
@@ -24,18 +24,18 @@ pub trait Pages: Game {
     fn screen(view: &SeatView<Self>, table_name: &str) -> Markup;
 
     /// Gives each screen only what its viewer may know.
-    fn draw(sitting: &Sitting<Self>, &Sitter { viewer, name, url, draft, store }: &Sitter) -> Drawn {
+    fn draw(table: &Table<Self>, &Visitor { viewer, name, url, draft, store }: &Visitor) -> Drawn {
         let body = match viewer {
-            Viewer::Gm => Self::gm(&sitting.gm_view(), &Desk { name, url, draft, sitting, store }),
-            Viewer::Seat(heroes) if heroes.is_empty() => Self::screen(&sitting.seat_view(heroes), name),
-            Viewer::Seat(heroes) => Self::seat(&sitting.seat_view(heroes), &Phone { url, draft }),
+            Viewer::Gm => Self::gm(&table.gm_view(), &Desk { name, url, draft, table, store }),
+            Viewer::Seat(heroes) if heroes.is_empty() => Self::screen(&table.seat_view(heroes), name),
+            Viewer::Seat(heroes) => Self::seat(&table.seat_view(heroes), &Phone { url, draft }),
         };
         Drawn { body, assets: Self::ASSETS }
     }
 }
 
 /// Who a page is being drawn for.
-pub struct Sitter<'a> {
+pub struct Visitor<'a> {
     pub viewer: &'a Viewer,
     pub name: &'a str,
     pub url: &'a str,
@@ -67,7 +67,7 @@ pub struct Desk<'a, G: Game> {
     /// The table's path, `/t/ID`.
     pub url: &'a str,
     pub draft: &'a Draft,
-    pub sitting: &'a Sitting<G>,
+    pub table: &'a Table<G>,
     /// For the GM's library.
     pub store: &'a Store,
 }
@@ -99,7 +99,7 @@ impl<G: Game> Desk<'_, G> {
 
     /// What an `amend` or a `strike_out` would change. Nothing is changed.
     pub fn preview(&self, command: &Value) -> Result<Report, Refusal> {
-        Ok(self.sitting.decide(&Viewer::Gm, command)?.report.unwrap_or_default())
+        Ok(self.table.decide(&Viewer::Gm, command)?.report.unwrap_or_default())
     }
 }
 

@@ -33,8 +33,7 @@ fn line(tone: Tone, text: &str, detail: &str) -> Markup {
 
 /// The GM's log. Each line that can still be changed has Fix, after the game's own `buttons` for it.
 pub fn log<G: Game>(entries: &[Entry], desk: &Desk<G>, buttons: impl Fn(&Entry) -> Markup) -> Markup {
-    let fixable =
-        |entry: &Entry| desk.sitting.command_at(entry.revision).is_some_and(|command| !G::opens_fight(command));
+    let fixable = |entry: &Entry| desk.table.command_at(entry.revision).is_some_and(|command| !G::opens_fight(command));
     html! {
         h2.label { "What happened" }
         @if entries.is_empty() { p.dim { "Each roll will show here, with its sum." } }
@@ -103,7 +102,7 @@ struct Change {
 
 impl Fix {
     pub fn drafted<G: Game>(desk: &Desk<G>) -> Option<Self> {
-        desk.draft.get::<Self>("fix").filter(|fix| desk.sitting.command_at(fix.revision).is_some())
+        desk.draft.get::<Self>("fix").filter(|fix| desk.table.command_at(fix.revision).is_some())
     }
 
     /// The command under `revision`, with the change being tried out if that is to it.
@@ -111,7 +110,7 @@ impl Fix {
         let tried = self.change.as_ref().filter(|change| change.revision == revision);
         tried
             .and_then(|change| change.command.clone())
-            .or_else(|| desk.sitting.command_at(revision).map(|was| json!(was)))
+            .or_else(|| desk.table.command_at(revision).map(|was| json!(was)))
     }
 
     /// For `data-set`: tries `command` in the place of `revision`.
@@ -196,7 +195,7 @@ pub fn recap_button() -> Markup {
 pub fn recap<G: Game>(desk: &Desk<G>) -> Markup {
     let Some(drafted) = desk.draft.get::<Value>("recap") else { return html! {} };
     let every_fight = drafted["every_fight"] == true;
-    let heroes = desk.sitting.recap(every_fight);
+    let heroes = desk.table.recap(every_fight);
     let body = html! {
         div.row.roomy {
             @for (label, every) in [("This fight", false), ("Every fight", true)] {

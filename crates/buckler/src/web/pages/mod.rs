@@ -52,7 +52,7 @@ mod table;
 
 use axum::Router;
 
-pub use self::frame::{Desk, Draft, Drawn, Pages, Phone, Sitter};
+pub use self::frame::{Desk, Draft, Drawn, Pages, Phone, Visitor};
 pub use self::layout::{Page, Reply, trouble};
 use super::App;
 

@@ -8,7 +8,7 @@ use axum::routing::{get, post};
 use maud::{Markup, html};
 use serde_json::Value;
 
-use super::{Draft, Drawn, Page, Sitter, invite, join, parts};
+use super::{Draft, Drawn, Page, Visitor, invite, join, parts};
 use crate::store::saved::{LONGEST_NAME, Saved};
 use crate::table::Viewer;
 use crate::web::auth::{Credentials, Host};
@@ -84,7 +84,7 @@ fn draw(saved: &Saved, viewer: &Viewer, visit: &Visit, draft: &Draft) -> Drawn {
     if visit.role == Role::Join {
         return Drawn { body: join::choices(saved, &visit.credentials, url), assets: &[] };
     }
-    let mut drawn = games::draw(saved.table(), &Sitter { viewer, name, url, draft, store: &visit.app.store });
+    let mut drawn = games::draw(saved.table(), &Visitor { viewer, name, url, draft, store: &visit.app.store });
     if visit.role == Role::Gm {
         drawn.body = html! {
             (drawn.body)

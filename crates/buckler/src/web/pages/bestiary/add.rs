@@ -8,8 +8,8 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::Errand;
+use crate::games::fifth::{Fifth, Listing, Side};
 use crate::store::tables;
-use crate::table::fifth::{Fifth, Listing, Side};
 use crate::table::{Game, MAX_COMBATANTS};
 use crate::web::auth::{Credentials, Host};
 use crate::web::body::Body;

@@ -20,9 +20,9 @@ use serde::Deserialize;
 
 pub use self::shelf::suggest;
 use super::{Page, table};
+use crate::games::AnyTable;
+use crate::games::fifth::Fifth;
 use crate::store::saved::{Saved, TableError};
-use crate::table::Table;
-use crate::table::fifth::Fifth;
 use crate::web::auth::Host;
 use crate::web::visit::Role;
 use crate::web::{App, Result, WebError};
@@ -122,7 +122,7 @@ fn link<'a>(path: &str, pairs: impl IntoIterator<Item = (&'a str, String)>) -> S
 
 fn fifth(saved: &Saved) -> Result<&Fifth> {
     match saved.table() {
-        Table::Fifth(sitting) => Ok(sitting.state()),
+        AnyTable::Fifth(table) => Ok(table.state()),
         _ => Err(WebError::invalid("other_game", "this is for fifth-edition tables, and that one plays another game")),
     }
 }

@@ -7,7 +7,7 @@ use super::aim::{self, Aim, Pick};
 use super::panels::Panel;
 use super::stage::{Actor, Stage};
 use super::words;
-use crate::table::fifth::{Action, Sheet, Takes};
+use crate::games::fifth::{Action, Sheet, Takes};
 
 /// With more spells than this, they are behind Cast.
 const MOST_SPELLS: usize = 8;

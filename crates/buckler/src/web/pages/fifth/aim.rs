@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::stage::{Actor, Stage};
-use crate::table::fifth::{Action, Circumstances, Sheet};
+use crate::games::fifth::{Action, Circumstances, Sheet};
 use crate::table::{CombatantId, Refusal};
 
 #[derive(Clone, Default, Serialize, Deserialize)]

@@ -6,8 +6,8 @@ use serde_json::{Value, json};
 use super::fields::{self, toggle};
 use super::stage::Stage;
 use super::words;
+use crate::games::fifth::{Fifth, PromptKind, PromptView};
 use crate::table::Revision;
-use crate::table::fifth::{Fifth, PromptKind, PromptView};
 use crate::web::pages::Desk;
 use crate::web::pages::history::Fix;
 
@@ -21,7 +21,7 @@ struct Part<'a> {
 pub fn dialog(stage: &Stage, desk: &Desk<Fifth>) -> Markup {
     let Some(fix) = Fix::drafted(desk) else { return html! {} };
     let revision = fix.cause.map_or(fix.revision, |cause| cause.revision);
-    let (Some(command), Some(was)) = (fix.command(desk, revision), desk.sitting.command_at(revision)) else {
+    let (Some(command), Some(was)) = (fix.command(desk, revision), desk.table.command_at(revision)) else {
         return fix.dialog(desk, fix.strike_button("Strike it out", fix.revision));
     };
     let mut was = json!(was);
@@ -34,7 +34,7 @@ pub fn dialog(stage: &Stage, desk: &Desk<Fifth>) -> Markup {
         (part.terms())
         div.fields {
             (part.amount())
-            @for (revision, prompt) in desk.sitting.answers(fix.cause, fix.revision) {
+            @for (revision, prompt) in desk.table.answers(fix.cause, fix.revision) {
                 @if let Some(answer) = fix.command(desk, revision) { (die(stage, revision, &prompt, answer)) }
             }
         }

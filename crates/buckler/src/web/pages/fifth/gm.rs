@@ -8,8 +8,8 @@ use super::aim::{self, Aim};
 use super::panels::{self, Panel};
 use super::stage::{Actor, Stage};
 use super::{actions, fix, order, queue, targets, waiting, words};
+use crate::games::fifth::{Fifth, GmTable, Side};
 use crate::table::GmView;
-use crate::table::fifth::{Fifth, GmTable, Side};
 use crate::web::pages::{Desk, history};
 
 pub fn page(view: &GmView<Fifth>, desk: &Desk<Fifth>) -> Markup {

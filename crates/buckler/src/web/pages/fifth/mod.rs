@@ -23,7 +23,7 @@ mod words;
 use maud::Markup;
 
 use super::{Desk, Pages, Phone};
-use crate::table::fifth::Fifth;
+use crate::games::fifth::Fifth;
 use crate::table::{GmView, SeatView};
 
 impl Pages for Fifth {

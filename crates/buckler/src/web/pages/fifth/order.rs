@@ -6,8 +6,8 @@ use maud::{Markup, html};
 use super::aim::Aim;
 use super::stage::{Actor, Figure, Stage};
 use super::words;
+use crate::games::fifth::{ResourceView, Sheet, Side};
 use crate::table::CombatantId;
-use crate::table::fifth::{ResourceView, Sheet, Side};
 use crate::web::pages::parts;
 
 /// With more uses than this, a number reads better than pips.

@@ -7,7 +7,7 @@ use super::aim::Aim;
 use super::panels::{self, Panel};
 use super::stage::{Actor, Stage};
 use super::{actions, order, prompt, targets, words};
-use crate::table::fifth::{Fifth, SeatTable, Side};
+use crate::games::fifth::{Fifth, SeatTable, Side};
 use crate::table::{PromptId, SeatView};
 use crate::web::pages::{Phone, history, parts};
 

@@ -7,8 +7,8 @@ use serde_json::{Value, json};
 
 use super::stage::Stage;
 use super::{fields, words};
+use crate::games::fifth::{Choice, D20View, HAND_TO_GM, PASS, PromptKind, PromptView};
 use crate::table::PromptId;
-use crate::table::fifth::{Choice, D20View, HAND_TO_GM, PASS, PromptKind, PromptView};
 
 /// The most totals that get a key of their own: six rows of seven.
 const MOST_TOTALS: i64 = 42;

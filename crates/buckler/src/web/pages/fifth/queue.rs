@@ -7,9 +7,9 @@ use super::aim::Aim;
 use super::stage::{Actor, Stage};
 use super::targets::whole_percent;
 use super::words;
+use crate::games::fifth::AttackOrder;
 use crate::odds;
 use crate::table::CombatantId;
-use crate::table::fifth::AttackOrder;
 
 /// The queue, less the attacks of or on those who have since died or left.
 fn queued(stage: &Stage) -> Vec<AttackOrder> {

@@ -4,8 +4,8 @@ use maud::{Markup, html};
 
 use super::stage::Stage;
 use super::{order, words};
+use crate::games::fifth::{Fifth, Waiting};
 use crate::table::SeatView;
-use crate::table::fifth::{Fifth, Waiting};
 use crate::web::pages::{Draft, history};
 
 /// Prompts and lines of the log together, so that nothing has to scroll.

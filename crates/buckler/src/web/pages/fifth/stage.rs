@@ -4,8 +4,8 @@ use std::ops::Deref;
 
 use buckler_rules::d20::{Condition, Life};
 
+use crate::games::fifth::{Fifth, GmTable, Health, InPlay, Kit, PromptView, SeatTable, Side, Standing};
 use crate::table::CombatantId;
-use crate::table::fifth::{Fifth, GmTable, Health, InPlay, Kit, PromptView, SeatTable, Side, Standing};
 use crate::web::pages::{Desk, Draft};
 
 pub struct Stage<'a> {
@@ -60,7 +60,7 @@ impl<'a> Stage<'a> {
 
     /// The whole fight, for the GM's odds.
     pub fn fight(&self) -> Option<&'a Fifth> {
-        self.desk.map(|desk| desk.sitting.state())
+        self.desk.map(|desk| desk.table.state())
     }
 
     /// A shortcut, on the screen that has a keyboard.

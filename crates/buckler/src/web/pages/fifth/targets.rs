@@ -9,8 +9,8 @@ use super::aim::{self, Aim, Pick};
 use super::fields::{self, toggle};
 use super::stage::{Actor, Figure, Stage};
 use super::{queue, words};
+use crate::games::fifth::{Action, AttackOrder, Sheet, Side};
 use crate::odds;
-use crate::table::fifth::{Action, AttackOrder, Sheet, Side};
 use crate::table::{CombatantId, Refusal};
 
 struct Card<'a> {

@@ -7,8 +7,8 @@ use super::panels::Panel;
 use super::prompt::{self, answer};
 use super::stage::Stage;
 use super::words;
+use crate::games::fifth::{PASS, PromptKind, PromptView};
 use crate::table::PromptId;
-use crate::table::fifth::{PASS, PromptKind, PromptView};
 
 pub fn list(stage: &Stage) -> Markup {
     let open: Vec<_> = stage.prompts.iter().filter(|prompt| !prompt.answered).collect();

@@ -6,7 +6,7 @@ use buckler_statblock::Until;
 use maud::{Markup, html};
 
 use super::stage::{Actor, Stage};
-use crate::table::fifth::{Action, D20View, Health, PromptKind, SaveEffect, Side};
+use crate::games::fifth::{Action, D20View, Health, PromptKind, SaveEffect, Side};
 
 /// `1d8+3 slashing + 1d6 fire`.
 pub fn dice(dice: &Expr) -> String {

@@ -8,8 +8,8 @@ use maud::{Markup, html};
 
 use super::form::{ATTACKS, BONUSES, COVER, DAMAGE, Field, Form, HP, LEVEL, Mistake, Number, ROUNDS};
 use super::{Kind, report};
+use crate::games::fifth::Action;
 use crate::odds::{Defense, Side, lay_over};
-use crate::table::fifth::Action;
 use crate::web::pages::chart::HeatMap;
 use crate::web::pages::parts;
 

@@ -10,12 +10,12 @@ use serde_json::{Value, json};
 
 use super::options::{self, select, text};
 use super::{Question, document, files, job};
+use crate::games::fifth::Fifth;
 use crate::sim::{PARTIES, Setup};
-use crate::table::{Game, MAX_COMBATANTS, fifth::Fifth};
+use crate::table::{Game, MAX_COMBATANTS};
 use crate::web::auth::{Credentials, Host};
 use crate::web::body::Body;
-use crate::web::pages::bestiary;
-use crate::web::pages::{Draft, parts};
+use crate::web::pages::{Draft, bestiary, parts};
 use crate::web::{App, Result, WebError};
 
 const MOST_MATCHES: usize = 6;

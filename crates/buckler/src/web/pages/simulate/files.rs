@@ -5,8 +5,8 @@ use axum::extract::State;
 use serde_json::{Value, json};
 
 use super::{from_table::setup_of, job::unplayable};
+use crate::games::fifth::Side;
 use crate::sim::{Party, Setup};
-use crate::table::fifth::Side;
 use crate::web::auth::Host;
 use crate::web::body::{Body, Text, Upload};
 use crate::web::visit::GmVisit;

@@ -7,9 +7,11 @@ use serde_json::{Value, json};
 
 use super::job::{self, unplayable};
 use super::{Question, document, options};
+use crate::games::AnyTable;
+use crate::games::fifth::Simulation;
 use crate::sim::{Setup, Unplayable};
 use crate::store::saved::Saved;
-use crate::table::{Table, Viewer, fifth::Simulation};
+use crate::table::Viewer;
 use crate::web::Result;
 use crate::web::body::Body;
 use crate::web::pages::{Draft, parts};
@@ -19,8 +21,8 @@ const TITLE: &str = "How does it end from here?";
 
 pub fn setup_of(saved: &Saved) -> Result<Setup> {
     match saved.table() {
-        Table::Fifth(sitting) => Ok(sitting.state().into()),
-        Table::Stonetop(_) => Err(unplayable(Unplayable::Stonetop)),
+        AnyTable::Fifth(table) => Ok(table.state().into()),
+        AnyTable::Stonetop(_) => Err(unplayable(Unplayable::Stonetop)),
     }
 }
 

@@ -4,9 +4,10 @@ use maud::{Markup, html};
 use serde_json::{Value, json};
 
 use super::{Question, job::MAX_WIPE};
+use crate::games::fifth::Tactics;
 use crate::odds::percent;
 use crate::sim::Variant;
-use crate::table::{MAX_COMBATANTS, fifth::Tactics};
+use crate::table::MAX_COMBATANTS;
 use crate::web::pages::parts::field;
 
 const COMPARISONS: [(&str, &str); 10] = [

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::board::{Board, chip, chips, damage, gist, signed, switch};
 use super::pad::Pad;
-use crate::table::stonetop::{Asks, Full, Life, Offer, PromptView, Side};
+use crate::games::stonetop::{Asks, Full, Life, Offer, PromptView, Side};
 use crate::table::{CombatantId, PromptId};
 use crate::web::pages::parts;
 

@@ -4,8 +4,8 @@ use buckler_rules::stonetop::Effect;
 use maud::{Markup, html};
 use serde_json::json;
 
+use crate::games::stonetop::{Dice, Figure, Full, Known, Life, Outlook, SeatView, Side};
 use crate::table::CombatantId;
-use crate::table::stonetop::{Dice, Figure, Full, Known, Life, Outlook, SeatView, Side};
 use crate::web::pages::{Draft, parts};
 
 /// The table as one viewer knows it.

@@ -5,10 +5,11 @@ use maud::{Markup, html};
 use serde_json::{Value, json};
 
 use super::board::{Board, chips};
-use crate::table::stonetop::{Command, Figure, Side, Stonetop};
+use crate::games::stonetop::{Command, Figure, Side, Stonetop};
 use crate::table::{Entry, GmView, Revision};
-use crate::web::pages::history::{self, Fix};
-use crate::web::pages::{Desk, parts::field};
+use crate::web::pages::history::Fix;
+use crate::web::pages::parts::field;
+use crate::web::pages::{Desk, history};
 
 pub fn log(view: &GmView<Stonetop>, desk: &Desk<Stonetop>) -> Markup {
     history::log(&view.log, desk, |entry| {
@@ -16,7 +17,7 @@ pub fn log(view: &GmView<Stonetop>, desk: &Desk<Stonetop>) -> Markup {
         let lines = view.log.iter().filter(|line| line.revision == entry.revision);
         let is_this = |line: Option<&Entry>| line.is_some_and(|line| std::ptr::eq(line, entry));
         let landed = view.table.landed.contains(&entry.revision);
-        let (kind, label) = match desk.sitting.command_at(entry.revision) {
+        let (kind, label) = match desk.table.command_at(entry.revision) {
             Some(Command::Spend(_)) if is_this(lines.clone().next_back()) => ("veto", "Veto"),
             _ if landed && is_this(lines.clone().find(|line| line.cause.is_some())) => ("reopen", "Reopen"),
             _ => return html! {},

@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::board::{Board, bar, pips, signed, stance};
 use super::{act, fix, sheet, tend, threaten, waiting};
-use crate::table::stonetop::{Full, Life, Side, Stonetop};
+use crate::games::stonetop::{Full, Life, Side, Stonetop};
 use crate::table::{GmView, Tone};
 use crate::web::pages::{Desk, history, parts};
 

@@ -7,7 +7,7 @@ use serde_json::json;
 use super::act::opener;
 use super::board::{Board, damage, gist};
 use super::pad::Pad;
-use crate::table::stonetop::{Asks, Full, Incoming, Life, Offer, PromptView};
+use crate::games::stonetop::{Asks, Full, Incoming, Life, Offer, PromptView};
 use crate::table::{CombatantId, PromptId};
 
 /// Who it comes at, its dice and its tags.

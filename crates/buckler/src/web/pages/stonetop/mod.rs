@@ -18,8 +18,9 @@ use axum::routing::get;
 use maud::{Markup, PreEscaped, html};
 
 use super::{Desk, Page, Pages, Phone};
-use crate::table::stonetop::Stonetop;
-use crate::table::{GmView, SeatView, Table};
+use crate::games::AnyTable;
+use crate::games::stonetop::Stonetop;
+use crate::table::{GmView, SeatView};
 use crate::web::visit::GmVisit;
 use crate::web::{App, Result, WebError};
 
@@ -47,10 +48,10 @@ pub fn routes() -> Router<App> {
 async fn cards(GmVisit(visit): GmVisit) -> Result<Markup> {
     visit
         .with(|saved, _, _| {
-            let Table::Stonetop(sitting) = saved.table() else {
+            let AnyTable::Stonetop(table) = saved.table() else {
                 return Err(WebError::not_found("this table does not play Stonetop"));
             };
-            let monsters = sitting.state().kinds_of_monster();
+            let monsters = table.state().kinds_of_monster();
             let body = html! {
                 main.sheet {
                     h1 { (saved.header().name) }

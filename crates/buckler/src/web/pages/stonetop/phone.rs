@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::board::{Board, bar, pips, stance};
 use super::{act, incoming, sheet, tend};
-use crate::table::stonetop::{Asks, Full, Incoming, Life, PromptView, Side, Stonetop};
+use crate::games::stonetop::{Asks, Full, Incoming, Life, PromptView, Side, Stonetop};
 use crate::table::{CombatantId, PromptId, SeatView};
 use crate::web::pages::{Phone, history, parts};
 

@@ -4,8 +4,8 @@ use maud::{Markup, html};
 
 use super::board::{Board, bar, pips, stance};
 use super::incoming;
+use crate::games::stonetop::{Side, Stonetop};
 use crate::table::SeatView;
-use crate::table::stonetop::{Side, Stonetop};
 use crate::web::pages::{Draft, history};
 
 pub fn draw(view: &SeatView<Stonetop>, table_name: &str) -> Markup {

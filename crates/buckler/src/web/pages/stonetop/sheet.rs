@@ -7,9 +7,10 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::board::{Board, chip};
+use crate::games::stonetop::{Full, MAX_TEXT_BYTES, Side};
 use crate::table::CombatantId;
-use crate::table::stonetop::{Full, MAX_TEXT_BYTES, Side};
-use crate::web::pages::parts::{self, field};
+use crate::web::pages::parts;
+use crate::web::pages::parts::field;
 
 const EXAMPLE: &str = "Marsh hound
 Group, stealthy

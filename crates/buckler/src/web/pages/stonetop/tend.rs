@@ -4,7 +4,7 @@ use buckler_rules::stonetop::Debility;
 use maud::{Markup, html};
 use serde_json::json;
 
-use crate::table::stonetop::{Full, Side};
+use crate::games::stonetop::{Full, Side};
 
 pub fn tools(who: &Full) -> Markup {
     let (id, marked) = (&who.figure.id, &who.figure.conditions);

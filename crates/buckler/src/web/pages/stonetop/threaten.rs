@@ -5,8 +5,8 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::board::{Board, chips, pips, switch};
+use crate::games::stonetop::{Full, Life};
 use crate::table::CombatantId;
-use crate::table::stonetop::{Full, Life};
 use crate::web::pages::parts::field;
 
 /// What is said of one threat, and must not carry over to the next.

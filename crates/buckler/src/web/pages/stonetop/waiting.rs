@@ -5,8 +5,8 @@ use serde_json::json;
 
 use super::board::{Board, pips};
 use super::incoming;
+use crate::games::stonetop::{Asks, GmView, Incoming};
 use crate::table::PromptId;
-use crate::table::stonetop::{Asks, GmView, Incoming};
 
 pub fn list(board: &Board, view: &GmView) -> Markup {
     html! {

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::super::fields::{self, check, number, text};
 use super::super::stage::Stage;
 use super::{Open, Panel};
-use crate::table::fifth::{Listing, Side};
+use crate::games::fifth::{Listing, Side};
 use crate::web::pages::{bestiary, parts};
 
 const MOST_MATCHES: usize = 12;

@@ -7,7 +7,7 @@ use super::super::fields::{self, check, number, text};
 use super::super::stage::Stage;
 use super::super::words;
 use super::{Open, Panel};
-use crate::table::fifth::Side;
+use crate::games::fifth::Side;
 
 pub fn panel(stage: &Stage, open: &Open) -> Markup {
     let tabs = [(Panel::AskCheck, "Against a passive"), (Panel::AskContest, "Contest"), (Panel::AskRoll, "Any roll")];

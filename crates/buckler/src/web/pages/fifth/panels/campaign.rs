@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::super::fields::text;
 use super::Panel;
-use crate::table::fifth::GmTable;
+use crate::games::fifth::GmTable;
 
 pub fn panel(table: &GmTable) -> Markup {
     html! {

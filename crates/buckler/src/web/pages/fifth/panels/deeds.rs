@@ -10,7 +10,7 @@ use super::super::fields::{self, check, number, text};
 use super::super::stage::{Actor, Stage};
 use super::super::words;
 use super::edit;
-use crate::table::fifth::{Action, Rider, Takes};
+use crate::games::fifth::{Action, Rider, Takes};
 
 const ENDS: [Until; 6] = [
     Until::TargetTurnStarts,

@@ -7,7 +7,7 @@ use super::super::fields::{self, number, text};
 use super::super::order;
 use super::super::stage::{Actor, Stage};
 use super::edit;
-use crate::table::fifth::{ResourceView, Side};
+use crate::games::fifth::{ResourceView, Side};
 
 pub fn panel(stage: &Stage, actor: Actor) -> Markup {
     let reaction = ResourceView { name: "Reaction".into(), left: actor.kit.has_reaction.into(), most: 1 };

@@ -18,7 +18,7 @@ use serde_json::{Value, json};
 use super::fields::toggle;
 use super::stage::{Actor, Stage};
 use super::waiting;
-use crate::table::fifth::{Fifth, GmTable};
+use crate::games::fifth::{Fifth, GmTable};
 use crate::table::{CombatantId, PromptId};
 use crate::web::pages::{Desk, parts};
 
@@ -119,7 +119,7 @@ pub fn for_gm(stage: &Stage, table: &GmTable, desk: &Desk<Fifth>) -> Markup {
                 (format!("For {}", stage.name(&prompt.who)), waiting::in_full(stage, prompt))
             }
             Panel::StatBlock => {
-                let card = Card::new(desk.sitting.state().stat_block(open.who.as_ref()?)?, stage.play.rules);
+                let card = Card::new(desk.table.state().stat_block(open.who.as_ref()?)?, stage.play.rules);
                 let body =
                     html! { style { (PreEscaped(Card::CSS)) } div.roomy tabindex="0" { (PreEscaped(card.to_html())) } };
                 ("Stat block".into(), body)

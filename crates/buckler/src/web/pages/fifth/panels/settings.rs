@@ -6,7 +6,7 @@ use maud::{Markup, html};
 use serde_json::json;
 
 use super::super::fields::{check, select, text};
-use crate::table::fifth::GmTable;
+use crate::games::fifth::GmTable;
 use crate::web::pages::parts;
 
 pub fn panel(table: &GmTable) -> Markup {

@@ -7,7 +7,7 @@ use serde_json::json;
 use super::super::fields::{self, number, text};
 use super::super::stage::{Actor, Stage};
 use super::edit;
-use crate::table::fifth::Side;
+use crate::games::fifth::Side;
 
 pub fn panel(stage: &Stage, actor: Actor) -> Markup {
     let sheet = &actor.kit.sheet;

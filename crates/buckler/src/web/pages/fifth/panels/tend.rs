@@ -7,7 +7,7 @@ use serde_json::json;
 use super::super::fields::{self, number, text, toggle};
 use super::super::stage::{Actor, Stage};
 use super::{Open, edit};
-use crate::table::fifth::Buff;
+use crate::games::fifth::Buff;
 use crate::web::pages::parts;
 
 pub fn harm(stage: &Stage, actor: Actor) -> Markup {

@@ -1,0 +1,315 @@
+//! A combatant as people write one: in a fight file, or in the `add` and `edit` commands.
+
+use std::{collections::BTreeMap, fmt, marker::PhantomData, sync::Arc};
+
+use buckler_dice::Expr;
+use buckler_rules::d20::{Ability, Affinity, Conditions, Edition, Feature, Features, RuleSet};
+use buckler_statblock::{Monster, bestiary};
+use schemars::JsonSchema;
+use serde::{Deserialize, Deserializer, Serialize, de};
+
+use super::{Action, KnownSpell, Rider, Sheet};
+use crate::games::fifth::limits::{BONUS, FACE, HP, HP_LEFT, MOST_IN_A_LIST, STATIC_VALUE, same_name};
+use crate::games::fifth::{Lookup, Side, limits};
+use crate::table::{MAX_COMBATANTS, Refusal};
+
+/// A sheet and its stat block, as JSON, may take this many bytes. Each combatant stores its own.
+const LARGEST_SHEET: usize = 100_000;
+
+/// Declares a struct in which every key may be left out, and is left out when stored.
+macro_rules! all_optional {
+    ($(#[$meta:meta])* pub struct $name:ident { $($(#[$key_meta:meta])* $key:ident: $kind:ty,)+ }) => {
+        $(#[$meta])*
+        pub struct $name {
+            $($(#[$key_meta])* #[serde(default, skip_serializing_if = "Option::is_none")] pub $key: Option<$kind>,)+
+        }
+    };
+}
+
+all_optional! {
+    /// A combatant's keys. Each one that is given overrides what `from` or `stat_block` says.
+    #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+    #[serde(deny_unknown_fields)]
+    pub struct Listing {
+        /// A monster in the bestiary. In a fight file it may be a stat block's file.
+        from: String,
+        /// A whole stat block, as the library stores it.
+        stat_block: Arc<Monster>,
+        name: String,
+        /// Several that share a turn: Orc 1, Orc 2, Orc 3.
+        count: usize,
+        /// The players know nothing of it until it acts.
+        hidden: bool,
+        /// The name of the hero whose player runs this ally.
+        owner: String,
+        ac: i32,
+        /// Maximum HP.
+        hp: i32,
+        /// HP left, if it is wounded.
+        current_hp: i32,
+        temp_hp: i32,
+        exhaustion: u8,
+        level: u32,
+        /// The initiative bonus.
+        initiative: i32,
+        /// The Dexterity modifier, for Deflect, if it is not the initiative bonus.
+        dexterity: i32,
+        /// Save bonuses. Those left out stay as they are, or are 0.
+        saves: BTreeMap<Ability, i32>,
+        skills: BTreeMap<String, i32>,
+        passive_perception: i32,
+        spell_dc: i32,
+        spell_attack: i32,
+        /// This hero's own rule set. `classic` hands all of their rolls to the GM.
+        rules: RuleSet,
+        features: Features,
+        /// How often a feature such as `lucky` can be used between rests, if not 3 times.
+        uses: BTreeMap<Feature, u8>,
+        /// Foretold dice.
+        portent: Vec<u32>,
+        resistances: Vec<Affinity>,
+        immunities: Vec<Affinity>,
+        vulnerabilities: Vec<Affinity>,
+        condition_immunities: Conditions,
+        /// For an improvised foe: the bonus of one plain attack, which deals 1d6+1.
+        attack: i32,
+        attacks: Vec<Action>,
+        attacks_per_turn: u8,
+        /// The names of the actions that its Multiattack takes.
+        multiattack: Vec<String>,
+        /// Breaths, healing and whatever else is not an attack roll.
+        actions: Vec<Action>,
+        riders: Vec<NameOr<Rider>>,
+        spells: Vec<NameOr<KnownSpell>>,
+        /// Spell slots of each level, from the first. With none listed, none are counted.
+        slots: Vec<u8>,
+        legendary_resistance: u8,
+        legendary_actions: u8,
+        /// The HP that it may regain at the start of its turn.
+        regeneration: u32,
+    }
+}
+
+/// Something built in, by name, or written out.
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+#[serde(untagged)]
+#[schemars(rename = "NameOr{T}")]
+pub enum NameOr<T> {
+    Name(String),
+    Full(T),
+}
+
+// An untagged enum would hide which key is wrong.
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for NameOr<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Either<T>(PhantomData<T>);
+        impl<'de, T: Deserialize<'de>> de::Visitor<'de> for Either<T> {
+            type Value = NameOr<T>;
+
+            fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+                f.write_str("a name, or a table of keys")
+            }
+
+            fn visit_str<E: de::Error>(self, name: &str) -> Result<Self::Value, E> {
+                Ok(NameOr::Name(name.into()))
+            }
+
+            fn visit_map<A: de::MapAccess<'de>>(self, keys: A) -> Result<Self::Value, A::Error> {
+                T::deserialize(de::value::MapAccessDeserializer::new(keys)).map(NameOr::Full)
+            }
+        }
+        deserializer.deserialize_any(Either(PhantomData))
+    }
+}
+
+/// A listing that has been looked up and checked.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Recruit {
+    pub name: String,
+    pub side: Side,
+    pub count: usize,
+    pub hidden: bool,
+    pub owner: Option<String>,
+    pub hp: i32,
+    pub current_hp: Option<i32>,
+    pub temp_hp: i32,
+    pub exhaustion: u8,
+    pub sheet: Arc<Sheet>,
+    pub stat_block: Option<Arc<Monster>>,
+}
+
+impl Recruit {
+    /// Such as `Orc ×3`.
+    pub fn label(&self) -> String {
+        if self.count == 1 { self.name.clone() } else { format!("{} ×{}", self.name, self.count) }
+    }
+}
+
+impl Listing {
+    pub(in crate::games::fifth) fn recruit(
+        &self,
+        side: Side,
+        edition: Edition,
+        lookup: Option<Lookup>,
+    ) -> Result<Recruit, Refusal> {
+        let stat_block = self.find_stat_block(edition, lookup)?;
+        let base = stat_block.as_deref().map(Self::from).unwrap_or_default();
+        let missing = |key| Refusal::invalid(format!("`{key}` is missing; `name`, `ac` and `hp` are enough"));
+        let name = limits::name("name", self.name.as_ref().or(base.name.as_ref()).ok_or_else(|| missing("name"))?)?;
+        let hp = limits::within("hp", self.hp.or(base.hp).ok_or_else(|| missing("hp"))?, HP)?;
+        if side == Side::Hero && self.ac.or(base.ac).is_none() {
+            return Err(missing("ac"));
+        }
+        self.check_side(side)?;
+        let blank = Sheet { ac: 10, level: 1, attacks_per_turn: 1, ..Sheet::default() };
+        let sheet = self.written_on(base.written_on(blank, edition)?, edition)?;
+        check_size(&(&sheet, &stat_block))?;
+        let count = self.count.unwrap_or(1);
+        limits::at_most("combatants at the table", count, MAX_COMBATANTS)?;
+        Ok(Recruit {
+            name,
+            side,
+            count: limits::within("count", count, 1..=MAX_COMBATANTS)?,
+            hidden: self.hidden.unwrap_or(false),
+            owner: self.owner.clone(),
+            hp,
+            current_hp: self.current_hp.map(|current| limits::within("current_hp", current, 0..=hp)).transpose()?,
+            temp_hp: self.temp_hp.unwrap_or(0),
+            exhaustion: self.exhaustion.unwrap_or(0),
+            sheet: Arc::new(sheet),
+            stat_block,
+        })
+    }
+
+    pub(in crate::games::fifth) fn check_side(&self, side: Side) -> Result<(), Refusal> {
+        match side {
+            Side::Hero if self.hidden == Some(true) => Err(Refusal::invalid("a hero cannot be `hidden`")),
+            Side::Hero | Side::Monster if self.owner.is_some() => {
+                Err(Refusal::invalid("only an ally can have an `owner`"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn find_stat_block(&self, edition: Edition, lookup: Option<Lookup>) -> Result<Option<Arc<Monster>>, Refusal> {
+        let (None, Some(name)) = (&self.stat_block, &self.from) else { return Ok(self.stat_block.clone()) };
+        let own = lookup.map_or(Ok(None), |find| find(name, edition)).map_err(Refusal::Invalid)?;
+        let built_in =
+            || bestiary::monster(edition, name).cloned().map_err(|missing| Refusal::invalid(missing.to_string()));
+        Ok(Some(Arc::new(own.map_or_else(built_in, Ok)?)))
+    }
+
+    /// `sheet`, with every key that this listing gives.
+    pub(in crate::games::fifth) fn written_on(&self, mut sheet: Sheet, edition: Edition) -> Result<Sheet, Refusal> {
+        self.check_figures()?;
+        macro_rules! copy {
+            ($($key:ident),+; $($optional:ident),+) => {
+                $(if let Some(value) = &self.$key { sheet.$key.clone_from(value); })+
+                $(sheet.$optional = self.$optional.or(sheet.$optional);)+
+            };
+        }
+        copy!(
+            ac, level, initiative, skills, features, uses, portent, resistances, immunities, vulnerabilities,
+            condition_immunities, attacks_per_turn, slots, legendary_resistance, legendary_actions, regeneration;
+            dexterity, passive_perception, spell_dc, spell_attack, rules
+        );
+        sheet.saves.extend(self.saves.iter().flatten());
+        self.write_actions(&mut sheet)?;
+        if let Some(riders) = &self.riders {
+            sheet.riders = riders.iter().map(|listed| rider(listed, sheet.level)).collect::<Result<_, _>>()?;
+        }
+        if let Some(spells) = &self.spells {
+            sheet.spells = spells.iter().map(|listed| spell(listed, edition)).collect::<Result<_, _>>()?;
+        }
+        check_size(&sheet)?;
+        Ok(sheet)
+    }
+
+    fn write_actions(&self, sheet: &mut Sheet) -> Result<(), Refusal> {
+        let checked = |actions: &[Action]| -> Result<Vec<Action>, Refusal> {
+            limits::at_most("actions", actions.len(), MOST_IN_A_LIST)?;
+            actions.iter().cloned().map(Action::checked).collect()
+        };
+        if let Some(attacks) = &self.attacks {
+            sheet.attacks = checked(attacks)?;
+            if let Some(idle) = sheet.attacks.iter().find(|attack| attack.bonus.is_none() && attack.save.is_none()) {
+                return Err(Refusal::invalid(format!("the attack {:?} needs a `bonus`", idle.name)));
+            }
+        }
+        if let Some(actions) = &self.actions {
+            sheet.actions = checked(actions)?;
+        }
+        if self.attack.is_some() {
+            let damage = Some(Expr::dice(1, 6).plus(&Expr::constant(1)));
+            sheet.attacks.retain(|attack| attack.name != "Attack");
+            sheet.attacks.insert(0, Action { bonus: self.attack, damage, ..Action::default() }.checked()?);
+        }
+        let Some(steps) = &self.multiattack else { return Ok(()) };
+        sheet.actions.retain(|action| !same_name(&action.name, "Multiattack"));
+        if let Some(unknown) = steps.iter().find(|step| sheet.action(step).is_none()) {
+            let known = sheet.all_actions().map(|action| action.name.as_str());
+            return Err(limits::none_called("for `multiattack`, the sheet", "action", unknown, known));
+        }
+        if !steps.is_empty() {
+            let multiattack = Action { name: "Multiattack".into(), routines: vec![steps.clone()], ..Action::default() };
+            sheet.actions.insert(0, multiattack.checked()?);
+        }
+        Ok(())
+    }
+
+    fn check_figures(&self) -> Result<(), Refusal> {
+        for (key, value) in
+            [("ac", self.ac), ("spell_dc", self.spell_dc), ("passive_perception", self.passive_perception)]
+        {
+            limits::maybe(key, value, STATIC_VALUE)?;
+        }
+        for (key, value) in
+            [("initiative", self.initiative), ("dexterity", self.dexterity), ("spell_attack", self.spell_attack)]
+        {
+            limits::maybe(key, value, BONUS)?;
+        }
+        limits::maybe("temp_hp", self.temp_hp, HP_LEFT)?;
+        limits::maybe("exhaustion", self.exhaustion, 0..=5)?;
+        limits::maybe("level", self.level, 1..=30)?;
+        limits::maybe("attacks_per_turn", self.attacks_per_turn, 1..=20)?;
+        limits::maybe("regeneration", self.regeneration, 0..=1_000_000)?;
+        self.saves.iter().flatten().try_for_each(|(_, bonus)| limits::maybe("saves", Some(*bonus), BONUS))?;
+        self.skills.iter().flatten().try_for_each(|(_, bonus)| limits::maybe("skills", Some(*bonus), BONUS))?;
+        self.portent.iter().flatten().try_for_each(|face| limits::maybe("portent", Some(*face), FACE))?;
+        limits::at_most("foretold dice", self.portent.as_ref().map_or(0, Vec::len), 10)?;
+        limits::at_most("levels of slots", self.slots.as_ref().map_or(0, Vec::len), 9)?;
+        limits::at_most("riders", self.riders.as_ref().map_or(0, Vec::len), MOST_IN_A_LIST)?;
+        limits::at_most("spells", self.spells.as_ref().map_or(0, Vec::len), 2 * MOST_IN_A_LIST)
+    }
+}
+
+fn check_size(sheet: &impl Serialize) -> Result<(), Refusal> {
+    limits::at_most("bytes in one sheet", serde_json::to_vec(sheet).map_or(0, |json| json.len()), LARGEST_SHEET)
+}
+
+fn rider(listed: &NameOr<Rider>, level: u32) -> Result<Rider, Refusal> {
+    match listed {
+        NameOr::Full(rider) => Ok(Rider { name: limits::name("name", &rider.name)?, ..rider.clone() }),
+        NameOr::Name(name) => {
+            let presets = Rider::presets(level);
+            let found = presets.iter().find(|preset| same_name(&preset.name, name)).cloned();
+            found.ok_or_else(|| {
+                limits::none_called("Buckler", "rider", name, presets.iter().map(|preset| preset.name.as_str()))
+            })
+        }
+    }
+}
+
+/// A name alone must be a built-in spell, so that a misspelling is caught. Written out, any spell can be kept.
+fn spell(listed: &NameOr<KnownSpell>, edition: Edition) -> Result<KnownSpell, Refusal> {
+    match listed {
+        NameOr::Full(spell) => Ok(spell.clone()),
+        NameOr::Name(name) => match bestiary::spell(edition, name) {
+            Ok(spell) => Ok(KnownSpell { name: spell.name.clone(), ..KnownSpell::default() }),
+            Err(missing) => Err(Refusal::invalid(format!(
+                "{missing} Only spells that attack, force a save, deal damage or heal are built in; \
+                 list any other as {{ name = \"…\" }}"
+            ))),
+        },
+    }
+}

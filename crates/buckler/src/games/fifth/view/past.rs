@@ -1,0 +1,33 @@
+//! The prompts that have been answered, for fixing a die.
+
+use super::{Audience, PromptView};
+use crate::games::fifth::{Command, Fifth};
+use crate::table::{Cause, Revision, Table};
+
+impl Table<Fifth> {
+    /// Each answer that followed from `cause`, or with none the answer at `revision`, and the prompt as it then stood.
+    pub fn answers(&self, cause: Option<Cause>, revision: Revision) -> Vec<(Revision, PromptView)> {
+        if self.command_at(revision).is_none() {
+            return Vec::new();
+        }
+        let first = cause.map_or(revision, |cause| cause.revision);
+        // Each attack of a batch is fixed by itself, but a spell's targets share its damage.
+        let is_batch = matches!(self.command_at(first), Some(Command::Attack { .. }));
+        let follows = |cause: Cause, of: Cause| cause.revision == of.revision && (!is_batch || cause.index == of.index);
+        let (mut answers, mut reached) = (Vec::new(), false);
+        for (at, command, fight) in self.commands_from(first) {
+            let goes_on = fight.prompts.iter().any(|prompt| cause.is_some_and(|cause| follows(prompt.cause, cause)));
+            if reached && !goes_on {
+                break;
+            }
+            if let Command::Answer(answer) = command
+                && let Some(prompt) = fight.prompts.get(&answer.prompt)
+                && cause.is_none_or(|cause| follows(prompt.cause, cause))
+            {
+                answers.push((at, PromptView::of(&fight, 0, prompt, Audience::Gm)));
+            }
+            reached |= at == revision;
+        }
+        answers
+    }
+}
