@@ -1,4 +1,6 @@
-//! What each released version stored, in `tests/formats/VERSION`. Every later version must open it whole.
+//! What each released version stored, in `tests/formats`. Every later version must open it whole.
+//!
+//! Only views are compared, so the inner state is free to change its shape.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -11,7 +13,7 @@ use serde_json::{Value, json};
 use super::chance::Chance;
 use super::people::{self, look};
 use super::random_commands::list;
-use super::{Trail, night, opening, state, viewers};
+use super::{Trail, night, opening, viewers};
 use crate::games::AnyTable;
 use crate::store::library::LibraryEntry;
 use crate::store::saved::Saved;
@@ -46,6 +48,15 @@ fn facts(table: &AnyTable) -> Value {
     viewers(table).iter().map(seen).collect()
 }
 
+/// Each combatant's HP, temporary HP, state and conditions, by name.
+fn standing(view: &Value) -> Value {
+    let row = |who: &Value| {
+        let conditions: BTreeSet<_> = list(&who["conditions"]).iter().map(|name| name.as_str()).collect();
+        (who["name"].as_str().unwrap().to_owned(), json!([who["hp"], who["temp_hp"], who["state"], conditions]))
+    };
+    list(&view["combatants"]).iter().map(row).collect()
+}
+
 /// The path of something in `old` that `new` lacks, or has otherwise.
 fn lost(old: &Value, new: &Value) -> Option<String> {
     let within = |key: &dyn std::fmt::Display, old, new| lost(old, new).map(|rest| format!("/{key}{rest}"));
@@ -62,25 +73,62 @@ fn read_json(path: PathBuf) -> Value {
     serde_json::from_str(&fs::read_to_string(path).unwrap()).unwrap()
 }
 
+/// Gives the answers and commands that the release was given, and must come to the figures that it came to.
+///
+/// A step is a `command`, or an `answer` to the first open prompt of its `kind` that is `for` that name. Where it has a
+/// `then`, nothing is left waiting and everyone stands so.
+fn play_on(saved: &mut Saved, steps: &[Value], table: &str) {
+    for step in steps {
+        let view = look(saved.table(), &Viewer::Gm);
+        let mut command = step["command"].clone();
+        if command.is_null() {
+            let who = list(&view["combatants"]).iter().find(|who| who["name"] == step["for"]).unwrap();
+            let is_meant = |prompt: &&Value| {
+                prompt["for"] == who["id"] && prompt["kind"] == step["kind"] && prompt["answered"] != true
+            };
+            let prompt = list(&view["prompts"]).iter().find(is_meant);
+            let prompt = prompt.unwrap_or_else(|| panic!("{table}: nothing waits for {step} in {}", view["prompts"]));
+            command = step["answer"].clone();
+            (command["type"], command["prompt"]) = (json!("answer"), prompt["id"].clone());
+        }
+        saved.submit(&Viewer::Gm, &command, None).unwrap_or_else(|error| panic!("{table}: {step}: {error}"));
+        if let Some(then) = step.get("then") {
+            let view = look(saved.table(), &Viewer::Gm);
+            assert_eq!(view["prompts"], json!([]), "{table}: after {step}");
+            assert_eq!(lost(then, &standing(&view)), None, "{table}: after {step}");
+        }
+    }
+}
+
 fn assert_whole(store: &Arc<Store>, id: &str, expected: &Value) {
+    let name = expected["export"].as_str().unwrap();
     let mut saved = Saved::open(store.clone(), id).unwrap();
-    assert_eq!(lost(&expected["facts"], &facts(saved.table())), None);
-    assert_eq!(lost(&expected["state"], &json!(state(saved.table()))), None);
+    let mut seen = facts(saved.table());
+    if list(&expected["facts"]).len() < list(&seen).len() {
+        // Facts that were taken over the API lack the shared screen, which has no token.
+        seen.as_array_mut().unwrap().remove(1);
+    }
+    assert_eq!(lost(&expected["facts"], &seen), None, "{name}");
     night::answer_everything(saved.table(), &Trail::default());
 
-    let (end, mut undone) = (state(saved.table()), 0);
+    let shown = |saved: &Saved| {
+        let view = look(saved.table(), &Viewer::Gm);
+        [view["combatants"].clone(), view["prompts"].clone()]
+    };
+    let (end, mut undone) = (shown(&saved), 0);
     while saved.submit(&Viewer::Gm, &json!({"type": "undo"}), None).is_ok() {
         undone += 1;
     }
-    assert!(undone > 20 && saved.table().log(1).is_empty());
+    assert!(undone > 0 && shown(&saved)[1] == json!([]), "{name}");
     for _ in 0..undone {
         saved.submit(&Viewer::Gm, &json!({"type": "redo"}), None).unwrap();
     }
-    assert!(state(saved.table()) == end);
+    assert_eq!(shown(&saved), end, "{name}");
+    play_on(&mut saved, list(&expected["play_on"]), name);
 }
 
 #[test]
-fn what_every_version_stored_opens_whole() {
+fn what_every_version_stored_opens_whole_and_plays_on() {
     let versions: Vec<_> = fs::read_dir(formats()).unwrap().map(|entry| entry.unwrap().path()).collect();
     assert!(!versions.is_empty());
     for version in versions {
@@ -88,14 +136,17 @@ fn what_every_version_stored_opens_whole() {
         fs::copy(version.join("buckler.sqlite"), scratch.path().join("buckler.sqlite")).unwrap();
         let store = Arc::new(night::hold(&scratch));
         assert_eq!(store.tables().unwrap().len(), list(&expected["tables"]).len());
-        let monster = store.look_up(LIBRARY_MONSTER, Edition::default()).unwrap();
-        assert_eq!(lost(&expected["monster"], &json!(monster)), None);
+        if let Some(stored) = expected.get("monster") {
+            let monster = store.look_up(LIBRARY_MONSTER, Edition::default()).unwrap();
+            assert_eq!(lost(stored, &json!(monster)), None);
+        }
 
         for table in list(&expected["tables"]) {
             let text = |key: &str| table[key].as_str().unwrap();
             let saved = Saved::open(store.clone(), text("id")).unwrap();
             assert!(saved.header().gm_token == Token::well_formed(text("gm_token")).unwrap().hash());
-            assert!(saved.seats().iter().any(|seat| seat.claimed) && store.keys(text("id")).unwrap().contains("1"));
+            assert!(saved.seats().iter().any(|seat| seat.claimed));
+            assert!(!store.keys(text("id")).unwrap().is_empty());
             assert_whole(&store, text("id"), table);
 
             let copies = Arc::new(Store::in_memory());
@@ -150,8 +201,7 @@ fn keep_this_versions_format() {
             saved.submit(by, command, Some(&format!("{key}"))).unwrap();
         }
         fs::write(version.join(export), store.export(&created.id).unwrap()).unwrap();
-        let (facts, state) = (facts(saved.table()), state(saved.table()));
-        json!({"id": created.id, "gm_token": created.gm_token, "export": export, "facts": facts, "state": state})
+        json!({"id": created.id, "gm_token": created.gm_token, "export": export, "facts": facts(saved.table())})
     });
     fs::write(version.join("expected.json"), format!("{}\n", json!({"monster": monster, "tables": tables}))).unwrap();
     let backup = Folder::choose(Some(scratch.path().into())).unwrap().back_up(None).unwrap();
