@@ -9,6 +9,7 @@
 //   });
 //
 // Build first, and then: node --test tests/browser/NAME.test.js. An error in anyone's console fails the test.
+// With ROUGH=1, the same test is played on a bad network with clumsy fingers: see rough.js.
 
 import assert from "node:assert/strict";
 import { after } from "node:test";
@@ -92,7 +93,7 @@ class Table {
     const person = await this.night.stranger();
     for (const hero of heroes) {
       await person.visit((await this.links()).invitation);
-      await person.control(hero).click();
+      await person.click(hero);
       await person.page.waitForURL(/\/seat$/);
     }
     await person.settled();

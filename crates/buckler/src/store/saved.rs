@@ -145,6 +145,11 @@ impl Saved {
         self.seats.iter().any(|seat| seat.hero == *hero && seat.claimed)
     }
 
+    /// Whether a command has been stored under this idempotency key.
+    pub fn has_seen(&self, key: &str) -> bool {
+        self.keys.contains(key)
+    }
+
     /// Decides a command, stores it, and then applies it. A `key` that was used before changes nothing.
     pub fn submit(&mut self, by: &Viewer, command: &Value, key: Option<&str>) -> Result<Option<Report>> {
         self.settle()?;

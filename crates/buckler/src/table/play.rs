@@ -48,6 +48,12 @@ impl<G: Game> Table<G> {
         }
     }
 
+    /// Tells this fight from the table's others, and betrays no secret command. The first has none.
+    pub fn fight_serial(&self) -> Option<u64> {
+        let opening = self.timeline.fight_start().checked_sub(1)?;
+        Some(self.timeline.steps()[opening].serial)
+    }
+
     /// The command of this fight that stands under `revision`.
     pub fn command_at(&self, revision: Revision) -> Option<&G::Command> {
         self.place_of(revision).ok().map(|place| &self.timeline.steps()[place].command)

@@ -12,11 +12,15 @@ macro_rules! assets {
 }
 
 const ASSETS: &[(&str, &str)] = assets![
+    "act.js",
     "base.css",
     "bestiary.css",
     "bestiary.js",
+    "bounce.js",
     "chart.css",
+    "dice.js",
     "draft.js",
+    "edits.js",
     "fields.js",
     "fifth.css",
     "home.css",
@@ -31,10 +35,13 @@ const ASSETS: &[(&str, &str)] = assets![
     "parts.css",
     "render.js",
     "send.js",
+    "shortcuts.js",
     "stonetop.css",
+    "storage.js",
     "simulate.css",
     "simulate.js",
     "stream.js",
+    "taps.js",
 ];
 
 pub async fn serve(Path(name): Path<String>, headers: HeaderMap) -> Response {

@@ -6,7 +6,7 @@ use super::pages::{self, Pages};
 use crate::games::fifth::Fifth;
 use crate::games::stonetop::Stonetop;
 use crate::games::{AnyTable, fifth, stonetop};
-use crate::table::Game;
+use crate::table::{Game, Viewer};
 
 /// What the first page and the API's document need to know of a game.
 pub struct Offer {
@@ -49,6 +49,15 @@ pub fn draw(table: &AnyTable, visitor: &pages::Visitor) -> pages::Drawn {
         AnyTable::Fifth(table) => Fifth::draw(table, visitor),
         AnyTable::Stonetop(table) => Stonetop::draw(table, visitor),
     }
+}
+
+/// The moment at which `viewer`'s page would now be drawn.
+pub fn moment(table: &AnyTable, viewer: &Viewer) -> pages::Moment {
+    let fight = match table {
+        AnyTable::Fifth(table) => table.fight_serial(),
+        AnyTable::Stonetop(table) => table.fight_serial(),
+    };
+    pages::Moment::of(&table.view(viewer), fight)
 }
 
 /// Draws each viewer's page, for a test that none of them panics.

@@ -11,7 +11,7 @@ use serde_json::Value;
 use super::auth::{Credentials, Host};
 use super::body::FromPlayer;
 use super::room::Room;
-use super::{App, Result, WebError};
+use super::{App, Result, WebError, games};
 use crate::store::saved::{Saved, TableError};
 use crate::store::token::{self, TokenHash};
 use crate::table::{CombatantId, Report, Viewer};
@@ -182,7 +182,14 @@ impl Visit {
         let sender = if self.role == Role::Gm { "gm".to_owned() } else { token::fingerprint(&self.holder) };
         let key =
             key.filter(|key| !key.is_empty()).map(|key| token::fingerprint(&token::hash(&format!("{sender} {key}"))));
+        let seen = headers.get("buckler-moment").and_then(|seen| seen.to_str().ok()).map(String::from);
         self.with(move |saved, viewer, _| {
+            // A command that has already landed moved the moment on itself.
+            let is_new = !key.as_deref().is_some_and(|key| saved.has_seen(key));
+            if is_new && seen.is_some_and(|seen| !games::moment(saved.table(), viewer).allows(&command, &seen)) {
+                let message = "that was not done: the fight had moved on before it arrived. Look again";
+                return Err(WebError::new(StatusCode::CONFLICT, "stale", message));
+            }
             let report = saved.submit(viewer, &command, key.as_deref())?;
             answer(saved, viewer, report)
         })

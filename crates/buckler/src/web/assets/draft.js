@@ -1,32 +1,21 @@
 // The page's own unsent state: a small JSON object, kept for this tab and handed to the server's renderer.
 
+import { recall, store } from "./storage.js";
+
 /** @typedef {Record<string, any>} Json */
 
 const STORAGE_KEY = `draft:${location.pathname}`;
 
 /** @type {Json} */
-export let draft = recall();
+export let draft = recall(STORAGE_KEY) ?? {};
 
 /** The attributes that change the draft, in the order in which they apply. */
 export const CHANGES = ["data-clear", "data-set", "data-toggle", "data-pick", "data-push"];
 
-/** @returns {Json} */
-function recall() {
-  try {
-    return JSON.parse(sessionStorage.getItem(STORAGE_KEY) ?? "{}");
-  } catch {
-    return {};
-  }
-}
-
 /** @param {Json} next */
 export function replaceDraft(next) {
   draft = next;
-  try {
-    sessionStorage.setItem(STORAGE_KEY, JSON.stringify(draft));
-  } catch {
-    // Where storage is off or full, the draft lasts until the next reload.
-  }
+  store(STORAGE_KEY, draft);
 }
 
 /**

@@ -13,7 +13,19 @@ export function isField(element) {
 }
 
 /**
- * Text that is no number is sent as it is, for the server to explain.
+ * @param {Field} field
+ * @returns {field is HTMLInputElement & {type: "checkbox" | "radio"}}
+ */
+export const isTick = (field) => field.type === "checkbox" || field.type === "radio";
+
+/**
+ * All that a form holds, to tell whether it has changed.
+ * @param {HTMLFormElement | null} form
+ */
+export const contents = (form) => (form ? JSON.stringify([...new FormData(form)]) : "");
+
+/**
+ * Text that is no number is left as it is.
  * @param {string} text
  */
 function number(text) {
@@ -25,7 +37,7 @@ function number(text) {
 const READERS = {
   number,
   range: number,
-  numbers: (text) => (text.match(/[^\s,;+]+/g) ?? []).map(number),
+  numbers: (text) => (text.match(/[^\s,;+/]+/g) ?? []).map(number),
   list: (text) => (text.match(/[^,;\n]+/g) ?? []).map((item) => item.trim()).filter(Boolean),
   json: (text) => JSON.parse(text),
 };
@@ -39,7 +51,7 @@ export async function readField(field) {
   if (field instanceof HTMLInputElement) {
     if (field.type === "file") return field.files?.[0] && readFile(field.files[0]);
     if (field.type === "checkbox" && !field.hasAttribute("value")) return field.checked;
-    if ((field.type === "checkbox" || field.type === "radio") && !field.checked) return undefined;
+    if (isTick(field) && !field.checked) return undefined;
   }
   const text = field.value.trim();
   if (text === "") return field.dataset.blank === undefined ? undefined : JSON.parse(field.dataset.blank);
@@ -65,16 +77,34 @@ export function readFile(file) {
  * Writes each named field into `into`, at the path that is its name. A name that ends in `[]` gathers a list.
  * @param {HTMLFormElement} form
  * @param {Record<string, any>} into
+ * @param {boolean} [isFinished] It is being sent, so a field of numbers may hold nothing else.
  */
-export async function readForm(form, into) {
+export async function readForm(form, into, isFinished = true) {
   const fields = [...form.querySelectorAll("[name]:not(:disabled)")].filter(isField);
   const values = await Promise.all(fields.map(readField));
   for (const [index, { name }] of fields.entries()) {
     const value = values[index];
+    if (isFinished) checkNumbers(fields[index], value);
     if (name.endsWith("[]")) {
       const path = name.slice(0, -2);
       put(into, path, (get(into, path) ?? []).concat(value ?? []));
     } else if (value !== undefined) put(into, name, value);
   }
   return into;
+}
+
+/**
+ * @param {Field} field
+ * @param {unknown} value
+ * @throws {Error} In the words of the field's label.
+ */
+function checkNumbers(field, value) {
+  const kind = field.dataset.type;
+  if (kind !== "number" && kind !== "numbers") return;
+  const wrong = [value ?? []].flat().find((item) => !Number.isSafeInteger(item));
+  if (wrong === undefined) return;
+  const label = field.getAttribute("aria-label") ?? field.labels?.[0]?.textContent ?? "This";
+  throw new Error(
+    `${label} takes ${kind === "number" ? "a whole number" : "whole numbers"}, and “${wrong}” is not one.`,
+  );
 }

@@ -1,6 +1,8 @@
 // Brings the page in line with new markup, keeping the nodes that are already there, and with them the focus,
 // half-typed text, open dialogs and scroll positions.
 
+import { isAheadOfDraft } from "./edits.js";
+
 /**
  * @param {Element} root
  * @param {string} html The new contents of `root`.
@@ -96,7 +98,7 @@ function morphElement(element, model) {
   const opens = element instanceof HTMLDialogElement || element instanceof HTMLDetailsElement;
   for (const name of new Set([...element.getAttributeNames(), ...model.getAttributeNames()])) {
     const value = model.getAttribute(name);
-    if ((opens && name === "open") || value === element.getAttribute(name)) continue;
+    if ((opens && name === "open") || name === "data-pending" || value === element.getAttribute(name)) continue;
     if (value === null) element.removeAttribute(name);
     else element.setAttribute(name, value);
   }
@@ -112,11 +114,13 @@ function morphElement(element, model) {
 function holdValue(field) {
   // The server has already heard what a drafted field holds, so a change in its markup is news.
   const drafted = field.closest("[data-draft]") !== null && field !== document.activeElement;
+  // This markup was drawn before the latest keystrokes.
+  const isStale = isAheadOfDraft(field);
   if (field instanceof HTMLSelectElement) {
     const preset = () => ([...field.options].find((option) => option.defaultSelected) ?? field.options[0])?.value;
     const [chosen, before] = [field.value, preset()];
     return () => {
-      const follows = chosen === before || (drafted && preset() !== before);
+      const follows = !isStale && (chosen === before || (drafted && preset() !== before));
       const kept = !follows && [...field.options].some((option) => option.value === chosen);
       if (!field.multiple) field.value = kept ? chosen : (preset() ?? "");
     };
@@ -124,13 +128,17 @@ function holdValue(field) {
   if (field instanceof HTMLInputElement && (field.type === "checkbox" || field.type === "radio")) {
     const [checked, before] = [field.checked, field.defaultChecked];
     return () => {
-      if (field.defaultChecked !== before && checked === before) field.checked = field.defaultChecked;
+      if (!isStale && field.defaultChecked !== before && checked === before) field.checked = field.defaultChecked;
     };
   }
   if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) {
     const [typed, before] = [field.value, field.defaultValue];
     return () => {
-      if (field.defaultValue !== before && (typed === before || drafted)) field.value = field.defaultValue;
+      if (isStale || field.defaultValue === before || (typed !== before && !drafted)) return;
+      if (typed === field.defaultValue) return;
+      field.value = field.defaultValue;
+      // Tab has just selected it, for the next key to replace.
+      if (field === document.activeElement) field.select();
     };
   }
   return undefined;

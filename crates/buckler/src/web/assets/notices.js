@@ -32,10 +32,15 @@ function notice(message, className) {
 /**
  * @param {string} message
  * @param {"bad" | "good" | "warn"} [tone]
+ * @param {{label: string, run: () => void}} [remedy] A button to offer.
  */
-export function toast(message, tone = "bad") {
+export function toast(message, tone = "bad", remedy = undefined) {
   dismissToast();
   const element = notice(message, `toast ${tone}`);
+  if (remedy) {
+    const button = Object.assign(document.createElement("button"), { textContent: remedy.label, onclick: remedy.run });
+    element.append(" ", button);
+  }
   element.addEventListener("click", dismissToast);
   setTimeout(() => element === currentToast && dismissToast(), 4000 + message.length * 50);
   currentToast = element;
@@ -64,7 +69,7 @@ export function refuse(message, form) {
 /** @param {ParentNode} within */
 export function clearRefusals(within) {
   for (const element of within.querySelectorAll(".refusal[data-keep]")) element.remove();
-  if (within === document && currentToast?.matches(".bad")) dismissToast();
+  if (within === document && currentToast?.matches(".bad") && pendingNames.length <= 1) dismissToast();
 }
 
 const announcements = () => [...document.querySelectorAll("[data-announce]")].map((e) => e.textContent?.trim() ?? "");
@@ -83,8 +88,40 @@ export function announceNews() {
   if (news.length > 0) announcer.textContent = news.slice(0, 4).join(". ");
 }
 
+let isConnected = true;
+/** @type {string[]} */
+let pendingNames = [];
+let passingHint = "";
+let hintTimer = 0;
+
+function showStatus() {
+  const waiting = pendingNames.length > 0 ? `Sending ${pendingNames.join(", ")}…` : "";
+  const message = isConnected ? passingHint || waiting : `Connection lost. ${waiting || "Trying again…"}`;
+  connection.className = isConnected ? (passingHint ? "" : "sending") : "lost";
+  // Screen readers are spared a word for each tap.
+  connection.setAttribute("aria-live", connection.className === "sending" ? "off" : "polite");
+  if (connection.textContent !== message) connection.textContent = message;
+}
+
 /** @param {boolean} connected */
 export function showConnection(connected) {
-  const message = connected ? "" : "Connection lost. Trying again…";
-  if (connection.textContent !== message) connection.textContent = message;
+  isConnected = connected;
+  showStatus();
+}
+
+/** @param {string[]} names The taps that have yet to be drawn. */
+export function showPending(names) {
+  pendingNames = names;
+  showStatus();
+}
+
+/**
+ * Says something in passing, where it covers nothing.
+ * @param {string} message
+ */
+export function hint(message) {
+  passingHint = message;
+  clearTimeout(hintTimer);
+  if (message) hintTimer = setTimeout(hint, 1500, "");
+  showStatus();
 }

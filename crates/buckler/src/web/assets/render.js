@@ -1,11 +1,16 @@
 // Keeps the page's body current, and takes taps one at a time so that none races a new body.
 
 import { draft, replaceDraft } from "./draft.js";
+import { restoreTyping } from "./edits.js";
 import { morph } from "./morph.js";
 import { announceNews, keepNoticesOnTop, showConnection, toast } from "./notices.js";
-import { post, reason } from "./send.js";
+import { pause, post, reason } from "./send.js";
 
 export const page = /** @type {HTMLElement} */ (document.getElementById("page"));
+
+const RETRY_MS = 2000;
+/** A finger that stays down longer than this holds up no redraw. */
+const PRESS_MS = 400;
 
 let queue = Promise.resolve();
 let waiting = 0;
@@ -16,9 +21,16 @@ let refreshing = false;
 /** While a finger is down, what is under it stays put. */
 let pressed = Promise.resolve();
 
+/** When the body on the page was drawn, as `web/pages/moment.rs` tells it. Outside a table, it has no moment. */
+export function drawing() {
+  const { moment, turn } = document.getElementById("moment")?.dataset ?? {};
+  return { moment, turn };
+}
+
 /**
  * Runs `job` after all earlier ones, and then renews the body.
  * @param {() => unknown} job Returns `false` if it changed nothing.
+ * @returns {Promise<void>} Settles once its outcome is on the page.
  */
 export function enqueue(job) {
   waiting += 1;
@@ -27,7 +39,7 @@ export function enqueue(job) {
   page.setAttribute("aria-busy", "true");
   queue = queue.then(async () => {
     try {
-      if ((await job()) !== false) await render();
+      if ((await job()) !== false) await redraw();
     } catch (error) {
       reportError(error);
     }
@@ -36,6 +48,7 @@ export function enqueue(job) {
     page.removeAttribute("aria-busy");
     if (stale) refresh();
   });
+  return queue;
 }
 
 /** Renews the body as soon as no tap is in hand. */
@@ -43,42 +56,55 @@ export async function refresh() {
   stale = true;
   if (refreshing) return;
   refreshing = true;
+  page.toggleAttribute("data-stale", true);
   while (stale && waiting === 0) {
     const before = taps;
-    await render(async () => {
-      await pressed;
-      return taps === before;
-    });
+    if (!(await render(() => taps === before))) setTimeout(refresh, RETRY_MS);
   }
+  page.toggleAttribute("data-stale", false);
   refreshing = false;
 }
 
-/** @param {() => Promise<boolean>} [stillWanted] */
-async function render(stillWanted) {
+/** Renews the body, however long that takes: no later tap is read from a page that is out of date. */
+export async function redraw() {
+  while (!(await render(() => true))) await pause();
+}
+
+/**
+ * @param {() => boolean} isStillWanted
+ * @returns {Promise<boolean>} False if the server was away or busy.
+ */
+async function render(isStillWanted) {
   const url = page.dataset.body;
   stale = false;
-  if (!url) return;
+  if (!url) return true;
   const reply = await post(url, JSON.stringify(draft));
-  if (stillWanted && !(await stillWanted())) return;
+  await pressed;
+  if (!isStillWanted()) return true;
   showConnection(reply !== undefined);
-  if (!reply) setTimeout(refresh, 2000);
-  else if (reply.status === 200) show(reply.text);
+  if (!reply || reply.status === 429) return false;
+  if (reply.status === 200) show(reply.text);
   // The seat was freed or the table deleted: the page itself says what to do.
   else if ([401, 403, 404].includes(reply.status)) location.reload();
   else {
-    toast(reason(reply));
-    // A draft that cannot be shown must not lock the page for good.
-    replaceDraft({});
+    // The draft may be the cause, but only the user can give it up.
+    toast(reason(reply), "bad", { label: "Clear what is unsent", run: () => enqueue(() => replaceDraft({})) });
+    if (reply.status >= 500) setTimeout(refresh, RETRY_MS);
   }
+  return true;
 }
 
 /** @param {string} html */
 function show(html) {
-  const focused = new Set(page.querySelectorAll("[autofocus]"));
+  document.dispatchEvent(new Event("buckler:before-render"));
+  const known = new Set(page.querySelectorAll("[autofocus]"));
   morph(page, html);
+  restoreTyping();
   openShownDialogs();
-  const fresh = [...page.querySelectorAll("[autofocus]")].find((element) => !focused.has(element));
+  const fresh = [...page.querySelectorAll("[autofocus]")].find((element) => !known.has(element));
   if (fresh instanceof HTMLElement && !document.activeElement?.matches("input, textarea, select")) fresh.focus();
+  // What was left in it earlier gives way to what is typed now.
+  if (fresh instanceof HTMLInputElement && fresh === document.activeElement) fresh.select();
   announceNews();
   document.dispatchEvent(new Event("buckler:render"));
 }
@@ -101,7 +127,7 @@ export const dismissed = new WeakSet();
 
 document.addEventListener("pointerdown", () => {
   pressed = new Promise((resolve) => {
-    document.addEventListener("click", () => setTimeout(resolve), { once: true });
-    setTimeout(resolve, 400);
+    addEventListener("click", () => setTimeout(resolve), { once: true, capture: true });
+    setTimeout(resolve, PRESS_MS);
   });
 });

@@ -3,7 +3,7 @@
 import { showConnection } from "./notices.js";
 
 const TIMEOUT_MS = 8000;
-const PATIENCE_MS = 20_000;
+const RETRY_MS = 700;
 
 /**
  * @param {string} url
@@ -29,37 +29,28 @@ export async function post(url, body, headers) {
   }
 }
 
-/**
- * The command that was last left unanswered: sending it again reuses its key.
- * @type {{request: string, key: string} | undefined}
- */
-let unanswered;
-
 /** `crypto.randomUUID` is missing over plain http. */
 const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+
+export const pause = () => new Promise((resolve) => setTimeout(resolve, RETRY_MS));
 
 /**
  * @param {string} url
  * @param {unknown} command
+ * @param {string} [moment] That of the drawing it was made on. The table drops it if that has passed.
  * @returns {Promise<{redirect?: string, notice?: string, warning?: string}>}
- * @throws {Error} With the reason, if it was refused or never answered.
+ * @throws {Error} With the reason, if it was refused.
  */
-export async function send(url, command) {
+export async function send(url, command, moment) {
   const body = JSON.stringify(command);
-  const key = unanswered?.request === url + body ? unanswered.key : newKey();
-  unanswered = { request: url + body, key };
-  const giveUp = Date.now() + PATIENCE_MS;
-  do {
-    const reply = await post(url, body, { "Idempotency-Key": key });
+  const headers = { "Idempotency-Key": newKey(), ...(moment && { "Buckler-Moment": moment }) };
+  for (;;) {
+    const reply = await post(url, body, headers);
     showConnection(reply !== undefined);
-    if (reply) {
-      unanswered = undefined;
-      if (reply.status >= 400) throw new Error(reason(reply));
-      return reply.text.startsWith("{") ? JSON.parse(reply.text) : {};
-    }
-    await new Promise((resolve) => setTimeout(resolve, 700));
-  } while (Date.now() < giveUp);
-  throw new Error("Buckler did not answer. Try again once the connection is back: it will count only once.");
+    if (reply && reply.status >= 400) throw new Error(reason(reply));
+    if (reply) return reply.text.startsWith("{") ? JSON.parse(reply.text) : {};
+    await pause();
+  }
 }
 
 /**

@@ -5,7 +5,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
-use super::parts;
+use super::{Moment, parts};
 use crate::store::Store;
 use crate::table::{Game, GmView, Refusal, Report, SeatView, Table, Viewer};
 
@@ -26,9 +26,17 @@ pub trait Pages: Game {
     /// Gives each screen only what its viewer may know.
     fn draw(table: &Table<Self>, &Visitor { viewer, name, url, draft, store }: &Visitor) -> Drawn {
         let body = match viewer {
-            Viewer::Gm => Self::gm(&table.gm_view(), &Desk { name, url, draft, table, store }),
+            Viewer::Gm => {
+                let view = table.gm_view();
+                let moment = &Moment::of(&view, table.fight_serial());
+                html! { (Self::gm(&view, &Desk { name, url, draft, moment, table, store })) (moment) }
+            }
             Viewer::Seat(heroes) if heroes.is_empty() => Self::screen(&table.seat_view(heroes), name),
-            Viewer::Seat(heroes) => Self::seat(&table.seat_view(heroes), &Phone { url, draft }),
+            Viewer::Seat(heroes) => {
+                let view = table.seat_view(heroes);
+                let moment = &Moment::of(&view, table.fight_serial());
+                html! { (Self::seat(&view, &Phone { url, draft, moment })) (moment) }
+            }
         };
         Drawn { body, assets: Self::ASSETS }
     }
@@ -67,6 +75,7 @@ pub struct Desk<'a, G: Game> {
     /// The table's path, `/t/ID`.
     pub url: &'a str,
     pub draft: &'a Draft,
+    pub moment: &'a Moment,
     pub table: &'a Table<G>,
     /// For the GM's library.
     pub store: &'a Store,
@@ -108,6 +117,7 @@ pub struct Phone<'a> {
     /// The table's path, `/t/ID`.
     pub url: &'a str,
     pub draft: &'a Draft,
+    pub moment: &'a Moment,
 }
 
 impl Phone<'_> {

@@ -147,7 +147,7 @@ impl Fix {
             (controls)
             @match tried {
                 None => p.dim { "Change something to see what would follow. The other dice stay as they fell." },
-                Some((_, Err(refusal))) => p.refusal role="alert" { (refusal) },
+                Some((_, Err(refusal))) => p.refusal role="alert" { (super::in_plain_words(&refusal.to_string())) },
                 Some((command, Ok(report))) => {
                     (preview(&report))
                     button.primary type="button" data-command=(command) data-clear="fix" data-key="Enter" { "Make the fix" }

@@ -50,7 +50,7 @@ pub fn dialog(saved: &Saved, network: &Network, draft: &Draft, url: &str) -> Mar
                 (seats(saved, url))
                 div.row.wrap {
                     button data-post={ (url) "/free" } data-confirm="Free every seat? Each player will have to tap their name again." { "Free all seats" }
-                    button data-post={ (url) "/renew" } { "Renew the invitation" }
+                    button data-post={ (url) "/renew" } data-confirm="Renew the invitation? The shared screen will need its new link. Seated players stay." { "Renew the invitation" }
                 }
                 h3.label { "Shared screen, for a TV" }
                 p { a #shared-screen .link href=(screen) target="_blank" { (origin) (screen) } }

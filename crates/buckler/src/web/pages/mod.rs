@@ -22,11 +22,20 @@
 //! | `data-open="id"`, `data-close` | button | Opens that dialog, or closes its own |
 //! | `data-shown` | dialog | Opens as soon as it is drawn: see [`parts::drafted_dialog`] |
 //! | `data-key="n"` | button, link, field | A shortcut, listed under `?` with its text or `data-key-label` |
+//! | `data-cursor` | field, card | A stop for the cursor: when a key has answered it, the cursor goes to the one in its place |
+//! | `data-dice="2"` | with an `id` | Gathers that many `data-face="13"` taps, shows them in its `.die`s, and sends them as `dice` with the last one's command. A `data-restart` button forgets them |
 //! | `data-announce` | anything | Is read to screen readers when its text is new |
 //!
 //! Draft changes apply in the order above: beside a command only once it succeeds, and on a dialog when it closes.
-//! A refusal shows in its form or as a toast, and changes nothing. Taps wait their turn, and each reads its button's
-//! attributes after the tap before has been drawn, so "push the next orc" is safe to tap three times fast.
+//! A refusal shows in its form or as a toast, and changes nothing.
+//!
+//! A tap belongs to the drawing that was under the finger, and no markup need ask for that:
+//!
+//! - A second tap on the same spot within half a second is swallowed, and so is a repeat of a pending command.
+//! - Taps wait their turn, marked `data-pending`. One that waited behind a change to the draft reads its button
+//!   afresh, so Send takes in the attack just queued. Give an `id` to such a button if its words change.
+//! - A tap whose button has gone is dropped with a word. So is a command whose [`Moment`] has passed.
+//! - A dialog's form with an `id` remembers what was typed until it is sent.
 //!
 //! A field's `name` is a path into the command, and one that ends in `[]` gathers a list. A blank field is left out,
 //! or sends its `data-blank` JSON; so are all fields, for a `formnovalidate` button. `type="number"` is a number, a
@@ -44,16 +53,21 @@ mod home;
 mod invite;
 mod join;
 mod layout;
+mod moment;
 mod odds;
+mod once;
 pub mod parts;
+mod refusal;
 mod simulate;
 mod stonetop;
 mod table;
 
-use axum::Router;
+use axum::{Router, middleware};
 
 pub use self::frame::{Desk, Draft, Drawn, Pages, Phone, Visitor};
 pub use self::layout::{Page, Reply, trouble};
+pub use self::moment::Moment;
+pub use self::refusal::in_plain_words;
 use super::App;
 
 pub fn routes() -> Router<App> {
@@ -66,4 +80,5 @@ pub fn routes() -> Router<App> {
         .merge(odds::routes())
         .merge(simulate::routes())
         .merge(stonetop::routes())
+        .layer(middleware::from_fn_with_state(once::Replies::default(), once::reply_once))
 }

@@ -8,13 +8,13 @@ use axum::routing::{get, post};
 use maud::{Markup, html};
 use serde_json::Value;
 
-use super::{Draft, Drawn, Page, Visitor, invite, join, parts};
+use super::{Draft, Drawn, Page, Visitor, in_plain_words, invite, join, parts};
 use crate::store::saved::{LONGEST_NAME, Saved};
 use crate::table::Viewer;
 use crate::web::auth::{Credentials, Host};
 use crate::web::body::Body;
 use crate::web::visit::{GmVisit, Role, Visit};
-use crate::web::{App, Result, api, games, stream};
+use crate::web::{App, Result, WebError, api, games, stream};
 
 pub fn routes() -> Router<App> {
     Router::new()
@@ -106,7 +106,8 @@ pub fn rename_dialog(id: &str, url: &str, name: &str) -> Markup {
 }
 
 async fn command(visit: Visit, headers: HeaderMap, Body(command): Body<Value>) -> Result<StatusCode> {
-    visit.submit(&headers, command, |_, _, _| Ok(StatusCode::NO_CONTENT)).await
+    let submitted = visit.submit(&headers, command, |_, _, _| Ok(StatusCode::NO_CONTENT)).await;
+    submitted.map_err(|error| WebError { message: in_plain_words(&error.message), ..error })
 }
 
 async fn export(GmVisit(visit): GmVisit) -> Result<impl IntoResponse> {

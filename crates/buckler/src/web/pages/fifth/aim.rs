@@ -46,12 +46,12 @@ impl Pick {
 
 impl Aim {
     pub fn new(stage: &Stage, by: &CombatantId) -> Self {
-        Self { at: stage.moment(), by: Some(by.clone()), ..Self::default() }
+        Self { at: stage.turn_key.to_owned(), by: Some(by.clone()), ..Self::default() }
     }
 
     /// The aim in the draft while it holds, or else that of whoever has the turn.
     pub fn current<'a>(stage: &Stage<'a>) -> Option<(Actor<'a>, Self)> {
-        let drafted = stage.draft.get::<Self>("aim").filter(|aim| aim.at == stage.moment());
+        let drafted = stage.draft.get::<Self>("aim").filter(|aim| aim.at == stage.turn_key);
         let held = drafted.and_then(|aim| Some((stage.actor(aim.by.as_ref()?)?, aim)));
         let (actor, mut aim) = held.or_else(|| stage.natural_actor().map(|who| (who, Self::new(stage, &who.id))))?;
         aim.targets.retain(|id| stage.find(id).is_some_and(|who| !who.is_dead()));

@@ -15,7 +15,7 @@ use crate::web::pages::{Phone, history, parts};
 const LINES: usize = 3;
 
 pub fn page(view: &SeatView<Fifth>, phone: &Phone) -> Markup {
-    let stage = &Stage::of_seat(&view.table, phone.draft);
+    let stage = &Stage::of_seat(&view.table, phone.draft, &phone.moment.turn);
     let Some((actor, aim)) = Aim::current(stage) else {
         return html! { main.phone { div.row { h1.grow { "Your hero has left the table" } (phone.menu(html! {})) } } };
     };

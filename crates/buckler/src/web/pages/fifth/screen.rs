@@ -13,7 +13,7 @@ const ROWS: usize = 7;
 
 pub fn page(view: &SeatView<Fifth>, table_name: &str) -> Markup {
     let draft = Draft::default();
-    let stage = &Stage::of_seat(&view.table, &draft);
+    let stage = &Stage::of_seat(&view.table, &draft, "");
     let mut rolls: Vec<(&Waiting, usize)> = Vec::new();
     for roll in &view.table.waiting {
         match rolls.iter_mut().find(|(first, _)| first.who == roll.who) {

@@ -14,6 +14,8 @@ pub struct Stage<'a> {
     pub cast: Vec<Figure<'a>>,
     pub prompts: &'a [PromptView],
     pub draft: &'a Draft,
+    /// Names this turn of this fight, so that what was drafted in another lapses.
+    pub turn_key: &'a str,
     /// Only the GM has one.
     pub desk: Option<&'a Desk<'a, Fifth>>,
 }
@@ -41,17 +43,24 @@ impl<'a> Stage<'a> {
             kit: Some(&who.kit),
             hidden: who.hidden,
         });
-        Self { play: &table.play, cast: cast.collect(), prompts: &table.prompts, draft: desk.draft, desk: Some(desk) }
+        Self {
+            play: &table.play,
+            cast: cast.collect(),
+            prompts: &table.prompts,
+            draft: desk.draft,
+            turn_key: &desk.moment.turn,
+            desk: Some(desk),
+        }
     }
 
-    pub fn of_seat(table: &'a SeatTable, draft: &'a Draft) -> Self {
+    pub fn of_seat(table: &'a SeatTable, draft: &'a Draft, turn_key: &'a str) -> Self {
         let cast = table.combatants.iter().map(|who| Figure {
             standing: &who.standing,
             health: who.health.as_ref(),
             kit: who.kit.as_ref(),
             hidden: false,
         });
-        Self { play: &table.play, cast: cast.collect(), prompts: &table.prompts, draft, desk: None }
+        Self { play: &table.play, cast: cast.collect(), prompts: &table.prompts, draft, turn_key, desk: None }
     }
 
     pub fn is_gm(&self) -> bool {
@@ -108,11 +117,6 @@ impl<'a> Stage<'a> {
     /// Whether acting now needs no reaction. A summon may also act on its owner's turn.
     pub fn is_in_turn(&self, who: &Standing) -> bool {
         self.play.round == 0 || self.has_turn(&who.id) || who.owner.as_ref().is_some_and(|owner| self.has_turn(owner))
-    }
-
-    /// Names this turn, so that what was drafted in an earlier one can be dropped.
-    pub fn moment(&self) -> String {
-        format!("{}:{}", self.play.round, self.play.turn.first().map_or("", CombatantId::as_str))
     }
 
     /// Whom the controls are for until the viewer picks someone.
