@@ -101,3 +101,19 @@ fn second_intent_adds_its_die_only_to_a_riposte() {
     let parry = Spend::Playbook(Feature::ParryAndRiposte);
     assert_eq!([dice(Spend::StrikeBack, true), dice(parry, true), dice(parry, false)], [1, 2, 1]);
 }
+
+#[test]
+fn a_built_in_move_written_out_by_a_player_plays_the_same() {
+    for feature in Feature::ALL {
+        let written: PlaybookMove = serde_json::from_value(serde_json::json!(feature.entry())).unwrap();
+        let [named, own] = [with(&[feature.name()]), with(&[]).with_move(&written)].map(|it| it.with_shield(true));
+        let figures = |it: Defender| (holds(it), it.roll(false, false), it.presence(), it.has_sure_leap());
+        assert_eq!((written.id().as_str(), figures(named)), (feature.name(), figures(own)));
+    }
+}
+
+#[test]
+fn an_option_that_acts_only_in_the_fiction_still_costs_one() {
+    let option: DefendOption = serde_json::from_str(r#"{"label": "Bar the door"}"#).unwrap();
+    assert_eq!(with(&[]).price_of(&option, 2, None), Ok(1));
+}

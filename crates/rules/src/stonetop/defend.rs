@@ -1,6 +1,6 @@
 //! Rolling Defend, and the Readiness that it holds.
 
-use super::{Edge, Features, Roll, Tier, feature::Entry};
+use super::{DefendBonus, Edge, Features, PlaybookMove, Roll, Tier};
 
 named_enum! {
     /// When Defend is rolled.
@@ -32,6 +32,8 @@ pub struct Defender {
     pub shield: bool,
     /// The moves that apply to them: a crew is given its leader's Shield Wall.
     pub features: Features,
+    /// What their other moves add.
+    others: DefendBonus,
 }
 
 impl Defender {
@@ -52,24 +54,31 @@ impl Defender {
         Self { features, ..self }
     }
 
-    pub(super) fn entries(self) -> impl Iterator<Item = Entry> {
-        self.features.iter().map(|feature| feature.entry())
+    /// With one more move, built in or not.
+    #[must_use]
+    pub fn with_move(self, known: &PlaybookMove) -> Self {
+        Self { others: self.others.plus(known.defend), ..self }
+    }
+
+    /// What all of their moves add.
+    pub(super) fn bonus(self) -> DefendBonus {
+        self.features.iter().map(|feature| feature.entry().defend).fold(self.others, DefendBonus::plus)
     }
 
     /// Their roll to Defend. Any `disadvantage` cancels any advantage, whether from here or from a move.
     pub fn roll(self, advantage: bool, disadvantage: bool) -> Roll {
-        Roll::new(self.modifier, Edge::new(advantage || self.entries().any(|entry| entry.advantage), disadvantage))
+        Roll::new(self.modifier, Edge::new(advantage || self.bonus().advantage, disadvantage))
     }
 
     /// The Readiness that a result gives.
     pub fn readiness(self, tier: Tier) -> u32 {
-        let shield = if self.shield { 1 + self.entries().map(|entry| entry.shield).sum::<u32>() } else { 0 };
+        let shield = if self.shield { 1 + u32::from(self.bonus().shield) } else { 0 };
         let rolled = match tier {
             Tier::Miss => 0,
             Tier::WeakHit => 1 + shield,
             Tier::StrongHit => 3 + shield,
         };
-        rolled + self.entries().map(|entry| entry.readiness).sum::<u32>()
+        rolled + u32::from(self.bonus().readiness)
     }
 
     /// The Readiness held after a result, by someone who already `held` some: the higher of the two.
@@ -79,16 +88,16 @@ impl Defender {
 
     /// Whether their first leap of a fight counts as a 10+.
     pub fn has_sure_leap(self) -> bool {
-        self.entries().any(|entry| entry.sure_leap)
+        self.bonus().sure_leap
     }
 
     /// Whether they can attack in formation, which keeps their Readiness.
     pub fn has_formation(self) -> bool {
-        self.entries().any(|entry| entry.formation)
+        self.bonus().formation
     }
 
     /// The Presence that they start a fight with, to spend as their crew's Readiness.
     pub fn presence(self) -> u32 {
-        self.entries().map(|entry| entry.presence).sum()
+        self.bonus().presence.into()
     }
 }

@@ -12,13 +12,14 @@
 //! assert_eq!(Harm::new(5).halved(true).against(1).to_string(), "5 → halved 3 → less 1 armor = 2");
 //! ```
 //!
-//! Resolving allocates nothing.
+//! Once the built-in moves are read, resolving allocates nothing.
 
 mod damage;
 mod defend;
 mod feature;
 mod moves;
 pub mod odds;
+mod playbook;
 mod roll;
 mod spend;
 
@@ -26,5 +27,6 @@ pub use damage::{Harm, Loss, MainDie, Penetration, best_attack, outnumbering_bon
 pub use defend::{Defender, Stance};
 pub use feature::{Feature, Features};
 pub use moves::{CLASH_BONUS_DIE, Move};
+pub use playbook::{DefendBonus, DefendOption, Hold, PlaybookMove, strike_dice};
 pub use roll::{Debilities, Debility, Edge, Roll, Rolled, Stat, Tier, follower_modifier};
 pub use spend::{Effect, Effects, Objection, Occasion, Spend};

@@ -14,6 +14,11 @@ named_enum! {
         LetFly = "let_fly",
         Aid = "aid",
         DeathsDoor = "deaths_door",
+        KnowThings = "know_things",
+        SeekInsight = "seek_insight",
+        Persuade = "persuade",
+        /// Any other roll, which the table names.
+        Other = "other",
     }
 }
 
@@ -26,6 +31,10 @@ impl Move {
             Self::LetFly => "Let Fly",
             Self::Aid => "Aid",
             Self::DeathsDoor => "Death's Door",
+            Self::KnowThings => "Know Things",
+            Self::SeekInsight => "Seek Insight",
+            Self::Persuade => "Persuade",
+            Self::Other => "Roll +stat",
         }
     }
 
@@ -34,7 +43,10 @@ impl Move {
         match self {
             Self::Clash => Some(Stat::Str),
             Self::LetFly => Some(Stat::Dex),
-            Self::DefyDanger | Self::Aid | Self::DeathsDoor => None,
+            Self::KnowThings => Some(Stat::Int),
+            Self::SeekInsight => Some(Stat::Wis),
+            Self::Persuade => Some(Stat::Cha),
+            Self::DefyDanger | Self::Aid | Self::DeathsDoor | Self::Other => None,
         }
     }
 
@@ -53,8 +65,14 @@ impl Move {
             (_, Tier::Miss) => "the GM makes a hard move",
             (Self::Clash, Tier::StrongHit) => "deals damage, and either avoids the attack or adds 1d6 and suffers it",
             (Self::Clash, Tier::WeakHit) => "deals damage and suffers the foe's attack",
-            (Self::DefyDanger, Tier::StrongHit) => "succeeds",
-            (Self::DefyDanger, Tier::WeakHit) => "succeeds at a cost",
+            (Self::KnowThings, Tier::StrongHit) => "the GM tells something that helps",
+            (Self::KnowThings, Tier::WeakHit) => "the GM tells something, and its use is theirs to find",
+            (Self::SeekInsight, Tier::StrongHit) => "asks the GM three questions",
+            (Self::SeekInsight, Tier::WeakHit) => "asks the GM one question",
+            (Self::Persuade, Tier::StrongHit) => "wins them over, or learns the easiest way to",
+            (Self::Persuade, Tier::WeakHit) => "learns what it would take",
+            (Self::DefyDanger | Self::Other, Tier::StrongHit) => "succeeds",
+            (Self::DefyDanger | Self::Other, Tier::WeakHit) => "succeeds at a cost",
             (Self::LetFly, Tier::StrongHit) => "deals damage",
             (Self::LetFly, Tier::WeakHit) => "deals damage at a cost",
         }

@@ -1,8 +1,8 @@
 //! What Readiness buys.
 
-use std::{fmt, str::FromStr};
+use std::{fmt, str::FromStr, sync::LazyLock};
 
-use super::{Defender, Feature};
+use super::{DefendOption, Defender, Feature, strike_dice};
 use crate::{Set, UnknownName, names::same_word};
 
 named_enum! {
@@ -76,36 +76,58 @@ pub enum Spend {
 }
 
 impl Spend {
+    /// The four options that anyone has.
+    pub const BASIC: [Self; 4] = [Self::Halve, Self::TakeHit, Self::StrikeBack, Self::DrawAttention];
+
     /// Every option: the four that anyone has, then those of the playbooks.
     pub fn all() -> impl Iterator<Item = Self> {
-        let playbook = Feature::ALL.iter().filter(|feature| !feature.entry().buys.is_empty());
-        let basic = [Self::Halve, Self::TakeHit, Self::StrikeBack, Self::DrawAttention];
-        basic.into_iter().chain(playbook.copied().map(Self::Playbook))
+        let playbook = Feature::ALL.iter().filter(|feature| feature.entry().defend_option().is_some());
+        Self::BASIC.into_iter().chain(playbook.copied().map(Self::Playbook))
     }
 
-    fn entry(self) -> (&'static str, &'static str, &'static [Effect]) {
+    /// What it buys, in the form that a player's own move gives.
+    pub fn option(self) -> &'static DefendOption {
+        static BASIC: LazyLock<[DefendOption; 4]> = LazyLock::new(|| {
+            let options = [
+                ("Take the hit", Effect::TakeHit),
+                ("Halve it", Effect::Halve),
+                ("Draw its attention", Effect::DrawAttention),
+                ("Strike back", Effect::StrikeBack),
+            ];
+            options.map(|(label, effect)| DefendOption {
+                label: label.to_owned(),
+                effects: Effects::EMPTY.with(effect),
+                ..DefendOption::default()
+            })
+        });
         match self {
-            Self::TakeHit => ("take_hit", "Take the hit", &[Effect::TakeHit]),
-            Self::Halve => ("halve", "Halve it", &[Effect::Halve]),
-            Self::DrawAttention => ("draw_attention", "Draw its attention", &[Effect::DrawAttention]),
-            Self::StrikeBack => ("strike_back", "Strike back", &[Effect::StrikeBack]),
-            Self::Playbook(feature) => (feature.name(), feature.entry().label, feature.entry().buys),
+            Self::TakeHit => &BASIC[0],
+            Self::Halve => &BASIC[1],
+            Self::DrawAttention => &BASIC[2],
+            Self::StrikeBack => &BASIC[3],
+            Self::Playbook(feature) => &feature.entry().option,
         }
     }
 
     /// Its name in commands.
     pub fn name(self) -> &'static str {
-        self.entry().0
+        match self {
+            Self::TakeHit => Effect::TakeHit.name(),
+            Self::Halve => Effect::Halve.name(),
+            Self::DrawAttention => Effect::DrawAttention.name(),
+            Self::StrikeBack => Effect::StrikeBack.name(),
+            Self::Playbook(feature) => feature.name(),
+        }
     }
 
     /// What a button for it says.
     pub fn label(self) -> &'static str {
-        self.entry().1
+        &self.option().label
     }
 
     /// What it does.
     pub fn effects(self) -> Effects {
-        self.entry().2.iter().copied().collect()
+        self.option().effects
     }
 }
 
@@ -188,15 +210,18 @@ impl Defender {
     ///
     /// Whether it makes sense in the fiction is for the GM to say.
     pub fn price(self, spend: Spend, held: u32, attack: Option<Occasion>) -> Result<u32, Objection> {
-        let entry = match spend {
-            Spend::Playbook(feature) if !self.features.contains(feature) => return Err(Objection::LacksMove(feature)),
-            Spend::Playbook(feature) => feature.entry(),
-            _ => Default::default(),
-        };
-        if entry.needs_shield && !self.shield {
+        match spend {
+            Spend::Playbook(feature) if !self.features.contains(feature) => Err(Objection::LacksMove(feature)),
+            _ => self.price_of(spend.option(), held, attack),
+        }
+    }
+
+    /// As [`Self::price`], for an option that they are known to have.
+    pub fn price_of(self, option: &DefendOption, held: u32, attack: Option<Occasion>) -> Result<u32, Objection> {
+        if option.needs_shield && !self.shield {
             return Err(Objection::NoShield);
         }
-        for effect in spend.effects().iter() {
+        for effect in option.effects.iter() {
             match attack {
                 None if effect.needs_attack() => return Err(Objection::NoAttack),
                 None => {}
@@ -205,20 +230,21 @@ impl Defender {
                     return Err(Objection::Forestalled(effect));
                 }
                 Some(attack) if effect == Effect::TakeHit && attack.suffers => return Err(Objection::AlreadyTarget),
-                Some(attack) if entry.needs_to_suffer && !attack.suffers => return Err(Objection::NotTarget),
+                Some(attack) if option.needs_to_suffer && !attack.suffers => return Err(Objection::NotTarget),
                 Some(_) => {}
             }
         }
         if held == 0 {
             return Err(Objection::NoReadiness);
         }
-        let is_free = |effect| self.entries().any(|entry| entry.free == Some(effect));
-        Ok(u32::from(!spend.effects().iter().all(is_free)))
+        let free = self.bonus().free;
+        let is_free = !option.effects.is_empty() && option.effects.iter().all(|effect| free.contains(effect));
+        Ok(u32::from(!is_free))
     }
 
     /// The sides of each die that they add when `spend` strikes back. Ambush's +1d4 is among them if `ambush`.
     pub fn strike_dice(self, spend: Spend, ambush: bool) -> impl Iterator<Item = u32> {
         let riposte = ambush && matches!(spend, Spend::Playbook(_));
-        self.entries().flat_map(move |entry| [entry.strike_die, entry.riposte_die.filter(|_| riposte)]).flatten()
+        strike_dice(self.features.iter().map(Feature::entry), riposte)
     }
 }
