@@ -1,5 +1,5 @@
 use buckler_rules::stonetop::Edge;
-use buckler_statblock::stonetop::{Error, Monster, read, read_attacks};
+use buckler_statblock::stonetop::{Error, Monster, read, read_attacks, read_with_warnings};
 use proptest::prelude::*;
 
 const STALKER: &str = "Fen stalker
@@ -87,8 +87,71 @@ fn damage_lines_read_as_people_write_them() {
         line("Spear (d8 damage, reach), sling d4 with disadvantage"),
         "Spear d8 (reach) | sling d4 w/disadvantage"
     );
-    assert_eq!(line("sting 1 (hand) or gaze (paralyzing)"), "sting 1 (hand) | gaze 0 (paralyzing)");
+    assert_eq!(line("sting 1 (hand) or gaze (paralyzing)"), "sting 1 (hand) | gaze (paralyzing)");
     assert_eq!(line("none"), "");
+}
+
+#[test]
+fn a_damage_line_keeps_each_attack_and_each_remark_in_its_place() {
+    for (typed, meant) in [
+        ("bite d8 (close) and claws d6", "bite d8 (close) | claws d6"),
+        ("tooth and claw d6, and tail d4", "tooth and claw d6 | tail d4"),
+        ("maul d10+2 (close), piercing 1", "maul d10+2 (close, piercing 1)"),
+        ("bite d8, +1d4 when flanking", "bite d8 (+1d4 when flanking)"),
+        ("evil eye (near) or claws d6", "evil eye (near) | claws d6"),
+        ("evil eye (near)", "evil eye (near)"),
+        ("axe b[2d8]+1 damage (close) or W[2d6]", "axe d8+1 w/advantage (close) | d6 w/disadvantage"),
+        ("club d6 x 2 (close)", "club d6*2 (close)"),
+    ] {
+        assert_eq!(line(typed), meant);
+        assert_eq!(line(&meant.replace(" | ", " or ")), meant);
+    }
+}
+
+#[test]
+fn monsters_read_as_they_are_jotted() {
+    let wolf = "Wolf\nHP 6; Armor 1\nDamage bite d6+1";
+    for (typed, meant) in [
+        ("Wolf: 6 HP, 1 armor, bite d6+1", wolf),
+        ("Wolf HP 6 Armor 1 bite d6+1", wolf),
+        ("Wolf\nbite d6+1\nHP 6, Armor 1", wolf),
+        ("Thug\nHP 6, Armor 1, d8 damage (close)", "Thug\nHP 6; Armor 1\nDamage d8 (close)"),
+        ("Thug\nHP 6\nd8 damage (close)", "Thug\nHP 6; Armor 0\nDamage d8 (close)"),
+        ("Ogre\nHP 9\n**Damage** club d6*2 (close)", "Ogre\nHP 9; Armor 0\nDamage club d6*2 (close)"),
+        (
+            "Drake\nHP 9\nDamage bite d10 (close)\nacid spit d6 (near, ignores armor)\nTail d4",
+            "Drake\nHP 9; Armor 0\nDamage bite d10 (close) or acid spit d6 (near, ignores armor) or Tail d4",
+        ),
+        (
+            "Chief\nGroup, organized\nTall, scarred, wears a pelt\nHP 8",
+            "Chief\nGroup, organized\nHP 8; Armor 0\nNote: Tall, scarred, wears a pelt",
+        ),
+        (
+            "wolf group, stealthy hp 6 armor 1 damage bite d6 (close) special qualities keen nose instinct to hunt",
+            "wolf\nGroup, stealthy\nHP 6; Armor 1\nDamage bite d6 (close)\nSpecial qualities keen nose\nInstinct to hunt",
+        ),
+        (
+            "Eel\nHP 3\nSpecial qualities slick\nSpecial qualities blind",
+            "Eel\nHP 3; Armor 0\nSpecial qualities slick; blind",
+        ),
+    ] {
+        assert_eq!(one(typed).to_string(), meant);
+        assert_eq!(one(meant), one(typed));
+    }
+}
+
+#[test]
+fn dice_and_words_that_became_nothing_are_flagged() {
+    let warnings = |text: &str| -> Vec<String> {
+        read_with_warnings(text).remove(0).unwrap().warnings.iter().map(ToString::to_string).collect()
+    };
+    assert!(warnings(STALKER).is_empty());
+    let hag = "For Tuesday\n\nHag\nHP 9 per head\nDamage bite d8, +1d4 when flanking or evil eye (near)\nComes in covens of 2d4";
+    let about =
+        ["“For Tuesday” was left", "“per head” was left", "covens of 2d4” are no", "+1d4 when", "“evil eye” has no"];
+    let found = warnings(hag);
+    assert!(found.len() == about.len() && found.iter().zip(about).all(|(it, words)| it.contains(words)), "{found:?}");
+    assert!(warnings("Rat\nHP 2")[0].contains("no attack") && warnings("Rat\nHP 2\nDamage none").is_empty());
 }
 
 #[test]

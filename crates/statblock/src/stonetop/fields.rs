@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::outside_brackets;
+use super::{organization, outside_brackets};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Key {
@@ -14,6 +14,8 @@ pub enum Key {
     Hp,
     Armor,
     Damage,
+    /// An attack with no label, such as `bite d6 (close)`.
+    Attack,
     Qualities,
     Instinct,
     Move,
@@ -44,12 +46,24 @@ static LABEL: LazyLock<Regex> = LazyLock::new(|| {
 });
 static NUMBER_FIRST: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)^([0-9]+) ?(hp|armou?r)\b"));
 static BULLET: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(?:[-•◦▪►→+]\s*|[0-9]{1,2}[.)] )"));
-static DIE: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)\b[0-9]*d[0-9]"));
+pub static DIE: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)\b[0-9]*d[0-9]"));
 static COLOUR_CODE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\x1b\[[0-9;]*[A-Za-z]"));
 /// A label further along a line that has no separators.
 static NEXT_LABEL: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"[ ,](?:(?i:hp|armou?r):? ?[0-9]|(?i:[0-9]+ (?:hp|armou?r)\b)|Damage\b|Special [Qq]ualit|Instinct\b)")
+    pattern(
+        r"(?x)^[\ ,](?: (?i: (?<hp>hp:?\ ?[0-9]|[0-9]+\ hp\b) | armou?r:?\ ?[0-9] | [0-9]+\ armou?r\b
+        | special\ qualit | instinct(?::|\ to\ ) | damage: ) | Damage\b | Instinct\b )",
+    )
 });
+/// A few words and dice, and then only tags or another attack.
+static ATTACK: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?ix)^(?:(?:or|and)\ )? (?<name>(?:[\p{L}'’-]+:?\ ){0,3}) \(? (?:[bw]\[)? [0-9]*d[0-9]+ \]?
+        (?:\ ?[-+*x×]\ ?(?:[0-9]*d)?[0-9]+)* (?:$|\ ?[(),]|\ (?:damage|dmg|w/|with\ (?:dis)?adv|or\ |and\ ))",
+    )
+});
+/// A star that multiplies dice, or one of the marks of markdown.
+static STARS: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)(d[0-9]+ ?)\\?(\* ?[0-9])|[*_`]"));
 
 pub fn split(text: &str) -> Vec<Field> {
     let mut fields: Vec<Field> = Vec::new();
@@ -82,7 +96,9 @@ pub fn split(text: &str) -> Vec<Field> {
                         add(key, &text, &mut fields);
                     }
                 }
+                (None, Some(last)) if is_attack(part) && last.is_whole() => add(Key::Attack, part, &mut fields),
                 (None, Some(last)) if is_next_line(last) => last.extend(" ", part),
+                (None, Some(_)) if is_attack(part) && place == 0 && !lists_moves => add(Key::Attack, part, &mut fields),
                 (None, Some(last)) if place > 0 && last.runs_on() && !BULLET.is_match(part) => last.extend("; ", part),
                 (None, _) => match BULLET.find(part) {
                     Some(bullet) => add(Key::Move, &part[bullet.end()..], &mut fields),
@@ -96,7 +112,27 @@ pub fn split(text: &str) -> Vec<Field> {
 
 impl Field {
     fn runs_on(&self) -> bool {
-        matches!(self.key, Key::Damage | Key::Qualities | Key::Instinct | Key::Move | Key::Note)
+        matches!(self.key, Key::Damage | Key::Attack | Key::Qualities | Key::Instinct | Key::Move | Key::Note)
+    }
+
+    /// Whether dice after it cannot be the rest of it.
+    fn is_whole(&self) -> bool {
+        match self.key {
+            Key::Hp | Key::Armor => !self.is_open(),
+            Key::Damage | Key::Attack => !self.is_open() && DIE.is_match(self.tail()),
+            _ => false,
+        }
+    }
+
+    fn tail(&self) -> &str {
+        &self.text[self.text.floor_char_boundary(self.text.len().saturating_sub(200))..]
+    }
+
+    fn is_open(&self) -> bool {
+        let tail = self.tail();
+        tail.rfind('(') > tail.rfind(')')
+            || tail.is_empty()
+            || [",", " or", " and"].iter().any(|end| tail.ends_with(end))
     }
 
     fn extend(&mut self, joint: &str, text: &str) {
@@ -109,12 +145,16 @@ impl Field {
 
 /// Whether `part` is the rest of the field on the line above, as when text is copied from a narrow column.
 fn is_wrapped(last: &Field, part: &str, raw: &str) -> bool {
-    let tail = &last.text[last.text.floor_char_boundary(last.text.len().saturating_sub(200))..];
-    let is_open = tail.rfind('(') > tail.rfind(')') || tail.is_empty() || tail.ends_with(',') || tail.ends_with(" or");
     let carries_on = part.starts_with(|c: char| c.is_lowercase() || c == '(') && !raw.starts_with('#');
     // Below a damage line, a bare word is the next monster's name.
-    let fits = last.key != Key::Damage || part.starts_with("or ") || part.contains(['(', '/']);
-    is_open && last.key != Key::Plain || carries_on && fits && last.runs_on()
+    let fits = !matches!(last.key, Key::Damage | Key::Attack) || part.starts_with("or ") || part.contains(['(', '/']);
+    last.is_open() && last.key != Key::Plain || carries_on && fits && last.runs_on()
+}
+
+fn is_attack(part: &str) -> bool {
+    // "Hunts in packs of 2d6" counts something else.
+    let counts = |name: &str| [" of ", " in ", " to ", " by "].iter().any(|word| name.ends_with(word));
+    ATTACK.captures(part).is_some_and(|found| !counts(&found["name"]))
 }
 
 /// A line without its markdown, its odd spaces and its odd dashes.
@@ -123,9 +163,9 @@ fn tidy(line: &str) -> String {
     let line = line.trim_start_matches(|c: char| c.is_whitespace() || matches!(c, '#' | '>' | '\u{feff}'));
     let (bullet, line) = line.strip_prefix("* ").map_or(("", line), |rest| ("- ", rest));
     let mut tidied = String::from(bullet);
-    for c in line.chars() {
+    for c in STARS.replace_all(line, "$1$2").chars() {
         match c {
-            '*' | '_' | '`' | '\u{200b}' | '\u{ad}' | '\u{feff}' => {}
+            '\u{200b}' | '\u{ad}' | '\u{feff}' => {}
             '−' => tidied.push('-'),
             '–' | '—' if tidied.is_empty() || tidied.ends_with(|c: char| c.is_ascii_digit()) => tidied.push('-'),
             '\t' => tidied.push(c),
@@ -142,17 +182,11 @@ fn parts(line: &str) -> Vec<&str> {
     let mut cuts = Vec::new();
     let mut start = 0;
     for (at, mark) in outside_brackets(line, &[';', '·', '|', '•', '\t', ' ', ',']) {
-        let (before, after) = (line[start..at].trim(), &line[at..line.floor_char_boundary(at + 24)]);
+        let (before, after) = (line[start..at].trim(), &line[at..line.floor_char_boundary(at + 80)]);
         // A tab after a bare label is a space.
         let is_bare_label = || before.len() < 20 && label(before).is_some_and(|(_, text)| text.is_empty());
-        let opens_label = || {
-            let is_prose = !before.contains(|c: char| c.is_ascii_digit()) && label(before).is_none();
-            let is_name =
-                start == 0 && label(before).is_none() && after.starts_with(" HP") && before.split(' ').count() <= 4;
-            let has_value = !before.ends_with(|c: char| c.is_ascii_digit()) || label(before).is_some();
-            NEXT_LABEL.find(after).is_some_and(|found| found.start() == 0) && (is_name || !is_prose && has_value)
-        };
-        let is_cut = SEPARATORS.contains(&mark) || at - start < 400 && opens_label();
+        let is_cut = SEPARATORS.contains(&mark)
+            || at - start < 400 && (opens_label(before, after, start == 0) || opens_attack(before, after));
         if is_cut && !is_bare_label() {
             cuts.push(before);
             start = at + mark.len_utf8();
@@ -165,6 +199,25 @@ fn parts(line: &str) -> Vec<&str> {
         false => part.trim().trim_matches(',').trim(),
     });
     parts.filter(|part| !part.is_empty()).collect()
+}
+
+/// Whether `after` starts with a label, and what comes `before` it is whole.
+fn opens_label(before: &str, after: &str, is_first: bool) -> bool {
+    let Some(next) = NEXT_LABEL.captures(after) else { return false };
+    if label(before).is_some() || is_attack(before) {
+        return true;
+    }
+    let most_words = if organization(before).is_some() { 10 } else { 4 };
+    let is_name = is_first && next.name("hp").is_some() && before.split(' ').count() <= most_words;
+    let is_digit = |c: char| c.is_ascii_digit();
+    is_name || before.contains(is_digit) && !before.ends_with(is_digit)
+}
+
+/// Whether `after` is an attack that follows HP or armor, as in `1 armor, bite d6+1`.
+fn opens_attack(before: &str, after: &str) -> bool {
+    let next = after[1..].trim_start();
+    let is_figure = || matches!(label(before), Some((Key::Hp | Key::Armor, value)) if !value.is_empty());
+    !next.starts_with('(') && is_attack(next) && is_figure()
 }
 
 /// Whether a bulleted line is one of the figures, and not a move such as "Damage their gear".

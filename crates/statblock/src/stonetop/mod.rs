@@ -12,11 +12,16 @@
 mod attack;
 mod card;
 mod fields;
+mod warning;
 
+use std::sync::LazyLock;
+
+use regex::Regex;
 use serde::{Deserialize, Serialize};
 
 pub use self::attack::{Attack, notation, read_attacks};
 use self::fields::{Field, Key};
+pub use self::warning::Warning;
 
 /// The most HP that a monster may have.
 pub const MAX_HP: u32 = 1_000_000;
@@ -94,10 +99,30 @@ pub struct Problem {
 ///
 /// There is always at least one result. [`decode`](crate::decode) turns a file's bytes into text.
 pub fn read(text: &str) -> Vec<Result<Monster, Problem>> {
+    read_with_warnings(text).into_iter().map(|read| read.map(|reading| reading.monster)).collect()
+}
+
+/// A monster, and what in its text may not have been read as it was meant.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Reading {
+    /// What was read.
+    pub monster: Monster,
+    /// What to check before it is played.
+    pub warnings: Vec<Warning>,
+}
+
+/// As [`read`], with the dice and the words that became nothing.
+pub fn read_with_warnings(text: &str) -> Vec<Result<Reading, Problem>> {
     let fields = fields::split(text);
     let starts = block_starts(&fields);
     let ends = starts.iter().copied().skip(1).chain([fields.len()]);
-    starts.iter().zip(ends).map(|(start, end)| read_block(&fields[*start..end])).collect()
+    let mut readings: Vec<_> = starts.iter().zip(ends).map(|(start, end)| read_block(&fields[*start..end])).collect();
+    if let Some(Ok(first)) = readings.first_mut() {
+        let above = fields[..starts[0]].iter().map(|field| Warning::left_out(&field.text));
+        first.warnings.splice(..0, above);
+    }
+    readings
 }
 
 /// A new monster begins at the heading above a figure that the last one already has.
@@ -134,9 +159,20 @@ fn block_starts(fields: &[Field]) -> Vec<usize> {
 
 /// Which of the plain lines above a monster's figures is its name. Any before it are a title, or another's notes.
 fn name_among(lines: &[Field]) -> usize {
-    let tags = (1..lines.len()).rev().find(|place| looks_like_tags(&lines[*place].text));
-    let paragraph = || lines.iter().rposition(|line| line.opens_paragraph && !is_prose(&line.text));
-    tags.map(|place| place - 1).or_else(paragraph).unwrap_or(0)
+    let paragraph = lines.iter().rposition(|line| line.opens_paragraph && !is_prose(&line.text));
+    let tag_lines = || (1..lines.len()).filter(|place| looks_like_tags(&lines[*place].text));
+    // A description under the tags can have commas too, so the surest sign comes first.
+    let tags = tag_lines()
+        .rfind(|place| organization(&lines[*place].text).is_some())
+        .or_else(|| tag_lines().find(|place| paragraph.is_some_and(|paragraph| *place == paragraph + 1)))
+        .or_else(|| tag_lines().next_back());
+    tags.map(|place| place - 1).or(paragraph).unwrap_or(0)
+}
+
+/// Where `line` has the tag that a monster's tags start with.
+fn organization(line: &str) -> Option<usize> {
+    static TAG: LazyLock<Regex> = LazyLock::new(|| fields::pattern(r"(?i)\b(?:solitary|group|horde)(?:$|[,)])"));
+    TAG.find(line).map(|tag| tag.start())
 }
 
 fn is_prose(line: &str) -> bool {
@@ -149,7 +185,7 @@ fn looks_like_tags(line: &str) -> bool {
     !is_prose(line) && (is_organization || line.contains(','))
 }
 
-fn read_block(fields: &[Field]) -> Result<Monster, Problem> {
+fn read_block(fields: &[Field]) -> Result<Reading, Problem> {
     let mut monster = Monster::default();
     let problem = |name: &str, line, error| Problem { line, name: name.chars().take(60).collect(), error };
     for (place, Field { key, text, line, .. }) in fields.iter().enumerate() {
@@ -160,19 +196,17 @@ fn read_block(fields: &[Field]) -> Result<Monster, Problem> {
         _ if fields.is_empty() => Err(problem("", line, Error::Blank)),
         Monster { hp: 0, .. } => Err(problem(&monster.name, line, Error::NoHp)),
         _ if monster.name.is_empty() => Err(problem("", line, Error::NoName)),
-        _ => Ok(monster),
+        _ => Ok(Reading { warnings: warning::about(&monster, fields), monster }),
     }
 }
 
 impl Monster {
     fn take(&mut self, place: usize, key: Key, text: &str) -> Result<(), Error> {
         match key {
-            Key::Plain if place == 0 => match text.strip_suffix(')').and_then(|text| text.split_once('(')) {
-                Some((name, tags)) if looks_like_tags(tags) => {
-                    (self.name, self.tags) = (name.trim().into(), list(tags))
-                }
-                _ => self.name = text.into(),
-            },
+            Key::Plain if place == 0 => {
+                let (name, tags) = name_and_tags(text);
+                (self.name, self.tags) = (name.trim_end_matches([' ', ',', ':', '-', '–', '—']).into(), list(tags));
+            }
             Key::Plain if place == 1 && !is_prose(text) => self.tags.extend(list(text)),
             Key::Tags => self.tags.extend(list(text)),
             Key::Plain | Key::Note => self.notes.push(text.into()),
@@ -184,12 +218,38 @@ impl Monster {
                 self.armor_source = source.into();
             }
             Key::Damage => self.attacks.extend(read_attacks(text)?),
-            Key::Qualities => self.qualities = text.into(),
-            Key::Instinct => self.instinct = text.into(),
+            Key::Attack => {
+                let text = text.trim_start_matches("or ").trim_start_matches("and ");
+                // With no label it may not be an attack at all, so dice that cannot be read make it a note.
+                match read_attacks(text) {
+                    Ok(attacks) => self.attacks.extend(attacks),
+                    Err(_) => self.notes.push(text.into()),
+                }
+            }
+            Key::Qualities => append(&mut self.qualities, text),
+            Key::Instinct => append(&mut self.instinct, text),
             Key::Move => self.moves.push(text.into()),
         }
         Ok(())
     }
+}
+
+/// The two parts of `Wolf (group, stealthy)` or `wolf group, stealthy`.
+fn name_and_tags(line: &str) -> (&str, &str) {
+    let bracketed = line.strip_suffix(')').and_then(|line| line.split_once('('));
+    match (bracketed, organization(line)) {
+        (Some((name, tags)), _) if looks_like_tags(tags) => (name, tags),
+        // "Goblin horde" is all name.
+        (None, Some(place)) if place > 0 && line.contains(',') => line.split_at(place),
+        _ => (line, ""),
+    }
+}
+
+fn append(line: &mut String, more: &str) {
+    if !line.is_empty() && !more.is_empty() {
+        line.push_str("; ");
+    }
+    line.push_str(more);
 }
 
 /// The number in `2 (hide)`, and the words after it.

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use buckler_statblock::decode;
-use buckler_statblock::stonetop::{Monster, read};
+use buckler_statblock::stonetop::{Monster, Reading, read_with_warnings};
 use maud::{DOCTYPE, PreEscaped, html};
 use serde_json::json;
 
@@ -40,12 +40,16 @@ const STYLE: &str = "body{font:11pt/1.35 Georgia,serif;columns:19em;margin:1em;o
 const MOST_WARNINGS: usize = 20;
 
 pub fn run(args: Args, globals: &Globals) -> Result<(), Failure> {
-    let (mut monsters, mut faults) = (Vec::new(), Vec::new());
+    let (mut monsters, mut faults, mut doubts) = (Vec::new(), Vec::new(), Vec::new());
     for file in &args.files {
         let in_file = |fault: &dyn std::fmt::Display| Failure::new(fault).in_file(input::name(file));
-        for block in read(&decode(&input::read(file)?).map_err(|error| in_file(&error))?) {
+        for block in read_with_warnings(&decode(&input::read(file)?).map_err(|error| in_file(&error))?) {
             match block {
-                Ok(monster) => monsters.push(monster),
+                Ok(Reading { monster, warnings, .. }) => {
+                    let name: String = monster.name.chars().take(60).collect();
+                    doubts.extend(warnings.iter().map(|warning| in_file(&format!("{name}: {warning}"))));
+                    monsters.push(monster);
+                }
                 Err(problem) => faults.push(in_file(&problem)),
             }
         }
@@ -53,7 +57,10 @@ pub fn run(args: Args, globals: &Globals) -> Result<(), Failure> {
     if monsters.is_empty() && faults.len() == 1 {
         return Err(faults.remove(0));
     }
-    faults.iter().take(MOST_WARNINGS).for_each(Failure::warn);
+    faults.iter().chain(&doubts).take(MOST_WARNINGS).for_each(Failure::warn);
+    if let Some(more @ 1..) = (faults.len() + doubts.len()).checked_sub(MOST_WARNINGS) {
+        Failure::new(format!("and {more} more")).warn();
+    }
     print(&monsters, args.format, globals)?;
     match faults.len() {
         0 => Ok(()),

@@ -43,6 +43,9 @@ pub struct Args {
 
 pub fn run(args: Args, globals: &Globals) -> Result<(), Failure> {
     let (damage, edge, tags) = match read_attacks(&args.damage).as_deref() {
+        Ok([attack]) if attack.is_effect() => {
+            return Err(Failure::new("that attack has no dice").help("it is an effect, and deals no damage"));
+        }
         Ok([attack]) => (attack.damage.clone(), attack.edge, attack.tags.clone()),
         Ok([_, _, ..]) => return Err(Failure::new("that is several attacks").help("give the one that is rolled")),
         _ => (expression(&args.damage)?, Edge::None, Vec::new()),
