@@ -55,40 +55,60 @@ impl<G: Game> Table<G> {
         let kept = self.place_of(fix.revision)?;
         let old = &self.timeline.steps()[kept..];
         let mut state = self.timeline.state_after(kept, &[]);
-        let (mut steps, mut misfits) = (Vec::new(), Vec::new());
-        let mut stand = |step: Step<G>, state: &mut G| {
-            step.apply_to(state);
-            steps.push(step);
-        };
-
+        let mut steps = Vec::new();
         if let Some(command) = fix.replacement {
-            stand(self.replace(&state, &old[0], command)?, &mut state);
+            steps.push(self.replace(&state, &old[0], command)?);
+            steps[0].apply_to(&mut state);
         }
-        for was in &old[1..] {
-            let mut misfit =
-                |reason, fate| misfits.push(Misfit { revision: was.revision, summary: was.summary(), reason, fate });
-            match self.play(&state, &Viewer::Gm, slot_of(was), Draw::Again(was.faces.clone()), &was.events) {
-                Err(refusal @ (Refusal::LacksDie(_) | Refusal::OtherDice)) => {
-                    misfit(refusal.to_string(), Fate::AskedAgain)
-                }
-                Err(Refusal::NoSuchPrompt) => misfit("nothing calls for it now".into(), Fate::Dropped),
-                Err(refusal) => misfit(refusal.to_string(), Fate::Dropped),
-                Ok(step) => match step.warnings.iter().find(|warning| !was.warnings.contains(warning)).cloned() {
-                    Some(reason) if !fix.keep.contains(&was.revision) => misfit(reason, Fate::BreaksRule),
-                    broken => {
-                        broken.into_iter().for_each(|reason| misfit(reason, Fate::Kept));
-                        stand(step, &mut state);
-                    }
-                },
-            }
-        }
+        let misfits = self.replay(&old[1..], &fix.keep, &mut state, &mut steps);
         if let Some(command) = fix.then {
             let slot = Slot { struck: Some(Box::new(old[0].command.clone())), ..self.next_slot(command) };
-            stand(self.play(&state, &Viewer::Gm, slot, Draw::Fresh, &[])?, &mut state);
+            let step = self.play(&state, &Viewer::Gm, slot, Draw::Fresh, &[])?;
+            step.apply_to(&mut state);
+            steps.push(step);
         }
 
         let report = Report { changes: self.state().differences(&state), lines: new_lines(old, &steps), misfits };
         Ok((Branch { kept, steps }, report))
+    }
+
+    /// Decides the `old` steps again from `state`, and adds to `steps` those that stand.
+    pub(super) fn replay(
+        &self,
+        old: &[Step<G>],
+        keep: &[Revision],
+        state: &mut G,
+        steps: &mut Vec<Step<G>>,
+    ) -> Vec<Misfit> {
+        let mut misfits = Vec::new();
+        for was in old {
+            let (step, misfit) =
+                match self.play(state, &Viewer::Gm, slot_of(was), Draw::Again(was.faces.clone()), &was.events) {
+                    Err(refusal @ (Refusal::LacksDie(_) | Refusal::OtherDice)) => {
+                        (None, Some((refusal.to_string(), Fate::AskedAgain)))
+                    }
+                    Err(Refusal::NoSuchPrompt) => (None, Some(("nothing calls for it now".into(), Fate::Dropped))),
+                    Err(refusal) => (None, Some((refusal.to_string(), Fate::Dropped))),
+                    Ok(step) => match step.warnings.iter().find(|warning| !was.warnings.contains(warning)).cloned() {
+                        Some(reason) if !keep.contains(&was.revision) => (None, Some((reason, Fate::BreaksRule))),
+                        broken => (Some(step), broken.map(|reason| (reason, Fate::Kept))),
+                    },
+                };
+            if state.has_open_past() {
+                steps.push(was.while_past_is_open(step));
+            } else {
+                misfits.extend(misfit.map(|(reason, fate)| Misfit {
+                    revision: was.revision,
+                    summary: was.summary(),
+                    reason,
+                    fate,
+                }));
+                let Some(step) = step else { continue };
+                steps.push(step);
+            }
+            steps[steps.len() - 1].apply_to(state);
+        }
+        misfits
     }
 
     /// Plays `command` in an old step's place, with the dice that came with the old command if they still fit.

@@ -63,6 +63,17 @@ pub trait Game: Debug + Clone + PartialEq + Serialize + DeserializeOwned {
         None
     }
 
+    /// The past command that `command` belongs just after, as an answer to a reopened attack does. It is played there,
+    /// or as soon after as it fits, and what followed is worked out again.
+    fn follows(&self, _command: &Self::Command) -> Option<Revision> {
+        None
+    }
+
+    /// Whether something is waiting for such a command. Until it comes, later ones that do not fit are put on hold.
+    fn has_open_past(&self) -> bool {
+        false
+    }
+
     /// Writes into a command whatever depends on who sent it, since the past is worked out again as the GM.
     fn as_sent_by(&self, _by: &Viewer, command: Self::Command) -> Self::Command {
         command

@@ -12,6 +12,7 @@ mod context;
 mod dice;
 mod game;
 mod ids;
+mod insert;
 mod line;
 mod places;
 mod play;

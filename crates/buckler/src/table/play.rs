@@ -92,7 +92,8 @@ impl<G: Game> Table<G> {
                 None => {
                     let command = self.state().as_sent_by(by, command);
                     let step = self.play(self.state(), by, self.next_slot(command), Draw::Fresh, &[])?;
-                    return Ok(Decision { record: Some(self.record(by, Edit::Played(step))), report: None });
+                    let did = self.insert(by, &step).unwrap_or(Edit::Played(step));
+                    return Ok(Decision { record: Some(self.record(by, did)), report: None });
                 }
             },
         };

@@ -99,23 +99,25 @@ export function tap(button) {
   const seen = asSeen(button);
   const entry = { name: nameOf(seen.copy), sends: seen.copy.matches(SENDS), control: button };
   if (isRepeat(entry)) return;
-  if (button.matches("[data-face]")) {
+  const before = seen.copy.getAttribute("data-command");
+  const isFace = button.matches("[data-face]");
+  if (isFace) {
     const dice = gatherDice(button);
     if (!dice) return;
     entry.name = dice.join(" and ");
     seen.copy.setAttribute("data-command", JSON.stringify({ ...commandOf(seen.copy), dice }));
   }
   // After a change to the draft, the same button rightly says more: Send takes in the attack just queued.
-  const followsDraft = pending.some(({ sends }) => !sends) && !button.matches("[data-face]");
+  const followsDraft = pending.some(({ sends }) => !sends) && !isFace;
   const isAnswer = "prompt" in commandOf(seen.copy);
 
   /** @param {string | undefined} moment */
   function job(moment) {
-    const [before, now] = [seen.copy, button].map((it) => it.getAttribute("data-command"));
+    const now = button.getAttribute("data-command");
     const isUnchanged = followsDraft
       ? !isAnswer || commandOf(seen.copy).prompt === commandOf(button).prompt
       : before === now;
-    if (isStillThere(seen) && isUnchanged) return act([button], moment);
+    if (isStillThere(seen) && isUnchanged) return act([isFace ? seen.copy : button], moment);
     // An answer names its prompt, so the table can tell whether it still fits.
     return isAnswer ? act([seen.copy], moment) : drop(entry.name);
   }
