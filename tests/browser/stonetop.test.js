@@ -3,29 +3,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { PHONE, startNight } from "./harness.js";
+import { dialog, figures, GETHIN, group, isInSight, roll, scene, threaten, WREN } from "./stonetop.js";
 
-const GETHIN = { name: "Gethin", hp: 20, damage: "d10", stats: { str: 1, con: 1 } };
-const WREN = { name: "Wren", hp: 6 };
-
-async function scene(t, { heroes = [GETHIN], allies = [WREN], foe }) {
-  const night = await startNight(t);
-  const table = await night.table({ game: "stonetop", heroes, allies, monsters: [{ hp: 12, ...foe }] });
-  return { table, gm: await table.gm(), phone: await table.player(heroes[0].name) };
-}
-
-/** Taps real dice on the keypad that is on top. */
-async function roll(person, ...faces) {
-  const keypad = person.page.getByRole("group", { name: "Real dice" }).last();
-  for (const face of faces) await person.tap(String(face), keypad);
-}
-
-const dialog = (person) => person.page.locator("dialog[open]");
-const threaten = (gm, name) => gm.tap(new RegExp(`^${name}`), gm.page.getByRole("group", { name: "Targets" }));
-
-async function figures(table, name) {
-  const { hp, readiness, conditions } = await table.who(name);
-  return { hp, readiness, conditions };
-}
+const NESTA = { name: "Nesta", hp: 9 };
 
 async function speaksOnlyOfStonetop(...people) {
   for (const person of people) {
@@ -50,7 +30,23 @@ test("a hero leaps in front of a poisoned pounce, and takes the hit", async (t) 
   await gm.sees("Gethin loses 5 HP: poisoned");
 });
 
-test("a hero steps between a drake and her ward, and draws its attention", async (t) => {
+test("a hero steps between a drake and the ward that it is upon, and draws it off", async (t) => {
+  const heroes = [{ ...GETHIN, name: "Rhian" }, NESTA];
+  const { table, gm, phone } = await scene(t, { heroes, foe: { name: "Drake", damage: "bite d10" } });
+  await threaten(gm, "Nesta");
+  await phone.tap(/^Leap in/);
+  await roll(phone, 3, 3);
+  await phone.tap(/^Draw its attention/);
+  await gm.sees("Rhian draws its attention");
+  await gm.screenshot("stonetop-drawn");
+  await gm.tap(/^It breaks off/);
+
+  assert.deepEqual((await table.view()).prompts, []);
+  assert.deepEqual([(await table.who("Nesta")).hp, await figures(table, "Rhian")], [9, { hp: 20, readiness: 0, conditions: [] }]);
+  await gm.sees("is on Rhian");
+});
+
+test("a hero in a stance draws a foe's attention with no attack in the air", async (t) => {
   const rhian = { ...GETHIN, name: "Rhian" };
   const { table, gm, phone } = await scene(t, { heroes: [rhian], foe: { name: "Drake", damage: "d10" } });
   await phone.tap("Defend");
@@ -111,15 +107,124 @@ test("a hero holds a doorway through a Clash, halves a blow and strikes back", a
   await gm.sees("My shield turns it");
 });
 
-test("from the GM's announcement, halving it and letting it land are two taps", async (t) => {
-  const { table, gm, phone } = await scene(t, { foe: { name: "Boar", damage: "d4+9" } });
+test("with four heroes holding Readiness, halving and letting it land are two taps, and all is in sight", async (t) => {
+  const features = ["guardian", "parry-and-riposte"];
+  const heroes = ["Gethin", "Nesta", "Ifor", "Rhian"].map((name) => ({ ...GETHIN, name, features }));
+  const allies = [{ ...WREN, leader: "Gethin" }];
+  const { table, gm, phone } = await scene(t, { heroes, allies, foe: { name: "Boar", damage: "gore d10+2 (close, messy)" } });
+  for (const { name } of heroes) await table.command({ type: "defend", hero: name, dice: [5, 5] });
+  await gm.fill("Effect", "gored");
+  await threaten(gm, "Gethin");
+  await phone.sees("Incoming");
+  await gm.screenshot("stonetop-four-gm");
+  await phone.screenshot("stonetop-four-phone");
+  assert.ok(await isInSight(gm, "It lands"));
+  assert.ok(await isInSight(phone, /^Halve it/));
+  await phone.tap(/^Halve it/);
+  assert.ok(await isInSight(phone, "Let it land"));
+  await phone.tap("Let it land");
+
+  assert.equal(phone.taps, 2);
+  assert.equal((await table.view()).prompts[0].waiting_for.length, 3);
+});
+
+test("a second target joins the same swing, with its attack, its effect and its secret", async (t) => {
+  const foe = { name: "Hag", damage: "claws d4 or hex 3", hidden: true };
+  const { table, gm, phone } = await scene(t, { heroes: [GETHIN, NESTA], foe });
+  await table.command({ type: "defend", hero: "Gethin", dice: [5, 5] });
+  await gm.tap("hex 3");
+  await gm.fill("Effect", "dazed");
+  await gm.tap("Stays unseen");
+  await threaten(gm, "Nesta");
+  await threaten(gm, "Wren");
+  await phone.tap(/^Halve it/);
+  await phone.tap("Next ›");
+  await phone.sees("has already halved this attack");
+  await gm.screenshot("stonetop-sweep");
+  await gm.tap("It lands");
+  await gm.tap("It lands");
+
+  assert.deepEqual(await figures(table, "Wren"), { hp: 3, readiness: 0, conditions: ["dazed"] });
+  assert.doesNotMatch(await phone.page.content(), /Hag/);
+  assert.equal(await gm.page.getByLabel("Effect").inputValue(), "");
+});
+
+test("a half-made attack is not handed to another monster when its own drops", async (t) => {
+  const foes = [{ name: "Hag", damage: "claws d4 or hex d6" }, { name: "Troll", damage: "d10" }];
+  const { table, gm } = await scene(t, { foes });
+  await gm.fill("Effect", "cursed");
+  await table.command({ type: "damage", target: "Hag", amount: 12 });
+  await gm.sees("It is down, and cannot attack");
+  await gm.tap(/^Troll/);
+  await threaten(gm, "Gethin");
+
+  const [{ title, effect }] = (await table.view()).prompts;
+  assert.deepEqual([title, effect], ["Troll", ""]);
+});
+
+test("a failed leap is not offered again, and a leap that comes too late closes", async (t) => {
+  const { gm, phone } = await scene(t, { foe: { name: "Boar", damage: "2" } });
+  await threaten(gm, "Wren");
+  await phone.tap(/^Leap in/);
+  await roll(phone, 1, 2);
+  await phone.sees("holds no Readiness");
+  await phone.seesNo("Leap in");
+  await gm.tap("It lands");
+  await threaten(gm, "Wren");
+  await phone.tap(/^Leap in/);
+  await gm.tap("It lands");
+  await dialog(phone).waitFor({ state: "detached" });
+});
+
+test("a hero who holds Readiness Defies the attack, on the phone or through the GM", async (t) => {
+  const { table, gm, phone } = await scene(t, { foe: { name: "Boar", damage: "d8" } });
+  await table.command({ type: "defend", hero: "Gethin", dice: [5, 5] });
+  for (const person of [phone, gm]) {
+    await threaten(gm, "Gethin");
+    if (person === gm) await gm.tap("Answer for a player");
+    await person.tap("Defy Danger");
+    await person.tap("STR +1");
+    await roll(person, 6, 6);
+    await gm.sees("Nothing is in the air");
+  }
+  assert.deepEqual(await figures(table, "Gethin"), { hp: 20, readiness: 3, conditions: [] });
+});
+
+test("a veto shows first what would no longer fit, and the threat passes only after a question", async (t) => {
+  const { table, gm, phone } = await scene(t, { heroes: [{ ...GETHIN, hp: 5 }], foe: { name: "Boar", damage: "6" } });
   await table.command({ type: "defend", hero: "Gethin", dice: [5, 5] });
   await threaten(gm, "Gethin");
   await phone.tap(/^Halve it/);
   await phone.tap("Let it land");
+  await phone.tap("Persuade");
+  await roll(phone, 5, 5);
+  await gm.tap(/^Veto: Gethin halves/);
+  await gm.sees("Gethin rolls 10+ to Persuade", dialog(gm));
+  await gm.tap("Veto it");
+  await phone.sees("Gethin loses 6 HP");
 
-  assert.equal(phone.taps, 2);
-  assert.ok([13, 14, 15].includes((await table.who("Gethin")).hp));
+  await threaten(gm, "Wren");
+  gm.page.once("dialog", (question) => question.dismiss());
+  await gm.tap("The threat passes");
+  assert.equal((await table.view()).prompts.length, 1);
+});
+
+test("the shared screen fits 25 combatants and three attacks on a TV", async (t) => {
+  for (const friends of [5, 12]) {
+    const night = await startNight(t);
+    const heroes = Array.from({ length: friends }, (_, place) => ({ ...GETHIN, name: `Gethin the ${place + 4}th` }));
+    const monsters = [{ name: "Marsh hound", count: 25 - friends, hp: 6, damage: "bite d6+1 (close, grabby)" }];
+    const table = await night.table({ game: "stonetop", heroes, monsters });
+    const screen = await table.screen({ viewport: { width: 1920, height: 1080 } });
+    for (const { name } of heroes.slice(0, 3)) {
+      await table.command({ type: "defend", hero: name, ward: "the gate", dice: [5, 5] });
+      await table.command({ type: "attack", attacks: [{ attacker: "Marsh hound 1", target: name }] });
+    }
+    await screen.sees(`at ${heroes[2].name}`);
+    await screen.screenshot(`stonetop-tv-${friends}`);
+    await screen.sees(`Marsh hound ${25 - friends}`);
+    assert.equal((await screen.page.locator("main").boundingBox()).height, 1080);
+  }
 });
 
 test("the GM reopens a blow that has landed, and plays the leap with no phone", async (t) => {
@@ -127,7 +232,8 @@ test("the GM reopens a blow that has landed, and plays the leap with no phone", 
   await threaten(gm, "Wren");
   await gm.tap("It lands");
   await gm.tap(/^Reopen/);
-  await gm.tap("Gethin", gm.page.getByRole("group", { name: "Leaps in" }));
+  await gm.tap("Answer for a player");
+  await gm.tap("Gethin", group(gm, "Leaps in"));
   await roll(gm, 4, 3);
   await gm.tap(/^Halve it/);
   await gm.tap("It lands");
@@ -136,12 +242,12 @@ test("the GM reopens a blow that has landed, and plays the leap with no phone", 
 });
 
 test("the GM fixes a die and then a target after the blow has landed, and the recap follows", async (t) => {
-  const heroes = [GETHIN, { name: "Nesta", hp: 9 }];
+  const heroes = [GETHIN, NESTA];
   const { table, gm, phone } = await scene(t, { heroes, foe: { name: "Boar", damage: "d8" } });
   await threaten(gm, "Gethin");
   await roll(phone, 7);
   await gm.tap("It lands");
-  await gm.tap(/^Fix: Boar: 7 damage/);
+  await gm.tap(/^Fix: Gethin loses 7/);
   await gm.fill("The dice showed", 2);
   await gm.sees("Gethin: 13 → 18 HP");
   await gm.screenshot("stonetop-fix");
@@ -175,6 +281,7 @@ test("a hero strikes hard on a 10+, drops to the answering blow, and comes back 
 test("a follower leaps from its leader's phone, against a pack and then a hazard", async (t) => {
   const allies = [{ ...WREN, leader: "Gethin", tags: ["brave"] }];
   const { table, gm, phone } = await scene(t, { allies, foe: { name: "Rat", count: 3, damage: "d4" } });
+  await gm.tap("More");
   await gm.tap("Rat 2");
   await gm.tap("Rat 3");
   await threaten(gm, "Gethin");
@@ -198,12 +305,11 @@ test("a follower leaps from its leader's phone, against a pack and then a hazard
 });
 
 test("a player's Aid waits for the GM, and then a weakened friend rolls two dice", async (t) => {
-  const { table, gm, phone } = await scene(t, { heroes: [GETHIN, { name: "Nesta", hp: 9 }], foe: { name: "Rat" } });
+  const { table, gm, phone } = await scene(t, { heroes: [GETHIN, NESTA], foe: { name: "Rat" } });
   const nesta = await table.player("Nesta");
-  await phone.tap("Menu");
-  await phone.tap("HP and debilities…");
+  await phone.tap("Sheet");
   await phone.tap("weakened");
-  await phone.tap("Close", dialog(phone));
+  await phone.tap("Sheet");
   await phone.tap("Defy Danger");
   await phone.tap("STR +1");
   await phone.sees("Worst two of 3d6");

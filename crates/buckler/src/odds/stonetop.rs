@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 
 use buckler_dice::{Fraction, OddsError};
 use buckler_rules::stonetop::odds::{Danger, Protection, protection, readiness};
-use buckler_rules::stonetop::{Defender, Penetration, Stat};
+use buckler_rules::stonetop::{Defender, Penetration};
 
 use super::creature::find_name;
 use super::{QuestionError, decimal};
 use crate::fight::Fight;
 use crate::games::Opening;
-use crate::games::stonetop::Full;
+use crate::games::stonetop::CombatantView;
 use crate::table::Game;
 
 #[derive(Default)]
@@ -30,28 +30,35 @@ pub struct Held {
     pub sentences: Vec<String>,
 }
 
-pub fn stonetop_combatants(fight: Fight) -> Result<Vec<Full>, QuestionError> {
+pub fn stonetop_combatants(fight: Fight) -> Result<Vec<CombatantView>, QuestionError> {
     match fight.opening {
         Opening::Stonetop(fight) => Ok(fight.gm_view().combatants),
         _ => Err(QuestionError::WrongGame("Stonetop")),
     }
 }
 
-fn named<'a>(combatants: &'a [Full], name: &str) -> Result<&'a Full, QuestionError> {
-    Ok(&combatants[find_name(combatants.iter().map(|who| &*who.figure.name), name)?])
+fn named<'a>(combatants: &'a [CombatantView], name: &str) -> Result<&'a CombatantView, QuestionError> {
+    Ok(&combatants[find_name(combatants.iter().map(|who| &*who.public.name), name)?])
 }
 
 impl Defend {
     /// The question for one of a fight's `combatants`, against the first attack of another.
-    pub fn in_fight(combatants: &[Full], hero: Option<&str>, monster: Option<&str>) -> Result<Self, QuestionError> {
+    pub fn in_fight(
+        combatants: &[CombatantView],
+        hero: Option<&str>,
+        monster: Option<&str>,
+    ) -> Result<Self, QuestionError> {
         let mut question = Self::default();
         if let Some(hero) = hero.map(|name| named(combatants, name)).transpose()? {
-            let con = hero.stats.get(&Stat::Con).copied().unwrap_or(0);
-            question.defender = Defender::new(con).with_shield(hero.shield).with_features(hero.defends_with);
+            question.defender = hero.defender;
             question.armor = hero.armor;
         }
         if let Some(monster) = monster.map(|name| named(combatants, name)).transpose()? {
-            let attack = monster.attacks.first().ok_or_else(|| QuestionError::Unarmed(monster.figure.name.clone()))?;
+            let attack = monster
+                .attacks
+                .iter()
+                .find(|attack| !attack.is_effect())
+                .ok_or_else(|| QuestionError::Unarmed(monster.public.name.clone()))?;
             let danger = question.danger.insert(Danger::new(attack.damage.clone()));
             danger.edge = attack.edge;
             danger.penetration = Penetration::of_tags(attack.tags.iter().chain(&monster.tags).map(String::as_str));

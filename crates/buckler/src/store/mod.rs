@@ -13,6 +13,7 @@ pub mod library;
 pub mod saved;
 mod schema;
 pub mod seats;
+pub mod stonetop;
 pub mod tables;
 #[cfg(test)]
 mod tests;

@@ -6,7 +6,8 @@ use super::Result;
 pub const APPLICATION_ID: i32 = 0x424b_4c52;
 
 /// One step for each format; `user_version` counts those taken. A released step never changes.
-pub const MIGRATIONS: &[&str] = &["
+pub const MIGRATIONS: &[&str] = &[
+    "
     CREATE TABLE tables (
         id TEXT PRIMARY KEY,
         name TEXT NOT NULL,
@@ -42,7 +43,15 @@ pub const MIGRATIONS: &[&str] = &["
         monster TEXT NOT NULL,
         PRIMARY KEY (edition, folded_name)
     ) STRICT;
-"];
+",
+    "
+    CREATE TABLE stonetop_library (
+        folded_name TEXT PRIMARY KEY,
+        name TEXT NOT NULL,
+        text TEXT NOT NULL
+    ) STRICT;
+",
+];
 
 /// Takes the steps after the first `done`, all or none.
 pub fn migrate(connection: &mut Connection, migrations: &[&str], done: usize) -> Result<()> {

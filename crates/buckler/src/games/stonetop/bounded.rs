@@ -23,15 +23,39 @@ pub struct Few<T, const MOST: usize>(Vec<T>);
 pub type Name = Text<80>;
 /// A line of the fiction.
 pub type Sentence = Text<300>;
+/// Any part of a pasted monster, however long it is.
+pub type Paragraph = Text<6000>;
 pub type Tags = Few<Text<60>, 24>;
 /// Real dice, in the order in which they are needed.
 pub type Faces = Few<u32, 2000>;
 
+/// `typed` on one line, with one space between its words.
+pub fn tidy(typed: &str) -> String {
+    let mut text = String::new();
+    for word in typed.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty()) {
+        text.extend((!text.is_empty()).then_some(' '));
+        text.push_str(word);
+    }
+    text
+}
+
+/// For a command that a page will send. Its length is checked when it comes back.
+impl<const MOST: usize> From<&str> for Text<MOST> {
+    fn from(text: &str) -> Self {
+        Self(text.to_owned())
+    }
+}
+
+/// Likewise.
+impl<T, const MOST: usize> FromIterator<T> for Few<T, MOST> {
+    fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
+        Self(items.into_iter().collect())
+    }
+}
+
 impl<'de, const MOST: usize> Deserialize<'de> for Text<MOST> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let typed = String::deserialize(deserializer)?;
-        let words = typed.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
-        let text = words.take(MOST).collect::<Vec<_>>().join(" ");
+        let text = tidy(&String::deserialize(deserializer)?);
         match text.chars().nth(MOST) {
             Some(_) => Err(D::Error::custom(format!("this is too long: the limit is {MOST} characters"))),
             None => Ok(Self(text)),

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use buckler_rules::stonetop::{Debility, Defender, Feature, Features, Penetration, Stat, follower_modifier};
+use buckler_rules::stonetop::{Debility, Penetration, Stat, follower_modifier};
 use buckler_statblock::stonetop::{Attack, Monster};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Stonetop;
+use super::{counter::Counter, playbook::SheetMove};
 use crate::table::{CombatantId, Keyed, is_default};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
@@ -36,13 +36,13 @@ pub enum Life {
 /// Whom or what a defender protects, or an attack comes at.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Mark {
+pub enum Target {
     Someone(CombatantId),
     /// A place or a thing, in the table's words.
     Something(String),
 }
 
-impl Mark {
+impl Target {
     pub fn id(&self) -> Option<&CombatantId> {
         if let Self::Someone(id) = self { Some(id) } else { None }
     }
@@ -50,15 +50,15 @@ impl Mark {
 
 /// A Defend that is being held.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Guard {
+pub struct Defending {
     pub readiness: u32,
-    pub ward: Option<Mark>,
+    pub ward: Option<Target>,
 }
 
 /// What lasts until the threat passes.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Fray {
+pub struct ThisFight {
     /// They have made their first leap.
     pub leapt: bool,
     pub presence_spent: u32,
@@ -86,7 +86,7 @@ pub struct Combatant {
     #[serde(default, skip_serializing_if = "is_default")]
     pub shield: bool,
     #[serde(default, skip_serializing_if = "is_default")]
-    pub features: Features,
+    pub features: Vec<SheetMove>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub leader: Option<CombatantId>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -100,9 +100,13 @@ pub struct Combatant {
     #[serde(default, skip_serializing_if = "is_default")]
     pub aided: bool,
     #[serde(default, skip_serializing_if = "is_default")]
-    pub guard: Guard,
+    pub level: Option<u32>,
     #[serde(default, skip_serializing_if = "is_default")]
-    pub fray: Fray,
+    pub counters: Vec<Counter>,
+    #[serde(rename = "guard", default, skip_serializing_if = "is_default")]
+    pub defending: Defending,
+    #[serde(rename = "fray", default, skip_serializing_if = "is_default")]
+    pub this_fight: ThisFight,
 }
 
 impl Keyed for Combatant {
@@ -125,14 +129,16 @@ impl Combatant {
             life: Life::Up,
             stats: BTreeMap::new(),
             shield: false,
-            features: Features::EMPTY,
+            features: Vec::new(),
             leader: None,
             hidden: false,
             conditions: Vec::new(),
             xp: 0,
             aided: false,
-            guard: Guard::default(),
-            fray: Fray::default(),
+            level: None,
+            counters: Vec::new(),
+            defending: Defending::default(),
+            this_fight: ThisFight::default(),
         }
     }
 
@@ -162,9 +168,10 @@ impl Combatant {
         stat.map(Stat::debility).filter(|debility| self.conditions.iter().any(|marked| marked == debility.name()))
     }
 
-    /// The tags of one of their attacks. Bare dice take all of their own tags; a named attack, those that beat armor.
+    /// The tags of one of their attacks. Bare dice take all of their own tags, unless those would give away what is
+    /// hidden. Any other attack takes those that beat armor.
     pub fn tags_of(&self, attack: &Attack) -> Vec<String> {
-        let is_bare = attack.name.is_empty() && attack.tags.is_empty();
+        let is_bare = attack.name.is_empty() && attack.tags.is_empty() && !self.hidden;
         let own = self.block.tags.iter().filter(|tag| is_bare || beats_armor(tag));
         attack.tags.iter().chain(own).cloned().collect()
     }
@@ -174,7 +181,7 @@ impl Combatant {
         self.overkill = self.overkill.saturating_add(hp.saturating_sub(self.hp));
         self.hp = self.hp.saturating_sub(hp);
         if self.hp == 0 && hp > 0 {
-            self.guard = Guard::default();
+            self.defending = Defending::default();
             self.life = match self.life {
                 Life::Up if !lethal => Life::Stable,
                 life if !lethal || life == Life::Dead => life,
@@ -186,7 +193,7 @@ impl Combatant {
 
     /// Leaves them at 0 HP.
     pub fn fall(&mut self, life: Life) {
-        (self.hp, self.life, self.guard) = (0, life, Guard::default());
+        (self.hp, self.life, self.defending) = (0, life, Defending::default());
     }
 
     /// Gives back HP, up to the most that they can have.
@@ -197,59 +204,24 @@ impl Combatant {
     }
 
     pub fn differences(&self, after: &Self) -> Vec<String> {
-        let figures = |who: &Self| [(who.hp, "HP"), (who.guard.readiness, "Readiness"), (who.xp, "XP")];
+        let figures = |who: &Self| {
+            [(who.hp, "HP"), (who.defending.readiness, "Readiness"), (who.xp, "XP"), (who.block.armor, "armor")]
+        };
         let changed = figures(self).into_iter().zip(figures(after)).filter(|(was, is)| was != is);
         let mut lines: Vec<_> = changed.map(|((was, what), (is, _))| format!("{was} → {is} {what}")).collect();
         for (from, to, change) in [(self, after, "no longer"), (after, self, "now")] {
             let only = from.conditions.iter().filter(|condition| !to.conditions.contains(condition));
             lines.extend(only.map(|condition| format!("{change} {condition}")));
         }
+        for counter in &after.counters {
+            let was = self.counter(&counter.name).map_or(0, |was| was.value);
+            lines.extend((was != counter.value).then(|| format!("{was} → {} {}", counter.value, counter.name)));
+        }
+        lines.extend(after.level.filter(|_| self.level != after.level).map(|level| format!("level {level}")));
         lines.into_iter().map(|line| format!("{}: {line}", self.name)).collect()
     }
 }
 
 pub fn beats_armor(tag: &str) -> bool {
     Penetration::of_tags([tag]) != Penetration::default()
-}
-
-impl Stonetop {
-    /// The hero whom a follower follows. A crew with none named follows the first hero who has a move for a crew.
-    pub(super) fn leader_of(&self, who: &Combatant) -> Option<&Combatant> {
-        let leads_a_crew = |hero: &&Combatant| {
-            let has_presence = Defender::default().with_features(hero.features).presence() > 0;
-            hero.side == Side::Hero && (has_presence || hero.features.iter().any(Feature::is_for_crew))
-        };
-        match &who.leader {
-            Some(leader) => self.cast.get(leader),
-            None if who.is_crew() => self.cast.iter().find(leads_a_crew),
-            None => None,
-        }
-    }
-
-    fn crew_leader(&self, who: &Combatant) -> Option<&Combatant> {
-        self.leader_of(who).filter(|_| who.is_crew())
-    }
-
-    /// They, as the rules of Defend see them.
-    pub(super) fn defender(&self, who: &Combatant, fitting_tag: bool) -> Defender {
-        let own = who.features.iter().filter(|feature| who.side != Side::Hero || !feature.is_for_crew());
-        let lent = self.crew_leader(who).into_iter().flat_map(|leader| leader.features.iter());
-        let features = own.chain(lent.filter(|feature| feature.is_for_crew())).collect();
-        Defender::new(who.modifier(Some(Stat::Con), fitting_tag)).with_shield(who.shield).with_features(features)
-    }
-
-    /// The Presence that a crew can spend as Readiness, and the leader whose it is.
-    pub(super) fn presence_for(&self, who: &Combatant) -> Option<(&Combatant, u32)> {
-        let leader = self.crew_leader(who).filter(|leader| leader.is_up() && who.is_up())?;
-        Some((leader, self.presence(leader))).filter(|(_, presence)| *presence > 0)
-    }
-
-    pub(super) fn presence(&self, leader: &Combatant) -> u32 {
-        self.defender(leader, false).presence().saturating_sub(leader.fray.presence_spent)
-    }
-
-    /// All that they could spend.
-    pub(super) fn purse(&self, who: &Combatant) -> u32 {
-        who.guard.readiness + self.presence_for(who).map_or(0, |(_, presence)| presence)
-    }
 }

@@ -1,13 +1,15 @@
 //! What can be sent to a Stonetop table.
 
 use buckler_dice::Expr;
-use buckler_rules::stonetop::{Move, Spend, Stat};
+use buckler_rules::stonetop::{Move, Stat};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    bounded::{Faces, Few, Name, Sentence, Tags, Text, Within},
-    sheet::{Cast, DamageLine, Sheet},
+    Life,
+    bounded::{Faces, Few, Name, Paragraph, Sentence, Tags, Text, Within},
+    playbook::SheetMove,
+    sheet::{Sheet, Sheets},
 };
 use crate::table::{CombatantId, PromptId, Revision, is_default};
 
@@ -20,14 +22,19 @@ pub type Condition = Text<LONGEST_CONDITION>;
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
 #[schemars(rename = "stonetop.Command")]
 pub enum Command {
-    /// Announces threats. Several attackers on one target are one roll.
-    Attack { attacks: Few<Assault, 500> },
+    /// Announces threats. Several attackers on one target are one roll, and one swing at several targets is one attack.
+    Attack { attacks: Few<AttackEntry, 500> },
     /// Rolls a prompt's damage, or makes its choice.
     Answer(Answer),
     /// The incoming attack lands. From a seat, it lets the attack land.
     Resolve { prompt: PromptId },
-    /// Brings back the attack that landed at `revision`, with the HP given back.
-    Reopen { revision: Revision },
+    /// Brings back the attack that landed at `revision`, in its place in the past.
+    Reopen {
+        revision: Revision,
+        /// Which, if several landed then. The default is the last.
+        #[serde(default, skip_serializing_if = "is_default")]
+        prompt: Option<PromptId>,
+    },
     /// Takes a prompt away, with nothing coming of it.
     Cancel { prompt: PromptId },
     /// Rolls Defend.
@@ -55,10 +62,14 @@ pub enum Command {
     /// Marks or clears a debility, or any other state.
     Condition { target: CombatantId, add: Option<Condition>, remove: Option<Condition> },
     /// Brings in heroes, allies and monsters, written as in a fight file.
-    Add(Cast),
+    Add(Sheets),
+    /// Gives a hero a follower, whom their player runs.
+    Recruit { hero: CombatantId, follower: Box<Sheet> },
+    /// Changes, starts or removes one of someone's counters.
+    Counter(Count),
     /// Changes a combatant.
     Edit(Box<Edit>),
-    /// Takes a combatant off the table.
+    /// Takes a combatant off the table. A seat can dismiss its own followers.
     Remove { target: CombatantId },
     /// The threat passes: all Readiness is lost, and no attack stays in the air.
     EndThreat {},
@@ -74,18 +85,18 @@ pub enum Command {
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 #[schemars(rename = "stonetop.Assault")]
-pub struct Assault {
+pub struct AttackEntry {
     /// A hazard has none.
     pub attacker: Option<CombatantId>,
     pub target: Option<CombatantId>,
     /// A place or a thing, in the place of `target`.
     pub at: Option<Name>,
     /// The name of one of the attacker's attacks. The first is the default.
-    pub action: Option<DamageLine>,
+    pub action: Option<Paragraph>,
     /// The threat in the GM's words, such as `The roof comes down`.
     pub what: Sentence,
     /// Other damage than the attacker's, or `none`.
-    pub damage: Option<DamageLine>,
+    pub damage: Option<Text<400>>,
     /// More tags, such as `2 piercing`.
     pub tags: Tags,
     /// What it does besides damage, such as `poisoned`.
@@ -102,6 +113,9 @@ pub struct Assault {
     pub roll: bool,
     /// A hidden attacker shows itself. Otherwise the players are told of something unseen.
     pub reveal: bool,
+    /// Any name for the swing. An entry joins the attack in the air that was given the same one.
+    #[serde(skip_serializing_if = "is_default")]
+    pub swing: Name,
 }
 
 /// With no `dice`, `total` or `choice`, the app rolls.
@@ -120,8 +134,8 @@ pub struct Answer {
 }
 
 impl Answer {
-    pub fn pass(prompt: PromptId) -> Self {
-        Self { prompt, dice: None, total: None, choice: Some(Choice::Pass), hero: None }
+    pub fn new(prompt: &PromptId, choice: Option<Choice>) -> Self {
+        Self { prompt: prompt.clone(), dice: None, total: None, choice, hero: None }
     }
 }
 
@@ -141,6 +155,12 @@ pub enum Choice {
     Go,
     /// On a 6− at Death's Door, stays at a price that the table names.
     Stay,
+    /// The attack whose attention was drawn comes to nothing.
+    BreaksOff,
+    /// It comes at the defender instead.
+    Turns,
+    /// It still comes at its target.
+    GoesOn,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
@@ -154,6 +174,9 @@ pub struct Defend {
     /// A leap in front of an attack that is already coming.
     #[serde(default, skip_serializing_if = "is_default")]
     pub reactive: bool,
+    /// The attack that a leap answers. The default is the one at the ward.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub prompt: Option<PromptId>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub advantage: bool,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -169,13 +192,14 @@ pub struct Defend {
 #[schemars(rename = "stonetop.Spend")]
 pub struct Spending {
     pub hero: CombatantId,
-    pub option: Spend,
+    /// `halve`, `take_hit`, `strike_back`, `draw_attention`, or the name of a move that gives an option.
+    pub option: Name,
     /// The attack that it answers. It can be left out while there is only one.
     pub prompt: Option<PromptId>,
     /// The foe. The default is the attacker, or the only foe there is.
     pub target: Option<CombatantId>,
     /// The weapon that strikes back. The first is the default.
-    pub action: Option<DamageLine>,
+    pub action: Option<Paragraph>,
     /// For striking back: the main die twice, then any bonus dice.
     pub dice: Option<Faces>,
     /// What it looks like.
@@ -210,14 +234,21 @@ pub struct Narration {
 pub struct MakeMove {
     pub hero: CombatantId,
     pub r#move: Move,
+    /// For `other`: one of the moves on the sheet, or any words.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub name: Name,
     /// The foe, or the one who is aided.
     pub target: Option<CombatantId>,
     /// The weapon. The first is the default.
-    pub action: Option<DamageLine>,
-    /// The incoming attack that a Defy Danger answers. On a 7+ nothing comes of it.
+    pub action: Option<Paragraph>,
+    /// The incoming attack that a Defy Danger answers. On a 7+ nothing comes of it. The default is the first
+    /// that comes at them.
     #[serde(default, skip_serializing_if = "is_default")]
     pub prompt: Option<PromptId>,
-    /// For Defy Danger.
+    /// A Defy Danger is against something else than the attacks in the air.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub other_danger: bool,
+    /// For Defy Danger and `other`. For the rest, it takes the place of the usual one.
     pub stat: Option<Stat>,
     /// The attack is made while holding ground, which keeps Readiness. It is the default only in a shield wall.
     pub defensive: Option<bool>,
@@ -243,4 +274,121 @@ pub struct Edit {
     pub sheet: Sheet,
     pub readiness: Option<Within<0, 20>>,
     pub xp: Option<Within<0, 1000>>,
+    /// XP to add, or to take away.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub mark_xp: Within<-1000, 1000>,
+    /// Marks them as up, out of the action (`stable`), dying or dead.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub state: Option<Life>,
+    /// A move to put on the sheet, in the place of the one to `forget` or of any with its name.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub learn: Option<SheetMove>,
+    /// The name of a move to take off the sheet.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub forget: Option<Name>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(rename = "stonetop.Count")]
+pub struct Count {
+    pub target: CombatantId,
+    /// A new name starts a counter at 0.
+    pub name: Name,
+    /// What to add, or to take away.
+    #[serde(default)]
+    pub change: Within<-1_000_000, 1_000_000>,
+    /// The most that it can reach, or 0 for no limit.
+    pub max: Option<Within<0, 1_000_000>>,
+    /// What it is spent on.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub note: Text<600>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub remove: bool,
+}
+
+impl Defend {
+    pub fn new(hero: &CombatantId) -> Self {
+        Self {
+            hero: hero.clone(),
+            ward: None,
+            reactive: false,
+            prompt: None,
+            advantage: false,
+            disadvantage: false,
+            fitting_tag: false,
+            dice: None,
+        }
+    }
+}
+
+impl Spending {
+    pub fn new(hero: &CombatantId, option: &str, prompt: Option<&PromptId>) -> Self {
+        Self {
+            hero: hero.clone(),
+            option: option.into(),
+            prompt: prompt.cloned(),
+            target: None,
+            action: None,
+            dice: None,
+            note: "".into(),
+            half: "".into(),
+            ambush: "".into(),
+        }
+    }
+}
+
+impl MakeMove {
+    pub fn new(hero: &CombatantId, r#move: Move) -> Self {
+        Self {
+            hero: hero.clone(),
+            r#move,
+            name: "".into(),
+            target: None,
+            action: None,
+            prompt: None,
+            other_danger: false,
+            stat: None,
+            defensive: None,
+            advantage: false,
+            disadvantage: false,
+            fitting_tag: false,
+            granted: None,
+            dice: None,
+        }
+    }
+}
+
+impl Edit {
+    pub fn new(target: &CombatantId) -> Self {
+        Self {
+            target: target.clone(),
+            sheet: Sheet::default(),
+            readiness: None,
+            xp: None,
+            mark_xp: Within(0),
+            state: None,
+            learn: None,
+            forget: None,
+        }
+    }
+}
+
+impl Count {
+    pub fn new(target: &CombatantId, name: &str, change: i32) -> Self {
+        Self {
+            target: target.clone(),
+            name: name.into(),
+            change: Within(change),
+            max: None,
+            note: "".into(),
+            remove: false,
+        }
+    }
+}
+
+impl From<Edit> for Command {
+    fn from(edit: Edit) -> Self {
+        Self::Edit(Box::new(edit))
+    }
 }

@@ -7,16 +7,30 @@ use super::{
     Context, Life, Played, Side, Stonetop,
     combatant::Combatant,
     command::LONGEST_CONDITION,
-    prompt::{Kind, MAX_DAMAGE, Strike, Thrown},
-    telling::dotted,
+    damage::{DamageRoll, MAX_DAMAGE, OutgoingDamage},
+    threat::HALVED,
+    wording::dotted,
 };
 use crate::table::{CombatantId, Refusal, Tally, Tone};
 
 const MAX_CONDITIONS: usize = 24;
 
+/// The conditions in an effect. `weakened, prone` is two, so that the debility counts.
+pub fn conditions_in(effect: &str) -> Vec<&str> {
+    let parts = effect.split([',', ';', '&', '+']).flat_map(|part| part.split(" and ")).map(str::trim);
+    let parts: Vec<_> = parts.filter(|part| !part.is_empty()).collect();
+    let has_debility = parts.iter().any(|part| part.parse::<Debility>().is_ok());
+    if has_debility && !effect.ends_with(HALVED) { parts } else { vec![effect] }
+}
+
 impl Combatant {
-    /// Marks a condition, and gives it as it is kept. `None` if they have it, or have no room for more.
-    pub fn mark(&mut self, condition: &str) -> Option<String> {
+    /// Marks the conditions in an effect, and gives those that are new.
+    pub fn mark(&mut self, effect: &str) -> Vec<String> {
+        conditions_in(effect).into_iter().filter_map(|condition| self.mark_one(condition)).collect()
+    }
+
+    /// Gives the condition as it is kept. `None` if they have it, or have no room for more.
+    fn mark_one(&mut self, condition: &str) -> Option<String> {
         let condition = condition.parse::<Debility>().map_or(condition, |debility| debility.name());
         // Pooled or halved, an effect can outgrow what the command that clears it may name.
         let condition = condition.chars().take(LONGEST_CONDITION).collect::<String>().trim_end().to_owned();
@@ -31,7 +45,7 @@ impl Combatant {
 impl Stonetop {
     /// Takes away HP, tells of anyone who drops, and gives how many they had to lose.
     pub(super) fn hurt(&mut self, id: &CombatantId, hp: u32, lethal: bool, cx: &mut Context) -> u32 {
-        let Some(who) = self.cast.get_mut(id) else { return 0 };
+        let Some(who) = self.combatants.get_mut(id) else { return 0 };
         let (had, was) = (who.hp, who.life);
         who.lose(hp, lethal);
         let lost = had - who.hp;
@@ -45,29 +59,29 @@ impl Stonetop {
         if who.side != Side::Monster {
             cx.tally(Tally::Taken(id.clone(), lost as i32));
         }
-        news.into_iter().for_each(|(tone, deed)| self.tell(tone, id, deed, "", cx));
+        news.into_iter().for_each(|(tone, action)| self.tell(tone, id, action, "", cx));
         lost
     }
 
     /// Someone's damage reaches a foe. The players hear the roll, and never what armor made of it.
-    pub(super) fn deal(&mut self, strike: &Strike, thrown: &Thrown, verb: &str, cx: &mut Context) {
-        let foe = strike.foe.as_ref().and_then(|foe| self.cast.get(foe));
-        let loss = strike.blow.harm(thrown.total.into()).against(foe.map_or(0, |foe| foe.block.armor));
-        let about: Vec<_> = std::iter::once(&strike.by).chain(&strike.foe).collect();
+    pub(super) fn deal(&mut self, outgoing: &OutgoingDamage, rolled: &DamageRoll, cx: &mut Context) {
+        let foe = outgoing.foe.as_ref().and_then(|foe| self.combatants.get(foe));
+        let loss = outgoing.damage.harm(rolled.total.into()).against(foe.map_or(0, |foe| foe.block.armor));
+        let about: Vec<_> = std::iter::once(&outgoing.by).chain(&outgoing.foe).collect();
         cx.say(self.line(Tone::Good, &about, |names| {
-            let (by, total) = (names.of(&strike.by), thrown.total);
-            let text = match &strike.foe {
-                Some(foe) => format!("{by} {verb} {} for {total}", names.of(foe)),
+            let (by, total) = (names.of(&outgoing.by), rolled.total);
+            let text = match &outgoing.foe {
+                Some(foe) => format!("{by} hits {} for {total}", names.of(foe)),
                 None => format!("{by} deals {total} damage"),
             };
             let sum = foe.filter(|foe| foe.block.armor > 0 && (names.for_gm || foe.side != Side::Monster));
             let sum = sum.map(|_| loss.to_string()).unwrap_or_default();
-            (text, dotted([&thrown.working, &strike.blow.tags.join(", "), &sum]))
+            (text, dotted([&rolled.working, &outgoing.damage.tags.join(", "), &sum]))
         }));
-        if let Some(foe) = &strike.foe {
-            self.hurt(foe, loss.hp, !strike.nonlethal, cx);
+        if let Some(foe) = &outgoing.foe {
+            self.hurt(foe, loss.hp, !outgoing.nonlethal, cx);
         }
-        cx.tally(Tally::Dealt(strike.by.clone(), thrown.total as i32));
+        cx.tally(Tally::Dealt(outgoing.by.clone(), rolled.total as i32));
     }
 
     pub(super) fn damage(&mut self, id: &CombatantId, amount: &Expr, armor: bool, cx: &mut Context) -> Played {
@@ -99,16 +113,7 @@ impl Stonetop {
         }));
         cx.tally(Tally::Healed(id.clone(), regained as i32));
         self.change(id, |who| who.regain(amount));
-        self.drop_last_choices();
         Ok(())
-    }
-
-    /// Whoever is back on their feet has no last choice to make.
-    pub(super) fn drop_last_choices(&mut self) {
-        let is_dying = |who| self.cast.get(who).is_some_and(|who| who.life == Life::Dying);
-        let moot = self.prompts.iter().filter(|prompt| matches!(&prompt.kind, Kind::LastChoice(who) if !is_dying(who)));
-        let moot: Vec<_> = moot.map(|prompt| prompt.id.clone()).collect();
-        self.prompts.retain(|prompt| !moot.contains(&prompt.id));
     }
 
     pub(super) fn condition(
@@ -134,7 +139,7 @@ impl Stonetop {
             }
             who.mark(condition).into_iter().for_each(|marked| say(format!("{}: {marked}", who.name)));
         }
-        self.cast.put(who);
+        self.combatants.put(who);
         Ok(())
     }
 }
@@ -142,7 +147,7 @@ impl Stonetop {
 fn roll_amount(amount: &Expr, cx: &mut Context) -> Result<(u32, String), Refusal> {
     let roll = amount.roll(&mut cx.app_dice())?;
     if amount.bounds().1.is_some_and(|most| most < 0) || roll.total() > MAX_DAMAGE {
-        return Err(Refusal::invalid("give an `amount` from 0 to 1,000,000"));
+        return Err(Refusal::invalid("give an amount from 0 to 1,000,000"));
     }
     Ok((roll.total().max(0) as u32, if amount.has_dice() { roll.to_string() } else { String::new() }))
 }

@@ -1,34 +1,46 @@
 //! A Stonetop scene. There are no turns: the GM announces a threat, and it hangs in the air while the defenders decide.
 
+mod announce;
 mod bounded;
 mod combatant;
-mod command;
+pub mod command;
+mod counter;
+mod damage;
 mod defend;
+mod edit;
 mod harm;
 mod landing;
 mod moves;
 mod outlook;
+mod playbook;
 mod prompt;
+mod reopen;
 mod scene;
 mod sheet;
-mod telling;
+mod spend;
 #[cfg(test)]
 mod tests;
 mod threat;
 mod view;
+mod wording;
 
 use serde::{Deserialize, Serialize};
 
-use self::{
-    combatant::Combatant,
-    prompt::{Landed, Prompt},
-};
 pub use self::{
+    bounded::Within,
     combatant::{Life, Side},
     command::Command,
+    counter::Counter,
     outlook::{Offer, Outlook},
-    sheet::{File, MAX_TEXT_BYTES, open},
-    view::{Asks, Dice, Figure, Full, GmView, Incoming, Known, PromptView, SeatView},
+    playbook::SheetMove,
+    sheet::{File, MAX_TEXT_BYTES, Sheet, Sheets, open},
+    view::{Asks, CombatantView, Dice, GmView, Incoming, Known, PromptView, PublicView, SeatView},
+};
+use self::{
+    combatant::Combatant,
+    command::{Answer, Choice, Defend, MakeMove, Spending},
+    prompt::Prompt,
+    reopen::Landed,
 };
 use crate::table::{Change, CombatantId, Game, Hero, Refusal, Revision, Roster, Viewer};
 
@@ -37,7 +49,8 @@ type Played = Result<(), Refusal>;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Stonetop {
-    cast: Roster<Combatant>,
+    #[serde(rename = "cast")]
+    combatants: Roster<Combatant>,
     prompts: Roster<Prompt>,
     /// The latest attacks to land, which the GM can reopen.
     landed: Roster<Landed>,
@@ -46,7 +59,8 @@ pub struct Stonetop {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Event {
-    Cast(Change<Combatant>),
+    #[serde(rename = "cast")]
+    Combatant(Change<Combatant>),
     Prompt(Change<Prompt>),
     Landed(Change<Landed>),
 }
@@ -60,11 +74,12 @@ impl Game for Stonetop {
     type SeatView = SeatView;
 
     fn play(&mut self, command: &Command, cx: &mut Context) -> Played {
+        let reopened = self.reopened_answered_by(command);
         match command {
             Command::Attack { attacks } => self.attack(attacks, cx),
             Command::Answer(answer) => self.answer(answer, cx),
             Command::Resolve { prompt } => self.resolve(prompt, cx),
-            Command::Reopen { revision } => self.reopen(*revision, cx),
+            Command::Reopen { revision, prompt } => self.reopen(*revision, prompt.as_ref(), cx),
             Command::Cancel { prompt } => self.cancel(prompt, cx),
             Command::Defend(defend) => self.defend(defend, cx),
             Command::Spend(spend) => self.spend(spend, cx),
@@ -75,23 +90,30 @@ impl Game for Stonetop {
             Command::Damage { target, amount, armor } => self.damage(target, amount, *armor, cx),
             Command::Heal { target, amount } => self.heal(target, amount, cx),
             Command::Condition { target, add, remove } => self.condition(target, add.as_deref(), remove.as_deref(), cx),
-            Command::Add(cast) => self.add(cast, cx),
+            Command::Add(sheets) => self.add(sheets, cx),
+            Command::Recruit { hero, follower } => self.recruit(hero, follower, cx),
+            Command::Counter(count) => self.count(count, cx),
             Command::Edit(edit) => self.edit(edit, cx),
             Command::Remove { target } => self.remove(target, cx),
             Command::EndThreat {} => self.end_threat(cx),
             Command::NewScene { recover } => self.new_scene(*recover, cx),
+        }?;
+        if let Some((id, _)) = reopened {
+            self.change_threat(&id, |threat| threat.reopened = Some(cx.revision()));
         }
+        self.drop_moot_prompts();
+        Ok(())
     }
 
     fn events(&self, after: &Self) -> Vec<Event> {
-        let cast = self.cast.changes(&after.cast).into_iter().map(Event::Cast);
+        let combatants = self.combatants.changes(&after.combatants).into_iter().map(Event::Combatant);
         let prompts = self.prompts.changes(&after.prompts).into_iter().map(Event::Prompt);
-        cast.chain(prompts).chain(self.landed.changes(&after.landed).into_iter().map(Event::Landed)).collect()
+        combatants.chain(prompts).chain(self.landed.changes(&after.landed).into_iter().map(Event::Landed)).collect()
     }
 
     fn apply(&mut self, event: &Event) {
         match event {
-            Event::Cast(change) => self.cast.apply(change),
+            Event::Combatant(change) => self.combatants.apply(change),
             Event::Prompt(change) => self.prompts.apply(change),
             Event::Landed(change) => self.landed.apply(change),
         }
@@ -106,16 +128,16 @@ impl Game for Stonetop {
     }
 
     fn heroes(&self) -> Vec<Hero> {
-        let heroes = self.cast.iter().filter(|who| who.side == Side::Hero);
+        let heroes = self.combatants.iter().filter(|who| who.side == Side::Hero);
         heroes.map(|hero| Hero { id: hero.id.clone(), name: hero.name.clone() }).collect()
     }
 
     fn differences(&self, after: &Self) -> Vec<String> {
-        let changed = self.cast.iter().flat_map(|was| match after.cast.get(&was.id) {
+        let changed = self.combatants.iter().flat_map(|was| match after.combatants.get(&was.id) {
             Some(is) => was.differences(is),
             None => vec![format!("{} is gone", was.name)],
         });
-        let joined = after.cast.iter().filter(|is| self.cast.get(&is.id).is_none());
+        let joined = after.combatants.iter().filter(|is| self.combatants.get(&is.id).is_none());
         changed.chain(joined.map(|is| format!("{} is here", is.name))).collect()
     }
 
@@ -125,14 +147,14 @@ impl Game for Stonetop {
 
     fn parts(command: &Command) -> Vec<Vec<&CombatantId>> {
         let Command::Attack { attacks } = command else { return Vec::new() };
-        attacks.iter().map(|assault| assault.attacker.iter().chain(&assault.target).collect()).collect()
+        attacks.iter().map(|entry| entry.attacker.iter().chain(&entry.target).collect()).collect()
     }
 
     fn hand_on_dice(old: &Command, new: &mut Command, source: impl Fn(usize) -> Option<usize>) {
         let (Command::Attack { attacks: old }, Command::Attack { attacks }) = (old, new) else { return };
-        for (part, assault) in attacks.iter_mut().enumerate().filter(|(_, it)| it.dice.is_none() && !it.roll) {
+        for (part, entry) in attacks.iter_mut().enumerate().filter(|(_, it)| it.dice.is_none() && !it.roll) {
             if let Some(was) = source(part) {
-                (assault.dice, assault.roll) = (old[was].dice.clone(), old[was].roll);
+                (entry.dice, entry.roll) = (old[was].dice.clone(), old[was].roll);
             }
         }
     }
@@ -141,21 +163,53 @@ impl Game for Stonetop {
         if let Command::Veto { revision } = command { Some(*revision) } else { None }
     }
 
-    fn as_sent_by(&self, by: &Viewer, command: Command) -> Command {
-        let Viewer::Seat(heroes) = by else { return command };
+    fn follows(&self, command: &Command) -> Option<Revision> {
         match command {
-            Command::Resolve { prompt } => Command::Answer(self.signed(command::Answer::pass(prompt), heroes)),
-            Command::Answer(answer) => Command::Answer(self.signed(answer, heroes)),
-            Command::Move(made) => Command::Move(command::MakeMove { granted: Some(false), ..made }),
-            other => other,
+            Command::Reopen { revision, .. } => Some(*revision),
+            _ => self.reopened_answered_by(command).map(|(_, revision)| revision),
+        }
+    }
+
+    fn has_open_past(&self) -> bool {
+        self.threats().any(|(_, threat)| threat.reopened.is_some())
+    }
+
+    fn as_sent_by(&self, by: &Viewer, command: Command) -> Command {
+        match (self.with_attack(command), by) {
+            (Command::Edit(edit), _) => self.only_changes(*edit).into(),
+            (Command::Resolve { prompt }, Viewer::Seat(heroes)) => {
+                Command::Answer(self.with_hero(Answer::new(&prompt, Some(Choice::Pass)), heroes))
+            }
+            (Command::Answer(answer), Viewer::Seat(heroes)) => Command::Answer(self.with_hero(answer, heroes)),
+            (Command::Move(made), Viewer::Seat(_)) => Command::Move(MakeMove { granted: Some(false), ..made }),
+            (other, _) => other,
         }
     }
 }
 
 impl Stonetop {
+    /// Names the attack that a command answers. One that names none never means a reopened attack, which may not
+    /// have been in the air when it was first played.
+    fn with_attack(&self, command: Command) -> Command {
+        match command {
+            Command::Defend(defend) => {
+                Command::Defend(Defend { prompt: self.attack_leapt_at(&defend, |_| true), ..defend })
+            }
+            Command::Move(made) => Command::Move(MakeMove { prompt: self.attack_defied(&made, |_| true), ..made }),
+            Command::Spend(spending) => {
+                let named =
+                    self.combatants.get(&spending.hero).and_then(|who| self.option_called(who, &spending.option).ok());
+                let prompt =
+                    named.and_then(|named| self.attack_spent_on(&spending, named.option.effects, |_| true).ok()?);
+                Command::Spend(Spending { prompt, ..spending })
+            }
+            other => other,
+        }
+    }
+
     /// A combatant whom the sender may know of.
     fn find(&self, id: &CombatantId, cx: &Context) -> Result<&Combatant, Refusal> {
-        let found = self.cast.get(id).filter(|who| !who.hidden || *cx.by() == Viewer::Gm);
+        let found = self.combatants.get(id).filter(|who| !who.hidden || *cx.by() == Viewer::Gm);
         found.ok_or_else(|| Refusal::NoSuchCombatant(id.as_str().chars().take(60).collect()))
     }
 
@@ -175,6 +229,6 @@ impl Stonetop {
     }
 
     fn change(&mut self, id: &CombatantId, change: impl FnOnce(&mut Combatant)) {
-        self.cast.get_mut(id).map(change);
+        self.combatants.get_mut(id).map(change);
     }
 }

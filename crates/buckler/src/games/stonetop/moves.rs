@@ -1,15 +1,18 @@
 //! The moves beside Defend.
 
 use buckler_dice::Expr;
-use buckler_rules::stonetop::{CLASH_BONUS_DIE, Debility, Edge, Move, Roll, Tier};
+use buckler_rules::stonetop::{CLASH_BONUS_DIE, Debility, Edge, Move, PlaybookMove, Roll, Stat, Tier};
 
 use super::{
     Context, Life, Played, Side, Stonetop,
-    combatant::{Combatant, Mark},
-    command::{Assault, MakeMove},
+    announce::Group,
+    combatant::{Combatant, Target},
+    command::{AttackEntry, MakeMove},
+    damage::{Damage, OutgoingDamage},
     defend::cue,
-    prompt::{Blow, Kind, Strike, Threat},
-    telling::dotted,
+    prompt::Kind,
+    threat::Threat,
+    wording::dotted,
 };
 use crate::table::{CombatantId, PromptId, Refusal, Tally, Tone};
 
@@ -23,7 +26,7 @@ impl Stonetop {
     }
 
     /// The same, if they are on their feet.
-    pub(super) fn mover(&self, id: &CombatantId, cx: &mut Context) -> Result<&Combatant, Refusal> {
+    pub(super) fn able_roller(&self, id: &CombatantId, cx: &mut Context) -> Result<&Combatant, Refusal> {
         let who = self.roller(id, cx)?;
         if !who.is_up() {
             cx.breaks_rule(format!("{} is down, and cannot make that move", who.name))?;
@@ -58,25 +61,28 @@ impl Stonetop {
     pub(super) fn make_move(&mut self, made: &MakeMove, cx: &mut Context) -> Played {
         let kind = made.r#move;
         let who =
-            if kind == Move::DeathsDoor { self.roller(&made.hero, cx) } else { self.mover(&made.hero, cx) }?.clone();
+            if kind == Move::DeathsDoor { self.roller(&made.hero, cx) } else { self.able_roller(&made.hero, cx) }?
+                .clone();
         let target = made.target.as_ref().map(|target| self.find(target, cx)).transpose()?.cloned();
         if target.as_ref().is_some_and(|target| target.id == who.id) {
             return Err(Refusal::rule(format!("{} needs someone else as its target", kind.title())));
         }
+        let own_move = who.sheet_move(&made.name).filter(|_| kind == Move::Other).map(|known| &**known);
         let stat = match kind {
             Move::Aid => return self.aid(&who, target, made.granted.unwrap_or(true), cx),
             Move::DefyDanger if who.side == Side::Hero && made.stat.is_none() => {
-                return Err(Refusal::invalid("Defy Danger needs a `stat`: str, dex, con, int, wis or cha"));
+                return Err(Refusal::invalid("Defy Danger needs a stat: STR, DEX, CON, INT, WIS or CHA"));
             }
             Move::DefyDanger => made.stat,
             Move::DeathsDoor => self.check_deaths_door(&who, cx).map(|()| None)?,
+            Move::Other => made.stat.or(own_move.and_then(|known| known.stat)),
             // Some playbook moves change the stat of an attack.
             _ => made.stat.or(kind.stat()),
         };
         if kind.is_attack() && target.as_ref().is_some_and(|target| target.side != Side::Monster) {
             cx.breaks_rule(format!("{} is for a foe, and that is a friend", kind.title()))?;
         }
-        let blow = who.weapon(made.action.as_deref())?.map(|weapon| Blow::of(&who, weapon));
+        let damage = who.weapon(made.action.as_deref())?.map(|weapon| Damage::of(&who, weapon));
         if kind.is_attack() && !made.defensive.unwrap_or_else(|| self.defender(&who, false).has_formation()) {
             self.take_the_offensive(&who.id, cx);
         }
@@ -86,36 +92,57 @@ impl Stonetop {
         let roll = Roll::new(who.modifier(stat, made.fitting_tag && kind != Move::DeathsDoor), edge);
         let (tier, working) = self.roll_move(&who, roll, debility, made.dice.as_deref(), cx)?;
         let foe = target.filter(|_| kind.is_attack()).map(|target| target.id);
+        let held = own_move.map(|known| self.hold(&who.id, known, tier)).transpose()?.unwrap_or_default();
+        let outcome = own_move.map(|known| known.outcome(tier)).filter(|words| !words.is_empty());
+        // What a move holds says enough about a hit.
+        let usual = if held.is_empty() || tier == Tier::Miss { kind.outcome(tier) } else { "" };
+        let purpose = purpose(made, own_move, stat);
         cx.say(self.line(if tier == Tier::Miss { Tone::Bad } else { Tone::Good }, &[&who.id], |names| {
             let at = foe.as_ref().map(|foe| format!(" against {}", names.of(foe))).unwrap_or_default();
-            let to = if kind == Move::DeathsDoor { "at" } else { "to" };
-            let text = format!("{} rolls {} {to} {}{at}", who.name, tier.range(), kind.title());
-            (text, dotted([kind.outcome(tier), &working]))
+            let text = format!("{} rolls {}{purpose}{at}", who.name, tier.range());
+            (text, dotted([outcome.unwrap_or(usual), &held, &working]))
         }));
 
         let id = self.new_prompt_id("m", cx);
-        let strike = Strike { by: who.id.clone(), foe, blow: blow.unwrap_or_default(), nonlethal: false };
+        let outgoing = OutgoingDamage { by: who.id.clone(), foe, damage: damage.unwrap_or_default(), nonlethal: false };
         match (kind, tier) {
             (Move::DeathsDoor, Tier::StrongHit) => self.change(&who.id, |who| who.regain(u32::from(who.hp == 0))),
             (Move::DeathsDoor, Tier::WeakHit) => self.change(&who.id, |who| who.fall(Life::Stable)),
-            (Move::DeathsDoor, Tier::Miss) => self.ask(id, Kind::LastChoice(who.id))?,
+            (Move::DeathsDoor, Tier::Miss) => self.ask(id, Kind::LastChoice(who.id.clone()))?,
             (_, Tier::Miss) => cue(&who, "make a hard move", cx),
-            (Move::Clash, Tier::StrongHit) => self.ask(id, Kind::Clash(strike))?,
-            (Move::Clash, Tier::WeakHit) => self.trade_blows(&id, strike, true, cx)?,
-            (Move::LetFly, _) => self.trade_blows(&id, strike, false, cx)?,
-            (Move::DefyDanger, _) => self.evade(made.prompt.as_ref(), &who.id, cx),
+            (Move::Clash, Tier::StrongHit) => self.ask(id, Kind::Clash(outgoing))?,
+            (Move::Clash, Tier::WeakHit) => self.exchange_damage(&id, outgoing, true, cx)?,
+            (Move::LetFly, _) => self.exchange_damage(&id, outgoing, false, cx)?,
+            (Move::DefyDanger, _) => {
+                let attack = self.attack_defied(made, |threat| threat.reopened.is_none());
+                self.evade(attack.as_ref(), &who.id, cx);
+            }
             _ => {}
         }
         Ok(())
     }
 
-    /// The attack that a strike's foe already has in the air at its maker. A Clash is over that one, not a second.
-    fn attack_met_by(&self, Strike { by, foe, .. }: &Strike) -> Option<PromptId> {
-        let is_it = |threat: &Threat| {
-            threat.sufferer() == Some(by) && foe.as_ref().is_some_and(|foe| threat.attackers.contains(foe))
-        };
-        let met = self.prompts.iter().find(|prompt| matches!(&prompt.kind, Kind::Incoming(threat) if is_it(threat)));
-        met.map(|prompt| prompt.id.clone())
+    /// Holds what a move gives for `tier`, and says so. As with Readiness, the higher amount is kept.
+    fn hold(&mut self, who: &CombatantId, known: &PlaybookMove, tier: Tier) -> Result<String, Refusal> {
+        let amount = known.hold.amount(tier);
+        let Some(who) = self.combatants.get_mut(who).filter(|_| amount > 0) else { return Ok(String::new()) };
+        let counter = who.counter_mut(&known.hold.name)?;
+        counter.set(counter.value.max(amount));
+        Ok(format!("holds {} {}", counter.value, counter.name))
+    }
+
+    /// The attack that a Defy Danger names, or else the first that comes at its maker of those that `may_be_meant`.
+    pub(super) fn attack_defied(&self, made: &MakeMove, may_be_meant: impl Fn(&Threat) -> bool) -> Option<PromptId> {
+        let is_meant = |threat: &Threat| may_be_meant(threat) && threat.lands_on() == Some(&made.hero);
+        let first = || self.threats().find(|(_, threat)| is_meant(threat)).map(|(id, _)| id.clone());
+        made.prompt.clone().or_else(first).filter(|_| made.r#move == Move::DefyDanger && !made.other_danger)
+    }
+
+    /// The attack that a Clash's foe already has in the air at its maker. A Clash is over that one, not a second.
+    fn attack_met_by(&self, OutgoingDamage { by, foe, .. }: &OutgoingDamage) -> Option<PromptId> {
+        let is_the_foes = |threat: &Threat| foe.as_ref().is_some_and(|foe| threat.attackers.contains(foe));
+        let is_it = |threat: &Threat| threat.lands_on() == Some(by) && is_the_foes(threat) && threat.reopened.is_none();
+        self.threats().find(|(_, threat)| is_it(threat)).map(|(id, _)| id.clone())
     }
 
     /// Takes an attack out of the air, if it is still coming at `who`.
@@ -139,36 +166,38 @@ impl Stonetop {
     }
 
     /// Asks for the hero's damage and, if they `suffer` it, puts the foe's attack in the air.
-    fn trade_blows(&mut self, id: &PromptId, strike: Strike, suffer: bool, cx: &mut Context) -> Played {
-        let (hero, foe) = (Mark::Someone(strike.by.clone()), strike.foe.as_ref().and_then(|foe| self.cast.get(foe)));
-        let suffer = suffer && self.attack_met_by(&strike).is_none();
+    fn exchange_damage(&mut self, id: &PromptId, outgoing: OutgoingDamage, suffer: bool, cx: &mut Context) -> Played {
+        let (hero, foe) =
+            (Target::Someone(outgoing.by.clone()), outgoing.foe.as_ref().and_then(|foe| self.combatants.get(foe)));
+        let suffer = suffer && self.attack_met_by(&outgoing).is_none();
         let attacker = foe.filter(|foe| suffer && !foe.block.attacks.is_empty()).map(|foe| foe.id.clone());
-        if strike.blow.damage == Expr::default() {
-            self.tell(Tone::Warning, &strike.by, "has no damage die, so deals none", "give them one with Edit", cx);
+        if outgoing.damage.dice == Expr::default() {
+            self.tell(Tone::Warning, &outgoing.by, "has no damage die, so deals none", "give them one with Edit", cx);
         } else {
-            self.ask(id.then("damage"), Kind::Damage(strike))?;
+            self.ask(id.then("damage"), Kind::Damage(outgoing))?;
         }
-        match attacker {
-            Some(_) => self.announce(id.then("attack"), hero, &[&Assault { attacker, ..Assault::default() }], 0, cx),
-            None => Ok(()),
+        if attacker.is_none() {
+            return Ok(());
         }
+        let entry = AttackEntry { attacker, ..AttackEntry::default() };
+        self.announce(id.then("attack"), &Group { index: 0, target: hero, entries: vec![&entry] }, None, cx)
     }
 
     pub(super) fn settle_clash(
         &mut self,
         id: &PromptId,
-        mut strike: Strike,
+        mut outgoing: OutgoingDamage,
         presses: bool,
         cx: &mut Context,
     ) -> Played {
-        let deed = if presses { "presses the attack, and suffers the foe’s" } else { "avoids the foe’s attack" };
-        self.tell(Tone::Plain, &strike.by, deed, "", cx);
+        let action = if presses { "presses the attack, and suffers the foe’s" } else { "avoids the foe’s attack" };
+        self.tell(Tone::Plain, &outgoing.by, action, "", cx);
         if presses {
-            strike.blow.damage = strike.blow.damage.plus(&Expr::dice(1, CLASH_BONUS_DIE));
+            outgoing.damage.dice = outgoing.damage.dice.plus(&Expr::dice(1, CLASH_BONUS_DIE));
         } else {
-            self.evade(self.attack_met_by(&strike).as_ref(), &strike.by, cx);
+            self.evade(self.attack_met_by(&outgoing).as_ref(), &outgoing.by, cx);
         }
-        self.trade_blows(id, strike, presses, cx)
+        self.exchange_damage(id, outgoing, presses, cx)
     }
 
     fn aid(&mut self, helper: &Combatant, helped: Option<Combatant>, granted: bool, cx: &mut Context) -> Played {
@@ -193,5 +222,15 @@ impl Stonetop {
     pub(super) fn settle_last_choice(&mut self, who: &CombatantId, stays: bool, cx: &mut Context) {
         self.change(who, |who| who.fall(if stays { Life::Stable } else { Life::Dead }));
         self.tell(Tone::Bad, who, if stays { "stays, at a price" } else { "goes through the Door" }, "", cx);
+    }
+}
+
+/// What a roll is for, such as ` to Clash`.
+fn purpose(made: &MakeMove, own_move: Option<&PlaybookMove>, stat: Option<Stat>) -> String {
+    match (made.r#move, own_move.map_or(&*made.name, |known| &known.name)) {
+        (Move::Other, "") => stat.map(|stat| format!(" with {}", stat.name().to_uppercase())).unwrap_or_default(),
+        (Move::Other, name) => format!(" to {name}"),
+        (Move::DeathsDoor, _) => format!(" at {}", made.r#move.title()),
+        (kind, _) => format!(" to {}", kind.title()),
     }
 }

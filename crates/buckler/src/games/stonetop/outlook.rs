@@ -1,17 +1,19 @@
 //! What an attack would leave, and what each option would make of that.
 
-use buckler_rules::stonetop::{Effect, Spend};
+use buckler_rules::stonetop::{Effect, Effects};
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{
     Stonetop,
     combatant::Combatant,
-    prompt::{Bought, MAX_DAMAGE, Threat},
-    telling::Names,
+    damage::MAX_DAMAGE,
+    playbook::NamedOption,
+    threat::{Purchase, Threat},
     view::Dice,
+    wording::Names,
 };
-use crate::table::CombatantId;
+use crate::table::{CombatantId, PromptId};
 
 /// How an attack would land.
 #[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
@@ -36,7 +38,10 @@ pub struct Outlook {
 #[schemars(rename = "stonetop.Offer")]
 pub struct Offer {
     pub hero: CombatantId,
-    pub option: Spend,
+    /// What a `spend` calls it.
+    pub option: String,
+    pub label: String,
+    pub effects: Effects,
     /// Its price in Readiness, if it can be bought.
     pub cost: Option<u32>,
     /// Why it cannot, after the defender's name.
@@ -57,9 +62,9 @@ pub struct StrikeBack {
 
 impl Stonetop {
     pub(super) fn outlook(&self, threat: &Threat, names: Names) -> Outlook {
-        let (least, most) = match (&threat.thrown, &threat.blow) {
-            (Some(thrown), _) => (thrown.total.into(), Some(thrown.total.into())),
-            (None, blow) => blow.as_ref().map_or((0, None), |blow| blow.damage.bounds()),
+        let (least, most) = match (&threat.rolled, &threat.damage) {
+            (Some(rolled), _) => (rolled.total.into(), Some(rolled.total.into())),
+            (None, damage) => damage.as_ref().map_or((0, None), |damage| damage.dice.bounds()),
         };
         let ends = self.loss(threat, least).zip(self.loss(threat, most.unwrap_or(MAX_DAMAGE)));
         let range = |least: u32, top: u32| match most {
@@ -72,47 +77,54 @@ impl Stonetop {
             steps.push(range(low.harm.damage, high.harm.damage));
             steps.extend(low.harm.halved.then(|| range(low.before_armor, high.before_armor)));
         }
-        let sufferer = self.sufferer(threat);
+        let lands_on = self.lands_on(threat);
         Outlook {
-            on: threat.sufferer().cloned(),
-            name: sufferer.map_or_else(|| names.mark(&threat.target), |who| who.name.clone()),
+            on: threat.lands_on().cloned(),
+            name: lands_on.map_or_else(|| names.target(&threat.target), |who| who.name.clone()),
             steps,
             armor: ends.map_or(0, |(low, _)| low.harm.penetration.leaves(low.armor)),
             loses: ends.map(|(low, high)| [low.hp, high.hp]),
-            drops: ends.zip(sufferer).is_some_and(|((low, _), who)| who.is_up() && low.hp >= who.hp),
+            drops: ends.zip(lands_on).is_some_and(|((low, _), who)| who.is_up() && low.hp >= who.hp),
             effect: threat.effect_left(),
         }
     }
 
-    /// Each of a defender's options against `threat`, or those that need no attack.
-    pub(super) fn offers(&self, who: &Combatant, threat: Option<&Threat>, names: Names) -> Vec<Offer> {
-        let (defender, purse) = (self.defender(who, false), self.purse(who));
-        let offer = |option: Spend| {
-            let effects = option.effects();
-            let price = defender.price(option, purse, threat.map(|threat| threat.occasion(&who.id)));
-            let strikes = effects.contains(Effect::StrikeBack);
-            let objection = match price {
-                Err(objection) => Some(objection.to_string()),
-                Ok(_) if strikes && who.block.attacks.is_empty() => Some("has no damage die".to_owned()),
-                Ok(_) if strikes && threat.is_some_and(|threat| threat.attackers.is_empty()) => {
-                    Some("has no attacker to strike".to_owned())
-                }
-                Ok(_) => None,
-            };
-            let changes_it = effects.iter().any(|effect| effect.needs_attack() && effect != Effect::StrikeBack);
-            let leaves = threat.filter(|_| changes_it && objection.is_none()).map(|threat| {
-                let mut answered = threat.clone();
-                answered.spends.push(Bought { by: who.id.clone(), option, note: String::new(), revision: 0 });
-                self.outlook(&answered, names)
-            });
-            let cost = price.ok().filter(|_| objection.is_none());
-            let strikes = who.block.attacks.iter().filter(|_| strikes).map(|weapon| {
-                let [damage, plain] = [true, false].map(|ambush| Dice::of(&self.riposte(who, option, weapon, ambush)));
-                StrikeBack { without_ambush: Some(plain).filter(|plain| *plain != damage), damage }
-            });
-            Offer { hero: who.id.clone(), option, cost, objection, leaves, strikes: strikes.collect() }
+    /// Each of a defender's options against `attack`, or those that need none.
+    pub(super) fn offers(&self, who: &Combatant, attack: Option<(&PromptId, &Threat)>, names: Names) -> Vec<Offer> {
+        let fits = |named: &NamedOption| attack.is_some() || !named.option.effects.iter().any(Effect::needs_attack);
+        self.options(who).filter(fits).map(|named| self.offer(who, &named, attack, names)).collect()
+    }
+
+    fn offer(&self, who: &Combatant, named: &NamedOption, attack: Option<(&PromptId, &Threat)>, names: Names) -> Offer {
+        let (effects, threat) = (named.option.effects, attack.map(|(_, threat)| threat));
+        let strikes = effects.contains(Effect::StrikeBack);
+        let price = match self.price(who, named, attack) {
+            Ok(_) if strikes && who.block.attacks.is_empty() => Err("has no damage die".to_owned()),
+            Ok(_) if strikes && threat.is_some_and(|threat| threat.attackers.is_empty()) => {
+                Err("has no attacker to strike".to_owned())
+            }
+            price => price,
         };
-        let fits = |option: &Spend| threat.is_some() || !option.effects().iter().any(Effect::needs_attack);
-        defender.spends().filter(fits).map(offer).collect()
+        let changes_it = effects.iter().any(|effect| effect.needs_attack() && effect != Effect::StrikeBack);
+        let leaves = threat.filter(|_| changes_it && price.is_ok()).map(|threat| {
+            let mut answered = threat.clone();
+            answered.spends.push(Purchase::new(&who.id, named, "", 0));
+            self.outlook(&answered, names)
+        });
+        let strikes = who.block.attacks.iter().filter(|_| strikes).map(|weapon| {
+            let [damage, plain] =
+                [named.from.is_some(), false].map(|riposte| Dice::of(&self.strike_back_damage(who, weapon, riposte)));
+            StrikeBack { without_ambush: Some(plain).filter(|plain| *plain != damage), damage }
+        });
+        Offer {
+            hero: who.id.clone(),
+            option: named.name.clone(),
+            label: named.option.label.clone(),
+            effects,
+            cost: price.as_ref().ok().copied(),
+            objection: price.err(),
+            leaves,
+            strikes: strikes.collect(),
+        }
     }
 }

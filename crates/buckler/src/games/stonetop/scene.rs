@@ -4,25 +4,29 @@ use buckler_statblock::stonetop::Monster;
 
 use super::{
     Context, Life, Played, Side, Stonetop,
-    combatant::{Fray, Guard, Mark},
-    command::Edit,
+    combatant::{Combatant, Defending, Target, ThisFight},
     prompt::Kind,
-    sheet::Cast,
+    sheet::{Sheet, Sheets},
 };
 use crate::table::{CombatantId, Line, Refusal, Roster, Tone};
+
+const MAX_FOLLOWERS: usize = 12;
 
 impl Stonetop {
     /// The scene's monsters, with those that are alike given once.
     pub fn kinds_of_monster(&self) -> Vec<&Monster> {
-        let mut kinds: Vec<_> =
-            self.cast.iter().filter(|who| who.side == Side::Monster).map(|who| &who.block).collect();
-        kinds.dedup();
+        let mut kinds = Vec::new();
+        for who in self.combatants.iter().filter(|who| who.side == Side::Monster) {
+            if !kinds.contains(&&who.block) {
+                kinds.push(&who.block);
+            }
+        }
         kinds
     }
 
-    pub(super) fn add(&mut self, cast: &Cast, cx: &mut Context) -> Played {
+    pub(super) fn add(&mut self, sheets: &Sheets, cx: &mut Context) -> Played {
         cx.gm_only("add to the table")?;
-        let ids = self.enlist(cast)?;
+        let ids = self.add_all(sheets)?;
         if ids.is_empty() {
             return Err(Refusal::invalid("there is no one to add: give `heroes`, `allies` or `monsters`"));
         }
@@ -38,63 +42,74 @@ impl Stonetop {
         Ok(())
     }
 
-    pub(super) fn edit(&mut self, Edit { target, sheet, readiness, xp }: &Edit, cx: &mut Context) -> Played {
-        let before = self.actor(target, cx)?.clone();
-        if readiness.is_some() || !sheet.is_a_players() {
-            cx.gm_only("change a name, a leader or Readiness")?;
+    pub(super) fn recruit(&mut self, hero: &CombatantId, sheet: &Sheet, cx: &mut Context) -> Played {
+        let leader = self.actor(hero, cx)?;
+        if leader.side != Side::Hero {
+            return Err(Refusal::rule("only a hero has followers"));
         }
-        let mut after = self.revised(&before, sheet)?;
-        after.xp = xp.map_or(after.xp, |xp| xp.0.unsigned_abs());
-        if let Some(readiness) = readiness.map(|readiness| readiness.0.unsigned_abs()) {
-            if readiness > 0 && (after.side == Side::Monster || !after.is_up()) {
-                return Err(Refusal::rule("only a hero or a follower on their feet can hold Readiness"));
-            }
-            after.guard = Guard { readiness, ward: after.guard.ward.filter(|_| readiness > 0) };
+        if self.combatants.iter().filter(|who| who.leader.as_ref() == Some(hero)).count() >= MAX_FOLLOWERS {
+            return Err(Refusal::rule(format!("{} has {MAX_FOLLOWERS} followers, which is the limit", leader.name)));
         }
-        let line = match (before.hidden, after.hidden) {
-            (true, false) => Line::plain(format!("{} shows itself", after.name)),
-            (false, true) => Line::plain(format!("{} slips out of sight", before.name)),
-            _ if after.side == Side::Monster => Line::plain(format!("{} is changed", after.name)).secret(),
-            _ => {
-                Line::plain(format!("{}’s sheet is changed", after.name)).detail(before.differences(&after).join(" · "))
-            }
-        };
-        cx.say(line);
-        self.cast.put(after);
+        let action = format!("follows {}", leader.name);
+        let id = self.add_follower(hero, sheet)?;
+        self.tell(Tone::Plain, &id, &action, "", cx);
         Ok(())
     }
 
     pub(super) fn remove(&mut self, id: &CombatantId, cx: &mut Context) -> Played {
-        cx.gm_only("take anyone off the table")?;
-        self.find(id, cx)?;
+        let is_follower = |who: &Combatant| who.side == Side::Ally && self.is_run_by(who, cx.by());
+        if !self.combatants.get(id).is_some_and(is_follower) {
+            cx.gm_only("take anyone off the table")?;
+        }
+        if !self.find(id, cx)?.hidden {
+            self.write_out_of_prompts(id);
+        }
         self.tell(Tone::Plain, id, "leaves the scene", "", cx);
-        self.cast.remove(id);
+        self.combatants.remove(id);
         // What it had set in motion still lands; what was coming at it, or waiting for it, does not.
         self.prompts.retain(|prompt| match &prompt.kind {
-            Kind::Incoming(threat) => threat.target.id() != Some(id) && threat.sufferer() != Some(id),
+            Kind::Incoming(threat) => threat.target.id() != Some(id) && threat.lands_on() != Some(id),
             Kind::Aid { helper, .. } if helper == id => false,
             other => other.whose() != Some(id),
         });
         self.landed.retain(|landed| !landed.threat.involves(id));
         self.change_all(|who| {
             who.leader.take_if(|leader| leader == id);
-            who.fray.attention.take_if(|defender| defender == id);
-            who.guard.ward.take_if(|ward| *ward == Mark::Someone(id.clone()));
+            who.this_fight.attention.take_if(|defender| defender == id);
+            who.defending.ward.take_if(|ward| *ward == Target::Someone(id.clone()));
         });
         Ok(())
     }
 
+    /// Gives each attack of `leaver`'s the name that it has now, since theirs is about to be forgotten.
+    fn write_out_of_prompts(&mut self, leaver: &CombatantId) {
+        let attacks = self.threats().filter(|(_, threat)| threat.attackers.contains(leaver));
+        let titles: Vec<_> = attacks.map(|(id, threat)| (id.clone(), self.names(false).threat(threat))).collect();
+        for (id, title) in titles {
+            self.change_threat(&id, |threat| {
+                threat.what = title;
+                threat.attackers.retain(|attacker| attacker != leaver);
+            });
+        }
+        for id in self.prompts.iter().map(|prompt| prompt.id.clone()).collect::<Vec<_>>() {
+            let kind = self.prompts.get_mut(&id).map(|prompt| &mut prompt.kind);
+            if let Some(Kind::Damage(outgoing) | Kind::Clash(outgoing)) = kind {
+                outgoing.foe.take_if(|foe| foe == leaver);
+            }
+        }
+    }
+
     pub(super) fn end_threat(&mut self, cx: &mut Context) -> Played {
         cx.gm_only("end the threat")?;
-        self.calm();
+        self.end_fight(cx)?;
         cx.say(Line::plain("The threat passes").detail("all Readiness is lost"));
         Ok(())
     }
 
     pub(super) fn new_scene(&mut self, recover: bool, cx: &mut Context) -> Played {
         cx.gm_only("start a new scene")?;
-        self.calm();
-        self.cast.retain(|who| who.side != Side::Monster);
+        self.end_fight(cx)?;
+        self.combatants.retain(|who| who.side != Side::Monster);
         self.change_all(|who| {
             who.aided = false;
             if recover && who.life != Life::Dead {
@@ -102,20 +117,23 @@ impl Stonetop {
                 who.conditions.clear();
             }
         });
-        self.drop_last_choices();
         cx.say(Line::plain("A new scene").detail(if recover { "everyone has recovered" } else { "" }));
         Ok(())
     }
 
     /// Only a choice at Death's Door outlasts the threat.
-    fn calm(&mut self) {
+    fn end_fight(&mut self, cx: &mut Context) -> Played {
+        for id in self.threats().map(|(id, _)| id.clone()).collect::<Vec<_>>() {
+            self.cancel(&id, cx)?;
+        }
         self.prompts.retain(|prompt| matches!(prompt.kind, Kind::LastChoice(_)));
         self.landed = Roster::default();
-        self.change_all(|who| (who.guard, who.fray) = (Guard::default(), Fray::default()));
+        self.change_all(|who| (who.defending, who.this_fight) = (Defending::default(), ThisFight::default()));
+        Ok(())
     }
 
-    fn change_all(&mut self, change: impl Fn(&mut super::Combatant)) {
-        for id in self.cast.iter().map(|who| who.id.clone()).collect::<Vec<_>>() {
+    fn change_all(&mut self, change: impl Fn(&mut Combatant)) {
+        for id in self.combatants.iter().map(|who| who.id.clone()).collect::<Vec<_>>() {
             self.change(&id, &change);
         }
     }

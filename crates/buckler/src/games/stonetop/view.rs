@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use buckler_rules::{
     Set,
-    stonetop::{Edge, Features, Spend, Stat},
+    stonetop::{Defender, Edge, Effects, Features, Stat},
 };
 use buckler_statblock::stonetop::Attack;
 use schemars::JsonSchema;
@@ -12,20 +12,26 @@ use serde::Serialize;
 
 use super::{
     Life, Offer, Outlook, Side, Stonetop,
-    combatant::{Combatant, Mark},
+    combatant::{Combatant, Target},
     command::Choice,
-    prompt::{Blow, Kind, Prompt, Threat},
-    telling::Names,
+    counter::Counter,
+    damage::Damage,
+    playbook::SheetMove,
+    prompt::{Kind, Prompt},
+    threat::{Purchase, Threat},
+    wording::Names,
 };
-use crate::table::{CombatantId, PromptId, Revision, Viewer};
+use crate::table::{Cause, CombatantId, PromptId, Revision, Viewer};
 
 #[derive(Serialize, JsonSchema)]
 #[schemars(rename = "stonetop.GmView")]
 pub struct GmView {
-    pub combatants: Vec<Full>,
+    pub combatants: Vec<CombatantView>,
     pub prompts: Vec<PromptView>,
     /// The revisions at which attacks landed that `reopen` can bring back.
     pub landed: Vec<Revision>,
+    /// The same attacks, in full.
+    pub reopenable: Vec<Reopenable>,
     /// The spends on the attacks in the air, for `veto`.
     pub spends: Vec<Vetoable>,
 }
@@ -35,8 +41,17 @@ pub struct GmView {
 pub struct Vetoable {
     pub prompt: PromptId,
     pub hero: CombatantId,
-    pub option: Spend,
+    pub option: String,
     pub revision: Revision,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "stonetop.Reopenable")]
+pub struct Reopenable {
+    pub prompt: PromptId,
+    pub revision: Revision,
+    /// The same as its line's in the log.
+    pub cause: Cause,
 }
 
 #[derive(PartialEq, Serialize, JsonSchema)]
@@ -53,14 +68,14 @@ pub struct SeatView {
 #[serde(untagged)]
 #[schemars(rename = "stonetop.Known")]
 pub enum Known {
-    Friend(Box<Full>),
-    Foe(Figure),
+    Friend(Box<CombatantView>),
+    Foe(PublicView),
 }
 
 /// What anyone can see of a combatant.
 #[derive(PartialEq, Serialize, JsonSchema)]
 #[schemars(rename = "stonetop.Figure")]
-pub struct Figure {
+pub struct PublicView {
     pub id: CombatantId,
     pub name: String,
     pub side: Side,
@@ -78,9 +93,9 @@ pub struct Figure {
 /// A combatant with all of its figures.
 #[derive(PartialEq, Serialize, JsonSchema)]
 #[schemars(rename = "stonetop.Combatant")]
-pub struct Full {
+pub struct CombatantView {
     #[serde(flatten)]
-    pub figure: Figure,
+    pub public: PublicView,
     /// What it and its like are called, without a number.
     pub kind: String,
     pub hp: u32,
@@ -96,7 +111,12 @@ pub struct Full {
     /// What a follower adds to a roll when one of their tags fits.
     pub with_fitting_tag: i32,
     pub shield: bool,
-    pub features: Features,
+    /// The names of the moves on their sheet.
+    pub features: Vec<String>,
+    /// Those moves, if the viewer runs them: each a name if it is built in or only a reminder, and otherwise in full.
+    pub playbook: Vec<SheetMove>,
+    pub level: u32,
+    pub counters: Vec<Counter>,
     pub leader: Option<CombatantId>,
     pub hidden: bool,
     pub qualities: String,
@@ -114,6 +134,9 @@ pub struct Full {
     pub sure_leap: bool,
     /// The moves that apply to their Defend, with those that a crew has from its leader.
     pub defends_with: Features,
+    /// All that decides their Defend, with the moves that they wrote themselves.
+    #[serde(skip)]
+    pub defender: Defender,
     /// What their Readiness can buy with no attack in the air.
     pub offers: Vec<Offer>,
 }
@@ -143,6 +166,8 @@ pub enum Asks {
     Aid { helper: CombatantId },
     /// Choose, on a 6− at Death's Door.
     LastChoice,
+    /// The GM says what becomes of `attack`, whose attention was drawn.
+    Drawn { attack: PromptId, title: String, target_name: String },
 }
 
 /// Damage to be rolled.
@@ -182,6 +207,14 @@ pub struct Incoming {
     pub waiting_for: Vec<CombatantId>,
     /// Those who have let it land.
     pub passed: Vec<CombatantId>,
+    /// The others whom the same swing comes at.
+    pub also_at: Vec<String>,
+    /// For the GM, the `swing` that it was announced with.
+    pub swing: String,
+    /// Those who may not leap in front of it again.
+    pub failed_leaps: Vec<CombatantId>,
+    /// The defender who has drawn its attention, until the GM says what comes of that.
+    pub drawn_by: Option<CombatantId>,
     /// The options of the defenders whom this viewer runs.
     pub offers: Vec<Offer>,
 }
@@ -190,15 +223,17 @@ pub struct Incoming {
 #[schemars(rename = "stonetop.Spent")]
 pub struct Spent {
     pub hero: CombatantId,
-    pub option: Spend,
+    pub option: String,
+    pub label: String,
+    pub effects: Effects,
     pub note: String,
 }
 
 impl Known {
-    pub fn figure(&self) -> &Figure {
+    pub fn public(&self) -> &PublicView {
         match self {
-            Self::Friend(full) => &full.figure,
-            Self::Foe(figure) => figure,
+            Self::Friend(friend) => &friend.public,
+            Self::Foe(foe) => foe,
         }
     }
 }
@@ -210,26 +245,38 @@ impl PromptView {
 }
 
 impl Dice {
-    pub fn of(blow: &Blow) -> Self {
-        Self { notation: blow.notation(), edge: blow.edge(), dice: blow.dice(), tags: blow.tags.clone() }
+    pub fn of(damage: &Damage) -> Self {
+        Self { notation: damage.notation(), edge: damage.edge(), dice: damage.sides(), tags: damage.tags.clone() }
+    }
+}
+
+impl Spent {
+    fn of(spend: &Purchase) -> Self {
+        let (label, effects) = (spend.option().label.clone(), spend.option().effects);
+        Self { hero: spend.by.clone(), option: spend.name.clone(), label, effects, note: spend.note.clone() }
     }
 }
 
 impl GmView {
     pub fn of(scene: &Stonetop) -> Self {
-        let sight = Sight { scene, viewer: &Viewer::Gm, names: scene.names(true) };
+        let viewpoint = Viewpoint { scene, viewer: &Viewer::Gm, names: scene.names(true) };
         let spends = scene.threats().flat_map(|(prompt, threat)| {
             threat.spends.iter().map(|spend| Vetoable {
                 prompt: prompt.clone(),
                 hero: spend.by.clone(),
-                option: spend.option,
+                option: spend.name.clone(),
                 revision: spend.revision,
             })
         });
         Self {
-            combatants: scene.cast.iter().map(|who| sight.full(who)).collect(),
-            prompts: scene.prompts.iter().map(|prompt| sight.prompt(prompt)).collect(),
+            combatants: scene.combatants.iter().map(|who| viewpoint.combatant(who)).collect(),
+            prompts: scene.prompts.iter().map(|prompt| viewpoint.prompt(prompt)).collect(),
             landed: scene.landed.iter().map(|landed| landed.revision).collect(),
+            reopenable: scene
+                .landed
+                .iter()
+                .map(|it| Reopenable { prompt: it.id.clone(), revision: it.revision, cause: it.threat.cause })
+                .collect(),
             spends: spends.collect(),
         }
     }
@@ -237,57 +284,57 @@ impl GmView {
 
 impl SeatView {
     pub fn of(scene: &Stonetop, heroes: &[CombatantId]) -> Self {
-        let sight = Sight { scene, viewer: &Viewer::Seat(heroes.to_vec()), names: scene.names(false) };
-        let known = scene.cast.iter().filter(|who| !who.hidden).map(|who| match who.side {
-            Side::Monster => Known::Foe(figure(who)),
-            _ => Known::Friend(Box::new(sight.full(who))),
+        let viewpoint = Viewpoint { scene, viewer: &Viewer::Seat(heroes.to_vec()), names: scene.names(false) };
+        let known = scene.combatants.iter().filter(|who| !who.hidden).map(|who| match who.side {
+            Side::Monster => Known::Foe(public_view(who)),
+            _ => Known::Friend(Box::new(viewpoint.combatant(who))),
         });
         // Anyone may leap in, so everyone sees an attack. The shared screen shows what each player is asked.
-        let is_shown = |prompt: &&Prompt| match (&prompt.kind, prompt.kind.whose().and_then(|who| scene.cast.get(who)))
-        {
-            (Kind::Incoming(_), _) => true,
-            (Kind::Aid { .. }, _) | (_, None) => false,
-            (_, Some(who)) => who.side != Side::Monster && (heroes.is_empty() || sight.runs(who)),
-        };
+        let is_shown =
+            |prompt: &&Prompt| match (&prompt.kind, prompt.kind.whose().and_then(|who| scene.combatants.get(who))) {
+                (Kind::Incoming(_), _) => true,
+                (Kind::Aid { .. } | Kind::Drawn { .. }, _) | (_, None) => false,
+                (_, Some(who)) => who.side != Side::Monster && (heroes.is_empty() || viewpoint.runs(who)),
+            };
         Self {
             combatants: known.collect(),
-            prompts: scene.prompts.iter().filter(is_shown).map(|prompt| sight.prompt(prompt)).collect(),
-            yours: scene.cast.iter().filter(|who| sight.runs(who)).map(|who| who.id.clone()).collect(),
+            prompts: scene.prompts.iter().filter(is_shown).map(|prompt| viewpoint.prompt(prompt)).collect(),
+            yours: scene.combatants.iter().filter(|who| viewpoint.runs(who)).map(|who| who.id.clone()).collect(),
         }
     }
 }
 
-fn figure(who: &Combatant) -> Figure {
-    Figure {
+fn public_view(who: &Combatant) -> PublicView {
+    PublicView {
         id: who.id.clone(),
         name: who.name.clone(),
         side: who.side,
         state: who.life,
         temp_hp: 0,
         conditions: who.conditions.clone(),
-        readiness: who.guard.readiness,
-        attention: who.fray.attention.clone(),
-        daunted_by: who.fray.daunted_by.clone(),
+        readiness: who.defending.readiness,
+        attention: who.this_fight.attention.clone(),
+        daunted_by: who.this_fight.daunted_by.clone(),
     }
 }
 
 #[derive(Clone, Copy)]
-struct Sight<'a> {
+struct Viewpoint<'a> {
     scene: &'a Stonetop,
     viewer: &'a Viewer,
     names: Names<'a>,
 }
 
-impl Sight<'_> {
+impl Viewpoint<'_> {
     fn runs(self, who: &Combatant) -> bool {
         self.scene.is_run_by(who, self.viewer)
     }
 
-    fn full(self, who: &Combatant) -> Full {
+    fn combatant(self, who: &Combatant) -> CombatantView {
         let (scene, block) = (self.scene, &who.block);
         let defender = scene.defender(who, false);
-        Full {
-            figure: figure(who),
+        CombatantView {
+            public: public_view(who),
             kind: block.name.clone(),
             hp: who.hp,
             max_hp: block.hp,
@@ -299,20 +346,29 @@ impl Sight<'_> {
             hindered: Stat::ALL.iter().copied().filter(|stat| who.debility(Some(*stat)).is_some()).collect(),
             with_fitting_tag: who.modifier(None, true),
             shield: who.shield,
-            features: who.features,
+            features: who.features.iter().map(SheetMove::key).collect(),
+            playbook: if self.runs(who) { who.features.clone() } else { Vec::new() },
+            level: who.level.unwrap_or(1),
+            counters: who.counters.clone(),
             leader: scene.leader_of(who).map(|leader| leader.id.clone()),
             hidden: who.hidden,
             qualities: block.qualities.clone(),
             instinct: block.instinct.clone(),
             moves: block.moves.clone(),
-            notes: block.notes.clone(),
+            notes: if self.runs(who) || who.side != Side::Hero { block.notes.clone() } else { Vec::new() },
             xp: who.xp,
             aided: who.aided,
-            ward: who.guard.ward.as_ref().filter(|ward| ward.id() != Some(&who.id)).map(|ward| self.names.mark(ward)),
+            ward: who
+                .defending
+                .ward
+                .as_ref()
+                .filter(|ward| ward.id() != Some(&who.id))
+                .map(|ward| self.names.target(ward)),
             presence: scene.presence(who),
-            sure_leap: defender.has_sure_leap() && !who.fray.leapt,
+            sure_leap: defender.has_sure_leap() && !who.this_fight.leapt,
             defends_with: defender.features,
-            offers: if self.runs(who) && scene.purse(who) > 0 {
+            defender,
+            offers: if self.runs(who) && scene.spendable(who) > 0 {
                 scene.offers(who, None, self.names)
             } else {
                 Vec::new()
@@ -323,39 +379,51 @@ impl Sight<'_> {
     fn prompt(self, Prompt { id, kind }: &Prompt) -> PromptView {
         let name = |foe: &Option<CombatantId>| foe.as_ref().map(|foe| self.names.of(foe).to_owned());
         let asks = match kind {
-            Kind::Incoming(threat) => Asks::Incoming(Box::new(self.incoming(threat))),
-            Kind::Damage(strike) => Asks::Damage { foe: name(&strike.foe), damage: Dice::of(&strike.blow) },
-            Kind::Clash(strike) => Asks::Clash { foe: name(&strike.foe), damage: Dice::of(&strike.blow) },
+            Kind::Incoming(threat) => Asks::Incoming(Box::new(self.incoming(id, threat))),
+            Kind::Damage(outgoing) => Asks::Damage { foe: name(&outgoing.foe), damage: Dice::of(&outgoing.damage) },
+            Kind::Clash(outgoing) => Asks::Clash { foe: name(&outgoing.foe), damage: Dice::of(&outgoing.damage) },
             Kind::Aid { helper, .. } => Asks::Aid { helper: helper.clone() },
             Kind::LastChoice(_) => Asks::LastChoice,
+            Kind::Drawn { attack, .. } => {
+                let threat = self.scene.threat(attack).ok();
+                Asks::Drawn {
+                    attack: attack.clone(),
+                    title: threat.map(|threat| self.names.threat(threat)).unwrap_or_default(),
+                    target_name: threat.map(|threat| self.names.target(&threat.target)).unwrap_or_default(),
+                }
+            }
         };
         PromptView { id: id.clone(), r#for: kind.whose().cloned(), choices: kind.choices(), asks }
     }
 
-    fn incoming(self, threat: &Threat) -> Incoming {
+    fn incoming(self, id: &PromptId, threat: &Threat) -> Incoming {
         let Self { scene, viewer, names } = self;
         let can_answer =
-            |who: &&Combatant| scene.purse(who) > 0 || threat.spends.iter().any(|spend| spend.by == who.id);
-        let defenders = scene.cast.iter().filter(can_answer).filter(|who| self.runs(who));
-        let spends = threat.spends.iter();
+            |who: &&Combatant| scene.spendable(who) > 0 || threat.spends.iter().any(|spend| spend.by == who.id);
+        let defenders = scene.combatants.iter().filter(can_answer).filter(|who| self.runs(who));
+        let other_parts = scene.swing(id).filter(|(part, _)| *part != id);
         Incoming {
             title: names.threat(threat),
             attackers: threat.attackers.iter().filter(|id| names.knows(id)).cloned().collect(),
             target: match &threat.target {
-                Mark::Someone(id) => id.to_string(),
-                Mark::Something(words) => words.clone(),
+                Target::Someone(id) => id.to_string(),
+                Target::Something(words) => words.clone(),
             },
-            target_name: names.mark(&threat.target),
-            damage: scene.blow_of(threat).as_ref().map(Dice::of),
-            rolled: threat.thrown.as_ref().map(|thrown| thrown.total),
+            target_name: names.target(&threat.target),
+            damage: scene.damage_of(threat).as_ref().map(Dice::of),
+            rolled: threat.rolled.as_ref().map(|rolled| rolled.total),
             can_roll: threat.awaits_damage() && scene.may_roll(threat, viewer),
             effect: threat.effect.clone(),
             half: threat.half.clone(),
             outlook: scene.outlook(threat, names),
-            spends: spends.map(|s| Spent { hero: s.by.clone(), option: s.option, note: s.note.clone() }).collect(),
+            spends: threat.spends.iter().map(Spent::of).collect(),
             waiting_for: scene.awaited(threat).map(|who| who.id.clone()).collect(),
             passed: threat.passed.clone(),
-            offers: defenders.flat_map(|who| scene.offers(who, Some(threat), names)).collect(),
+            also_at: other_parts.map(|(_, part)| names.target(&part.target)).collect(),
+            swing: if names.for_gm { threat.swing.clone() } else { String::new() },
+            failed_leaps: scene.failed_leaps(id).cloned().collect(),
+            drawn_by: scene.drawn_by(id).cloned(),
+            offers: defenders.flat_map(|who| scene.offers(who, Some((id, threat)), names)).collect(),
         }
     }
 }

@@ -158,7 +158,7 @@ impl Fix {
     }
 }
 
-fn preview(report: &Report) -> Markup {
+pub fn preview(report: &Report) -> Markup {
     html! {
         section.card.stack.tight aria-label="What will change" data-announce {
             h3.label { "What will change" }

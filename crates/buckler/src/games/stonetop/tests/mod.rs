@@ -4,8 +4,11 @@ mod defend;
 mod history;
 mod moves;
 mod properties;
+mod reopen;
 mod secrets;
 mod set_up;
+mod sheet;
+mod swings;
 
 use serde_json::{Value, json};
 
@@ -55,7 +58,7 @@ impl Scene {
 
     fn find(&self, name: &str) -> Option<Value> {
         let combatants = self.state().gm_view().combatants;
-        combatants.iter().find(|who| who.figure.name == name).map(|who| json!(who))
+        combatants.iter().find(|who| who.public.name == name).map(|who| json!(who))
     }
 
     fn who(&self, name: &str) -> Value {
@@ -151,6 +154,12 @@ impl Scene {
     fn answer(&mut self, by: &str, mut answer: Value) -> u64 {
         (answer["type"], answer["prompt"]) = ("answer".into(), self.prompts()[0]["id"].clone());
         self.by(by, answer)
+    }
+
+    /// Gethin leaps in, from his own phone.
+    #[track_caller]
+    fn leap(&mut self, dice: [u32; 2]) -> u64 {
+        self.by("Gethin", json!({ "type": "defend", "hero": "Gethin", "reactive": true, "dice": dice }))
     }
 
     fn log(&self, by: &str) -> String {

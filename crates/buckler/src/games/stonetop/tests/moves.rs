@@ -42,7 +42,7 @@ fn aid_waits_for_the_gm_and_cancels_a_debility_once() {
 #[test]
 fn defy_danger_takes_any_stat_and_a_follower_takes_its_tags() {
     let mut scene = Scene::plain();
-    scene.refused(GM, json!({ "type": "move", "hero": "Gethin", "move": "defy_danger" }), "needs a `stat`");
+    scene.refused(GM, json!({ "type": "move", "hero": "Gethin", "move": "defy_danger" }), "needs a stat");
     scene.gm(json!({ "type": "move", "hero": "Gethin", "move": "defy danger", "stat": "con", "dice": [3, 3] }));
     assert!(scene.log(GM).contains("succeeds at a cost"));
     scene.gm(json!({ "type": "edit", "target": "Wren", "sheet": { "tags": ["Exceptional"] } }));

@@ -33,12 +33,12 @@ fn command(scene: &Scene, [kind, who, pick]: [usize; 3]) -> Value {
 }
 
 fn check_spend(before: &Stonetop, after: &Stonetop) {
-    let purses = |scene: &Stonetop| scene.cast.iter().map(|who| scene.purse(who)).collect::<Vec<_>>();
-    let paid = purses(before).into_iter().zip(purses(after)).map(|(was, is)| i64::from(was) - i64::from(is));
+    let spendables = |scene: &Stonetop| scene.combatants.iter().map(|who| scene.spendable(who)).collect::<Vec<_>>();
+    let paid = spendables(before).into_iter().zip(spendables(after)).map(|(was, is)| i64::from(was) - i64::from(is));
     assert!(paid.clone().all(|paid| paid >= 0) && paid.sum::<i64>() <= 1, "a spend costs 1 at most, and gives none");
     for ((_, was), (_, is)) in before.threats().zip(after.threats()) {
         if let Some(spend) = is.spends.get(was.spends.len()) {
-            assert!(before.purse(before.cast.get(&spend.by).unwrap()) > 0, "spent from nothing");
+            assert!(before.spendable(before.combatants.get(&spend.by).unwrap()) > 0, "spent from nothing");
         }
         for damage in 0..12 {
             let before_armor =
@@ -52,7 +52,7 @@ fn check_options_count_once(scene: &Stonetop) {
     for threat in scene.threats().map(|(_, threat)| threat).chain(scene.landed.iter().map(|landed| &landed.threat)) {
         let mut bought = std::collections::HashSet::new();
         for spend in &threat.spends {
-            for effect in spend.option.effects().iter() {
+            for effect in spend.option().effects.iter() {
                 let among_all = matches!(effect, Effect::Halve | Effect::TakeHit);
                 assert!(bought.insert((effect, (!among_all).then_some(&spend.by))), "{threat:?}");
             }
@@ -82,7 +82,7 @@ proptest! {
             }
             check_options_count_once(&after);
             // Readiness is unsigned, so below 0 would be far above the most that a roll can hold.
-            prop_assert!(after.cast.iter().all(|who| who.guard.readiness <= 5 && who.hp <= who.block.hp));
+            prop_assert!(after.combatants.iter().all(|who| who.defending.readiness <= 5 && who.hp <= who.block.hp));
             states.push(after);
         }
         prop_assert!(states.len() > 5, "too few commands were accepted to show anything");

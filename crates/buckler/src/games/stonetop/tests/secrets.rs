@@ -80,3 +80,21 @@ fn a_player_can_press_a_clash_with_a_hidden_foe() {
     assert_eq!(scene.kinds(), ["damage", "incoming"]);
     assert!(!scene.view("Gethin").to_string().contains("Zzyzx"));
 }
+
+#[test]
+fn an_unseen_attacker_does_not_lend_its_tags_to_its_dice() {
+    let mut scene = Scene::plain();
+    let wight = json!({ "text": "Wight\nSolitary, undead, hoarder\nHP 9\nDamage d8", "hidden": true });
+    scene.gm(json!({ "type": "add", "monsters": [wight] }));
+    scene.announce(json!({ "attacker": "Wight", "target": "Gethin" }));
+    assert!(!scene.view("Gethin").to_string().contains("undead"));
+}
+
+#[test]
+fn recruiting_a_namesake_tells_nothing_of_a_hidden_monster() {
+    let [with, without] = [with_lurker(), Scene::plain()].map(|mut scene| {
+        scene.by("Gethin", json!({ "type": "recruit", "hero": "Gethin", "follower": { "name": "Zzyzx", "hp": 3 } }));
+        scene.view("Gethin")
+    });
+    assert_eq!(with, without);
+}

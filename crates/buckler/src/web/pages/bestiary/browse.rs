@@ -66,7 +66,7 @@ fn draw(app: &App, errand: &Errand, draft: &Draft) -> Result<Markup> {
     let tables = add::tables(app)?;
 
     Ok(html! {
-        (errand.heading("Bestiary", html! { a.button.primary href=(errand.link("/bestiary/import", None)) { "Import stat blocks…" } }))
+        (errand.heading("Bestiary", html! { a.button href="/bestiary/stonetop" { "Stonetop monsters" } a.button.primary href=(errand.link("/bestiary/import", None)) { "Import stat blocks…" } }))
         div.browse.opened[chosen.is_some()] {
             section.stack aria-label="Monsters" {
                 (search_fields(errand, &view))

@@ -1,43 +1,55 @@
 //! What the GM can do to a line of the log: veto it, reopen it, or fix its dice, its target or its terms.
 
-use buckler_rules::stonetop::{Effect, Spend};
+use buckler_rules::stonetop::{Effect, Move, Spend};
 use maud::{Markup, html};
-use serde_json::{Value, json};
+use serde::Deserialize;
+use serde_json::json;
 
-use super::board::{Board, chips};
-use crate::games::stonetop::{Command, Figure, Side, Stonetop};
-use crate::table::{Entry, GmView, Revision};
+use super::scene::{Scene, chips};
+use super::veto;
+use crate::games::stonetop::command::{Answer, AttackEntry, Defend, MakeMove, Spending};
+use crate::games::stonetop::{Command, PublicView, Side, Stonetop};
+use crate::table::{CombatantId, Entry, GmView, Revision};
 use crate::web::pages::history::Fix;
 use crate::web::pages::parts::field;
 use crate::web::pages::{Desk, history};
 
 pub fn log(view: &GmView<Stonetop>, desk: &Desk<Stonetop>) -> Markup {
     history::log(&view.log, desk, |entry| {
-        // Of a command's lines, the oldest tells of a spend, and the newest with a cause tells of a landing.
+        // Of a command's lines, the oldest tells of a spend, and the newest with an attack's cause tells of its landing.
         let lines = view.log.iter().filter(|line| line.revision == entry.revision);
-        let is_this = |line: Option<&Entry>| line.is_some_and(|line| std::ptr::eq(line, entry));
-        let landed = view.table.landed.contains(&entry.revision);
-        let (kind, label) = match desk.table.command_at(entry.revision) {
-            Some(Command::Spend(_)) if is_this(lines.clone().next_back()) => ("veto", "Veto"),
-            _ if landed && is_this(lines.clone().find(|line| line.cause.is_some())) => ("reopen", "Reopen"),
-            _ => return html! {},
-        };
-        let command = json!({ "type": kind, "revision": entry.revision });
-        html! { button.quiet.small aria-label={ (label) ": " (entry.text) } data-command=(command) { (label) } }
+        let is_this = |line: Option<&Entry>| line.is_some_and(|line| line == entry);
+        let is_a_spend = matches!(desk.table.command_at(entry.revision), Some(Command::Spend(_)));
+        let landed =
+            view.table.reopenable.iter().find(|it| it.revision == entry.revision && Some(it.cause) == entry.cause);
+        html! {
+            @if is_a_spend && is_this(lines.clone().next_back()) {
+                button.quiet.small aria-label={ "Veto: " (entry.text) } data-set=(veto::open(entry.revision)) { "Veto" }
+            } @else if let Some(landed) = landed.filter(|_| is_this(lines.clone().find(|line| line.cause == entry.cause))) {
+                @let reopen = Command::Reopen { revision: landed.revision, prompt: Some(landed.prompt.clone()) };
+                button.quiet.small aria-label={ "Reopen: " (entry.text) } data-command=(reopen) { "Reopen" }
+            }
+        }
     })
 }
 
-pub fn dialog(board: &Board, desk: &Desk<Stonetop>) -> Markup {
+pub fn dialog(view: &GmView<Stonetop>, scene: &Scene, desk: &Desk<Stonetop>) -> Markup {
     let Some(fix) = Fix::drafted(desk) else { return html! {} };
-    let index = fix.cause.map_or(0, |cause| cause.index);
-    let cause = fix.cause.map(|cause| cause.revision).filter(|cause| *cause != fix.revision);
+    let part = |revision| {
+        // What is being typed may not be a command yet.
+        let tried = fix.command(desk, revision).and_then(|command| Command::deserialize(command).ok());
+        let command = tried.or_else(|| desk.table.command_at(revision).cloned())?;
+        Some(Part { revision, index: fix.cause.map_or(0, |cause| cause.index), command })
+    };
+    // A line about an attack leads to the command that announced it, and to the one that rolled its damage.
+    let attack = fix.cause.and_then(|cause| part(cause.revision)).filter(|part| part.entry().is_some());
+    let about_it = view.log.iter().filter(|line| fix.cause.is_some() && line.cause == fix.cause);
+    let rolled = about_it.filter_map(|line| part(line.revision)).find(Part::rolls_damage);
+    let own = part(fix.revision)
+        .filter(|own| [&attack, &rolled].into_iter().flatten().all(|part| part.revision != own.revision));
     let controls = html! {
-        @for revision in cause.into_iter().chain([fix.revision]) {
-            @if let Some(command) = fix.command(desk, revision) {
-                @let part = Part { revision, index, command };
-                @if part.is_attack() || revision == fix.revision { (part.controls(board)) }
-            }
-        }
+        @if let Some(attack) = &attack { (attack.terms(scene)) @if rolled.is_none() { (attack.dice()) } }
+        @for part in [&rolled, &own].into_iter().flatten() { (part.terms(scene)) (part.dice()) }
         div.row.wrap { (fix.strike_button("Strike it out", fix.revision)) }
     };
     fix.dialog(desk, controls)
@@ -47,88 +59,143 @@ pub fn dialog(board: &Board, desk: &Desk<Stonetop>) -> Markup {
 struct Part {
     revision: Revision,
     index: usize,
-    command: Value,
+    command: Command,
+}
+
+#[derive(Clone, Copy)]
+enum Term<'a> {
+    Target(&'a CombatantId),
+    Advantage(bool),
+    Disadvantage(bool),
+    HoldingGround(bool),
 }
 
 impl Part {
-    fn is_attack(&self) -> bool {
-        self.command["attacks"][self.index].is_object()
+    fn entry(&self) -> Option<&AttackEntry> {
+        if let Command::Attack { attacks } = &self.command { attacks.get(self.index) } else { None }
     }
 
-    fn get(&self, key: &str) -> &Value {
-        let fields = if self.is_attack() { &self.command["attacks"][self.index] } else { &self.command };
-        &fields[key]
+    fn rolls_damage(&self) -> bool {
+        matches!(self.command, Command::Answer(Answer { choice: None, .. }))
     }
 
-    /// The command with these keys changed, for every attacker of the threat.
-    fn with(&self, changes: &[(&str, Value)]) -> Value {
+    fn target(&self) -> Option<&CombatantId> {
+        match &self.command {
+            Command::Attack { .. } => self.entry()?.target.as_ref(),
+            Command::Move(MakeMove { target, .. }) | Command::Spend(Spending { target, .. }) => target.as_ref(),
+            Command::Damage { target, .. } | Command::Heal { target, .. } | Command::Condition { target, .. } => {
+                Some(target)
+            }
+            _ => None,
+        }
+    }
+
+    fn edges(&self) -> Option<(bool, bool)> {
+        match &self.command {
+            Command::Attack { .. } => self.entry().map(|entry| (entry.advantage, entry.disadvantage)),
+            Command::Move(MakeMove { r#move: Move::Aid, .. }) => None,
+            Command::Move(MakeMove { advantage, disadvantage, .. })
+            | Command::Defend(Defend { advantage, disadvantage, .. }) => Some((*advantage, *disadvantage)),
+            _ => None,
+        }
+    }
+
+    /// The command with one term changed, for every attacker of the threat.
+    fn with(&self, term: Term) -> Command {
         let mut command = self.command.clone();
-        let is_fellow = |other: &&mut Value| ["target", "at"].iter().all(|key| other[key] == *self.get(key));
-        let changed: Vec<_> = match command.get_mut("attacks").and_then(Value::as_array_mut) {
-            Some(attacks) => attacks.iter_mut().filter(is_fellow).collect(),
-            None => vec![&mut command],
-        };
-        for fields in changed.into_iter().filter_map(Value::as_object_mut) {
-            fields.extend(changes.iter().map(|(key, value)| ((*key).to_owned(), value.clone())));
+        match (&mut command, term) {
+            (Command::Attack { attacks }, _) => {
+                let is_fellow = |other: &&mut AttackEntry| {
+                    self.entry().is_some_and(|it| (&it.target, &it.at) == (&other.target, &other.at))
+                };
+                for entry in attacks.iter_mut().filter(is_fellow) {
+                    match term {
+                        Term::Target(id) => (entry.target, entry.at) = (Some(id.clone()), None),
+                        Term::Advantage(is_on) => entry.advantage = is_on,
+                        Term::Disadvantage(is_on) => entry.disadvantage = is_on,
+                        Term::HoldingGround(_) => {}
+                    }
+                }
+            }
+            (Command::Move(MakeMove { target, .. }) | Command::Spend(Spending { target, .. }), Term::Target(id)) => {
+                *target = Some(id.clone())
+            }
+            (
+                Command::Damage { target, .. } | Command::Heal { target, .. } | Command::Condition { target, .. },
+                Term::Target(id),
+            ) => *target = id.clone(),
+            (
+                Command::Move(MakeMove { advantage: edge, .. }) | Command::Defend(Defend { advantage: edge, .. }),
+                Term::Advantage(is_on),
+            )
+            | (
+                Command::Move(MakeMove { disadvantage: edge, .. }) | Command::Defend(Defend { disadvantage: edge, .. }),
+                Term::Disadvantage(is_on),
+            ) => *edge = is_on,
+            (Command::Move(made), Term::HoldingGround(is_on)) => made.defensive = Some(is_on),
+            _ => {}
         }
         command
     }
 
-    fn button(&self, label: &str, is_on: bool, changes: &[(&str, Value)]) -> Markup {
-        html! { button type="button" aria-pressed=(is_on) data-set=(Fix::trying(self.revision, &self.with(changes))) { (label) } }
+    fn button(&self, label: &str, is_on: bool, term: Term) -> Markup {
+        html! { button type="button" aria-pressed=(is_on) data-set=(Fix::trying(self.revision, &json!(self.with(term)))) { (label) } }
     }
 
-    fn switch(&self, label: &str, key: &str) -> Markup {
-        let is_on = self.get(key) == true;
-        self.button(label, is_on, &[(key, json!(!is_on))])
-    }
-
-    fn controls(&self, board: &Board) -> Markup {
-        let kind = self.command["type"].as_str().unwrap_or_default();
-        let is_move = kind == "defend" || kind == "move" && self.get("move") != "aid";
-        let strikes = self.get("option").as_str().and_then(|option| option.parse::<Spend>().ok());
-        let strikes = strikes.is_some_and(|option| option.effects().contains(Effect::StrikeBack));
-        let rolls_damage = kind == "answer" && self.get("choice").is_null();
-        html! {
-            (self.targets(board))
-            @if is_move || self.is_attack() {
-                div.row.wrap {
-                    (self.switch("Advantage", "advantage"))
-                    (self.switch("Disadvantage", "disadvantage"))
-                    @if self.get("move") == "clash" || self.get("move") == "let_fly" { (self.switch("Holding ground", "defensive")) }
-                }
-            }
-            @if let Some(amount) = self.command["amount"].as_str() {
-                (Fix::form(self.revision, &self.command, field("Amount", html! { input name="command.amount" value=(amount); })))
-            } @else if self.get("total").is_number() {
-                (Fix::form(self.revision, &self.command, field("Damage", html! { input type="number" name="command.total" value=(self.get("total")); })))
-            } @else if is_move || strikes || rolls_damage || self.get("dice").is_array() || self.get("roll") == true {
-                (self.dice())
-            }
-        }
-    }
-
-    fn targets(&self, board: &Board) -> Markup {
-        let target = board.cast.iter().find(|who| self.get("target") == who.id.as_str());
-        if target.is_none() && !self.is_attack() || matches!(self.command["type"].as_str(), Some("edit" | "remove")) {
-            return html! {};
-        }
-        let is_foe = |who: &Figure| who.side == Side::Monster;
-        let buttons = html! {
-            @for who in board.cast.iter().filter(|who| is_foe(who) == target.is_some_and(|target| is_foe(target))) {
-                @let changes = [("target", json!(who.id)), ("at", Value::Null)];
-                (self.button(&who.name, self.get("target") == who.id.as_str(), &changes[..1 + usize::from(self.is_attack())]))
+    fn terms(&self, scene: &Scene) -> Markup {
+        let is_foe = |who: &PublicView| who.side == Side::Monster;
+        let is_at_a_foe = scene.combatants.iter().any(|who| Some(&who.id) == self.target() && is_foe(who));
+        let targets = html! {
+            @for who in scene.combatants.iter().filter(|who| is_foe(who) == is_at_a_foe) {
+                (self.button(&who.name, self.target() == Some(&who.id), Term::Target(&who.id)))
             }
         };
-        chips("Target", buttons)
+        html! {
+            @if self.target().is_some() || self.entry().is_some() { (chips("Target", targets)) }
+            @if let Some((advantage, disadvantage)) = self.edges() {
+                div.row.wrap {
+                    (self.button("Advantage", advantage, Term::Advantage(!advantage)))
+                    (self.button("Disadvantage", disadvantage, Term::Disadvantage(!disadvantage)))
+                    @if let Command::Move(made @ MakeMove { r#move: Move::Clash | Move::LetFly, .. }) = &self.command {
+                        @let holds = made.defensive == Some(true);
+                        (self.button("Holding ground", holds, Term::HoldingGround(!holds)))
+                    }
+                }
+            }
+        }
     }
 
-    /// Left blank, the dice stay as they fell.
+    /// The field for its dice, its total or its amount. Left blank, the dice stay as they fell.
     fn dice(&self) -> Markup {
-        let name =
-            if self.is_attack() { format!("command.attacks.{}.dice", self.index) } else { "command.dice".to_owned() };
-        let faces: Vec<_> = self.get("dice").as_array().into_iter().flatten().map(Value::to_string).collect();
-        let input = html! { input name=(name) value=(faces.join(" ")) data-type="numbers" placeholder="As rolled" autocomplete="off"; };
-        Fix::form(self.revision, &self.command, field("The dice showed", input))
+        let faces = |path: &str, faces: Option<&[u32]>| {
+            let faces: Vec<_> = faces.unwrap_or_default().iter().map(u32::to_string).collect();
+            field(
+                "The dice showed",
+                html! {
+                    input name={ "command." (path) } value=(faces.join(" ")) data-type="numbers" data-blank="null" placeholder="As rolled" autocomplete="off";
+                },
+            )
+        };
+        // A move's own option may strike back too.
+        let may_strike =
+            |option: &str| option.parse().ok().is_none_or(|spend: Spend| spend.effects().contains(Effect::StrikeBack));
+        let input = match &self.command {
+            Command::Attack { .. } => {
+                faces(&format!("attacks.{}.dice", self.index), self.entry().and_then(|entry| entry.dice.as_deref()))
+            }
+            Command::Damage { amount, .. } | Command::Heal { amount, .. } => {
+                field("Amount", html! { input name="command.amount" value=(amount); })
+            }
+            Command::Answer(Answer { total: Some(total), .. }) => {
+                field("Damage", html! { input type="number" name="command.total" value=(total.0); })
+            }
+            Command::Move(MakeMove { r#move: Move::Aid, .. }) => return html! {},
+            Command::Spend(spending) if may_strike(&spending.option) => faces("dice", spending.dice.as_deref()),
+            Command::Answer(Answer { dice, choice: None, .. })
+            | Command::Move(MakeMove { dice, .. })
+            | Command::Defend(Defend { dice, .. }) => faces("dice", dice.as_deref()),
+            _ => return html! {},
+        };
+        Fix::form(self.revision, &json!(self.command), input)
     }
 }

@@ -1,69 +1,79 @@
 //! The GM's screen: who is here, whoever is chosen, and what is in the air.
 
-use buckler_rules::stonetop::Stat;
 use maud::{Markup, html};
 use serde_json::json;
 
-use super::board::{Board, bar, pips, signed, stance};
-use super::{act, fix, sheet, tend, threaten, waiting};
-use crate::games::stonetop::{Full, Life, Side, Stonetop};
-use crate::table::{GmView, Tone};
+use super::announce::{self, HAZARD};
+use super::scene::{Scene, bar, pips, stance};
+use super::{add, figures, fix, health, library, move_editor, moves, results, sheet, veto, waiting};
+use crate::games::stonetop::command::Edit;
+use crate::games::stonetop::{CombatantView, Command, Life, Sheet, Side, Stonetop};
+use crate::table::GmView;
 use crate::web::pages::{Desk, history, parts};
 
-/// What the draft's `chosen` is for a threat with no attacker.
-const HAZARD: &str = "hazard";
-
 pub fn draw(view: &GmView<Stonetop>, desk: &Desk<Stonetop>) -> Markup {
-    let cast = &view.table.combatants;
-    let board = Board::of_gm(cast, desk.draft);
-    let asked = desk.draft.get::<String>("chosen");
-    let first_foe = || {
-        cast.iter()
-            .filter(|who| who.figure.side == Side::Monster)
-            .min_by_key(|who| (who.figure.state != Life::Up, who.hidden))
-    };
-    let chosen = cast.iter().find(|who| Some(who.figure.id.as_str()) == asked.as_deref());
-    let chosen = chosen.or_else(first_foe).filter(|_| asked.as_deref() != Some(HAZARD));
-    let latest = view.log.iter().take_while(|entry| entry.revision == view.log[0].revision);
+    let (combatants, prompts) = (&view.table.combatants, &view.table.prompts);
+    let scene = Scene::of_gm(combatants, desk.draft);
+    let chosen = chosen(view, &scene);
+    let results = results::list(view, desk, &scene, chosen);
     html! {
-        (top(view, desk, &board))
+        (top(view, desk, &scene))
         main.columns {
-            section aria-label="In the scene" { (roster(&board, cast, chosen)) }
+            section aria-label="In the scene" { (roster(&scene, combatants, chosen)) }
             section aria-label="Chosen" {
-                @for cue in latest.filter(|entry| entry.tone == Tone::Warning) {
-                    p.note data-announce { b { (cue.text) } " " small.dim { (cue.detail) } }
-                }
                 @match chosen {
-                    Some(who) => (detail(&board, who)),
-                    None if board.friends.is_empty() => (welcome()),
-                    None => { h2.title { "A hazard" } p.dim { "Fire, a fall, or anything else with no monster behind it." } (threaten::panel(&board, None)) }
+                    Some(who) if who.public.side == Side::Monster => {
+                        (heading(who)) (announce::panel(&scene, Some(who), prompts)) (results) (monster(who))
+                    }
+                    Some(who) => { (heading(who)) (friend(who)) (results) (friends_sheet(&scene, who)) }
+                    None if scene.friends.is_empty() => (welcome()),
+                    None => { h2.title { "A hazard" } (announce::panel(&scene, None, prompts)) (results) }
                 }
             }
             section aria-label="Play" {
                 h2.label { "In the air" }
-                (waiting::list(&board, &view.table))
+                (waiting::list(&scene, &view.table, desk))
                 (fix::log(view, desk))
             }
         }
-        (act::dialog(&board, &view.table.prompts))
-        (sheet::add_dialog(&board))
-        (sheet::edit_dialog(&board, &cast.iter().collect::<Vec<_>>(), true))
-        (fix::dialog(&board, desk))
+        (moves::dialog(&scene, prompts))
+        (add::dialog(&scene, desk.store))
+        (figures::edit_dialog(&scene, &combatants.iter().collect::<Vec<_>>(), true))
+        (figures::recruit_dialog(&scene))
+        (move_editor::dialog(&scene))
+        (fix::dialog(view, &scene, desk))
+        (veto::dialog(desk))
         (history::recap(desk))
         (parts::dialog("new-scene", "A new scene", new_scene()))
     }
 }
 
-fn top(view: &GmView<Stonetop>, desk: &Desk<Stonetop>, board: &Board) -> Markup {
-    let side = if board.friends.is_empty() { Side::Hero } else { Side::Monster };
+/// Whoever the GM tapped, or else the monster that is likeliest to attack. `None` is a hazard.
+fn chosen<'a>(view: &'a GmView<Stonetop>, scene: &Scene) -> Option<&'a CombatantView> {
+    let tapped = scene.draft.get::<String>("chosen");
+    let everyone = view.table.combatants.iter();
+    // A monster whose attack is half made stays chosen even if it drops, or the next tap would be another's attack.
+    let rank = |who: &&CombatantView| {
+        (!announce::is_under_way(scene, who, &view.table.prompts), who.public.state != Life::Up, who.hidden)
+    };
+    let likeliest = || everyone.clone().filter(|who| who.public.side == Side::Monster).min_by_key(rank);
+    let chosen = everyone.clone().find(|who| Some(who.public.id.as_str()) == tapped.as_deref());
+    chosen.or_else(likeliest).filter(|_| tapped.as_deref() != Some(HAZARD))
+}
+
+fn top(view: &GmView<Stonetop>, desk: &Desk<Stonetop>, scene: &Scene) -> Markup {
+    let side = if scene.friends.is_empty() { Side::Hero } else { Side::Monster };
+    let question = (!view.table.prompts.is_empty())
+        .then_some("Something is still in the air, and nothing will come of it. Has the threat passed?");
     let buttons = html! {
         (history::undo_and_redo(view))
-        button data-set=(sheet::adder(side)) data-key="a" { "Add…" }
-        button data-command=(json!({ "type": "end_threat" })) title="All Readiness is lost" { "The threat passes" }
+        button data-set=(add::open(side)) data-key="a" { "Add…" }
+        button data-command=(Command::EndThreat {}) data-confirm=[question] title="All Readiness is lost" { "The threat passes" }
     };
     let items = html! {
         button data-open="new-scene" { "A new scene…" }
         a.button href={ (desk.url) "/monsters" } target="_blank" { "Print the monsters" }
+        a.button href=(library::PATH) target="_blank" { "Your library" }
         (history::recap_button())
     };
     desk.top(html! { span.tag { "Stonetop" } }, buttons, items)
@@ -71,8 +81,8 @@ fn top(view: &GmView<Stonetop>, desk: &Desk<Stonetop>, board: &Board) -> Markup 
 
 fn new_scene() -> Markup {
     html! {
-        form.stack data-command=(json!({ "type": "new_scene" })) data-clear="chosen threat" {
-            p { "The monsters go, and all Readiness is lost. What happened before can no longer be fixed." }
+        form.stack data-command=(Command::NewScene { recover: false }) data-clear="chosen swings" {
+            p { "The monsters go, with anything still in the air, and all Readiness is lost. What happened before can no longer be fixed." }
             label.check { input type="checkbox" name="recover"; "Everyone recovers their HP and clears their conditions" }
             button.primary { "Start the scene" }
         }
@@ -84,25 +94,25 @@ fn welcome() -> Markup {
         h2.title { "Set the scene" }
         p.dim { "Add the heroes, paste a monster or two, and invite the players." }
         div.row.wrap {
-            button.primary data-set=(sheet::adder(Side::Hero)) { "Add a hero" }
-            button data-set=(sheet::adder(Side::Monster)) { "Paste monsters" }
+            button.primary data-set=(add::open(Side::Hero)) { "Add a hero" }
+            button data-set=(add::open(Side::Monster)) { "Paste monsters" }
         }
     }
 }
 
-fn roster(board: &Board, cast: &[Full], chosen: Option<&Full>) -> Markup {
-    let choose = |id: &str| json!({ "chosen": id, "threat": null });
+fn roster(scene: &Scene, combatants: &[CombatantView], chosen: Option<&CombatantView>) -> Markup {
+    let choose = |id: &str| json!({ "chosen": id });
     html! {
         @for (side, heading) in [(Side::Hero, "Heroes"), (Side::Ally, "Followers"), (Side::Monster, "Threats")] {
-            @let members: Vec<_> = cast.iter().filter(|who| who.figure.side == side).collect();
+            @let members: Vec<_> = combatants.iter().filter(|who| who.public.side == side).collect();
             @if side == Side::Monster || !members.is_empty() { h2.label { (heading) } }
             div.roster {
                 @for who in members {
-                    @let is_chosen = chosen.is_some_and(|chosen| chosen.figure.id == who.figure.id);
-                    button.who.now[is_chosen] id={ "who-" (who.figure.id) } aria-current=[is_chosen.then_some("true")] data-set=(choose(who.figure.id.as_str())) {
+                    @let is_chosen = chosen.is_some_and(|chosen| chosen.public.id == who.public.id);
+                    button.who.now[is_chosen] id={ "who-" (who.public.id) } aria-current=[is_chosen.then_some("true")] data-set=(choose(who.public.id.as_str())) {
                         span.row {
-                            b.grow.hero[side != Side::Monster].dim[who.hidden || who.figure.state != Life::Up] { (who.figure.name) }
-                            @if who.figure.readiness > 0 { (pips(who.figure.readiness)) }
+                            b.grow.hero[side != Side::Monster].dim[who.hidden || who.public.state != Life::Up] { (who.public.name) }
+                            @if who.public.readiness > 0 { (pips(who.public.readiness)) }
                             span { (who.hp) "/" (who.max_hp) }
                         }
                         (bar(who))
@@ -110,7 +120,7 @@ fn roster(board: &Board, cast: &[Full], chosen: Option<&Full>) -> Markup {
                             @if who.hidden { span.tag { "hidden" } }
                             @if let Some(ward) = &who.ward { span.tag { "Defending " (ward) } }
                             @if who.aided { span.tag.good { "aided" } }
-                            (board.tags(&who.figure))
+                            (scene.tags(&who.public))
                         }
                     }
                 }
@@ -120,43 +130,66 @@ fn roster(board: &Board, cast: &[Full], chosen: Option<&Full>) -> Markup {
     }
 }
 
-fn detail(board: &Board, who: &Full) -> Markup {
-    let (id, is_foe) = (&who.figure.id, who.figure.side == Side::Monster);
+fn heading(who: &CombatantView) -> Markup {
     html! {
         div.row.wrap {
-            h2.title.grow { (who.figure.name) }
+            h2.title.grow { (who.public.name) }
             span.dim { "HP " (who.hp) "/" (who.max_hp) " · Armor " (who.armor) @if who.shield { " · shield" } @if who.xp > 0 { " · " (who.xp) " XP" } }
-        }
-        div.row.wrap.marks {
-            @if who.figure.side == Side::Hero {
-                @for stat in Stat::ALL { span.tag { (stat.name().to_uppercase()) " " (signed(who.stats.get(stat).copied().unwrap_or(0))) } }
-            }
-            @for tag in &who.tags { span.tag { (tag) } }
-            @for feature in who.features.iter() { span.tag.gold title=(feature.summary()) { (feature.title()) } }
-        }
-        @if is_foe { (lore(who)) (threaten::panel(board, Some(who))) } @else {
-            div.card.stack {
-                div.row {
-                    span.grow { @if who.figure.readiness > 0 { (stance(who)) } @else { span.dim { "No Readiness" } } }
-                    @if who.presence > 0 { span.tag { (who.presence) " Presence" } }
-                    (pips(who.figure.readiness))
-                }
-                @if !who.damage.is_empty() { p.dim { "Damage " (who.damage) } }
-                (act::moves(who))
-            }
-        }
-        (tend::tools(who))
-        div.row.wrap {
-            button data-set=(json!({ "edit": id })) data-key="e" { "Edit…" }
-            @if is_foe {
-                button data-command=(json!({ "type": "edit", "target": id, "sheet": { "hidden": !who.hidden } })) { @if who.hidden { "Reveal" } @else { "Hide" } }
-            }
-            button.danger data-command=(json!({ "type": "remove", "target": id })) data-confirm=[(!is_foe).then(|| format!("Take {} off the table?", who.figure.name))] { "Remove" }
         }
     }
 }
 
-fn lore(who: &Full) -> Markup {
+fn friend(who: &CombatantView) -> Markup {
+    html! {
+        div.card.stack {
+            div.row {
+                span.grow { @if who.public.readiness > 0 { (stance(who)) } @else { span.dim { "No Readiness" } } }
+                @if who.presence > 0 { span.tag { (who.presence) " Presence" } }
+                (pips(who.public.readiness))
+            }
+            (moves::buttons(who))
+            @if who.public.side == Side::Ally && who.public.state != Life::Up { (health::states(who)) }
+        }
+    }
+}
+
+fn friends_sheet(scene: &Scene, who: &CombatantView) -> Markup {
+    html! {
+        details #sheet {
+            summary { "HP, conditions and the sheet" }
+            div.stack {
+                (sheet::draw(scene, who))
+                div.row {
+                    @if who.public.side == Side::Hero { (health::states(who)) }
+                    span.grow {}
+                    button.danger data-command=(Command::Remove { target: who.public.id.clone() }) data-confirm={ "Take " (who.public.name) " off the table?" } { "Remove" }
+                }
+            }
+        }
+    }
+}
+
+fn monster(who: &CombatantView) -> Markup {
+    let id = &who.public.id;
+    let hide = Edit { sheet: Sheet { hidden: Some(!who.hidden), ..Sheet::default() }, ..Edit::new(id) };
+    html! {
+        div.row.wrap.marks { @for tag in &who.tags { span.tag { (tag) } } }
+        (lore(who))
+        div.row.wrap {
+            button data-set=(json!({ "edit": id })) data-key="e" { "Edit…" }
+            button data-command=(Command::from(hide)) { @if who.hidden { "Reveal" } @else { "Hide" } }
+        }
+        details #sheet {
+            summary { "HP and conditions" }
+            div.stack {
+                (health::tools(who))
+                div.row { (health::states(who)) span.grow {} button.danger data-command=(Command::Remove { target: id.clone() }) { "Remove" } }
+            }
+        }
+    }
+}
+
+fn lore(who: &CombatantView) -> Markup {
     let lines = [("Instinct", &who.instinct), ("Special qualities", &who.qualities)];
     html! {
         div.monster.dim {

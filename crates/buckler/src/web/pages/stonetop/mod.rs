@@ -1,21 +1,30 @@
 //! Stonetop's screens.
 
-mod act;
-mod board;
+mod add;
+mod announce;
+mod figures;
 mod fix;
 mod gm;
+mod health;
 mod incoming;
-mod pad;
+mod keypad;
+pub mod library;
+mod move_editor;
+mod moves;
+mod pasted;
 mod phone;
+mod results;
+mod scene;
 mod screen;
 mod sheet;
-mod tend;
-mod threaten;
+mod spend;
+mod veto;
 mod waiting;
 
 use axum::Router;
 use axum::routing::get;
-use maud::{Markup, PreEscaped, html};
+use buckler_statblock::stonetop::Monster;
+use maud::{Markup, html};
 
 use super::{Desk, Page, Pages, Phone};
 use crate::games::AnyTable;
@@ -41,7 +50,7 @@ impl Pages for Stonetop {
 }
 
 pub fn routes() -> Router<App> {
-    Router::new().route("/t/{id}/monsters", get(cards))
+    Router::new().route("/t/{id}/monsters", get(cards)).merge(library::routes())
 }
 
 /// The scene's monsters, for the printer.
@@ -51,15 +60,19 @@ async fn cards(GmVisit(visit): GmVisit) -> Result<Markup> {
             let AnyTable::Stonetop(table) = saved.table() else {
                 return Err(WebError::not_found("this table does not play Stonetop"));
             };
-            let monsters = table.state().kinds_of_monster();
-            let body = html! {
-                main.sheet {
-                    h1 { (saved.header().name) }
-                    @if monsters.is_empty() { p.empty { "There are no monsters in this scene." } }
-                    div.cards { @for monster in monsters { div.card { (PreEscaped(monster.to_html())) } } }
-                }
-            };
-            Ok(Page::new("Monsters").assets(Stonetop::ASSETS).render(body))
+            Ok(printed(&saved.header().name, table.state().kinds_of_monster()))
         })
         .await
+}
+
+fn printed<'a>(title: &str, monsters: impl IntoIterator<Item = &'a Monster>) -> Markup {
+    let cards: Vec<_> = monsters.into_iter().map(pasted::card).collect();
+    let body = html! {
+        main.sheet {
+            h1 { (title) }
+            @if cards.is_empty() { p.empty { "There are no monsters here." } }
+            div.cards { @for card in cards { (card) } }
+        }
+    };
+    Page::new("Monsters").assets(Stonetop::ASSETS).render(body)
 }

@@ -1,214 +1,123 @@
-//! Adding and editing heroes, followers and monsters.
+//! The sheet between fights: HP, XP, counters, moves, followers and notes. A phone and the GM's screen both show it.
 
-use buckler_rules::stonetop::{Feature, Stat};
-use buckler_statblock::stonetop::read;
-use maud::{Markup, PreEscaped, html};
-use serde::Deserialize;
+use buckler_rules::nearest;
+use buckler_rules::stonetop::{PlaybookMove, Stat};
+use maud::{Markup, html};
 use serde_json::json;
 
-use super::board::{Board, chip};
-use crate::games::stonetop::{Full, MAX_TEXT_BYTES, Side};
-use crate::table::CombatantId;
-use crate::web::pages::parts;
+use super::scene::{Scene, stat_label};
+use super::{figures, health, move_editor, moves};
+use crate::games::stonetop::command::{Count, Edit};
+use crate::games::stonetop::{CombatantView, Command, Counter, Sheet, SheetMove, Side, Within};
 use crate::web::pages::parts::field;
 
-const EXAMPLE: &str = "Marsh hound
-Group, stealthy
-HP 6; Armor 1 (caked mud)
-Damage bite d6+1 (close, grabby)
-Instinct to run down whatever flees
-- Circle to the unwatched side";
-
-/// How many pasted monsters are shown before they are added.
-const PREVIEWS: usize = 6;
-
-#[derive(Deserialize)]
-struct Adding {
-    side: Side,
-    text: Option<String>,
-}
-
-/// The value of a `data-set` that opens the dialog to add someone.
-pub fn adder(side: Side) -> serde_json::Value {
-    json!({ "add": { "side": side } })
-}
-
-pub fn add_dialog(board: &Board) -> Markup {
-    let Some(Adding { side, text }) = board.draft.get("add") else { return html! {} };
-    let list = if side == Side::Hero { "heroes.0." } else { "allies.0." };
-    let body = html! {
-        div.row.roomy {
-            @for (each, label) in [(Side::Hero, "A hero"), (Side::Ally, "A follower"), (Side::Monster, "Monsters")] {
-                (chip(label, "add.side", each, each == side))
-            }
-        }
-        @if side == Side::Monster { (paste(text.as_deref().unwrap_or(""))) } @else {
-            form.stack id={ "add-" (list) } data-command=(json!({ "type": "add" })) {
-                (Form { prefix: list, side, who: None, is_gm: true }.fields(board))
-                div.row.end { button.primary { "Add" } }
-            }
-        }
-    };
-    parts::drafted_dialog("add", "Add to the scene", body)
-}
-
-fn paste(text: &str) -> Markup {
-    let found = if text.trim().is_empty() || text.len() > MAX_TEXT_BYTES { Vec::new() } else { read(text) };
+pub fn draw(scene: &Scene, who: &CombatantView) -> Markup {
+    let (id, is_hero) = (&who.public.id, who.public.side == Side::Hero);
     html! {
-        form.stack #add-monsters data-command=(json!({ "type": "add" })) {
-            div.halves {
-                (field("Type or paste one monster, or several", html! {
-                    textarea name="monsters.0.text" data-draft="add.text" rows="10" required autofocus placeholder=(EXAMPLE) { (text) }
-                }))
-                div.stack aria-live="polite" {
-                    @if found.is_empty() { p.empty { "A name and HP are enough. Its card shows here." } }
-                    @for block in found.iter().take(PREVIEWS) {
-                        @match block {
-                            Ok(monster) => div.card { (PreEscaped(monster.to_html())) },
-                            Err(problem) => p.note { (problem) },
-                        }
-                    }
-                    @if found.len() > PREVIEWS { p.dim { "And " (found.len() - PREVIEWS) " more." } }
-                }
-            }
-            div.row.wrap.bottom {
-                (field("How many of each", html! { input.short type="number" name="monsters.0.count" min="1" max="500" placeholder="1"; }))
-                label.check.grow { input type="checkbox" name="monsters.0.hidden"; "Hidden from the players" }
-                button.primary { "Add" }
-            }
+        div.row.wrap.marks {
+            @if is_hero { @for stat in Stat::ALL { span.tag { (stat_label(who, *stat)) } } }
+            @for tag in &who.tags { span.tag { (tag) } }
+            @if !who.damage.is_empty() { span.tag { "Damage " (who.damage) } }
+        }
+        (health::tools(who))
+        @if !is_hero { (health::states(who)) }
+        h2.label { "Counters" }
+        @if is_hero { (experience(who)) }
+        @for counter in &who.counters { (counter_row(who, counter)) }
+        (new_counter(who))
+        h2.label { "Moves" }
+        @for known in &who.playbook { (move_row(who, known)) }
+        button data-set=(move_editor::open(id, None)) { "Add a move…" }
+        @if is_hero { (followers(scene, who)) }
+        form id={ "notes-" (id) } data-instant data-stay data-command=(Command::from(Edit::new(id))) {
+            (field("Notes, which are saved when you leave the box", html! {
+                textarea name="sheet.notes" rows="5" maxlength="5000" data-blank="\"\"" { (who.notes.join("\n")) }
+            }))
+        }
+        button data-set=(json!({ "edit": id })) { "Edit the figures…" }
+    }
+}
+
+/// A number with a button on each side. A button with no command is at the number's limit.
+fn stepper(name: &str, value: &str, less: Option<Command>, more: Option<Command>, beside: Markup) -> Markup {
+    html! {
+        div.row.stepper {
+            span.grow { (name) }
+            (beside)
+            button aria-label={ "1 less " (name) } disabled[less.is_none()] data-command=[less] { "−" }
+            b.center { (value) }
+            button aria-label={ "1 more " (name) } disabled[more.is_none()] data-command=[more] { "+" }
         }
     }
 }
 
-pub fn edit_dialog(board: &Board, among: &[&Full], is_gm: bool) -> Markup {
-    let id = board.draft.get::<CombatantId>("edit");
-    let Some(who) = among.iter().find(|who| Some(&who.figure.id) == id.as_ref()) else { return html! {} };
-    let Full { figure, xp, .. } = who;
-    let body = html! {
-        form.stack.roomy id={ "edit-" (figure.id) } data-command=(json!({ "type": "edit", "target": figure.id })) {
-            (Form { prefix: "sheet.", side: figure.side, who: Some(who), is_gm }.fields(board))
-            div.row.wrap.bottom {
-                @if figure.side == Side::Hero { (field("XP", html! { input.short type="number" name="xp" min="0" max="1000" value=(xp); })) }
-                @if figure.side != Side::Monster && is_gm {
-                    (field("Readiness", html! { input.short type="number" name="readiness" min="0" max="20" value=(figure.readiness); }))
-                }
-                span.grow {}
-                button.primary { "Save" }
-            }
-        }
+fn experience(who: &CombatantView) -> Markup {
+    let edit = Edit::new(&who.public.id);
+    let mark_xp = |change| Command::from(Edit { mark_xp: Within(change), ..edit.clone() });
+    let level = |level: u32| {
+        Command::from(Edit { sheet: Sheet { level: Some(Within(level as i32)), ..Sheet::default() }, ..edit.clone() })
     };
-    parts::drafted_dialog("edit", &format!("Edit {}", figure.name), body)
+    html! {
+        (stepper("XP", &who.xp.to_string(), (who.xp > 0).then(|| mark_xp(-1)), Some(mark_xp(1)), html! {}))
+        (stepper("Level", &who.level.to_string(), (who.level > 1).then(|| level(who.level - 1)), Some(level(who.level + 1)), html! {}))
+    }
 }
 
-/// The fields of one sheet, each named `prefix` and its key.
-struct Form<'a> {
-    prefix: &'a str,
-    side: Side,
-    who: Option<&'a Full>,
-    is_gm: bool,
+fn counter_row(who: &CombatantView, Counter { name, value, max }: &Counter) -> Markup {
+    let count = |change| Count::new(&who.public.id, name, change);
+    let (less, more) = ((*value > 0).then(|| count(-1)), (Some(*value) != *max).then(|| count(1)));
+    let shown = max.map_or(value.to_string(), |max| format!("{value}/{max}"));
+    let remove = html! {
+        button.quiet aria-label={ "Stop counting " (name) } data-confirm={ "Stop counting " (name) "?" }
+            data-command=(Command::Counter(Count { remove: true, ..count(0) })) { "✕" }
+    };
+    stepper(name, &shown, less.map(Command::Counter), more.map(Command::Counter), remove)
 }
 
-impl Form<'_> {
-    fn key(&self, key: &str) -> String {
-        format!("{}{key}", self.prefix)
-    }
-
-    fn text(&self, label: &str, key: &str, hint: &str, value: impl Fn(&Full) -> String) -> Markup {
-        let is_list = key == "tags";
-        field(
-            label,
-            html! {
-                input name=(self.key(key)) value=[self.who.map(value)] placeholder=(hint) autocomplete="off" required[key == "name"] autofocus[key == "name"]
-                    data-type=[is_list.then_some("list")] data-blank=(if is_list { "[]" } else { "\"\"" });
-            },
-        )
-    }
-
-    fn number(&self, label: &str, key: &str, (least, most): (i32, i32), value: Option<i64>) -> Markup {
-        field(
-            label,
-            html! {
-                input type="number" name=(self.key(key)) value=[value] min=(least) max=(most) required[least > 0]
-                    placeholder=[(least <= 0).then_some(0)] data-blank=[(least <= 0).then_some(0)];
-            },
-        )
-    }
-
-    fn fields(&self, board: &Board) -> Markup {
-        let Self { who, side, is_gm, .. } = *self;
-        let tags_hint = if side == Side::Ally { "crew, exceptional" } else { "close, 1 piercing" };
-        html! {
-            div.fields {
-                @if is_gm { (self.text("Name", "name", "", |who| who.figure.name.clone())) }
-                (self.number("Max HP", "hp", (1, 1_000_000), who.map(|who| who.max_hp.into())))
-                (self.number("Armor, with any shield", "armor", (0, 100), who.map(|who| who.armor.into())))
-            }
-            div.fields.broad {
-                (self.text("Damage", "damage", "d8, or axe d10 (close, messy)", |who| who.damage.clone()))
-                (self.text("Tags", "tags", tags_hint, |who| who.tags.join(", ")))
-            }
-            @match side {
-                Side::Hero => (self.hero()),
-                Side::Ally => (self.follower(board)),
-                Side::Monster => (self.monster()),
-            }
+/// With the name of a counter that they have, it adds to that one.
+fn new_counter(who: &CombatantView) -> Markup {
+    html! {
+        form.row.bottom.new-counter id={ "counter-" (who.public.id) } data-command=(Command::Counter(Count::new(&who.public.id, "", 0))) {
+            div.grow { (field("Count something", html! { input name="name" required maxlength="80" placeholder="Supplies" autocomplete="off"; })) }
+            (field("How many", html! { input type="number" name="change" placeholder="0"; }))
+            (field("Out of", html! { input type="number" name="max" min="0"; }))
+            button { "Add" }
         }
     }
+}
 
-    fn shield(&self) -> Markup {
-        html! { label.check { input type="checkbox" name=(self.key("shield")) checked[self.who.is_some_and(|who| who.shield)]; "Bears a shield" } }
-    }
-
-    fn hero(&self) -> Markup {
-        let has = |feature| self.who.is_some_and(|who| who.features.contains(feature));
-        html! {
-            div.fields.stats {
-                @for stat in Stat::ALL {
-                    @let value = self.who.and_then(|who| who.stats.get(stat)).map(|value| i64::from(*value));
-                    (self.number(&stat.name().to_uppercase(), &format!("stats.{stat}"), (-3, 5), value))
+fn move_row(who: &CombatantView, known: &SheetMove) -> Markup {
+    let built_in = PlaybookMove::built_in().iter().map(|known| known.name.as_str());
+    html! {
+        div.row.top-aligned {
+            div.grow {
+                b { (known.name) }
+                @if let Some(stat) = known.stat { " " span.tag { "+" (stat.name().to_uppercase()) } }
+                (moves::results(known))
+                @if known.is_only_a_name() {
+                    p.dim.small { "A reminder." @if let Some(near) = nearest(&known.name, built_in) { " If it is " (near) ", rename it and Buckler will play it." } }
                 }
             }
-            (self.shield())
-            details open[Feature::ALL.iter().any(|feature| has(*feature))] {
-                summary { "Playbook moves that change Defend" }
-                div.grid.features {
-                    @for feature in Feature::ALL {
-                        label.check {
-                            input type="checkbox" name=(self.key("features[]")) value=(feature) checked[has(*feature)];
-                            span { (feature.title()) br; small.dim { (feature.summary()) } }
-                        }
-                    }
-                }
-            }
+            button.quiet aria-label={ "Edit " (known.name) } data-set=(move_editor::open(&who.public.id, Some(&known.name))) { "Edit" }
         }
     }
+}
 
-    fn follower(&self, board: &Board) -> Markup {
-        let leader = self.who.and_then(|who| who.leader.as_ref());
-        let leaders = html! {
-            select name=(self.key("leader")) data-blank="\"\"" {
-                option value="" { "No one: the GM runs them" }
-                @for hero in board.cast.iter().filter(|who| who.side == Side::Hero) {
-                    option value=(hero.id) selected[leader == Some(&hero.id)] { (hero.name) }
+fn followers(scene: &Scene, hero: &CombatantView) -> Markup {
+    let id = &hero.public.id;
+    // The GM chooses someone, and a phone plays as them.
+    let path = if scene.you.is_some() { "as" } else { "chosen" };
+    html! {
+        h2.label { "Followers" }
+        @for follower in scene.friends.iter().filter(|who| who.leader.as_ref() == Some(id)) {
+            div.row.wrap {
+                button.grow.choice data-set=(json!({ path: follower.public.id })) {
+                    (follower.public.name)
+                    small { (follower.hp) "/" (follower.max_hp) " HP" @for counter in &follower.counters { " · " (counter.value) " " (counter.name) } }
                 }
-            }
-        };
-        html! { div.fields.broad { @if self.is_gm { (field("Follows", leaders)) } (self.shield()) } }
-    }
-
-    fn monster(&self) -> Markup {
-        let moves = self.who.map(|who| who.moves.as_slice()).unwrap_or_default();
-        html! {
-            div.fields.broad {
-                (self.text("Instinct", "instinct", "", |who| who.instinct.clone()))
-                (self.text("Special qualities", "qualities", "", |who| who.qualities.clone()))
-            }
-            fieldset.stack.tight {
-                legend { "Moves" }
-                @for (place, line) in moves.iter().map(String::as_str).chain([""]).enumerate() {
-                    input name=(self.key("moves[]")) value=(line) aria-label={ "Move " (place + 1) } autocomplete="off";
-                }
+                (health::states(follower))
             }
         }
+        button data-set=(figures::open_recruit(id)) { "Add a follower…" }
     }
 }

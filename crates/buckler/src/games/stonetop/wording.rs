@@ -1,6 +1,6 @@
 //! Words for the log and the views. Each is written twice, so that the players' never names a hidden monster.
 
-use super::{Context, Stonetop, combatant::Mark, prompt::Threat};
+use super::{Context, Stonetop, combatant::Target, threat::Threat};
 use crate::table::{CombatantId, Line, Tone};
 
 /// What things are called, for the GM or for the players.
@@ -12,18 +12,18 @@ pub struct Names<'a> {
 
 impl<'a> Names<'a> {
     pub fn knows(self, id: &CombatantId) -> bool {
-        self.scene.cast.get(id).is_some_and(|who| self.for_gm || !who.hidden)
+        self.scene.combatants.get(id).is_some_and(|who| self.for_gm || !who.hidden)
     }
 
     /// Someone who is hidden cannot be told from someone who has left, or leaving would betray them.
     pub fn of(self, id: &CombatantId) -> &'a str {
-        self.scene.cast.get(id).filter(|_| self.knows(id)).map_or("Something unseen", |who| &who.name)
+        self.scene.combatants.get(id).filter(|_| self.knows(id)).map_or("Something unseen", |who| &who.name)
     }
 
-    pub fn mark(self, mark: &Mark) -> String {
-        match mark {
-            Mark::Someone(id) => self.of(id).to_owned(),
-            Mark::Something(words) => words.clone(),
+    pub fn target(self, target: &Target) -> String {
+        match target {
+            Target::Someone(id) => self.of(id).to_owned(),
+            Target::Something(words) => words.clone(),
         }
     }
 
@@ -58,9 +58,9 @@ impl Stonetop {
         line.for_players(text, detail)
     }
 
-    /// Logs what `who` does: `deed` follows their name.
-    pub(super) fn tell(&self, tone: Tone, who: &CombatantId, deed: &str, detail: &str, cx: &mut Context) {
-        cx.say(self.line(tone, &[who], |names| (format!("{} {deed}", names.of(who)), detail.to_owned())));
+    /// Logs what `who` does: `action` follows their name.
+    pub(super) fn tell(&self, tone: Tone, who: &CombatantId, action: &str, detail: &str, cx: &mut Context) {
+        cx.say(self.line(tone, &[who], |names| (format!("{} {action}", names.of(who)), detail.to_owned())));
     }
 }
 

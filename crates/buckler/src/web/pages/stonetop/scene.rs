@@ -1,30 +1,49 @@
 //! What the three screens have in common: a way to look people up, and the small pieces of markup.
 
-use buckler_rules::stonetop::Effect;
-use maud::{Markup, html};
-use serde_json::json;
+use buckler_rules::stonetop::{Effect, Stat};
+use maud::{Markup, Render, html};
+use serde_json::{Value, json};
 
-use crate::games::stonetop::{Dice, Figure, Full, Known, Life, Outlook, SeatView, Side};
+use crate::games::stonetop::{CombatantView, Command, Dice, Known, Life, Outlook, PublicView, SeatView, Side};
 use crate::table::CombatantId;
 use crate::web::pages::{Draft, parts};
 
+/// A command is written into `data-command` as JSON, without the keys that it leaves out.
+impl Render for Command {
+    fn render_to(&self, buffer: &mut String) {
+        fn drop_nulls(value: &mut Value) {
+            match value {
+                Value::Object(fields) => {
+                    fields.retain(|_, field| !field.is_null());
+                    fields.values_mut().for_each(drop_nulls);
+                }
+                Value::Array(items) => items.iter_mut().for_each(drop_nulls),
+                _ => {}
+            }
+        }
+        let mut command = json!(self);
+        drop_nulls(&mut command);
+        command.to_string().render_to(buffer);
+    }
+}
+
 /// The table as one viewer knows it.
-pub struct Board<'a> {
-    pub cast: Vec<&'a Figure>,
+pub struct Scene<'a> {
+    pub combatants: Vec<&'a PublicView>,
     /// Heroes and followers.
-    pub friends: Vec<&'a Full>,
+    pub friends: Vec<&'a CombatantView>,
     /// Those of them whom the viewer runs.
-    pub own: Vec<&'a Full>,
+    pub own: Vec<&'a CombatantView>,
     /// The hero whom the page calls "you".
     pub you: Option<&'a CombatantId>,
     pub draft: &'a Draft,
 }
 
-impl<'a> Board<'a> {
-    pub fn of_gm(combatants: &'a [Full], draft: &'a Draft) -> Self {
-        let friends: Vec<_> = combatants.iter().filter(|who| who.figure.side != Side::Monster).collect();
+impl<'a> Scene<'a> {
+    pub fn of_gm(combatants: &'a [CombatantView], draft: &'a Draft) -> Self {
+        let friends: Vec<_> = combatants.iter().filter(|who| who.public.side != Side::Monster).collect();
         Self {
-            cast: combatants.iter().map(|who| &who.figure).collect(),
+            combatants: combatants.iter().map(|who| &who.public).collect(),
             own: friends.clone(),
             friends,
             you: None,
@@ -35,26 +54,26 @@ impl<'a> Board<'a> {
     pub fn of_seat(view: &'a SeatView, draft: &'a Draft) -> Self {
         let friend = |who: &'a Known| if let Known::Friend(full) = who { Some(&**full) } else { None };
         let friends: Vec<_> = view.combatants.iter().filter_map(friend).collect();
-        let own = friends.iter().copied().filter(|who| view.yours.contains(&who.figure.id)).collect();
+        let own = friends.iter().copied().filter(|who| view.yours.contains(&who.public.id)).collect();
         let you = view.yours.first().filter(|_| view.yours.len() == 1);
-        Self { cast: view.combatants.iter().map(Known::figure).collect(), friends, own, you, draft }
+        Self { combatants: view.combatants.iter().map(Known::public).collect(), friends, own, you, draft }
     }
 
     pub fn name(&self, id: &CombatantId) -> &'a str {
-        self.cast.iter().find(|who| who.id == *id).map_or("Someone", |who| &who.name)
+        self.combatants.iter().find(|who| who.id == *id).map_or("Someone", |who| &who.name)
     }
 
     pub fn names(&self, ids: &[CombatantId]) -> String {
         ids.iter().map(|id| self.name(id)).collect::<Vec<_>>().join(", ")
     }
 
-    pub fn own(&self, id: &CombatantId) -> Option<&'a Full> {
-        self.own.iter().copied().find(|who| who.figure.id == *id)
+    pub fn own(&self, id: &CombatantId) -> Option<&'a CombatantView> {
+        self.own.iter().copied().find(|who| who.public.id == *id)
     }
 
     /// The monsters that are on their feet.
-    pub fn foes(&self) -> impl Iterator<Item = &'a Figure> {
-        self.cast.iter().copied().filter(|who| who.side == Side::Monster && who.state == Life::Up)
+    pub fn foes(&self) -> impl Iterator<Item = &'a PublicView> {
+        self.combatants.iter().copied().filter(|who| who.side == Side::Monster && who.state == Life::Up)
     }
 
     /// `5 → 3 → you lose 2`, or with `in_full`, `5 → halved 3 → less 1 armor: you lose 2 HP`.
@@ -89,10 +108,11 @@ impl<'a> Board<'a> {
     }
 
     /// A combatant's state, conditions and what Readiness has done to it.
-    pub fn tags(&self, who: &Figure) -> Markup {
+    pub fn tags(&self, who: &PublicView) -> Markup {
         html! {
             @match (who.state, who.side) {
                 (Life::Up, _) => {}
+                (Life::Stable, Side::Monster) => span.tag { "out of the action" },
                 (_, Side::Monster) => span.tag { "down" },
                 (Life::Dying, Side::Hero) => span.tag.bad { "at Death’s Door" },
                 (Life::Dying, _) => span.tag.bad { "dying" },
@@ -115,11 +135,11 @@ pub fn pips(readiness: u32) -> Markup {
     }
 }
 
-pub fn bar(who: &Full) -> Markup {
+pub fn bar(who: &CombatantView) -> Markup {
     parts::bar(who.hp as i32, who.max_hp as i32)
 }
 
-pub fn stance(who: &Full) -> String {
+pub fn stance(who: &CombatantView) -> String {
     who.ward.as_ref().map_or("Holding ground".to_owned(), |ward| format!("Defending {ward}"))
 }
 
@@ -155,4 +175,14 @@ pub fn switch(label: &str, path: &str, is_on: bool) -> Markup {
 /// A row of chips under a heading.
 pub fn chips(heading: &str, chips: Markup) -> Markup {
     html! { fieldset { legend { (heading) } div.row.wrap { (chips) } } }
+}
+
+/// A field that copies what is typed to `path` in the draft.
+pub fn drafted_input(path: &str, value: Option<&str>, hint: &str, most: u32) -> Markup {
+    html! { input data-draft=(path) value=[value] placeholder=(hint) maxlength=(most) autocomplete="off"; }
+}
+
+/// `STR +1`.
+pub fn stat_label(who: &CombatantView, stat: Stat) -> String {
+    format!("{} {}", stat.name().to_uppercase(), signed(who.stats.get(&stat).copied().unwrap_or(0)))
 }
