@@ -2,29 +2,8 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { dialog, fillAll, hero, hp, open, orcs, tapAll, target, WIZARD } from "./fifth.js";
 import { startNight } from "./harness.js";
-
-const hero = (name, more) => ({ name, ac: 17, hp: 30, ...more });
-const orcs = (count) => [{ from: "orc", count }];
-const AVERAGE = { monster_damage: "average" };
-const WIZARD = { ac: 13, level: 5, spell_dc: 13, slots: [4, 3, 2], spells: ["Acid Splash", "Fireball"] };
-
-const target = (person, name) => person.tap(new RegExp(`^${name}`), person.page.getByLabel("Targets"));
-const dialog = (person) => person.page.getByRole("dialog");
-const hp = async (table, name) => (await table.who(name)).hp;
-
-async function tapAll(person, ...names) {
-  for (const name of names) await person.tap(name);
-}
-
-async function fillAll(person, fields) {
-  for (const [label, text] of Object.entries(fields)) await person.fill(label, text, dialog(person));
-}
-
-async function open(t, fight) {
-  const table = await (await startNight(t)).table({ settings: AVERAGE, ...fight });
-  return [table, await table.gm()];
-}
 
 test("three taps lead from the first page to a defense prompt, and seven send six attacks", async (t) => {
   const night = await startNight(t);
@@ -274,8 +253,9 @@ test("the GM runs a round by keyboard alone", async (t) => {
   const sword = { attacks: [{ name: "Sword", bonus: 5, damage: "1d8+3" }] };
   const [table, gm] = await open(t, { heroes: [hero("Ana", sword)], monsters: orcs(2) });
   await table.command({ type: "initiative", target: "Orc 1", total: 20 });
-  await gm.sees("Start round 1");
+  await gm.sees("Roll initiative");
   await table.command({ type: "initiative", target: "Ana", total: 1 });
+  await gm.seesNo("Roll initiative");
   const keys = async (text) => {
     for (const key of text.split(" ")) await gm.press(key);
   };
@@ -323,6 +303,7 @@ test("the GM rules on a prompt, asks for rolls, springs a hazard and moves on to
   await gm.fill("prepare one for later", "The bridge");
   await gm.tap("Prepare…");
   await gm.fill("Find a monster", "troll");
+  gm.page.on("dialog", (question) => question.accept());
   await tapAll(gm, /^Add Troll/, "Back to the prepared fights", "Start The bridge");
   assert.deepEqual([await hp(table, "Ana"), await hp(table, "Troll")], [21, 84]);
   await tapAll(gm, "Table menu", "Rests and the next fight…", "Long rest");

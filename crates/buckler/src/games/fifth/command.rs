@@ -124,9 +124,12 @@ pub enum Command {
         /// A prepared fight's title, or any name for this one.
         title: Option<String>,
     },
-    /// Throws away a prepared fight.
+    /// Throws away a prepared fight, or one entry of it.
     Discard {
         prepared: String,
+        /// Which of its `combatants`, from 0.
+        #[serde(default, skip_serializing_if = "is_default")]
+        entry: Option<usize>,
     },
 }
 

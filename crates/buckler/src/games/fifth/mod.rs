@@ -5,7 +5,7 @@
 
 mod blast;
 mod combatant;
-mod command;
+pub mod command;
 mod effect;
 mod file;
 mod intent;
@@ -31,7 +31,7 @@ pub use effect::{Buff, Effect, Moment, Repeat, Timer, ends_on_damage};
 pub use file::{File, Lookup, Options, open};
 pub use scene::{Prepared, Scene, Settings};
 use serde::{Deserialize, Serialize};
-pub use sheet::{Action, KnownSpell, Listing, Refill, Rider, SaveEffect, Sheet, Takes};
+pub use sheet::{Action, KnownSpell, Listing, NameOr, OptionalKey, Refill, Rider, SaveEffect, Sheet, Takes};
 pub use simulation::{Simulation, Tactics};
 pub use view::*;
 

@@ -63,7 +63,8 @@ export async function act(sources, moment) {
 async function deliver(sources, form, moment) {
   try {
     const command = Object.assign({}, ...sources.map(commandOf));
-    if (form && !sources.at(-1)?.hasAttribute("formnovalidate")) await readForm(form, command);
+    if (form && !sources.at(-1)?.hasAttribute("formnovalidate"))
+      await readForm(form, command, attribute(sources, "data-without")?.split(" "));
     const reply = await send(attribute(sources, "data-post") ?? page.dataset.commands ?? "", command, moment);
     if (form) forgetTyping(form);
     if (reply.warning) toast(reply.warning, "warn");

@@ -41,7 +41,7 @@ export async function copyToDraft(source) {
   if (path === null) return;
   if (isField(source)) put(draft, path, await readField(source));
   else if (source instanceof HTMLFormElement) {
-    put(draft, path, await readForm(source, JSON.parse(source.getAttribute("data-draft-base") ?? "{}"), false));
+    put(draft, path, await readForm(source, JSON.parse(source.getAttribute("data-draft-base") ?? "{}")));
   }
   replaceDraft(draft);
 }

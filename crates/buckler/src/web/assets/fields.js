@@ -77,14 +77,17 @@ export function readFile(file) {
  * Writes each named field into `into`, at the path that is its name. A name that ends in `[]` gathers a list.
  * @param {HTMLFormElement} form
  * @param {Record<string, any>} into
- * @param {boolean} [isFinished] It is being sent, so a field of numbers may hold nothing else.
+ * @param {string[]} [without] The names of fields to leave out.
  */
-export async function readForm(form, into, isFinished = true) {
-  const fields = [...form.querySelectorAll("[name]:not(:disabled)")].filter(isField);
+export async function readForm(form, into, without = []) {
+  const fields = [...form.querySelectorAll("[name]:not(:disabled)")]
+    .filter(isField)
+    .filter(({ name }) => !without.includes(name));
   const values = await Promise.all(fields.map(readField));
   for (const [index, { name }] of fields.entries()) {
     const value = values[index];
-    if (isFinished) checkNumbers(fields[index], value);
+    // A draft may be half typed.
+    if (!form.matches("[data-draft]")) checkNumbers(fields[index], value);
     if (name.endsWith("[]")) {
       const path = name.slice(0, -2);
       put(into, path, (get(into, path) ?? []).concat(value ?? []));

@@ -62,9 +62,11 @@ pub struct Drawn {
 pub struct Draft(Map<String, Value>);
 
 impl Draft {
-    /// What is under `key`, if it is there and is a `T`.
-    pub fn get<T: DeserializeOwned>(&self, key: &str) -> Option<T> {
-        T::deserialize(self.0.get(key)?).ok()
+    /// What is at `path`, such as `open.panel`, if it is there and is a `T`.
+    pub fn get<T: DeserializeOwned>(&self, path: &str) -> Option<T> {
+        let mut keys = path.split('.');
+        let first = self.0.get(keys.next()?)?;
+        T::deserialize(keys.try_fold(first, |value, key| value.get(key))?).ok()
     }
 }
 

@@ -11,6 +11,7 @@
 //! | `data-command='{..}'` | button, form | Sends it to the table, once. A form adds its submit button's keys and its fields |
 //! | `data-post="/path"` | button, form | Sends to that route instead, which answers with a [`Reply`] |
 //! | `data-confirm="Sure?"` | the same | Asks first |
+//! | `data-without="a b"` | a form's button | Leaves out those fields |
 //! | `data-stay` | form | Is not reset, and its dialog not closed, on success |
 //! | `data-instant` | form, field | Submits the form when a field changes |
 //! | `data-clear="a b.2"` | button, form, dialog | Takes these paths out of the draft; `*` empties it |

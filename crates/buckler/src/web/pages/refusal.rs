@@ -8,7 +8,6 @@ const LABELS: &[(&str, &str)] = &[
     ("current_hp", "current HP"),
     ("temp_hp", "temporary HP"),
     ("spell_dc", "spell save DC"),
-    ("passive", "passive score"),
     ("passive_perception", "passive Perception"),
     ("crit_on", "the lowest face that is critical"),
     ("count", "how many"),
@@ -17,6 +16,8 @@ const LABELS: &[(&str, &str)] = &[
     ("dexterity", "the Dexterity modifier"),
     ("against", "the foe's modifier"),
     ("label", "what it is for"),
+    ("attacks", "the bonus to hit"),
+    ("passive", "their passive score"),
     ("add", "a condition"),
 ];
 
@@ -24,6 +25,8 @@ pub fn in_plain_words(message: &str) -> String {
     // "`dice` of `answer`: " says where in the JSON, and the page has just shown that.
     let place = message.strip_prefix('`').and_then(|rest| rest.split_once("`: "));
     let fault = place.filter(|(place, _)| place.contains("` of `")).map_or(message, |(_, fault)| fault);
+    // Advice on how to write a file.
+    let fault = fault.split_once("; list any other as {").map_or(fault, |(fault, _)| fault);
     if let Some(key) = fault.strip_prefix("missing field ") {
         return format!("{} is missing", with_labels(key));
     }

@@ -16,7 +16,7 @@ impl Play<'_, '_> {
     pub(super) fn attack(&mut self, orders: &[AttackOrder]) -> Done {
         limits::at_most("attacks in one batch", orders.len(), MOST_IN_A_LIST)?;
         if orders.is_empty() {
-            return Err(Refusal::invalid("`attacks` is empty: pick a target"));
+            return Err(Refusal::invalid("there are no attacks: pick a target"));
         }
         let mut declared = Vec::new();
         for (index, order) in orders.iter().enumerate() {

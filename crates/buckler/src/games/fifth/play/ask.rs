@@ -68,7 +68,7 @@ impl Play<'_, '_> {
         self.cx.gm_only("call for a roll")?;
         limits::at_most("heroes", heroes.len(), MOST_IN_A_LIST)?;
         if heroes.is_empty() {
-            return Err(Refusal::invalid("`heroes` is empty: pick who rolls"));
+            return Err(Refusal::invalid("there are no `heroes`: pick who rolls"));
         }
         for (index, hero) in heroes.iter().enumerate() {
             let hero = self.fight.hero_called(hero.as_str())?;

@@ -78,7 +78,7 @@ impl<'a, 'b> Play<'a, 'b> {
             Command::Settings(change) => self.settings(change),
             Command::Rest { kind } => self.rest(*kind),
             Command::NewFight { title } => self.new_fight(title.as_deref()),
-            Command::Discard { prepared } => self.discard(prepared),
+            Command::Discard { prepared, entry } => self.discard(prepared, *entry),
         }?;
         self.settle()
     }

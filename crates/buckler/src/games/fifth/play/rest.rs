@@ -8,7 +8,7 @@ use crate::games::fifth::command::{Answer, Rest, SettingsChange};
 use crate::games::fifth::prompt::Ask;
 use crate::games::fifth::sheet::Refill;
 use crate::games::fifth::{Effect, Side, limits};
-use crate::table::{CombatantId, Line, Refusal};
+use crate::table::{CombatantId, Game, Line, Refusal, Tone};
 
 /// The rounds in an hour.
 const SHORT_REST: u32 = 600;
@@ -32,7 +32,8 @@ impl Play<'_, '_> {
         self.cx.gm_only("call a rest")?;
         let long = kind == Rest::Long;
         let (length, hint) = if long { ("long", "") } else { ("short", "spend hit dice as healing") };
-        self.cx.say(Line::plain(format!("The party takes a {length} rest")).detail(hint));
+        let line = Line::new(Tone::Good, format!("The party takes a {length} rest")).detail(hint);
+        self.cx.say(self.fight.heroes().iter().fold(line, |line, hero| line.about(&hero.id)));
         (self.fight.scene.round, self.fight.scene.turn) = (0, None);
         let party = self.fight.cast.iter().filter(|who| who.side != Side::Monster && !who.is_dead());
         for id in party.map(|who| who.id.clone()).collect::<Vec<_>>() {
@@ -113,12 +114,20 @@ impl Play<'_, '_> {
         prepared.iter().flat_map(|prepared| &prepared.recruits).try_for_each(|recruit| self.bring_in(recruit))
     }
 
-    pub(super) fn discard(&mut self, title: &String) -> Done {
+    pub(super) fn discard(&mut self, title: &String, entry: Option<usize>) -> Done {
         self.cx.gm_only("discard a prepared fight")?;
         let known = self.fight.prepared.iter().map(|prepared| prepared.title.as_str());
         let missing: Refusal = limits::none_called("this table", "prepared fight", title, known);
-        self.fight.prepared.remove(title).ok_or(missing)?;
-        self.cx.say(Line::plain(format!("{title} is discarded")).secret());
+        let recruits = &mut self.fight.prepared.get_mut(title).ok_or(missing)?.recruits;
+        let what = match entry {
+            Some(entry) if entry < recruits.len() => format!("{} in {title}", recruits.remove(entry).label()),
+            Some(_) => return Err(Refusal::invalid(format!("{title} has no such entry"))),
+            None => {
+                self.fight.prepared.remove(title);
+                title.clone()
+            }
+        };
+        self.cx.say(Line::plain(format!("{what} is discarded")).secret());
         Ok(())
     }
 }

@@ -87,7 +87,20 @@ all_optional! {
         legendary_actions: u8,
         /// The HP that it may regain at the start of its turn.
         regeneration: u32,
+        /// Keys to take off the sheet, before those that are given are written.
+        unset: Vec<OptionalKey>,
     }
+}
+
+/// A key that a sheet can do without.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum OptionalKey {
+    Dexterity,
+    PassivePerception,
+    SpellDc,
+    SpellAttack,
+    Rules,
 }
 
 /// Something built in, by name, or written out.
@@ -202,6 +215,15 @@ impl Listing {
     /// `sheet`, with every key that this listing gives.
     pub(in crate::games::fifth) fn written_on(&self, mut sheet: Sheet, edition: Edition) -> Result<Sheet, Refusal> {
         self.check_figures()?;
+        for key in self.unset.iter().flatten() {
+            match key {
+                OptionalKey::Dexterity => sheet.dexterity = None,
+                OptionalKey::PassivePerception => sheet.passive_perception = None,
+                OptionalKey::SpellDc => sheet.spell_dc = None,
+                OptionalKey::SpellAttack => sheet.spell_attack = None,
+                OptionalKey::Rules => sheet.rules = None,
+            }
+        }
         macro_rules! copy {
             ($($key:ident),+; $($optional:ident),+) => {
                 $(if let Some(value) = &self.$key { sheet.$key.clone_from(value); })+
@@ -219,7 +241,13 @@ impl Listing {
             sheet.riders = riders.iter().map(|listed| rider(listed, sheet.level)).collect::<Result<_, _>>()?;
         }
         if let Some(spells) = &self.spells {
-            sheet.spells = spells.iter().map(|listed| spell(listed, edition)).collect::<Result<_, _>>()?;
+            sheet.spells.clear();
+            for listed in spells {
+                let spell = spell(listed, edition)?;
+                if !sheet.spells.contains(&spell) {
+                    sheet.spells.push(spell);
+                }
+            }
         }
         check_size(&sheet)?;
         Ok(sheet)
@@ -239,6 +267,7 @@ impl Listing {
         if let Some(actions) = &self.actions {
             sheet.actions = checked(actions)?;
         }
+        number_namesakes(sheet);
         if self.attack.is_some() {
             let damage = Some(Expr::dice(1, 6).plus(&Expr::constant(1)));
             sheet.attacks.retain(|attack| attack.name != "Attack");
@@ -280,6 +309,19 @@ impl Listing {
         limits::at_most("levels of slots", self.slots.as_ref().map_or(0, Vec::len), 9)?;
         limits::at_most("riders", self.riders.as_ref().map_or(0, Vec::len), MOST_IN_A_LIST)?;
         limits::at_most("spells", self.spells.as_ref().map_or(0, Vec::len), 2 * MOST_IN_A_LIST)
+    }
+}
+
+/// An action is taken by its name, so a second Dagger becomes Dagger (2).
+fn number_namesakes(sheet: &mut Sheet) {
+    let mut names: Vec<String> = Vec::new();
+    for action in sheet.attacks.iter_mut().chain(&mut sheet.actions) {
+        let (name, mut number) = (action.name.clone(), 1);
+        while names.iter().any(|taken| same_name(taken, &action.name)) {
+            number += 1;
+            action.name = format!("{name} ({number})");
+        }
+        names.push(action.name.clone());
     }
 }
 

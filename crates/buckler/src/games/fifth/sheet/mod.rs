@@ -12,7 +12,7 @@ use std::{collections::BTreeMap, sync::Arc};
 pub use action::{Action, SaveEffect, Takes};
 use buckler_rules::d20::{Ability, Affinities, Affinity, Conditions, Feature, Features, Reaction, RuleSet};
 use buckler_statblock::Monster;
-pub use listing::{Listing, Recruit};
+pub use listing::{Listing, NameOr, OptionalKey, Recruit};
 pub use resource::Refill;
 pub use rider::Rider;
 use schemars::JsonSchema;

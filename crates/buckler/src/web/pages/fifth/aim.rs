@@ -1,12 +1,14 @@
 //! Who is about to do what: the part of the draft that the action controls edit.
 
-use buckler_rules::d20::Edition;
+use buckler_rules::d20::{Cover, Edition};
 use buckler_statblock::bestiary;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::stage::{Actor, Stage};
-use crate::games::fifth::{Action, Circumstances, Sheet};
+use super::commands;
+use super::fight::{Actor, FightView};
+use crate::games::fifth::command::Using;
+use crate::games::fifth::{Action, AttackOrder, Circumstances, Command, Sheet};
 use crate::table::{CombatantId, Refusal};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -45,16 +47,16 @@ impl Pick {
 }
 
 impl Aim {
-    pub fn new(stage: &Stage, by: &CombatantId) -> Self {
-        Self { at: stage.turn_key.to_owned(), by: Some(by.clone()), ..Self::default() }
+    pub fn new(fight: &FightView, by: &CombatantId) -> Self {
+        Self { at: fight.turn_key.to_owned(), by: Some(by.clone()), ..Self::default() }
     }
 
     /// The aim in the draft while it holds, or else that of whoever has the turn.
-    pub fn current<'a>(stage: &Stage<'a>) -> Option<(Actor<'a>, Self)> {
-        let drafted = stage.draft.get::<Self>("aim").filter(|aim| aim.at == stage.turn_key);
-        let held = drafted.and_then(|aim| Some((stage.actor(aim.by.as_ref()?)?, aim)));
-        let (actor, mut aim) = held.or_else(|| stage.natural_actor().map(|who| (who, Self::new(stage, &who.id))))?;
-        aim.targets.retain(|id| stage.find(id).is_some_and(|who| !who.is_dead()));
+    pub fn current<'a>(fight: &FightView<'a>) -> Option<(Actor<'a>, Self)> {
+        let drafted = fight.draft.get::<Self>("aim").filter(|aim| aim.at == fight.turn_key);
+        let held = drafted.and_then(|aim| Some((fight.actor(aim.by.as_ref()?)?, aim)));
+        let (actor, mut aim) = held.or_else(|| fight.natural_actor().map(|who| (who, Self::new(fight, &who.id))))?;
+        aim.targets.retain(|id| fight.find(id).is_some_and(|who| !who.is_dead()));
         Some((actor, aim))
     }
 
@@ -79,33 +81,47 @@ impl Aim {
     pub fn action(&self, edition: Edition, actor: Actor) -> Option<Result<Action, Refusal>> {
         match self.pick.as_ref()? {
             Pick::Action(name) => actor.kit.sheet.action(name).cloned().map(Ok),
-            Pick::Spell(name) => {
-                Some(actor.kit.sheet.cast(edition, name, self.slot.or(lowest_slot(edition, actor, name))))
-            }
+            Pick::Spell(name) => Some(casting(edition, actor, name, self.slot)),
         }
     }
 
-    /// One attack of the `attack` command.
-    pub fn order(&self, action: &str, target: &CombatantId) -> Value {
-        let mut order = json!({
-            "attacker": self.by, "target": target, "action": action, "routine": self.routine,
-            "alternative": self.alternative, "reaction": self.reaction, "rolled_by": self.rolled_by,
-        });
-        for (term, value) in json!(self.terms).as_object().into_iter().flatten() {
-            order[term] = value.clone();
+    /// One attack of a batch.
+    pub fn order(&self, actor: Actor, action: &str, target: &CombatantId) -> AttackOrder {
+        let Circumstances { advantage, disadvantage, within_5ft, long_range, pack_tactics, .. } = self.terms;
+        AttackOrder {
+            action: Some(action.to_owned()),
+            routine: self.routine,
+            alternative: self.alternative,
+            advantage,
+            disadvantage,
+            cover: self.cover(),
+            within_5ft,
+            long_range,
+            pack_tactics,
+            reaction: self.reaction,
+            rolled_by: self.rolled_by.clone(),
+            ..commands::attack(&actor.id, target)
         }
-        order
     }
 
-    /// The `cast` or `act` command.
-    pub fn using(&self, action: &Action, targets: &[CombatantId]) -> Value {
-        let kind = if matches!(self.pick, Some(Pick::Spell(_))) { "cast" } else { "act" };
-        let Circumstances { advantage, disadvantage, cover, .. } = self.terms;
-        json!({
-            "type": kind, "by": self.by, "name": action.name, "targets": targets, "slot": self.slot,
-            "advantage": advantage, "disadvantage": disadvantage, "cover": cover,
-            "reaction": self.reaction, "again": self.again,
-        })
+    /// Casts or uses `action`. A spell spends the slot that the page shows, or none at all.
+    pub fn using(&self, actor: Actor, action: &Action, targets: &[CombatantId]) -> Command {
+        let using = Using {
+            advantage: self.terms.advantage,
+            disadvantage: self.terms.disadvantage,
+            cover: self.cover(),
+            reaction: self.reaction,
+            again: self.again,
+            ..commands::using(&actor.id, &action.name, targets)
+        };
+        match self.pick {
+            Some(Pick::Spell(_)) => Command::Cast(Using { slot: action.slot, ..using }),
+            _ => Command::Act(using),
+        }
+    }
+
+    fn cover(&self) -> Option<Cover> {
+        Some(self.terms.cover).filter(|cover| *cover != Cover::None)
     }
 }
 
@@ -117,8 +133,12 @@ pub fn slots_for(edition: Edition, actor: Actor, spell: &str) -> Vec<u8> {
     (least..=9).filter(|_| least > 0 && !innate).filter(has).collect()
 }
 
-fn lowest_slot(edition: Edition, actor: Actor, spell: &str) -> Option<u8> {
-    slots_for(edition, actor, spell).first().copied()
+/// A spell as it would be cast now: with `slot`, or else with the lowest that is left.
+pub fn casting(edition: Edition, actor: Actor, spell: &str, slot: Option<u8>) -> Result<Action, Refusal> {
+    let sheet = &actor.kit.sheet;
+    let usual = sheet.cast(edition, spell, None)?.slot;
+    let lowest = slots_for(edition, actor, spell).into_iter().find(|level| Some(*level) >= usual);
+    sheet.cast(edition, spell, slot.or(lowest))
 }
 
 /// The actions that one of a Multiattack's routines names.

@@ -5,7 +5,7 @@ use std::fmt::Display;
 use maud::{Markup, html};
 use serde_json::Value;
 
-use super::stage::{Figure, Stage};
+use super::fight::{Combatant, FightView};
 use crate::web::pages::parts;
 
 /// A one-line field, which renders with its label.
@@ -53,6 +53,11 @@ impl<'a> Input<'a> {
         Self { blank: Some("null"), ..self }
     }
 
+    /// Left blank, it sends 0.
+    pub fn zeroable(self) -> Self {
+        Self { blank: Some("0"), ..self }
+    }
+
     /// It holds a list of words, which may be empty.
     pub fn words(self, items: impl IntoIterator<Item = impl Display>) -> Self {
         Self { reads: Some("list"), ..self.numbers(items).emptiable() }
@@ -73,8 +78,8 @@ impl<'a> Input<'a> {
     }
 
     /// Keeps what was typed for the next time, under `key` in the draft.
-    pub fn remembered(self, stage: &Stage, key: String) -> Self {
-        let kept = stage.draft.get::<Value>(&key).map(|kept| kept.as_str().map_or(kept.to_string(), String::from));
+    pub fn remembered(self, fight: &FightView, key: String) -> Self {
+        let kept = fight.draft.get::<Value>(&key).map(|kept| kept.as_str().map_or(kept.to_string(), String::from));
         Self { value: kept.or(self.value), draft: Some(key), ..self }
     }
 }
@@ -131,8 +136,8 @@ pub fn slot() -> Markup {
 pub fn people<'a>(
     legend: &str,
     name: &str,
-    people: impl Iterator<Item = Figure<'a>>,
-    ticked: impl Fn(&Figure) -> bool,
+    people: impl Iterator<Item = Combatant<'a>>,
+    ticked: impl Fn(&Combatant) -> bool,
 ) -> Markup {
     let several = name.ends_with("[]");
     html! {

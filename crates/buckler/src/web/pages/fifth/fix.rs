@@ -4,7 +4,7 @@ use maud::{Markup, html};
 use serde_json::{Value, json};
 
 use super::fields::{self, toggle};
-use super::stage::Stage;
+use super::fight::FightView;
 use super::words;
 use crate::games::fifth::{Fifth, PromptKind, PromptView};
 use crate::table::Revision;
@@ -18,7 +18,7 @@ struct Part<'a> {
     attack: Option<usize>,
 }
 
-pub fn dialog(stage: &Stage, desk: &Desk<Fifth>) -> Markup {
+pub fn dialog(fight: &FightView, desk: &Desk<Fifth>) -> Markup {
     let Some(fix) = Fix::drafted(desk) else { return html! {} };
     let revision = fix.cause.map_or(fix.revision, |cause| cause.revision);
     let (Some(command), Some(was)) = (fix.command(desk, revision), desk.table.command_at(revision)) else {
@@ -30,12 +30,12 @@ pub fn dialog(stage: &Stage, desk: &Desk<Fifth>) -> Markup {
     let is_left_out = command["attacks"].as_array().is_some_and(|attacks| attacks.len() < batch);
     let part = Part { revision, command: if is_left_out { &was } else { &command }, attack };
     let mut controls = html! {
-        (part.targets(stage))
+        (part.targets(fight))
         (part.terms())
         div.fields {
             (part.amount())
             @for (revision, prompt) in desk.table.answers(fix.cause, fix.revision) {
-                @if let Some(answer) = fix.command(desk, revision) { (die(stage, revision, &prompt, answer)) }
+                @if let Some(answer) = fix.command(desk, revision) { (die(fight, revision, &prompt, answer)) }
             }
         }
     };
@@ -67,19 +67,19 @@ impl Part<'_> {
         Fix::trying(self.revision, &command)
     }
 
-    fn targets(&self, stage: &Stage) -> Markup {
+    fn targets(&self, fight: &FightView) -> Markup {
         let several = self.get("targets").as_array();
         if several.is_none() && !self.get("target").is_string() {
             return html! {};
         }
         let is_on = |id: &Value| several.map_or(self.get("target") == id, |targets| targets.contains(id));
-        let actor = ["attacker", "by", "caster"].iter().find_map(|key| stage.find(&self.get(key).as_str()?.into()));
-        let mut cast = stage.cast.clone();
-        cast.sort_by_key(|who| actor.is_some_and(|actor| !who.is_foe_of(&actor)));
+        let actor = ["attacker", "by", "caster"].iter().find_map(|key| fight.find(&self.get(key).as_str()?.into()));
+        let mut everyone = fight.combatants.clone();
+        everyone.sort_by_key(|who| actor.is_some_and(|actor| !who.is_foe_of(&actor)));
         html! {
             h3.label { "Target" }
             div.chips role="group" aria-label="Target" {
-                @for who in cast {
+                @for who in everyone {
                     @let id = json!(who.id);
                     @let change = match several {
                         Some(targets) if is_on(&id) => self.with("targets", targets.iter().filter(|other| **other != id).cloned().collect()),
@@ -122,7 +122,7 @@ impl Part<'_> {
 }
 
 /// A field for what an answer's dice showed.
-fn die(stage: &Stage, revision: Revision, prompt: &PromptView, mut answer: Value) -> Markup {
+fn die(fight: &FightView, revision: Revision, prompt: &PromptView, mut answer: Value) -> Markup {
     let only_chose = !answer["choice"].is_null() || !answer["extra"].is_null();
     let mut take = |key| answer.as_object_mut().and_then(|keys| keys.remove(key));
     let (dice, total) = (take("dice"), take("total"));
@@ -131,7 +131,7 @@ fn die(stage: &Stage, revision: Revision, prompt: &PromptView, mut answer: Value
     }
     let label = match prompt.kind {
         PromptKind::SavingAttack | PromptKind::Save => format!("{}:", prompt.title),
-        kind => format!("{}: {}", stage.name(&prompt.who), words::kind(stage, kind).to_lowercase()),
+        kind => format!("{}: {}", fight.name(&prompt.who), words::kind(fight, kind).to_lowercase()),
     };
     let field = match prompt.dice.is_some() || total.is_some() {
         true => html! { (fields::number(&format!("{label} total"), "command.total").maybe(total).hint("as rolled")) },

@@ -2,38 +2,37 @@
 
 use buckler_rules::d20::Ability;
 use maud::{Markup, html};
-use serde_json::json;
 
 use super::aim::{self, Aim};
+use super::fight::{Actor, FightView};
 use super::panels::{self, Panel};
-use super::stage::{Actor, Stage};
-use super::{actions, fix, order, queue, targets, waiting, words};
-use crate::games::fifth::{Fifth, GmTable, Side};
+use super::{actions, commands, fix, order, queue, targets, waiting, words};
+use crate::games::fifth::{Command, Fifth, GmTable, PromptKind, Side};
 use crate::table::GmView;
 use crate::web::pages::{Desk, history};
 
 pub fn page(view: &GmView<Fifth>, desk: &Desk<Fifth>) -> Markup {
-    let stage = &Stage::of_gm(&view.table, desk);
-    let acting = Aim::current(stage);
+    let fight = &FightView::of_gm(&view.table, desk);
+    let acting = Aim::current(fight);
     html! {
-        (desk.top(status(&view.table), buttons(stage, view), menu(desk)))
+        (desk.top(status(&view.table), buttons(fight, view), menu(fight, desk)))
         main.columns.fifth {
             section aria-label="Turn order" {
                 h2.label { "Turn order" }
-                (order::buttons(stage, acting.as_ref().map(|(actor, _)| &actor.id)))
+                (order::buttons(fight, acting.as_ref().map(|(actor, _)| &actor.id)))
             }
             section.middle aria-label="Acting" {
                 @if let Some(warning) = &view.table.warning { p.note.small { (warning) } }
-                (next_step(stage))
-                @if let Some((actor, aim)) = acting { (controls(stage, &view.table, actor, aim)) }
+                (next_step(fight))
+                @if let Some((actor, aim)) = acting { (controls(fight, &view.table, actor, aim)) }
             }
             section aria-label="Rolls" {
-                (waiting::list(stage))
+                (waiting::list(fight))
                 (history::log(&view.log, desk, |_| html! {}))
             }
         }
-        (panels::for_gm(stage, &view.table, desk))
-        (fix::dialog(stage, desk))
+        (panels::for_gm(fight, &view.table, desk))
+        (fix::dialog(fight, desk))
         (history::recap(desk))
     }
 }
@@ -45,28 +44,38 @@ fn status(table: &GmTable) -> Markup {
                 (table.play.rules.title()) " · " @if table.warning.is_some() { "changes the odds" } @else { (table.play.edition) }
             }
         }
-        @if let Some(fight) = &table.fight { span.dim { (fight) } }
+        @if let Some(title) = &table.fight { span.dim { (title) } }
         @if table.play.round > 0 { b data-announce { "Round " (table.play.round) } }
     }
 }
 
-fn buttons(stage: &Stage, view: &GmView<Fifth>) -> Markup {
-    let unrolled = stage.play.round == 0 && stage.living().all(|who| who.initiative.is_none());
+fn buttons(fight: &FightView, view: &GmView<Fifth>) -> Markup {
+    let is_asked = fight.prompts.iter().any(|prompt| prompt.kind == PromptKind::Initiative);
+    let needs_initiative = fight.play.round == 0 && !is_asked && fight.living().any(|who| who.initiative.is_none());
+    let can_start = !needs_initiative || fight.living().any(|who| who.initiative.is_some());
     html! {
         (history::undo_and_redo(view))
         button type="button" data-set=(Panel::AddMonster.open()) data-key="a" { "Add…" }
-        button #next-turn type="button" data-command=(json!({ "type": if unrolled { "roll_initiative" } else { "next_turn" } }))
-            data-clear="aim" data-key="n" disabled[stage.cast.is_empty()] {
-            @if unrolled { "Roll initiative" } @else if stage.play.round == 0 { "Start round 1" } @else { "Next turn" }
+        @if needs_initiative {
+            button #roll-initiative type="button" data-command=(Command::RollInitiative {}) data-clear="aim" data-key="n" { "Roll initiative" }
+        }
+        @if can_start {
+            button #next-turn type="button" data-command=(Command::NextTurn {}) data-clear="aim queue"
+                data-key=[(!needs_initiative).then_some("n")] disabled[fight.combatants.is_empty()] {
+                @if fight.play.round == 0 { "Start round 1" } @else { "Next turn" }
+            }
         }
     }
 }
 
-fn menu(desk: &Desk<Fifth>) -> Markup {
+fn menu(fight: &FightView, desk: &Desk<Fifth>) -> Markup {
     let id = desk.url.rsplit('/').next().unwrap_or_default();
     html! {
         button type="button" data-set=(Panel::Fights.open()) data-key="l" { "Rests and the next fight…" }
         button type="button" data-set=(Panel::Hazard.open()) { "Spring a hazard…" }
+        @if fight.play.round == 0 && fight.living().any(|who| who.initiative.is_some()) {
+            button type="button" data-command=(Command::RollInitiative {}) { "Roll initiative again" }
+        }
         (history::recap_button())
         a.button href={ "/t/" (id) "/reference" } { "Print the players’ reference" }
         a.button href={ "/t/" (id) "/cards" } { "Print the monsters’ cards" }
@@ -76,8 +85,8 @@ fn menu(desk: &Desk<Fifth>) -> Markup {
 }
 
 /// What a table that is not in the middle of a fight needs next.
-fn next_step(stage: &Stage) -> Markup {
-    let has = |side| stage.cast.iter().any(|who| who.side == side);
+fn next_step(fight: &FightView) -> Markup {
+    let has = |side| fight.combatants.iter().any(|who| who.side == side);
     html! {
         @if !has(Side::Hero) || !has(Side::Monster) {
             div.empty.stack {
@@ -88,7 +97,7 @@ fn next_step(stage: &Stage) -> Markup {
                     button type="button" data-set=(Panel::AddPasted.open()) { "Paste a stat block" }
                 }
             }
-        } @else if stage.living().all(|who| who.side != Side::Monster) {
+        } @else if fight.living().all(|who| who.side != Side::Monster) {
             div.card.on.row.wrap {
                 h2.grow data-announce { "The fight is won" }
                 (history::recap_button())
@@ -98,26 +107,28 @@ fn next_step(stage: &Stage) -> Markup {
     }
 }
 
-fn controls(stage: &Stage, table: &GmTable, actor: Actor, mut aim: Aim) -> Markup {
-    aim.pick = aim.pick.or_else(|| aim::usual_pick(stage.play.edition, &actor.kit.sheet));
+fn controls(fight: &FightView, table: &GmTable, actor: Actor, mut aim: Aim) -> Markup {
+    aim.pick = aim.pick.or_else(|| aim::usual_pick(fight.play.edition, &actor.kit.sheet));
     html! {
-        (actions::legendary(stage, actor))
-        (heading(stage, table, actor, &aim))
+        (actions::legendary(fight, actor))
+        (heading(fight, table, actor, &aim))
         @if !actor.is_dead() {
-            (actions::grid(stage, actor, &aim))
-            @if let Some(card) = targets::card(stage, actor, &aim) { (card) }
+            (actions::grid(fight, actor, &aim))
+            @if let Some(card) = targets::card(fight, actor, &aim) { (card) }
         }
-        div.dock { (queue::card(stage, &aim)) (tools(stage, actor)) }
+        div.dock { (queue::card(fight, &aim)) (tools(fight, actor)) }
     }
 }
 
-fn heading(stage: &Stage, table: &GmTable, actor: Actor, aim: &Aim) -> Markup {
-    let (turn, sheet) = (stage.turn_of(&actor.id), &actor.kit.sheet);
+fn heading(fight: &FightView, table: &GmTable, actor: Actor, aim: &Aim) -> Markup {
+    let (turn, sheet) = (fight.turn_of(&actor.id), &actor.kit.sheet);
     let counters = table.combatants.iter().filter(|who| who.standing.id == actor.id).flat_map(|who| &who.counters);
+    let acs_differ = turn.iter().filter_map(|who| who.kit).any(|kit| kit.ac != actor.kit.ac);
     html! {
         div.row.wrap.heading {
             h2.grow { (order::title(turn)) }
             span.dim {
+                @if turn.len() > 1 { (order::member_name(&actor)) ": " }
                 "AC " b { (actor.kit.ac) }
                 @if let ([_], Some(health)) = (turn, actor.health) { " · HP " b { (words::hp(health)) } }
                 @for feature in sheet.features.iter() { " · " span title=(feature.summary()) { (feature.title()) } }
@@ -127,27 +138,29 @@ fn heading(stage: &Stage, table: &GmTable, actor: Actor, aim: &Aim) -> Markup {
             div.chips.members role="group" aria-label="Members" {
                 @for who in turn {
                     button.gone[who.is_dead()] type="button" aria-pressed=(who.id == actor.id) data-set=(aim.with(|aim| aim.by = Some(who.id.clone()))) {
-                        @let number = who.group.as_ref().and_then(|group| who.name.strip_prefix(group));
-                        @if number.is_some() { span.unseen { (who.group.as_deref().unwrap_or_default()) } }
-                        b { @if let Some(number) = number { "#" (number.trim()) } @else { (who.name) } }
+                        @let name = order::member_name(who);
+                        @if name != who.name { span.unseen { (who.group.as_deref().unwrap_or_default()) } }
+                        b { (name) }
                         @if let Some(health) = who.health { small.dim { (health.hp) " HP" } }
+                        @if let Some(kit) = who.kit.filter(|_| acs_differ) { small.dim { "AC " (kit.ac) } }
+                        @for tag in order::tags(who) { small.gold { (tag) } }
                     }
                 }
             }
         }
         p.tags {
-            @if let Some(numbers) = stage.play.rules.saving_attack().filter(|_| actor.side == Side::Monster) {
-                small.dim { (words::capital(stage.play.rules.saving_attack_name())) " DCs" }
+            @if let Some(numbers) = fight.play.rules.saving_attack().filter(|_| actor.side == Side::Monster) {
+                small.dim { (words::capital(fight.play.rules.saving_attack_name())) " DCs" }
                 @for ability in Ability::ALL { span.tag { (ability.short()) " " (numbers.dc(sheet.save(*ability))) } }
             }
         }
         p.tags {
-            (order::life(actor.figure))
+            (order::life(actor.combatant))
             @for effect in &actor.kit.effects {
                 button.tag.gold type="button" title=(effect.detail) aria-label={ "End " (effect.label) }
-                    data-command=(json!({ "type": "condition", "target": actor.id, "remove": effect.name })) { (effect.label) " ✕" }
+                    data-command=(commands::end_condition(&actor.id, &effect.name)) { (effect.label) " ✕" }
             }
-            (order::reserves(actor))
+            (order::resources(actor))
             @for (verb, kinds) in [("resists", &sheet.resistances), ("immune to", &sheet.immunities), ("vulnerable to", &sheet.vulnerabilities)] {
                 @if !kinds.is_empty() { span.tag { (verb) " " (kinds.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ")) } }
             }
@@ -156,15 +169,15 @@ fn heading(stage: &Stage, table: &GmTable, actor: Actor, aim: &Aim) -> Markup {
     }
 }
 
-fn tools(stage: &Stage, actor: Actor) -> Markup {
+fn tools(fight: &FightView, actor: Actor) -> Markup {
     let tool = |panel: Panel, key, label| html! { button type="button" data-set=(panel.of(&actor.id)) data-key=(key) { (label) } };
     html! {
         div.toolbar.tools {
-            (tool(Panel::Harm, "h", "Damage or heal"))
+            (tool(Panel::HitPoints, "h", "Damage or heal"))
             (tool(Panel::Condition, "c", "Condition"))
             (tool(Panel::Buff, "b", "Buff"))
             (tool(Panel::AskCheck, "q", "Ask for a roll"))
-            @if stage.fight().is_some_and(|fight| fight.stat_block(&actor.id).is_some()) {
+            @if fight.state().is_some_and(|state| state.stat_block(&actor.id).is_some()) {
                 (tool(Panel::StatBlock, "s", "Stat block"))
             } @else {
                 (tool(Panel::Sheet, "s", "Sheet"))

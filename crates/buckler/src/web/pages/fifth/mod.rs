@@ -1,12 +1,14 @@
 //! The fifth-edition screens.
 //!
-//! The GM's screen and the phone are drawn from one [`stage::Stage`], so whatever a player can do, the GM can do for
+//! The GM's screen and the phone are drawn from one [`fight::FightView`], so whatever a player can do, the GM can do for
 //! them with the same controls. The draft holds `aim` (who is about to do what), `queue` (attacks not yet sent),
-//! `open` (the panel that is showing), `faces` (the first of two d20s) and `fix`.
+//! `open` (the panel that is showing) and `fix`.
 
 mod actions;
 mod aim;
+mod commands;
 mod fields;
+mod fight;
 mod fix;
 mod gm;
 mod order;
@@ -15,7 +17,6 @@ mod phone;
 mod prompt;
 mod queue;
 mod screen;
-mod stage;
 mod targets;
 mod waiting;
 mod words;

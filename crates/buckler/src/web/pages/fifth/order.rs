@@ -1,10 +1,12 @@
 //! The turn order, and how each combatant stands.
 
+use std::collections::BTreeMap;
+
 use buckler_rules::d20::Life;
 use maud::{Markup, html};
 
 use super::aim::Aim;
-use super::stage::{Actor, Figure, Stage};
+use super::fight::{Actor, Combatant, FightView};
 use super::words;
 use crate::games::fifth::{ResourceView, Sheet, Side};
 use crate::table::CombatantId;
@@ -12,10 +14,12 @@ use crate::web::pages::parts;
 
 /// With more uses than this, a number reads better than pips.
 const MOST_PIPS: u8 = 6;
+/// A tag counts more members than this, and does not name them.
+const MOST_NAMED: usize = 4;
 
 /// The GM's order: a tap puts a combatant's controls in the middle.
-pub fn buttons(stage: &Stage, shown: Option<&CombatantId>) -> Markup {
-    let turns: Vec<_> = stage.turns().collect();
+pub fn buttons(fight: &FightView, shown: Option<&CombatantId>) -> Markup {
+    let turns: Vec<_> = fight.turns().collect();
     let at = turns.iter().position(|turn| turn.iter().any(|who| Some(&who.id) == shown)).unwrap_or_default();
     let key = |place: usize| match place {
         _ if place == (at + 1) % turns.len() => Some(("j", "Show the next in the order")),
@@ -26,9 +30,9 @@ pub fn buttons(stage: &Stage, shown: Option<&CombatantId>) -> Markup {
         div.stack.tight {
             @for (place, turn) in turns.iter().enumerate() {
                 @let lead = turn.iter().min_by_key(|who| (who.is_dead(), !who.can_act())).unwrap_or(&turn[0]);
-                @let now = stage.has_turn(&lead.id);
+                @let now = fight.has_turn(&lead.id);
                 button.who.now[now] id={ "turn-" (turn[0].id) } type="button" aria-current=[now.then_some("true")]
-                    aria-pressed=(place == at) data-set=(Aim::new(stage, &lead.id).set())
+                    aria-pressed=(place == at) data-set=(Aim::new(fight, &lead.id).set())
                     data-key=[key(place).map(|key| key.0)] data-key-label=[key(place).map(|key| key.1)] { (line(turn)) }
             }
         }
@@ -36,11 +40,11 @@ pub fn buttons(stage: &Stage, shown: Option<&CombatantId>) -> Markup {
 }
 
 /// The order, to read.
-pub fn list(stage: &Stage) -> Markup {
+pub fn list(fight: &FightView) -> Markup {
     html! {
         ol.plain.order aria-label="Turn order" {
-            @for turn in stage.turns() {
-                @let now = stage.has_turn(&turn[0].id);
+            @for turn in fight.turns() {
+                @let now = fight.has_turn(&turn[0].id);
                 li.who.now[now] aria-current=[now.then_some("true")] { (line(turn)) }
             }
         }
@@ -48,7 +52,7 @@ pub fn list(stage: &Stage) -> Markup {
 }
 
 /// `Orc ×5`, counting the living.
-pub fn title(turn: &[Figure]) -> String {
+pub fn title(turn: &[Combatant]) -> String {
     match turn {
         [first, _, ..] => {
             let living = turn.iter().filter(|who| !who.is_dead()).count();
@@ -58,31 +62,55 @@ pub fn title(turn: &[Figure]) -> String {
     }
 }
 
-fn line(turn: &[Figure]) -> Markup {
+fn line(turn: &[Combatant]) -> Markup {
     let first = turn[0];
-    let mut states: Vec<_> =
-        turn.iter().filter(|who| !who.is_dead()).flat_map(|who| &who.standing.conditions).collect();
-    states.sort();
-    states.dedup();
     html! {
         span.row {
             span.count.dim { @if let Some(initiative) = first.initiative { (initiative) } @else { "–" } }
-            b.grow.hero[first.side != Side::Monster].gone[turn.iter().all(Figure::is_dead)] { (title(turn)) }
+            b.grow.clipped.hero[first.side != Side::Monster].gone[turn.iter().all(Combatant::is_dead)] { (title(turn)) }
             @if let ([_], Some(health)) = (turn, first.health) { span { (words::hp(health)) } }
         }
         @if first.health.is_some() {
             span.bars { @for health in turn.iter().filter_map(|who| who.health) { (parts::bar(health.hp, health.max_hp)) } }
         }
         span.tags {
-            @if turn.iter().any(|who| who.hidden) { span.tag { "hidden" } }
             @if turn.len() == 1 { (life(first)) }
-            @for state in states { span.tag { (state) } }
+            @for tag in group_tags(turn) { span.tag { (tag) } }
         }
     }
 }
 
+/// `#2` for Orc 2, or else the whole name.
+pub fn member_name(who: &Combatant) -> String {
+    let number = who.group.as_ref().and_then(|group| who.name.strip_prefix(group));
+    number.map_or_else(|| who.name.clone(), |number| format!("#{}", number.trim()))
+}
+
+/// Its conditions, and whether it is hidden.
+pub fn tags<'a>(who: &Combatant<'a>) -> impl Iterator<Item = &'a str> + use<'a> {
+    who.hidden.then_some("hidden").into_iter().chain(who.standing.conditions.iter().map(String::as_str))
+}
+
+/// `prone` if all of the living are, and else `#1 #3 prone`.
+fn group_tags(turn: &[Combatant]) -> Vec<String> {
+    let living = || turn.iter().filter(|who| !who.is_dead());
+    let mut bearers: BTreeMap<&str, Vec<String>> = BTreeMap::new();
+    for who in living() {
+        for tag in tags(who) {
+            bearers.entry(tag).or_default().push(member_name(who));
+        }
+    }
+    let everyone = living().count();
+    let worded = |(tag, names): (&str, Vec<String>)| match names.len() {
+        count if count >= everyone => tag.to_owned(),
+        count if count > MOST_NAMED => format!("{count} {tag}"),
+        _ => format!("{} {tag}", names.join(" ")),
+    };
+    bearers.into_iter().map(worded).collect()
+}
+
 /// A tag for someone who is not on their feet.
-pub fn life(who: Figure) -> Markup {
+pub fn life(who: Combatant) -> Markup {
     html! {
         @match (who.state, who.health) {
             (Life::Up, _) => {},
@@ -108,7 +136,7 @@ pub fn pips(ResourceView { left, most, .. }: &ResourceView) -> Markup {
 }
 
 /// What someone has in hand: foretold dice, and what runs out.
-pub fn reserves(actor: Actor) -> Markup {
+pub fn resources(actor: Actor) -> Markup {
     let foretold: Vec<_> = actor.kit.portent.iter().map(u32::to_string).collect();
     let (slots, others): (Vec<_>, Vec<_>) =
         actor.kit.resources.iter().partition(|resource| (1..=9).any(|level| resource.name == Sheet::slot_name(level)));

@@ -1,31 +1,17 @@
 //! One prompt, large: the question, and a key for each answer.
 
 use buckler_dice::Expr;
+use buckler_rules::d20::{Portent, invert};
 use maud::{Markup, html};
-use serde::Deserialize;
-use serde_json::{Value, json};
 
-use super::stage::Stage;
-use super::{fields, words};
-use crate::games::fifth::{Choice, D20View, HAND_TO_GM, PASS, PromptKind, PromptView};
+use super::fight::FightView;
+use super::{commands, fields, words};
+use crate::games::fifth::command::Answer;
+use crate::games::fifth::{Choice, Command, D20View, HAND_TO_GM, PASS, PromptKind, PromptView};
 use crate::table::PromptId;
 
 /// The most totals that get a key of their own: six rows of seven.
 const MOST_TOTALS: i64 = 42;
-
-/// The d20s tapped so far, of a prompt that takes several.
-#[derive(Deserialize)]
-struct Faces {
-    prompt: PromptId,
-    tapped: Vec<u32>,
-}
-
-/// The `answer` command, with these keys.
-pub fn answer(prompt: &PromptView, mut keys: Value) -> Value {
-    keys["type"] = "answer".into();
-    keys["prompt"] = json!(prompt.id);
-    keys
-}
 
 /// A title's two halves: `Orc 2 attacks Ana`, and `Greataxe`.
 pub fn halves(title: &str) -> (&str, Option<&str>) {
@@ -47,23 +33,22 @@ pub fn sum(prompt: &PromptView) -> Option<String> {
 }
 
 /// The question. `more` is how many others wait behind it.
-pub fn question(stage: &Stage, prompt: &PromptView, more: usize) -> Markup {
+pub fn question(fight: &FightView, prompt: &PromptView, more: usize) -> Markup {
     let (headline, with) = halves(&prompt.title);
     html! {
-        div.question data-announce {
             p.label {
-                (words::kind(stage, prompt.kind))
+                (words::kind(fight, prompt.kind))
                 @if let Some(with) = with { " · " (with) }
                 @if more > 0 { " · " span.gold { (more) " more" } }
             }
-            " " h2 { (headline) } " "
+            " " h2.clamped { (headline) } " "
             @if let Some(total) = prompt.total {
                 div.card.center.verdict {
                     p.big.bad[prompt.dc.is_some()] { (total) @if let Some(dc) = prompt.dc { " vs " (dc) } }
                     " " p.dim { (prompt.detail.as_deref().unwrap_or_default()) }
                 }
             } @else if let Some(sum) = sum(prompt) {
-                p.dim.stakes {
+                p.dim.sum {
                     (sum) ". "
                     @match prompt.d20.as_ref().and_then(|d20| d20.needs) {
                         Some(21..) => b.bad { "No face is enough." },
@@ -73,29 +58,44 @@ pub fn question(stage: &Stage, prompt: &PromptView, more: usize) -> Markup {
                     }
                 }
             }
-            @if let Some(handful) = prompt.d20.as_ref().and_then(words::handful) { " " p { b.gold { (handful) } } }
+            @if let Some(which) = prompt.d20.as_ref().and_then(words::which_d20s) { " " p { b.gold { (which) } } }
             @if !prompt.reasons.is_empty() { p.tags { @for reason in &prompt.reasons { " " span.tag { (reason) } } } }
+    }
+}
+
+/// For the top of a player's dialog, which would hide a prompt that came while it was open.
+pub fn reminder(fight: &FightView) -> Markup {
+    html! {
+        @if let Some(prompt) = fight.open_prompts().first().filter(|_| !fight.is_gm()) {
+            div #reminder .card.on.row role="alert" {
+                span.grow.clamped { b { "Waiting for you: " } (prompt.title) }
+                button.primary type="button" data-close { "Answer" }
+            }
         }
     }
 }
 
 /// Every way to answer it.
-pub fn answers(stage: &Stage, prompt: &PromptView) -> Markup {
+pub fn answers(fight: &FightView, prompt: &PromptView) -> Markup {
     let rolls = prompt.d20.is_some() || prompt.dice.is_some();
     let (rare, common): (Vec<_>, Vec<_>) = prompt.choices.iter().partition(|choice| choice.id == HAND_TO_GM);
     html! {
         @if rolls {
-            div.deeds.boons {
+            div.options {
                 @for choice in &common { (choice_button(prompt, choice, false)) }
-                @if is_foretellable(prompt) { (portents(stage, &prompt.id)) }
+                @if is_foretellable(prompt) { (portents(fight, &prompt.id)) }
             }
-            @if let Some(d20) = &prompt.d20 { (d20_keys(stage, prompt, d20)) }
+            @if let Some(d20) = &prompt.d20 { (d20_keys(prompt, d20)) }
             @if let Some(dice) = &prompt.dice { (total_keys(prompt, dice)) }
             div.row.roll {
-                button.primary.grow type="button" data-command=(answer(prompt, json!({}))) { "Roll for me" }
+                button.primary.grow.settles type="button" data-command=(Command::Answer(commands::roll(&prompt.id))) { "Roll for me" }
                 details.menu.up {
                     summary.button { "More" }
-                    div.stack { (typed(prompt)) @for choice in rare { (choice_button(prompt, choice, false)) } }
+                    div.stack {
+                        (typed(prompt))
+                        (worse_portents(fight, &prompt.id, prompt.kind))
+                        @for choice in rare { (choice_button(prompt, choice, false)) }
+                    }
                 }
             }
         } @else {
@@ -106,7 +106,8 @@ pub fn answers(stage: &Stage, prompt: &PromptView) -> Markup {
                         summary.dim { (choice.label) ", with a real d" (sides) }
                         div.keypad {
                             @for face in 1..=sides {
-                                button type="button" data-command=(answer(prompt, json!({ "choice": choice.id, "dice": [face] }))) { (face) }
+                                @let answer = Answer { dice: Some(vec![face]), ..commands::choice(&prompt.id, &choice.id) };
+                                button type="button" data-command=(Command::Answer(answer)) { (face) }
                             }
                         }
                     }
@@ -123,18 +124,18 @@ fn is_foretellable(prompt: &PromptView) -> bool {
 
 fn choice_button(prompt: &PromptView, choice: &Choice, primary: bool) -> Markup {
     html! {
-        button.choice[choice.id != PASS].primary[primary] type="button" data-command=(answer(prompt, json!({ "choice": choice.id }))) {
+        button.choice[choice.id != PASS].primary[primary] type="button" data-command=(Command::Answer(commands::choice(&prompt.id, &choice.id))) {
             span { (choice.label) } @if !choice.detail.is_empty() { small { (choice.detail) } }
         }
     }
 }
 
 /// A button for each foretold die that the viewer holds.
-pub fn portents(stage: &Stage, prompt: &PromptId) -> Markup {
+pub fn portents(fight: &FightView, prompt: &PromptId) -> Markup {
     html! {
-        @for diviner in stage.actors() {
+        @for diviner in fight.actors() {
             @for die in &diviner.kit.portent {
-                button type="button" data-command=(json!({ "type": "portent", "hero": diviner.id, "prompt": prompt, "die": die })) {
+                button type="button" data-command=(Command::Portent { hero: diviner.id.clone(), prompt: prompt.clone(), die: *die, invert: None }) {
                     "Foretold " b { (die) }
                 }
             }
@@ -142,29 +143,38 @@ pub fn portents(stage: &Stage, prompt: &PromptId) -> Markup {
     }
 }
 
-fn d20_keys(stage: &Stage, prompt: &PromptView, d20: &D20View) -> Markup {
-    let drafted =
-        stage.draft.get::<Faces>("faces").filter(|faces| faces.prompt == prompt.id && faces.tapped.len() < d20.count);
-    let tapped = drafted.map(|faces| faces.tapped).unwrap_or_default();
-    let is_last = tapped.len() + 1 >= d20.count;
+/// Where the setting lets a foretold die count as either face, a button for the one that a player seldom wants.
+pub fn worse_portents(fight: &FightView, prompt: &PromptId, kind: PromptKind) -> Markup {
+    let has_changed_hands = matches!(kind, PromptKind::Defense | PromptKind::SavingAttack | PromptKind::Check);
+    let has_a_choice = has_changed_hands && fight.play.settings.portent == Portent::Choice;
     html! {
-        @if d20.count > 1 {
-            div.row.tapped {
-                @for place in 0..d20.count {
-                    span.die.next[place == tapped.len()] { @if let Some(face) = tapped.get(place) { (face) } @else { "?" } }
-                }
-                span.dim.grow { @if tapped.is_empty() { "Tap each die" } @else { "Now the next" } }
-                @if !tapped.is_empty() { button.quiet type="button" data-clear="faces" { "Start again" } }
+        @for diviner in fight.actors().filter(|_| has_a_choice) {
+            @for &die in &diviner.kit.portent {
+                @let worse = die.min(invert(die));
+                @let command = Command::Portent { hero: diviner.id.clone(), prompt: prompt.clone(), die, invert: Some(worse != die) };
+                button.quiet type="button" data-command=(command) { "Use the " (die) " as a " (worse) ", its worse face" }
             }
         }
-        div.keypad role="group" aria-label="What the d20 shows" {
-            @for face in 1..=20 {
-                @let faces = [tapped.as_slice(), &[face]].concat();
-                @let enough = d20.needs.map(|needs| face >= needs);
-                button.good[enough == Some(true)].bad[enough == Some(false)] type="button"
-                    data-command=[is_last.then(|| answer(prompt, json!({ "dice": faces })))]
-                    data-clear=[(is_last && d20.count > 1).then_some("faces")]
-                    data-set=[(!is_last).then(|| json!({ "faces": { "prompt": prompt.id, "tapped": faces } }))] { (face) }
+    }
+}
+
+fn d20_keys(prompt: &PromptView, d20: &D20View) -> Markup {
+    let several = d20.count > 1;
+    html! {
+        div.stack.tight id={ "d20s-" (prompt.id) } data-dice=(d20.count) {
+            @if several {
+                div.row.tapped {
+                    @for place in 0..d20.count { span.die.next[place == 0] { "?" } }
+                    span.dim.grow { "Tap each die" }
+                    button.quiet type="button" data-restart hidden { "Start again" }
+                }
+            }
+            div.keypad role="group" aria-label="What the d20 shows" {
+                @for face in 1..=20 {
+                    @let enough = d20.needs.map(|needs| face >= needs);
+                    button.settles.good[enough == Some(true)].bad[enough == Some(false)] type="button" data-face=(face)
+                        data-command=(Command::Answer(commands::roll(&prompt.id))) { (face) }
+                }
             }
         }
     }
@@ -188,7 +198,7 @@ fn total_keys(prompt: &PromptView, dice: &Expr) -> Markup {
             @for total in first..=last {
                 @let enough = prompt.dc.map(|dc| total >= dc.into());
                 button.good[enough == Some(true)].bad[enough == Some(false)] type="button"
-                    data-command=(answer(prompt, json!({ "total": total }))) { (total) }
+                    data-command=(Command::Answer(Answer { total: total.try_into().ok(), ..commands::roll(&prompt.id) })) { (total) }
             }
         }
     }
@@ -197,7 +207,7 @@ fn total_keys(prompt: &PromptView, dice: &Expr) -> Markup {
 /// The answers that have no key.
 fn typed(prompt: &PromptView) -> Markup {
     let form = |field: fields::Input, verb: &str| {
-        html! { form.entry data-command=(answer(prompt, json!({}))) { (field.required()) button { (verb) } } }
+        html! { form.entry data-command=(Command::Answer(commands::roll(&prompt.id))) { (field.required()) button { (verb) } } }
     };
     html! {
         @if prompt.dice.is_some() || matches!(prompt.kind, PromptKind::Initiative | PromptKind::Save | PromptKind::Attack) {

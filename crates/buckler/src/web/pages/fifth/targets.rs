@@ -2,19 +2,19 @@
 
 use buckler_rules::d20::{Cover, Feature, Life};
 use maud::{Markup, html};
-use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::aim::{self, Aim, Pick};
 use super::fields::{self, toggle};
-use super::stage::{Actor, Figure, Stage};
-use super::{queue, words};
-use crate::games::fifth::{Action, AttackOrder, Sheet, Side};
+use super::fight::{Actor, Combatant, FightView};
+use super::{commands, queue, words};
+use crate::games::fifth::{Action, AttackOrder, Command, Listing, Sheet, Side};
 use crate::odds;
 use crate::table::{CombatantId, Refusal};
+use crate::web::pages::in_plain_words;
 
 struct Card<'a> {
-    stage: &'a Stage<'a>,
+    fight: &'a FightView<'a>,
     actor: Actor<'a>,
     aim: &'a Aim,
     action: &'a Action,
@@ -23,11 +23,11 @@ struct Card<'a> {
 }
 
 /// Nothing, if no action is picked.
-pub fn card(stage: &Stage, actor: Actor, aim: &Aim) -> Option<Markup> {
-    let (summary, body) = match &aim.action(stage.play.edition, actor)? {
+pub fn card(fight: &FightView, actor: Actor, aim: &Aim) -> Option<Markup> {
+    let (summary, body) = match &aim.action(fight.play.edition, actor)? {
         Ok(action) => {
-            let steps = aim::steps(stage.play.edition, &actor.kit.sheet, action, aim.routine);
-            let card = Card { stage, actor, aim, action, steps };
+            let steps = aim::steps(fight.play.edition, &actor.kit.sheet, action, aim.routine);
+            let card = Card { fight, actor, aim, action, steps };
             (card.summary(), card.body())
         }
         Err(refusal) => (html! {}, cannot_cast(actor, refusal)),
@@ -36,7 +36,7 @@ pub fn card(stage: &Stage, actor: Actor, aim: &Aim) -> Option<Markup> {
         section #aim .card.on.stack aria-label="Action in hand" {
             header {
                 h3.serif { (aim.pick.as_ref()?.name()) }
-                @if !stage.is_gm() { button.quiet type="button" data-set=(aim.picking(None).set()) { "Back" } }
+                @if !fight.is_gm() { button.quiet type="button" data-set=(aim.picking(None).set()) { "Back" } }
                 div.summary { (summary) }
             }
             (body)
@@ -47,9 +47,9 @@ pub fn card(stage: &Stage, actor: Actor, aim: &Aim) -> Option<Markup> {
 fn cannot_cast(actor: Actor, refusal: &Refusal) -> Markup {
     html! {
         @if actor.kit.sheet.spell_dc.is_some() {
-            p.note { (refusal) }
+            p.note { (in_plain_words(&refusal.to_string())) }
         } @else {
-            form.fields data-command=(json!({ "type": "edit", "target": actor.id })) {
+            form.fields data-command=(commands::edit(&actor.id, Listing::default())) {
                 (fields::number("Spell save DC", "changes.spell_dc").hint(13).required())
                 button.primary { "Put it on the sheet" }
             }
@@ -69,7 +69,7 @@ impl Card<'_> {
                 @if !self.is_attack() || same[0].bonus.is_some() {
                     p {
                         @if !self.steps.is_empty() { b { (same[0].name) @if same.len() > 1 { " ×" (same.len()) } } " " }
-                        (words::sentence(self.stage, self.actor, &same[0]))
+                        (words::sentence(self.fight, self.actor, &same[0]))
                     }
                 }
             }
@@ -87,12 +87,12 @@ impl Card<'_> {
     /// Whether it goes by the `attack` command, a target at a time.
     fn is_attack(&self) -> bool {
         matches!(self.aim.pick, Some(Pick::Action(_)))
-            && self.deed().rays.is_none()
+            && self.resolved().rays.is_none()
             && (self.action.bonus.is_some() || self.steps.iter().any(|step| step.bonus.is_some()))
     }
 
     /// What it does in the end: a legendary action may stand for another.
-    fn deed(&self) -> &Action {
+    fn resolved(&self) -> &Action {
         if let [only] = self.steps.as_slice() { only } else { self.action }
     }
 
@@ -100,7 +100,7 @@ impl Card<'_> {
     fn variants(&self) -> Markup {
         let Self { aim, action, actor, .. } = *self;
         let spell = aim.pick.as_ref().filter(|pick| matches!(pick, Pick::Spell(_)));
-        let slots = spell.map(|spell| aim::slots_for(self.stage.play.edition, actor, spell.name())).unwrap_or_default();
+        let slots = spell.map(|spell| aim::slots_for(self.fight.play.edition, actor, spell.name())).unwrap_or_default();
         html! {
             @if action.routines.len() > 1 {
                 div.chips {
@@ -118,7 +118,7 @@ impl Card<'_> {
                     }
                 }
             }
-            @if slots.len() > 1 {
+            @if !slots.is_empty() && !aim.again {
                 div.chips role="group" aria-label="Slot level" {
                     small.dim { "Slot" }
                     @for level in slots {
@@ -135,23 +135,23 @@ impl Card<'_> {
     /// The GM's monsters queue their attacks. A player's go at once.
     fn attack(&self) -> Markup {
         let queues = !self.actor.has_a_player();
-        let turn = self.stage.turn_of(&self.actor.id);
-        let more_to_come = self.stage.is_gm() || turn.len() > 1 || self.actor.kit.sheet.attacks_per_turn > 1;
+        let turn = self.fight.turn_of(&self.actor.id);
+        let more_to_come = self.fight.is_gm() || turn.len() > 1 || self.actor.kit.sheet.attacks_per_turn > 1;
         let after = match more_to_come {
-            true => self.aim.with(|aim| aim.by = Some(queue::next_attacker(self.stage, self.actor))),
+            true => self.aim.with(|aim| aim.by = Some(queue::next_attacker(self.fight, self.actor))),
             false => self.aim.picking(None).set(),
         };
         let who = if turn.len() > 1 { format!("{} attacks: tap", self.actor.name) } else { "Tap".into() };
         let ask = match self.orders(&self.actor.id).len() {
-            blows @ 2.. if queues => format!("{who} a target for all {blows}, and split them below"),
+            count @ 2.. if queues => format!("{who} a target for all {count}, and split them below"),
             _ => format!("{who} a target"),
         };
         html! {
             (self.candidates(&ask, |who, key| {
                 let orders = self.orders(&who.id);
-                let (push, send) = (json!({ "queue": orders }), json!({ "type": "attack", "attacks": orders }));
+                let (push, send) = (queue::pushing(self.fight, &orders), Command::Attack { attacks: orders.clone() });
                 html! {
-                    button.choice type="button" data-set=(after) data-push=[queues.then_some(push)]
+                    button.choice id={ "target-" (who.id) } type="button" data-set=(after) data-push=[queues.then_some(push)]
                         data-command=[(!queues).then_some(send)] data-key=[key] data-key-label={ "Target " (who.name) } {
                         b { (who.name) } small { (self.about(who, orders.first())) }
                     }
@@ -161,32 +161,36 @@ impl Card<'_> {
         }
     }
 
-    /// A plain Multiattack is queued blow by blow, so that each can go to a target of its own.
-    fn orders(&self, target: &CombatantId) -> Vec<Value> {
+    /// A plain Multiattack is queued attack by attack, so that each can go to a target of its own.
+    fn orders(&self, target: &CombatantId) -> Vec<AttackOrder> {
         let is_free = self.action.legendary == 0 && self.actor.left(self.action.pool()).is_none();
         if self.steps.is_empty() || !is_free || self.aim.reaction {
-            return vec![self.aim.order(&self.action.name, target)];
+            return vec![self.aim.order(self.actor, &self.action.name, target)];
         }
         let mut aim = self.aim.clone();
         aim.routine = 0;
-        self.steps.iter().filter(|step| step.bonus.is_some()).map(|step| aim.order(&step.name, target)).collect()
+        self.steps
+            .iter()
+            .filter(|step| step.bonus.is_some())
+            .map(|step| aim.order(self.actor, &step.name, target))
+            .collect()
     }
 
     /// A spell, a breath, or anything else that takes all of its targets at once.
     fn effect(&self) -> Markup {
-        let (aim, deed) = (self.aim, self.deed());
-        let done = if self.stage.is_in_turn(&self.actor) { aim.picking(None).set() } else { json!({ "aim": null }) };
-        let one_target = deed.rays.is_none() && (deed.targets == Some(1) || deed.bonus.is_some());
+        let (aim, resolved) = (self.aim, self.resolved());
+        let done = if self.fight.is_in_turn(&self.actor) { aim.picking(None).set() } else { json!({ "aim": null }) };
+        let one_target = resolved.rays.is_none() && (resolved.targets == Some(1) || resolved.bonus.is_some());
         let verb = if self.action.spell { "Cast" } else { "Use" };
-        let ready = !aim.targets.is_empty() || !deed.has_effect() || deed.concentration;
+        let ready = !aim.targets.is_empty() || !resolved.has_effect() || resolved.concentration;
         html! {
-            @if deed.has_effect() {
-                @let ask = if one_target { "Tap a target" } else if deed.rays.is_some() { "Tap one for each" } else { "Tap each target" };
+            @if resolved.has_effect() {
+                @let ask = if one_target { "Tap a target" } else if resolved.rays.is_some() { "Tap one for each" } else { "Tap each target" };
                 (self.candidates(ask, |who, key| {
                     let times = aim.targets.iter().filter(|id| **id == who.id).count();
-                    let send = one_target.then(|| aim.using(self.action, std::slice::from_ref(&who.id)));
+                    let send = one_target.then(|| aim.using(self.actor, self.action, std::slice::from_ref(&who.id)));
                     html! {
-                        button.choice type="button" aria-pressed=[(!one_target).then_some(times > 0)] data-command=[send]
+                        button.choice id={ "target-" (who.id) } type="button" aria-pressed=[(!one_target).then_some(times > 0)] data-command=[send]
                             data-set=(if one_target { done.clone() } else { self.ticking(&who.id) })
                             data-key=[key] data-key-label={ "Target " (who.name) } {
                             b { (who.name) @if times > 1 { " ×" (times) } }
@@ -197,8 +201,8 @@ impl Card<'_> {
                 (self.terms())
             }
             @if !one_target {
-                button.primary type="button" data-command=(aim.using(self.action, &aim.targets)) data-set=(done)
-                    disabled[!ready] data-key=[self.stage.key("Enter")] {
+                button #use .primary type="button" data-command=(aim.using(self.actor, self.action, &aim.targets)) data-set=(done)
+                    disabled[!ready] data-key=[self.fight.key("Enter")] {
                     (verb) " " (self.action.name) @if !aim.targets.is_empty() { " on " (aim.targets.len()) }
                 }
             }
@@ -207,7 +211,7 @@ impl Card<'_> {
 
     /// A tap adds a target or takes it away. With rays it adds one until all are given out.
     fn ticking(&self, target: &CombatantId) -> Value {
-        let has_a_ray = self.deed().rays.is_some_and(|rays| self.aim.targets.len() < rays.into());
+        let has_a_ray = self.resolved().rays.is_some_and(|rays| self.aim.targets.len() < rays.into());
         self.aim.with(|aim| match aim.targets.contains(target) && !has_a_ray {
             true => aim.targets.retain(|id| id != target),
             false => aim.targets.push(target.clone()),
@@ -215,49 +219,50 @@ impl Card<'_> {
     }
 
     /// The likely side's buttons, with the other side a tap away.
-    fn candidates(&self, ask: &str, button: impl Fn(Figure, Option<usize>) -> Markup) -> Markup {
-        let (aim, deed) = (self.aim, self.deed());
-        let heals = deed.heal.is_some() && deed.damage.is_none();
+    fn candidates(&self, ask: &str, button: impl Fn(Combatant, Option<usize>) -> Markup) -> Markup {
+        let (aim, resolved) = (self.aim, self.resolved());
+        let heals = resolved.heal.is_some() && resolved.damage.is_none();
         let (likely, others): (Vec<_>, Vec<_>) =
-            self.stage.living().partition(|who| who.is_foe_of(&self.actor) != heals);
+            self.fight.living().partition(|who| who.is_foe_of(&self.actor) != heals);
         let all: Vec<_> = likely.iter().filter(|who| !who.hidden).map(|who| who.id.clone()).collect();
-        let takes_all =
-            !self.is_attack() && deed.bonus.is_none() && deed.targets.or(deed.rays).is_none() && all.len() > 1;
+        let takes_all = !self.is_attack()
+            && resolved.bonus.is_none()
+            && resolved.targets.or(resolved.rays).is_none()
+            && all.len() > 1;
         let everyone = aim.anyone || likely.is_empty();
         let shown = likely.iter().chain(others.iter().filter(|_| everyone));
         html! {
             div.row.whom {
                 h4.label.grow { (ask) }
                 @if takes_all {
-                    button.quiet type="button" data-key=[self.stage.key("0")] data-key-label="Target all"
+                    button.quiet type="button" data-key=[self.fight.key("0")] data-key-label="Target all"
                         data-set=(aim.with(|aim| aim.targets.clone_from(&all))) { "All " (all.len()) }
                 }
-                @if !everyone && !others.is_empty() && (deed.area.is_some() || aim.more) {
+                @if !everyone && !others.is_empty() && (resolved.area.is_some() || aim.more) {
                     button.quiet type="button" data-set=(aim.with(|aim| aim.anyone = true)) {
                         @if heals { "Foes…" } @else { "Friends…" }
                     }
                 }
             }
             div.targets role="group" aria-label="Targets" {
-                @for (place, who) in (1..).zip(shown) { (button(*who, self.stage.key(place).filter(|place| *place <= 9))) }
+                @for (place, who) in (1..).zip(shown) { (button(*who, self.fight.key(place).filter(|place| *place <= 9))) }
             }
         }
     }
 
     /// What helps to choose a target, of what the viewer knows.
-    fn about(&self, who: Figure, order: Option<&Value>) -> String {
-        let order = order.and_then(|order| AttackOrder::deserialize(order).ok());
-        let chance = self.stage.fight().and_then(|fight| match &order {
-            Some(order) => odds::hit_chance(fight, order),
-            None => fight.chance_of(&self.actor.id, self.deed(), &who.id, self.aim.terms),
+    fn about(&self, who: Combatant, order: Option<&AttackOrder>) -> String {
+        let chance = self.fight.state().and_then(|state| match order {
+            Some(order) => odds::hit_chance(state, order),
+            None => state.chance_of(&self.actor.id, self.resolved(), &who.id, self.aim.terms),
         });
-        let verb = if order.is_some() || self.deed().bonus.is_some() { "hit" } else { "lands" };
+        let verb = if order.is_some() || self.resolved().bonus.is_some() { "hit" } else { "lands" };
         // A hero's HP is already in the order, and five of them should fit in a row.
         let health = who
             .health
             .filter(|_| chance.is_none() || who.side != Side::Hero)
             .map(|health| format!("{} HP", health.hp + health.temp_hp));
-        let conditions = who.conditions.iter().filter(|_| who.health.is_none()).cloned();
+        let conditions = who.conditions.iter().filter(|_| who.side != Side::Hero).cloned();
         let facts = chance.map(|chance| format!("{verb} {}", whole_percent(chance))).into_iter().chain(health);
         facts
             .chain(conditions)
@@ -269,19 +274,19 @@ impl Card<'_> {
 
     /// Advantage and the like, in the terms of whoever would roll in ordinary 5e.
     fn terms(&self) -> Markup {
-        let (stage, aim, terms) = (self.stage, self.aim, self.aim.terms);
-        let attacks = self.is_attack() || self.deed().bonus.is_some();
-        let rolled = attacks || self.deed().save.is_some();
+        let (fight, aim, terms) = (self.fight, self.aim, self.aim.terms);
+        let attacks = self.is_attack() || self.resolved().bonus.is_some();
+        let rolled = attacks || self.resolved().save.is_some();
         let switch = |label, on, key: Option<_>, flip: &dyn Fn(&mut Aim)| match on || aim.more || key.is_some() {
-            true => toggle(label, on, &aim.with(flip), key.and_then(|key| stage.key(key))),
+            true => toggle(label, on, &aim.with(flip), key.and_then(|key| fight.key(key))),
             false => html! {},
         };
         let cover = |label, cover, key| {
             let on = terms.cover == cover;
             switch(label, on, key, &|aim| aim.terms.cover = if on { Cover::None } else { cover })
         };
-        let near = !self.deed().ranged;
-        let out_of_turn = !stage.is_in_turn(&self.actor) && self.action.legendary == 0;
+        let near = !self.resolved().ranged;
+        let out_of_turn = !fight.is_in_turn(&self.actor) && self.action.legendary == 0;
         let sustained = self.actor.kit.effects.iter().any(|effect| effect.label.ends_with(&self.action.name));
         html! {
             div.chips.terms role="group" aria-label="Terms" {
@@ -289,7 +294,7 @@ impl Card<'_> {
                     @if !attacks { small.dim.whose { "They save with" } }
                     (switch("advantage", terms.advantage, Some("v"), &|aim| aim.terms.advantage ^= true))
                     (switch("disadvantage", terms.disadvantage, Some("x"), &|aim| aim.terms.disadvantage ^= true))
-                    (cover("half cover", Cover::Half, stage.key("o")))
+                    (cover("half cover", Cover::Half, fight.key("o")))
                     (cover("¾ cover", Cover::ThreeQuarters, None))
                 }
                 @if self.is_attack() {
@@ -305,7 +310,7 @@ impl Card<'_> {
                 }
                 (switch("as a reaction", aim.reaction, out_of_turn.then_some("t"), &|aim| aim.reaction ^= true))
                 @if aim.more && self.is_attack() && self.actor.side == Side::Ally && !self.actor.has_a_player() {
-                    @for hero in stage.heroes() {
+                    @for hero in fight.heroes() {
                         @let on = aim.rolled_by.as_ref() == Some(&hero.id);
                         (toggle(&format!("{} rolls", hero.name), on, &aim.with(|aim| aim.rolled_by = (!on).then(|| hero.id.clone())), None))
                     }

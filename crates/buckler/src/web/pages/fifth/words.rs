@@ -5,7 +5,7 @@ use buckler_rules::d20::{Conditions, Edge};
 use buckler_statblock::Until;
 use maud::{Markup, html};
 
-use super::stage::{Actor, Stage};
+use super::fight::{Actor, FightView};
 use crate::games::fifth::{Action, D20View, Health, PromptKind, SaveEffect, Side};
 
 /// `1d8+3 slashing + 1d6 fire`.
@@ -69,17 +69,17 @@ pub fn routine(steps: &[String]) -> String {
 }
 
 /// The DC of a defense against this attacker's bonus, unless the attacker rolls.
-fn defense_dc(stage: &Stage, actor: Actor, bonus: i32) -> Option<i32> {
-    stage.play.rules.defense().filter(|_| actor.side == Side::Monster).map(|numbers| numbers.dc(bonus))
+fn defense_dc(fight: &FightView, actor: Actor, bonus: i32) -> Option<i32> {
+    fight.play.rules.defense().filter(|_| actor.side == Side::Monster).map(|numbers| numbers.dc(bonus))
 }
 
 /// An action in a few words, for its button.
-pub fn gist(stage: &Stage, actor: Actor, action: &Action) -> String {
+pub fn gist(fight: &FightView, actor: Actor, action: &Action) -> String {
     if let Some(steps) = action.routines.first().filter(|_| !action.has_effect()) {
         return routine(steps);
     }
     let roll = match (action.bonus, &action.save) {
-        (Some(bonus), _) => Some(defense_dc(stage, actor, bonus).map_or(signed(bonus), |dc| format!("DC {dc}"))),
+        (Some(bonus), _) => Some(defense_dc(fight, actor, bonus).map_or(signed(bonus), |dc| format!("DC {dc}"))),
         (None, Some(save)) => Some(format!("{} save", save.ability.short())),
         (None, None) => None,
     };
@@ -92,11 +92,11 @@ pub fn gist(stage: &Stage, actor: Actor, action: &Action) -> String {
 }
 
 /// All that an action does.
-pub fn sentence(stage: &Stage, actor: Actor, action: &Action) -> Markup {
+pub fn sentence(fight: &FightView, actor: Actor, action: &Action) -> Markup {
     let amount = if actor.has_a_player() { dice } else { averaged };
     let mut clauses = Vec::new();
     let damage = action.damage.as_ref().map(amount);
-    match action.bonus.map(|bonus| (bonus, defense_dc(stage, actor, bonus))) {
+    match action.bonus.map(|bonus| (bonus, defense_dc(fight, actor, bonus))) {
         Some((_, Some(dc))) => {
             clauses.push(
                 html! { "Defend vs " b.gold { "DC " (dc) } @if let Some(damage) = damage { " or take " (damage) } },
@@ -130,10 +130,10 @@ fn saving(save: &SaveEffect, spell_dc: Option<i32>, amount: fn(&Expr) -> String)
 }
 
 /// What kind of roll or choice a prompt is.
-pub fn kind(stage: &Stage, kind: PromptKind) -> String {
+pub fn kind(fight: &FightView, kind: PromptKind) -> String {
     capital(match kind {
         PromptKind::Defense => "defend",
-        PromptKind::SavingAttack => stage.play.rules.saving_attack_name(),
+        PromptKind::SavingAttack => fight.play.rules.saving_attack_name(),
         PromptKind::Attack => "attack",
         PromptKind::Save => "saving throw",
         PromptKind::Check => "check",
@@ -149,7 +149,7 @@ pub fn kind(stage: &Stage, kind: PromptKind) -> String {
 }
 
 /// What to do with more than one d20.
-pub fn handful(d20: &D20View) -> Option<String> {
+pub fn which_d20s(d20: &D20View) -> Option<String> {
     match d20.edge {
         Edge::Advantage => Some("Roll two, keep the higher".into()),
         Edge::Disadvantage => Some("Roll two, keep the lower".into()),

@@ -1,68 +1,126 @@
 //! Bringing someone to the table. A player may add a summon of their own.
 
+use std::sync::Arc;
+
 use buckler_statblock::Monster;
 use maud::{Markup, html};
-use serde_json::{Value, json};
+use serde_json::json;
 
+use super::super::commands;
 use super::super::fields::{self, check, number, text};
-use super::super::stage::Stage;
-use super::{Open, Panel};
-use crate::games::fifth::{Listing, Side};
+use super::super::fight::FightView;
+use super::{Open, Panel, search_field};
+use crate::games::fifth::{Command, Listing, Side};
+use crate::table::Game;
 use crate::web::pages::{bestiary, parts};
 
 const MOST_MATCHES: usize = 12;
 
-pub fn panel(stage: &Stage, open: &Open) -> Markup {
-    let tabs = [
-        (Panel::AddMonster, "Monster"),
-        (Panel::AddImprovised, "Improvise"),
-        (Panel::AddPasted, "Paste"),
-        (Panel::AddHero, "Hero"),
-    ];
-    let command = match open.who.as_ref().filter(|_| !stage.is_gm()) {
-        Some(_) => json!({ "type": "add", "side": Side::Ally }),
-        None => json!({ "type": "add", "prepared": open.prepared }),
-    };
+/// Where those who are added go.
+struct Destination<'a> {
+    side: Side,
+    /// The title of a prepared fight.
+    prepared: Option<&'a str>,
+    /// What is in that so far, such as `Orc ×3`.
+    entries: Vec<String>,
+}
+
+impl<'a> Destination<'a> {
+    fn of(fight: &FightView, open: &'a Open) -> Self {
+        let prepared = open.prepared.as_deref();
+        let mut fights = prepared.and(fight.state()).into_iter().flat_map(|state| state.gm_view().prepared);
+        let entries = fights.find(|known| Some(known.title.as_str()) == prepared).map(|known| known.combatants);
+        let side = if fight.is_gm() { Side::Monster } else { Side::Ally };
+        Self { side, prepared, entries: entries.unwrap_or_default() }
+    }
+
+    fn add(&self, combatant: Listing) -> Command {
+        commands::add(self.side, combatant, self.prepared)
+    }
+
+    /// Each entry gets a new form, so that no count passes from one to the next.
+    fn form_id(&self, name: &str) -> String {
+        format!("{name}-{}", self.entries.len())
+    }
+
+    /// What to clear from the draft, with `typed`, once someone is added. A prepared fight takes several kinds.
+    fn clearing(&self, typed: &str) -> String {
+        if self.prepared.is_some() { typed.to_owned() } else { format!("{typed} open") }
+    }
+}
+
+pub fn panel(fight: &FightView, open: &Open) -> Markup {
+    let to = Destination::of(fight, open);
+    let mut tabs = vec![(Panel::AddMonster, "Monster"), (Panel::AddImprovised, "Improvise")];
+    tabs.extend(fight.is_gm().then_some((Panel::AddPasted, "Paste")));
+    tabs.extend((fight.is_gm() && to.prepared.is_none()).then_some((Panel::AddHero, "Hero")));
     html! {
-        (open.tabs(&tabs[..if stage.is_gm() { 4 } else { 2 }]))
+        (open.tabs(&tabs))
+        (entries(&to))
         @match open.panel {
             Panel::AddHero => (hero(open)),
-            Panel::AddPasted if stage.is_gm() => (pasted(stage, open, &command)),
-            Panel::AddImprovised => form #improvise .stack data-command=(command) data-clear=(after(open)) data-stay {
-                div.fields {
-                    (text("Name", "combatant.name").hint("Guard").required())
-                    (number("HP", "combatant.hp").required())
-                    (number("Attack bonus", "combatant.attacks.0.bonus").required())
-                    (number("AC", "combatant.ac").hint(10))
-                    (text("Damage", "combatant.attacks.0.damage").value("1d6+1"))
-                }
-                (how(stage, open))
-                button.primary { "Add" }
-            },
-            _ => form #add-monster .stack data-command=(command) data-clear=(after(open)) data-stay {
-                (open.search_field("Find a monster"))
-                (how(stage, open))
-                div.results.stack.tight { (matches(stage, &open.search)) }
-            },
+            Panel::AddPasted if fight.is_gm() => (pasted(fight, open, &to)),
+            Panel::AddImprovised => (improvised(fight, open, &to)),
+            _ => (search(fight, open, &to)),
         }
-        @if let Some(desk) = stage.desk {
-            @if open.prepared.is_some() { button type="button" data-set=(Panel::Fights.open()) { "Back to the prepared fights" } }
+        @if let Some(desk) = fight.desk {
+            @if to.prepared.is_some() { button type="button" data-set=(Panel::Fights.open()) { "Back to the prepared fights" } }
             p.small { a href={ "/bestiary?table=" (desk.url.rsplit('/').next().unwrap_or_default()) } { "Browse the bestiary, or import a file" } }
         }
     }
 }
 
-/// What to clear from the draft once someone is added. A prepared fight usually takes several kinds.
-fn after(open: &Open) -> &'static str {
-    if open.prepared.is_some() { "open.search" } else { "open" }
+/// What a prepared fight holds, each with the button that takes it out.
+fn entries(to: &Destination) -> Markup {
+    html! {
+        @if let Some(title) = to.prepared {
+            div.chips role="group" aria-label="In this fight" data-announce {
+                small.dim { @if to.entries.is_empty() { "No one is in it yet." } @else { "In it:" } }
+                @for (entry, label) in to.entries.iter().enumerate() {
+                    button type="button" aria-label={ "Remove " (label) }
+                        data-command=(Command::Discard { prepared: title.to_owned(), entry: Some(entry) }) { (label) " ✕" }
+                }
+            }
+        }
+    }
+}
+
+fn improvised(fight: &FightView, open: &Open, to: &Destination) -> Markup {
+    html! {
+        form.stack id=(to.form_id("improvise")) data-command=(to.add(Listing::default()))
+            data-clear=[to.prepared.is_none().then_some("open")] data-stay {
+            div.fields {
+                (text("Name", "combatant.name").hint("Guard").required())
+                (number("HP", "combatant.hp").required())
+                (number("Attack bonus", "combatant.attacks.0.bonus").required())
+                (number("AC", "combatant.ac").hint(10))
+                (text("Damage", "combatant.attacks.0.damage").value("1d6+1"))
+            }
+            (how(fight, open))
+            button.primary { "Add" }
+        }
+    }
+}
+
+fn search(fight: &FightView, open: &Open, to: &Destination) -> Markup {
+    let typed: String = fight.draft.get("monster").unwrap_or_default();
+    html! {
+        form.stack id=(to.form_id("add-monster")) data-command=(to.add(Listing::default())) data-clear=(to.clearing("monster")) data-stay {
+            // Enter presses a form's first button. With nothing typed, that must not be a monster.
+            @if typed.trim().is_empty() { button hidden disabled { "Add" } }
+            (search_field("Find a monster", "monster", &typed))
+            (how(fight, open))
+            div.results.stack.tight { (matches(fight, to, &typed)) }
+        }
+    }
 }
 
 /// How many, and on whose side.
-fn how(stage: &Stage, open: &Open) -> Markup {
+fn how(fight: &FightView, open: &Open) -> Markup {
     html! {
         div.fields {
             (number("How many", "combatant.count").value(1))
-            @if stage.is_gm() {
+            @if fight.is_gm() {
                 (fields::select("Side", "side", "monster", [("monster", "Foe"), ("ally", "Ally")]))
                 (check("Hidden", "combatant.hidden", false))
             } @else if let Some(owner) = &open.who {
@@ -72,32 +130,35 @@ fn how(stage: &Stage, open: &Open) -> Markup {
     }
 }
 
-fn matches(stage: &Stage, search: &str) -> Markup {
-    let edition = stage.play.edition;
-    let library = stage.desk.and_then(|desk| desk.store.monsters(edition).ok()).unwrap_or_default();
+fn matches(fight: &FightView, to: &Destination, search: &str) -> Markup {
+    let edition = fight.play.edition;
+    let library = fight.desk.and_then(|desk| desk.store.monsters(edition).ok()).unwrap_or_default();
     let found = bestiary::suggest(&library, edition, search, MOST_MATCHES);
     html! {
-        // Enter presses the first, so each keeps its place as the list changes.
-        @for (place, (is_own, monster)) in found.iter().enumerate() {
-            @let listing = if *is_own { json!({ "stat_block": monster }) } else { json!({ "from": monster.name }) };
-            (offer(&format!("match-{place}"), monster, &listing))
+        @for (is_own, monster) in &found {
+            @let built_in = || Listing { from: Some(monster.name.clone()), ..Listing::default() };
+            (offer(monster, &to.add(if *is_own { with_stat_block(monster) } else { built_in() })))
         }
         @if found.is_empty() { p.dim { "No monster has that name. Paste its stat block, or improvise one." } }
     }
 }
 
-fn offer(id: &str, monster: &Monster, listing: &Value) -> Markup {
+fn offer(monster: &Monster, command: &Command) -> Markup {
     html! {
-        button.match id=(id) data-command=(json!({ "combatant": listing })) {
+        button.match data-command=(command) {
             span.grow { span.dim { "Add " } b { (monster.name) } }
             small.dim { @if let Some(challenge) = monster.challenge { "CR " (challenge) " · " } "AC " (monster.ac) " · " (monster.hp) " HP" }
         }
     }
 }
 
-fn pasted(stage: &Stage, open: &Open, command: &Value) -> Markup {
-    let text: String = stage.draft.get("pasted").unwrap_or_default();
-    let clear = if open.prepared.is_some() { "pasted" } else { "pasted open" };
+fn with_stat_block(monster: &Monster) -> Listing {
+    Listing { stat_block: Some(Arc::new(monster.clone())), ..Listing::default() }
+}
+
+fn pasted(fight: &FightView, open: &Open, to: &Destination) -> Markup {
+    let text: String = fight.draft.get("pasted").unwrap_or_default();
+    let clear = &to.clearing("pasted");
     html! {
         (parts::field("A stat block, from a page, a PDF or another tool", html! { textarea rows="6" data-draft="pasted" autofocus { (text) } }))
         @match (!text.trim().is_empty()).then(|| buckler_statblock::read(text.as_bytes())) {
@@ -106,14 +167,14 @@ fn pasted(stage: &Stage, open: &Open, command: &Value) -> Markup {
             Some(Ok(import)) => {
                 @let is_alone = import.monsters.len() + import.heroes.len() == 1;
                 @for problem in &import.problems { p.note.small { (problem) } }
-                form #add-pasted .stack data-command=(command) data-clear=[is_alone.then_some(clear)] data-stay {
-                    @if !import.monsters.is_empty() { (how(stage, open)) }
-                    @for (place, monster) in import.monsters.iter().enumerate().take(MOST_MATCHES) {
+                form.stack id=(to.form_id("add-pasted")) data-command=(to.add(Listing::default())) data-clear=[is_alone.then_some(clear)] data-stay {
+                    @if !import.monsters.is_empty() { (how(fight, open)) }
+                    @for monster in import.monsters.iter().take(MOST_MATCHES) {
                         @for doubt in &monster.unread { p.note.small { (doubt) } }
-                        (offer(&format!("pasted-{place}"), monster, &json!({ "stat_block": monster })))
+                        (offer(monster, &to.add(with_stat_block(monster))))
                     }
-                    @for hero in &import.heroes {
-                        button type="button" data-command=(json!({ "type": "add", "side": Side::Hero, "combatant": Listing::from(hero) }))
+                    @for hero in import.heroes.iter().filter(|_| to.prepared.is_none()) {
+                        button type="button" data-command=(commands::add(Side::Hero, Listing::from(hero), None))
                             data-clear=[is_alone.then_some(clear)] { "Add " (hero.name) " as a hero" }
                     }
                 }
@@ -126,7 +187,7 @@ fn pasted(stage: &Stage, open: &Open, command: &Value) -> Markup {
 fn hero(open: &Open) -> Markup {
     let added = open.heroes_added;
     html! {
-        form.stack id={ "add-hero-" (added) } data-command=(json!({ "type": "add", "side": Side::Hero })) data-stay {
+        form.stack id={ "add-hero-" (added) } data-command=(commands::add(Side::Hero, Listing::default(), None)) data-stay {
             div.fields {
                 (parts::field("Name", html! { input name="combatant.name" required autocomplete="off" autofocus; }))
                 (number("AC", "combatant.ac").required())

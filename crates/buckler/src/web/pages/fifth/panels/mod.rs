@@ -2,12 +2,12 @@
 
 mod add;
 mod ask;
+mod attacks;
 mod campaign;
-mod deeds;
 mod manage;
 mod settings;
 mod sheet;
-mod tend;
+mod status;
 mod typed;
 
 use buckler_statblock::Card;
@@ -16,16 +16,16 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::fields::toggle;
-use super::stage::{Actor, Stage};
-use super::waiting;
-use crate::games::fifth::{Fifth, GmTable};
+use super::fight::{Actor, FightView};
+use super::{commands, prompt, waiting};
+use crate::games::fifth::{Command, Fifth, GmTable, Listing};
 use crate::table::{CombatantId, PromptId};
 use crate::web::pages::{Desk, parts};
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Panel {
-    Harm,
+    HitPoints,
     Condition,
     Buff,
     Spells,
@@ -33,7 +33,7 @@ pub enum Panel {
     TypedEffect,
     Manage,
     Sheet,
-    Deeds,
+    Attacks,
     AddMonster,
     AddPasted,
     AddImprovised,
@@ -58,8 +58,6 @@ struct Open {
     /// The prepared fight that is being added to.
     prepared: Option<String>,
     #[serde(default)]
-    search: String,
-    #[serde(default)]
     heroes_added: u16,
 }
 
@@ -81,8 +79,8 @@ impl Panel {
 }
 
 impl Open {
-    fn actor<'a>(&self, stage: &Stage<'a>) -> Option<Actor<'a>> {
-        stage.actor(self.who.as_ref()?)
+    fn actor<'a>(&self, fight: &FightView<'a>) -> Option<Actor<'a>> {
+        fight.actor(self.who.as_ref()?)
     }
 
     /// Buttons for the panels that belong together.
@@ -93,60 +91,59 @@ impl Open {
             }
         }
     }
+}
 
-    fn search_field(&self, label: &str) -> Markup {
-        parts::field(
-            label,
-            html! { input type="search" data-draft="open.search" value=(self.search) autocomplete="off" autofocus; },
-        )
-    }
+/// A search that is kept at `path` in the draft.
+fn search_field(label: &str, path: &str, typed: &str) -> Markup {
+    parts::field(label, html! { input type="search" data-draft=(path) value=(typed) autocomplete="off" autofocus; })
 }
 
 /// The open panel, if it is one that a player has too.
-pub fn for_anyone(stage: &Stage) -> Markup {
-    dialog(stage.draft.get("open").and_then(|open| shared(stage, &open)))
+pub fn for_anyone(fight: &FightView) -> Markup {
+    let panel = fight.draft.get("open").and_then(|open| shared(fight, &open));
+    dialog(panel.map(|(title, body)| (title, html! { (prompt::reminder(fight)) (body) })))
 }
 
-pub fn for_gm(stage: &Stage, table: &GmTable, desk: &Desk<Fifth>) -> Markup {
-    dialog(stage.draft.get("open").and_then(|open: Open| {
+pub fn for_gm(fight: &FightView, table: &GmTable, desk: &Desk<Fifth>) -> Markup {
+    dialog(fight.draft.get("open").and_then(|open: Open| {
         Some(match open.panel {
-            Panel::AskCheck | Panel::AskContest | Panel::AskRoll => ("Ask for a roll".into(), ask::panel(stage, &open)),
-            Panel::Hazard => ("A trap or a hazard".into(), typed::effect(stage, None)),
+            Panel::AskCheck | Panel::AskContest | Panel::AskRoll => ("Ask for a roll".into(), ask::panel(fight, &open)),
+            Panel::Hazard => ("A trap or a hazard".into(), typed::effect(fight, None)),
             Panel::Settings => ("Settings".into(), settings::panel(table)),
-            Panel::Fights => ("Between fights".into(), campaign::panel(table)),
+            Panel::Fights => ("Between fights".into(), campaign::panel(fight, table)),
             Panel::Prompt => {
-                let prompt = stage.prompts.iter().find(|prompt| Some(&prompt.id) == open.prompt.as_ref())?;
-                (format!("For {}", stage.name(&prompt.who)), waiting::in_full(stage, prompt))
+                let prompt = fight.prompts.iter().find(|prompt| Some(&prompt.id) == open.prompt.as_ref())?;
+                (format!("For {}", fight.name(&prompt.who)), waiting::in_full(fight, prompt))
             }
             Panel::StatBlock => {
-                let card = Card::new(desk.table.state().stat_block(open.who.as_ref()?)?, stage.play.rules);
+                let card = Card::new(desk.table.state().stat_block(open.who.as_ref()?)?, fight.play.rules);
                 let body =
                     html! { style { (PreEscaped(Card::CSS)) } div.roomy tabindex="0" { (PreEscaped(card.to_html())) } };
                 ("Stat block".into(), body)
             }
-            _ => return shared(stage, &open),
+            _ => return shared(fight, &open),
         })
     }))
 }
 
-fn shared(stage: &Stage, open: &Open) -> Option<(String, Markup)> {
+fn shared(fight: &FightView, open: &Open) -> Option<(String, Markup)> {
     if matches!(open.panel, Panel::AddMonster | Panel::AddPasted | Panel::AddImprovised | Panel::AddHero) {
         let title = open.prepared.as_ref().map_or("Add to the fight".into(), |title| format!("Add to {title}"));
-        return Some((title, add::panel(stage, open)));
+        return Some((title, add::panel(fight, open)));
     }
-    let actor = open.actor(stage)?;
+    let actor = open.actor(fight)?;
     let typed = [(Panel::TypedAttack, "An attack roll"), (Panel::TypedEffect, "An effect with a save")];
-    let edit = [(Panel::Manage, "In this fight"), (Panel::Sheet, "Sheet"), (Panel::Deeds, "Attacks and spells")];
+    let edit = [(Panel::Manage, "In this fight"), (Panel::Sheet, "Sheet"), (Panel::Attacks, "Attacks and spells")];
     let (title, body) = match open.panel {
-        Panel::Harm => ("hit points", tend::harm(stage, actor)),
-        Panel::Condition => ("conditions", tend::conditions(stage, actor)),
-        Panel::Buff => ("buffs", tend::buffs(stage, actor, open)),
-        Panel::Spells => ("spells", typed::spells(stage, actor, open)),
-        Panel::TypedAttack => ("attack", html! { (open.tabs(&typed)) (typed::attack(stage, actor)) }),
-        Panel::TypedEffect => ("attack", html! { (open.tabs(&typed)) (typed::effect(stage, Some(actor))) }),
-        Panel::Manage => ("edit", html! { (open.tabs(&edit)) (manage::panel(stage, actor)) }),
-        Panel::Sheet => ("edit", html! { (open.tabs(&edit)) (sheet::panel(stage, actor)) }),
-        Panel::Deeds => ("edit", html! { (open.tabs(&edit)) (deeds::panel(stage, actor)) }),
+        Panel::HitPoints => ("hit points", status::hit_points(fight, actor)),
+        Panel::Condition => ("conditions", status::conditions(fight, actor)),
+        Panel::Buff => ("buffs", status::buffs(fight, actor, open)),
+        Panel::Spells => ("spells", typed::spells(fight, actor)),
+        Panel::TypedAttack => ("attack", html! { (open.tabs(&typed)) (typed::attack(fight, actor)) }),
+        Panel::TypedEffect => ("attack", html! { (open.tabs(&typed)) (typed::effect(fight, Some(actor))) }),
+        Panel::Manage => ("edit", html! { (open.tabs(&edit)) (manage::panel(fight, actor)) }),
+        Panel::Sheet => ("edit", html! { (open.tabs(&edit)) (sheet::panel(fight, actor)) }),
+        Panel::Attacks => ("edit", html! { (open.tabs(&edit)) (attacks::panel(fight, actor)) }),
         _ => return None,
     };
     Some((format!("{}: {title}", actor.name), body))
@@ -156,7 +153,7 @@ fn dialog(panel: Option<(String, Markup)>) -> Markup {
     html! { @if let Some((title, body)) = panel { (parts::drafted_dialog("open", &title, body)) } }
 }
 
-/// The `edit` command.
-fn edit(actor: Actor, changes: Value) -> Value {
-    json!({ "type": "edit", "target": actor.id, "changes": changes })
+/// The edit that a form's `changes.` fields fill in.
+fn blank_edit(actor: Actor) -> Command {
+    commands::edit(&actor.id, Listing::default())
 }

@@ -3,8 +3,8 @@
 use buckler_rules::d20::audit::Setting;
 use buckler_rules::d20::{Edition, MonsterDamage, RollsCountAs, RuleSet};
 use maud::{Markup, html};
-use serde_json::json;
 
+use super::super::commands;
 use super::super::fields::{check, select, text};
 use crate::games::fifth::GmTable;
 use crate::web::pages::parts;
@@ -24,7 +24,7 @@ pub fn panel(table: &GmTable) -> Markup {
         (RollsCountAs::AbilityChecks, "Ability checks"),
     ];
     html! {
-        form #settings .stack data-command=(json!({ "type": "settings" })) data-instant data-stay {
+        form #settings .stack data-command=(commands::settings()) data-instant data-stay {
             div.fields {
                 (select("Rule set", "rules", play.rules, RuleSet::named().chain(own).map(|rules| (rules, rules.title()))))
                 (parts::field("Edition", html! {
@@ -45,7 +45,7 @@ pub fn panel(table: &GmTable) -> Markup {
             div { (check("Saving attacks can be critical", "massive_damage", settings.massive_damage)) (price(Setting::MassiveDamage)) }
             div { (check("Players see the DC", "show_dc", settings.show_dc)) p.small.dim { "Off, they are told no DC and no margin." } }
         }
-        form #own-numbers .entry data-command=(json!({ "type": "settings" })) data-stay {
+        form #own-numbers .entry data-command=(commands::settings()) data-stay {
             (text("Our own numbers: off AC / defense base, off DC / saving attack base", "rules").hint("10/12,8/14").required())
             button { "Use" }
         }

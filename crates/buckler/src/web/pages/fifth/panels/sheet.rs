@@ -2,25 +2,29 @@
 
 use buckler_rules::d20::{Ability, Cost, Feature, RuleSet};
 use maud::{Markup, html};
-use serde_json::json;
 
+use super::super::commands;
 use super::super::fields::{self, number, text};
-use super::super::stage::{Actor, Stage};
-use super::edit;
-use crate::games::fifth::Side;
+use super::super::fight::{Actor, FightView};
+use crate::games::fifth::{Listing, OptionalKey, Side};
 
-pub fn panel(stage: &Stage, actor: Actor) -> Markup {
+pub fn panel(fight: &FightView, actor: Actor) -> Markup {
     let sheet = &actor.kit.sheet;
+    // A field that is left blank sends nothing, and so stays unset.
+    let mut unset =
+        vec![OptionalKey::Dexterity, OptionalKey::PassivePerception, OptionalKey::SpellDc, OptionalKey::SpellAttack];
+    unset.extend((actor.side == Side::Hero).then_some(OptionalKey::Rules));
+    let edit = commands::edit(&actor.id, Listing { unset: Some(unset), ..Listing::default() });
     html! {
-        form.stack.roomy id={ "sheet-" (actor.id) } data-command=(edit(actor, json!({}))) data-clear="open" {
+        form.stack.roomy id={ "sheet-" (actor.id) } data-command=(edit) data-clear="open" {
             div.fields style="--min:6.4rem" {
-                (text("Name", "changes.name").value(&actor.name))
-                (number("AC", "changes.ac").value(sheet.ac))
-                (number("Maximum HP", "changes.hp").maybe(actor.health.map(|health| health.max_hp)))
-                (number("Level", "changes.level").value(sheet.level))
-                (number("Initiative bonus", "changes.initiative").value(sheet.initiative))
+                (text("Name", "changes.name").value(&actor.name).required())
+                (number("AC", "changes.ac").value(sheet.ac).required())
+                (number("Maximum HP", "changes.hp").maybe(actor.health.map(|health| health.max_hp)).required())
+                (number("Level", "changes.level").value(sheet.level).required())
+                (number("Initiative bonus", "changes.initiative").value(sheet.initiative).zeroable())
                 (number("Passive Perception", "changes.passive_perception").maybe(sheet.passive_perception))
-                (number("Attacks a turn", "changes.attacks_per_turn").value(sheet.attacks_per_turn))
+                (number("Attacks a turn", "changes.attacks_per_turn").value(sheet.attacks_per_turn).required())
                 (number("Spell save DC", "changes.spell_dc").maybe(sheet.spell_dc))
                 (number("Spell attack", "changes.spell_attack").maybe(sheet.spell_attack).hint("DC − 8"))
                 (text("Slots by level", "changes.slots").numbers(&sheet.slots).emptiable().hint("4, 3, 2"))
@@ -29,7 +33,7 @@ pub fn panel(stage: &Stage, actor: Actor) -> Markup {
             fieldset {
                 legend { "Saving throws" }
                 div.fields style="--min:3rem" {
-                    @for ability in Ability::ALL { (number(ability.short(), format!("changes.saves.{ability}")).value(sheet.save(*ability))) }
+                    @for ability in Ability::ALL { (number(ability.short(), format!("changes.saves.{ability}")).value(sheet.save(*ability)).zeroable()) }
                 }
             }
             fieldset {
@@ -43,17 +47,17 @@ pub fn panel(stage: &Stage, actor: Actor) -> Markup {
                     }
                 }
             }
-            details { summary { "Resistances and more" } (rarer(stage, actor)) }
+            details { summary { "Resistances and more" } (rarer(fight, actor)) }
             button.primary { "Save the sheet" }
         }
     }
 }
 
-fn rarer(stage: &Stage, actor: Actor) -> Markup {
+fn rarer(fight: &FightView, actor: Actor) -> Markup {
     let sheet = &actor.kit.sheet;
     let rules = RuleSet::named().chain(sheet.rules.filter(|own| RuleSet::named().all(|named| named != *own)));
     let rules = rules.map(|rules| (rules.to_string(), rules.title()));
-    let the_tables = sheet.rules.is_none().then(|| (String::new(), "The table's".to_owned()));
+    let the_tables = [(String::new(), "The table's".to_owned())];
     html! {
         div.fields style="--min:10rem" {
             (text("Resistances", "changes.resistances").words(&sheet.resistances).hint("fire, cold"))
@@ -66,10 +70,10 @@ fn rarer(stage: &Stage, actor: Actor) -> Markup {
             }
             @if actor.side == Side::Hero {
                 (fields::select("Rule set", "changes.rules", sheet.rules.map(|own| own.to_string()).unwrap_or_default(), the_tables.into_iter().chain(rules)))
-            } @else if stage.is_gm() {
-                (number("Legendary actions", "changes.legendary_actions").value(sheet.legendary_actions))
-                (number("Legendary resistances", "changes.legendary_resistance").value(sheet.legendary_resistance))
-                (number("Regeneration", "changes.regeneration").value(sheet.regeneration))
+            } @else if fight.is_gm() {
+                (number("Legendary actions", "changes.legendary_actions").value(sheet.legendary_actions).zeroable())
+                (number("Legendary resistances", "changes.legendary_resistance").value(sheet.legendary_resistance).zeroable())
+                (number("Regeneration", "changes.regeneration").value(sheet.regeneration).zeroable())
             }
         }
     }

@@ -3,40 +3,44 @@
 use buckler_rules::d20::{Ability, Condition};
 use buckler_statblock::{Spell, bestiary};
 use maud::{Markup, html};
-use serde_json::json;
 
-use super::super::aim::Aim;
+use super::super::aim::{self, Aim};
 use super::super::fields::{self, check, number, text};
-use super::super::stage::{Actor, Figure, Stage};
-use super::super::{actions, words};
-use super::{Open, Panel};
+use super::super::fight::{Actor, Combatant, FightView};
+use super::super::{actions, commands, words};
+use super::{Panel, search_field};
+use crate::games::fifth::{AttackOrder, Command};
 
 /// The sheet's spells, and then the rest by level.
-pub fn spells(stage: &Stage, actor: Actor, open: &Open) -> Markup {
-    let (edition, sheet) = (stage.play.edition, &actor.kit.sheet);
+pub fn spells(fight: &FightView, actor: Actor) -> Markup {
+    let (edition, sheet) = (fight.play.edition, &actor.kit.sheet);
     let is_known = |spell: &Spell| sheet.spells.iter().any(|known| known.name.eq_ignore_ascii_case(&spell.name));
-    let mut found: Vec<_> = match open.search.trim() {
+    let typed: String = fight.draft.get("open.search").unwrap_or_default();
+    let search = typed.trim();
+    let mut found: Vec<_> = match search {
         "" => bestiary::spells(edition).collect(),
         search => bestiary::search_spells(edition, search),
     };
-    let shelf = |spell: &Spell| (open.search.is_empty() && !is_known(spell)).then_some(spell.level);
-    found.sort_by_key(|spell| shelf(spell));
-    let held = Aim::current(stage).map(|(_, aim)| aim).filter(|aim| aim.by.as_ref() == Some(&actor.id));
-    let aim = held.unwrap_or_else(|| Aim::new(stage, &actor.id));
+    let heading = |spell: &Spell| (search.is_empty() && !is_known(spell)).then_some(spell.level);
+    found.sort_by_key(|spell| (heading(spell), !spell.name.eq_ignore_ascii_case(search), !is_known(spell)));
+    let best = found.first().filter(|_| !search.is_empty()).map(|spell| &spell.name);
+    let held = Aim::current(fight).map(|(_, aim)| aim).filter(|aim| aim.by.as_ref() == Some(&actor.id));
+    let aim = held.unwrap_or_else(|| Aim::new(fight, &actor.id));
     html! {
-        (open.search_field("Find a spell"))
+        (search_field("Find a spell", "open.search", &typed))
         div.results.stack {
-            @for spells in found.chunk_by(|a, b| shelf(a) == shelf(b)) {
-                @match shelf(spells[0]) {
+            @for spells in found.chunk_by(|a, b| heading(a) == heading(b)) {
+                @match heading(spells[0]) {
                     Some(0) => h3.label { "Cantrips" },
                     Some(level) => h3.label { "Level " (level) },
                     None => {},
                 }
-                div.deeds {
+                div.options {
                     @for spell in spells {
-                        button.choice type="button" data-clear="open" data-set=(actions::picking_spell(stage, actor, &aim, &spell.name)) {
+                        button.choice type="button" data-clear="open" data-set=(actions::picking_spell(fight, actor, &aim, &spell.name))
+                            data-key=[(best == Some(&spell.name)).then_some("Enter")] {
                             b { (spell.name) }
-                            @if let Ok(action) = sheet.cast(edition, &spell.name, None) { small { (words::gist(stage, actor, &action)) } }
+                            @if let Ok(action) = aim::casting(edition, actor, &spell.name, None) { small { (words::gist(fight, actor, &action)) } }
                         }
                     }
                 }
@@ -52,50 +56,51 @@ pub fn spells(stage: &Stage, actor: Actor, open: &Open) -> Markup {
 }
 
 /// The living, with an actor's foes first.
-fn candidates<'a>(stage: &Stage<'a>, actor: Option<Actor>) -> impl Iterator<Item = Figure<'a>> {
-    let mut living: Vec<_> = stage.living().collect();
+fn candidates<'a>(fight: &FightView<'a>, actor: Option<Actor>) -> impl Iterator<Item = Combatant<'a>> {
+    let mut living: Vec<_> = fight.living().collect();
     living.sort_by_key(|who| actor.map_or(!who.has_a_player(), |actor| !who.is_foe_of(&actor)));
     living.into_iter()
 }
 
-pub fn attack(stage: &Stage, actor: Actor) -> Markup {
+pub fn attack(fight: &FightView, actor: Actor) -> Markup {
     let key = |field: &str| format!("typed-{}-{field}", actor.id);
-    let command = json!({ "type": "attack", "attacks": [{ "attacker": actor.id, "action": "Attack" }] });
+    let order = AttackOrder { action: Some("Attack".into()), ..commands::attack(&actor.id, &commands::to_be_chosen()) };
+    let command = Command::Attack { attacks: vec![order] };
     html! {
         form #typed-attack .stack data-command=(command) data-clear="open" {
             div.fields {
-                (number("Bonus to hit", "attacks.0.bonus").hint(5).required().remembered(stage, key("bonus")))
-                (text("Damage", "attacks.0.damage").hint("1d8+3").required().remembered(stage, key("damage")))
-                (text("With", "attacks.0.action").hint("Sword").remembered(stage, key("weapon")))
+                (number("Bonus to hit", "attacks.0.bonus").hint(5).required().remembered(fight, key("bonus")))
+                (text("Damage", "attacks.0.damage").hint("1d8+3").required().remembered(fight, key("damage")))
+                (text("With", "attacks.0.action").hint("Sword").remembered(fight, key("weapon")))
             }
-            (fields::people("Target", "attacks.0.target", candidates(stage, Some(actor)), |_| false))
+            (fields::people("Target", "attacks.0.target", candidates(fight, Some(actor)), |_| false))
             div.chips {
                 (check("Advantage", "attacks.0.advantage", false))
                 (check("Disadvantage", "attacks.0.disadvantage", false))
                 (check("Within 5 ft", "attacks.0.within_5ft", true))
-                (check("As a reaction", "attacks.0.reaction", !stage.is_in_turn(&actor)))
+                (check("As a reaction", "attacks.0.reaction", !fight.is_in_turn(&actor)))
             }
             button.primary { "Attack" }
         }
-        button.quiet type="button" data-set=(Panel::Deeds.of(&actor.id)) { "Keep an attack on the sheet…" }
+        button.quiet type="button" data-set=(Panel::Attacks.of(&actor.id)) { "Keep an attack on the sheet…" }
     }
 }
 
 /// With no caster, it is a hazard.
-pub fn effect(stage: &Stage, caster: Option<Actor>) -> Markup {
+pub fn effect(fight: &FightView, caster: Option<Actor>) -> Markup {
     let key = |field: &str| format!("typed-{}-{field}", caster.as_ref().map_or("hazard", |caster| caster.id.as_str()));
-    let command = json!({ "type": "saving_attack", "caster": caster.as_ref().map(|caster| &caster.id) });
+    let command = commands::saving_attack(caster.as_ref().map(|caster| &caster.id));
     let conditions = Condition::ALL.iter().map(|condition| (condition.name(), condition.name()));
     html! {
         form #typed-effect .stack data-command=(command) data-clear="open" {
             div.fields {
                 (fields::select("They save with", "ability", Ability::Dex, Ability::ALL.iter().map(|ability| (ability, ability.title()))))
-                (number("Save DC", "dc").maybe(caster.and_then(|caster| caster.kit.sheet.spell_dc)).hint(13).required().remembered(stage, key("dc")))
-                (text("Damage", "damage").hint("2d6[fire]").remembered(stage, key("harm")))
-                (text("Name", "name").remembered(stage, key("effect")))
+                (number("Save DC", "dc").maybe(caster.and_then(|caster| caster.kit.sheet.spell_dc)).hint(13).required().remembered(fight, key("dc")))
+                (text("Damage", "damage").hint("2d6[fire]").remembered(fight, key("harm")))
+                (text("Name", "name").remembered(fight, key("effect")))
                 (check("Half on a save", "half", false))
             }
-            (fields::people("Targets", "targets[]", candidates(stage, caster), |_| false))
+            (fields::people("Targets", "targets[]", candidates(fight, caster), |_| false))
             details {
                 summary { "Conditions, concentration and more" }
                 div.fields style="--min:9rem" {
@@ -107,7 +112,7 @@ pub fn effect(stage: &Stage, caster: Option<Actor>) -> Markup {
                     (check("Magical", "magical", caster.is_some()))
                     (check("They have advantage", "advantage", false))
                     (check("They have disadvantage", "disadvantage", false))
-                    @if let Some(caster) = caster { (check("As a reaction", "reaction", !stage.is_in_turn(&caster))) }
+                    @if let Some(caster) = caster { (check("As a reaction", "reaction", !fight.is_in_turn(&caster))) }
                 }
             }
             button.primary { @if caster.is_some() { "Use it" } @else { "Spring it" } }

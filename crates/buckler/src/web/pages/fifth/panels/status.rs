@@ -1,35 +1,38 @@
 //! Hit points, conditions and buffs.
 
+use buckler_dice::Expr;
 use buckler_rules::d20::{Condition, Life};
 use maud::{Markup, html};
 use serde_json::json;
 
+use super::super::commands;
 use super::super::fields::{self, number, text, toggle};
-use super::super::stage::{Actor, Stage};
-use super::{Open, edit};
-use crate::games::fifth::Buff;
+use super::super::fight::{Actor, FightView};
+use super::{Open, blank_edit};
+use crate::games::fifth::{Buff, Command};
 use crate::web::pages::parts;
 
-pub fn harm(stage: &Stage, actor: Actor) -> Markup {
+pub fn hit_points(fight: &FightView, actor: Actor) -> Markup {
     // A player reaches someone else by naming their own hero.
-    let by = (!stage.is_gm()).then_some(&actor.id);
+    let by = (!fight.is_gm()).then_some(&actor.id);
+    let temp_hp = Command::TempHp { target: actor.id.clone(), amount: Expr::constant(0), replace: false };
     html! {
-        form #harm .stack data-command="{}" data-clear="open" {
+        form #hit-points .stack data-command="{}" data-clear="open" {
             (parts::field("Amount: a number, or dice such as 2d6[fire]", html! { input name="amount" required autocomplete="off" autofocus; }))
             div.toolbar {
-                button.primary data-command=(json!({ "type": "damage", "by": by })) { "Damage" }
-                button data-command=(json!({ "type": "heal", "by": by })) { "Heal" }
-                button data-command=(json!({ "type": "temp_hp" })) { "Temp HP" }
+                button.primary data-command=(Command::Damage(commands::amount(&actor.id, by))) { "Damage" }
+                button data-command=(Command::Heal(commands::amount(&actor.id, by))) { "Heal" }
+                button data-command=(temp_hp) data-without="magical critical" { "Temp HP" }
             }
-            (fields::people("To", "target", stage.cast.iter().copied().filter(|who| !who.is_dead() || who.id == actor.id), |who| who.id == actor.id))
+            (fields::people("To", "target", fight.combatants.iter().copied().filter(|who| !who.is_dead() || who.id == actor.id), |who| who.id == actor.id))
             div.chips { (fields::flag("Magical damage", "magical")) (fields::flag("A critical hit", "critical")) }
         }
         @if let Some(health) = actor.health {
             details {
                 summary { "Set " (actor.name) "'s HP, and tell no one" }
-                form #set-hp .fields data-command=(edit(actor, json!({}))) data-clear="open" {
-                    (number("HP now", "changes.current_hp").value(health.hp))
-                    (number("Temporary", "changes.temp_hp").value(health.temp_hp))
+                form #set-hp .fields data-command=(blank_edit(actor)) data-clear="open" {
+                    (number("HP now", "changes.current_hp").value(health.hp).required())
+                    (number("Temporary", "changes.temp_hp").value(health.temp_hp).zeroable())
                     button { "Set" }
                 }
             }
@@ -38,12 +41,12 @@ pub fn harm(stage: &Stage, actor: Actor) -> Markup {
 }
 
 /// Whom the panel is for, if the viewer runs several.
-fn whose(stage: &Stage, actor: Actor) -> Markup {
+fn whose(fight: &FightView, actor: Actor) -> Markup {
     html! {
-        @if stage.actors().nth(1).is_some() {
+        @if fight.actors().nth(1).is_some() {
             (parts::field("For", html! {
                 select data-draft="open.who" {
-                    @for who in stage.actors() { option value=(who.id) selected[who.id == actor.id] { (who.name) } }
+                    @for who in fight.actors() { option value=(who.id) selected[who.id == actor.id] { (who.name) } }
                 }
             }))
         }
@@ -56,7 +59,7 @@ fn effects(actor: Actor) -> Markup {
         html! {
             div.row {
                 span.grow { b { (label) } " " small.dim { (detail) } }
-                button type="button" aria-label={ "End " (label) } data-command=(json!({ "type": "condition", "target": actor.id, "remove": name })) { "End" }
+                button type="button" aria-label={ "End " (label) } data-command=(commands::end_condition(&actor.id, name)) { "End" }
             }
         }
     };
@@ -66,15 +69,15 @@ fn effects(actor: Actor) -> Markup {
     }
 }
 
-pub fn conditions(stage: &Stage, actor: Actor) -> Markup {
+pub fn conditions(fight: &FightView, actor: Actor) -> Markup {
     let presets = Buff::presets(actor.kit.sheet.level);
     let is_a_buff = |condition: &Condition| presets.iter().any(|preset| preset.condition == Some(*condition));
     let named = Condition::ALL.iter().filter(|condition| !is_a_buff(condition)).map(|condition| condition.name());
     let others = [("exhaustion", true), ("stable", actor.state == Life::Dying), ("dead", !actor.is_dead())];
     let names = named.chain(others.into_iter().filter(|(_, offered)| *offered).map(|(name, _)| name));
-    let turns_of = stage.living().map(|who| (who.id.to_string(), format!("{}'s", who.name)));
+    let turns_of = fight.living().map(|who| (who.id.to_string(), format!("{}'s", who.name)));
     html! {
-        form #conditions .stack data-command=(json!({ "type": "condition", "target": actor.id })) data-clear="open" {
+        form #conditions .stack data-command=(commands::add_condition(&actor.id, "")) data-clear="open" {
             // Enter in a field presses a form's first button, which must not be a condition.
             button hidden { "Add" }
             details {
@@ -85,19 +88,19 @@ pub fn conditions(stage: &Stage, actor: Actor) -> Markup {
                     (fields::select("Ends at the last one's", "ends", "start", [("start", "start"), ("end", "end")]))
                 }
             }
-            div.grid style="--min:8rem" { @for name in names { button data-command=(json!({ "add": name })) { (name) } } }
+            div.grid style="--min:8rem" { @for name in names { button data-command=(commands::add_condition(&actor.id, name)) data-without="add" { (name) } } }
             div.entry { (text("One of your own", "add").hint("marked")) button { "Add" } }
         }
         (effects(actor))
-        (whose(stage, actor))
+        (whose(fight, actor))
     }
 }
 
-pub fn buffs(stage: &Stage, actor: Actor, open: &Open) -> Markup {
-    let to = open.to.as_ref().and_then(|id| stage.find(id)).unwrap_or(actor.figure);
+pub fn buffs(fight: &FightView, actor: Actor, open: &Open) -> Markup {
+    let to = open.to.as_ref().and_then(|id| fight.find(id)).unwrap_or(actor.combatant);
     let is_gift = to.id != actor.id;
-    let command = json!({ "type": "buff", "target": to.id, "by": is_gift.then_some(&actor.id) });
-    let friends: Vec<_> = stage.living().filter(|who| !who.is_foe_of(&actor)).collect();
+    let buff = |name| commands::buff(&to.id, is_gift.then_some(&actor.id), name);
+    let friends: Vec<_> = fight.living().filter(|who| !who.is_foe_of(&actor)).collect();
     html! {
         @if friends.len() > 1 {
             div.chips role="group" aria-label="For" {
@@ -105,7 +108,7 @@ pub fn buffs(stage: &Stage, actor: Actor, open: &Open) -> Markup {
             }
         }
         // A gift may be for several, so its panel stays.
-        form #buffs .stack data-command=(command) data-stay[is_gift] data-clear=[(!is_gift).then_some("open")] {
+        form #buffs .stack data-command=(buff("")) data-stay[is_gift] data-clear=[(!is_gift).then_some("open")] {
             details {
                 summary { "As " (actor.name) "'s spell" }
                 div.fields {
@@ -113,9 +116,9 @@ pub fn buffs(stage: &Stage, actor: Actor, open: &Open) -> Markup {
                     @if !is_gift { label.check { input type="checkbox" name="by" value=(actor.id); "Concentrate on it" } }
                 }
             }
-            div.deeds {
+            div.options {
                 @for preset in Buff::presets(actor.kit.sheet.level) {
-                    button.choice data-command=(json!({ "name": preset.name })) aria-pressed=[to.conditions.iter().any(|name| name == preset.name).then_some("true")] {
+                    button.choice data-command=(buff(preset.name)) aria-pressed=[to.conditions.iter().any(|name| name == preset.name).then_some("true")] {
                         b { (preset.name) } small.clipped { (preset.buff.summary()) }
                     }
                 }
@@ -123,7 +126,7 @@ pub fn buffs(stage: &Stage, actor: Actor, open: &Open) -> Markup {
         }
         details {
             summary { "A bonus of your own" }
-            form #own-buff .fields data-command=(command) data-clear="open" {
+            form #own-buff .fields data-command=(buff("")) data-clear="open" {
                 (text("Name", "name").required())
                 (number("AC", "adds.ac").value(0))
                 (number("Saves", "adds.saves"))

@@ -4,13 +4,12 @@ use buckler_rules::d20::Ability;
 use buckler_statblock::{Until, bestiary};
 use maud::{Markup, html};
 use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::super::fields::{self, check, number, text};
-use super::super::stage::{Actor, Stage};
-use super::super::words;
-use super::edit;
-use crate::games::fifth::{Action, Rider, Takes};
+use super::super::fight::{Actor, FightView};
+use super::super::{commands, words};
+use crate::games::fifth::{Action, Command, KnownSpell, Listing, NameOr, Rider, Takes};
 
 const ENDS: [Until; 6] = [
     Until::TargetTurnStarts,
@@ -28,7 +27,7 @@ struct Shape {
     saves: bool,
 }
 
-pub fn panel(stage: &Stage, actor: Actor) -> Markup {
+pub fn panel(fight: &FightView, actor: Actor) -> Markup {
     let sheet = &actor.kit.sheet;
     let new = |label: &str, key, list: &[Action], shape| {
         html! {
@@ -44,7 +43,7 @@ pub fn panel(stage: &Stage, actor: Actor) -> Markup {
             @for (key, list) in [("attacks", &sheet.attacks), ("actions", &sheet.actions)] {
                 @for (place, action) in list.iter().enumerate() {
                     details id={ (key) "-" (place) "-of-" (list.len()) } {
-                        summary { b { (action.name) } " " small.dim { (words::gist(stage, actor, action)) } }
+                        summary { b { (action.name) } " " small.dim { (words::gist(fight, actor, action)) } }
                         (form(actor, key, list, place, Shape { attacks: action.bonus.is_some(), saves: action.save.is_some() }))
                     }
                 }
@@ -54,13 +53,30 @@ pub fn panel(stage: &Stage, actor: Actor) -> Markup {
             (new("healing or sure damage", "actions", &sheet.actions, Shape { attacks: false, saves: false }))
         }
         (riders(actor))
-        (spells(stage, actor))
+        (spells(fight, actor))
     }
 }
 
-fn without<T: Serialize>(actor: Actor, key: &str, list: &[T], place: usize) -> Value {
-    let kept: Vec<_> = list[..place].iter().chain(&list[place + 1..]).collect();
-    edit(actor, json!({ key: kept }))
+fn without<T: Clone>(list: &[T], place: usize) -> Vec<T> {
+    [&list[..place], &list[place + 1..]].concat()
+}
+
+/// `key` is `attacks` or `actions`.
+fn set_actions(actor: Actor, key: &str, list: &[Action]) -> Command {
+    let mut changes = Listing::default();
+    let changed = if key == "attacks" { &mut changes.attacks } else { &mut changes.actions };
+    *changed = Some(list.to_vec());
+    commands::edit(&actor.id, changes)
+}
+
+fn set_riders(actor: Actor, riders: &[Rider]) -> Command {
+    let riders = Some(riders.iter().cloned().map(NameOr::Full).collect());
+    commands::edit(&actor.id, Listing { riders, ..Listing::default() })
+}
+
+fn set_spells(actor: Actor, spells: &[KnownSpell]) -> Command {
+    let spells = Some(spells.iter().cloned().map(NameOr::Full).collect());
+    commands::edit(&actor.id, Listing { spells, ..Listing::default() })
 }
 
 /// A choice as a command spells it.
@@ -79,7 +95,7 @@ fn form(actor: Actor, key: &str, list: &[Action], place: usize, shape: Shape) ->
         (Takes::Nothing, "Nothing"),
     ];
     html! {
-        form.fields.card data-command=(edit(actor, json!({ key: list }))) data-stay {
+        form.fields.card id={ "form-" (key) "-" (place) "-of-" (list.len()) "-" (shape.saves) } data-command=(set_actions(actor, key, list)) data-stay {
             (text("Name", name("name")).value(&action.name).required())
             @if let Some(steps) = action.routines.first() {
                 (text("Made of", name("routines.0")).words(steps))
@@ -116,7 +132,7 @@ fn form(actor: Actor, key: &str, list: &[Action], place: usize, shape: Shape) ->
                 (number("Recharges on", name("recharge")).maybe(action.recharge).erasable())
             }
             div.row.end.wide {
-                @if place < list.len() { button.danger type="button" data-command=(without(actor, key, list, place)) { "Remove" } }
+                @if place < list.len() { button.danger type="button" data-command=(set_actions(actor, key, &without(list, place))) data-confirm={ "Take " (action.name) " off the sheet?" } { "Remove" } }
                 button.primary { @if place < list.len() { "Save" } @else { "Put it on the sheet" } }
             }
         }
@@ -131,18 +147,18 @@ fn riders(actor: Actor) -> Markup {
         h3.label { "Extra dice after a hit" }
         div.chips {
             @for (place, rider) in riders.iter().enumerate() {
-                button type="button" aria-label={ "Remove " (rider.name) } data-command=(without(actor, "riders", riders, place)) {
+                button type="button" aria-label={ "Remove " (rider.name) } data-command=(set_riders(actor, &without(riders, place))) {
                     b { (rider.name) } (words::dice(&rider.damage)) " ✕"
                 }
             }
             @for preset in presets.iter().filter(|preset| riders.iter().all(|rider| rider.name != preset.name)) {
-                @let with: Vec<_> = riders.iter().chain([preset]).collect();
-                button.quiet type="button" data-command=(edit(actor, json!({ "riders": with }))) { "+ " (preset.name) }
+                @let with: Vec<_> = riders.iter().chain([preset]).cloned().collect();
+                button.quiet type="button" data-command=(set_riders(actor, &with)) { "+ " (preset.name) }
             }
         }
         details id={ "new-rider-" (riders.len()) } {
             summary { "Add dice of your own" }
-            form.fields.card data-command=(edit(actor, json!({ "riders": riders }))) data-stay {
+            form.fields.card id={ "form-rider-" (riders.len()) } data-command=(set_riders(actor, riders)) data-stay {
                 (text("Name", name("name")).required())
                 (text("Dice", name("damage")).hint("1d8").required())
                 (check("Once a turn", &name("once_per_turn"), false))
@@ -153,19 +169,19 @@ fn riders(actor: Actor) -> Markup {
     }
 }
 
-fn spells(stage: &Stage, actor: Actor) -> Markup {
+fn spells(fight: &FightView, actor: Actor) -> Markup {
     let spells = &actor.kit.sheet.spells;
     html! {
         h3.label { "Spells" }
         div.chips {
             @for (place, spell) in spells.iter().enumerate() {
-                button type="button" aria-label={ "Remove " (spell.name) } data-command=(without(actor, "spells", spells, place)) { (spell.name) " ✕" }
+                button type="button" aria-label={ "Remove " (spell.name) } data-command=(set_spells(actor, &without(spells, place))) { (spell.name) " ✕" }
             }
         }
-        form.entry id={ "new-spell-" (spells.len()) } data-command=(edit(actor, json!({ "spells": spells }))) data-stay {
+        form.entry id={ "new-spell-" (spells.len()) } data-command=(set_spells(actor, spells)) data-stay {
             (text("Add a spell", "changes.spells[]").suggesting("spell-names").required())
             button { "Add" }
         }
-        datalist #spell-names { @for spell in bestiary::spells(stage.play.edition) { option value=(spell.name) {} } }
+        datalist #spell-names { @for spell in bestiary::spells(fight.play.edition).filter(|spell| spells.iter().all(|known| known.name != spell.name)) { option value=(spell.name) {} } }
     }
 }

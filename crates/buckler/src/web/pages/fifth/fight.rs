@@ -8,10 +8,10 @@ use crate::games::fifth::{Fifth, GmTable, Health, InPlay, Kit, PromptView, SeatT
 use crate::table::CombatantId;
 use crate::web::pages::{Desk, Draft};
 
-pub struct Stage<'a> {
+pub struct FightView<'a> {
     pub play: &'a InPlay,
     /// In turn order.
-    pub cast: Vec<Figure<'a>>,
+    pub combatants: Vec<Combatant<'a>>,
     pub prompts: &'a [PromptView],
     pub draft: &'a Draft,
     /// Names this turn of this fight, so that what was drafted in another lapses.
@@ -21,7 +21,7 @@ pub struct Stage<'a> {
 }
 
 #[derive(Clone, Copy)]
-pub struct Figure<'a> {
+pub struct Combatant<'a> {
     pub standing: &'a Standing,
     pub health: Option<&'a Health>,
     pub kit: Option<&'a Kit>,
@@ -31,13 +31,13 @@ pub struct Figure<'a> {
 /// Someone whom the viewer can act for.
 #[derive(Clone, Copy)]
 pub struct Actor<'a> {
-    pub figure: Figure<'a>,
+    pub combatant: Combatant<'a>,
     pub kit: &'a Kit,
 }
 
-impl<'a> Stage<'a> {
+impl<'a> FightView<'a> {
     pub fn of_gm(table: &'a GmTable, desk: &'a Desk<'a, Fifth>) -> Self {
-        let cast = table.combatants.iter().map(|who| Figure {
+        let combatants = table.combatants.iter().map(|who| Combatant {
             standing: &who.standing,
             health: Some(&who.health),
             kit: Some(&who.kit),
@@ -45,7 +45,7 @@ impl<'a> Stage<'a> {
         });
         Self {
             play: &table.play,
-            cast: cast.collect(),
+            combatants: combatants.collect(),
             prompts: &table.prompts,
             draft: desk.draft,
             turn_key: &desk.moment.turn,
@@ -54,13 +54,20 @@ impl<'a> Stage<'a> {
     }
 
     pub fn of_seat(table: &'a SeatTable, draft: &'a Draft, turn_key: &'a str) -> Self {
-        let cast = table.combatants.iter().map(|who| Figure {
+        let combatants = table.combatants.iter().map(|who| Combatant {
             standing: &who.standing,
             health: who.health.as_ref(),
             kit: who.kit.as_ref(),
             hidden: false,
         });
-        Self { play: &table.play, cast: cast.collect(), prompts: &table.prompts, draft, turn_key, desk: None }
+        Self {
+            play: &table.play,
+            combatants: combatants.collect(),
+            prompts: &table.prompts,
+            draft,
+            turn_key,
+            desk: None,
+        }
     }
 
     pub fn is_gm(&self) -> bool {
@@ -68,7 +75,7 @@ impl<'a> Stage<'a> {
     }
 
     /// The whole fight, for the GM's odds.
-    pub fn fight(&self) -> Option<&'a Fifth> {
+    pub fn state(&self) -> Option<&'a Fifth> {
         self.desk.map(|desk| desk.table.state())
     }
 
@@ -77,8 +84,8 @@ impl<'a> Stage<'a> {
         self.is_gm().then_some(key)
     }
 
-    pub fn find(&self, id: &CombatantId) -> Option<Figure<'a>> {
-        self.cast.iter().find(|who| who.id == *id).copied()
+    pub fn find(&self, id: &CombatantId) -> Option<Combatant<'a>> {
+        self.combatants.iter().find(|who| who.id == *id).copied()
     }
 
     pub fn name(&self, id: &CombatantId) -> &'a str {
@@ -90,24 +97,31 @@ impl<'a> Stage<'a> {
     }
 
     pub fn actors(&self) -> impl Iterator<Item = Actor<'a>> + Clone {
-        self.cast.iter().filter_map(|who| who.actor())
+        self.combatants.iter().filter_map(|who| who.actor())
     }
 
-    pub fn living(&self) -> impl Iterator<Item = Figure<'a>> + Clone {
-        self.cast.iter().copied().filter(|who| !who.is_dead())
+    pub fn living(&self) -> impl Iterator<Item = Combatant<'a>> + Clone {
+        self.combatants.iter().copied().filter(|who| !who.is_dead())
     }
 
-    pub fn heroes(&self) -> impl Iterator<Item = Figure<'a>> + Clone {
+    pub fn heroes(&self) -> impl Iterator<Item = Combatant<'a>> + Clone {
         self.living().filter(|who| who.side == Side::Hero)
     }
 
     /// The turns of a round, each with those who share it.
-    pub fn turns(&self) -> impl Iterator<Item = &[Figure<'a>]> {
-        self.cast.chunk_by(|a, b| a.group.is_some() && a.group == b.group)
+    pub fn turns(&self) -> impl Iterator<Item = &[Combatant<'a>]> {
+        self.combatants.chunk_by(|a, b| a.group.is_some() && a.group == b.group)
     }
 
-    pub fn turn_of(&self, id: &CombatantId) -> &[Figure<'a>] {
+    pub fn turn_of(&self, id: &CombatantId) -> &[Combatant<'a>] {
         self.turns().find(|turn| turn.iter().any(|who| who.id == *id)).unwrap_or_default()
+    }
+
+    /// The prompts that still need an answer, with those that can be settled now first.
+    pub fn open_prompts(&self) -> Vec<&'a PromptView> {
+        let mut open: Vec<_> = self.prompts.iter().filter(|prompt| !prompt.answered).collect();
+        open.sort_by_key(|prompt| prompt.queued);
+        open
     }
 
     pub fn has_turn(&self, id: &CombatantId) -> bool {
@@ -128,9 +142,9 @@ impl<'a> Stage<'a> {
     }
 }
 
-impl<'a> Figure<'a> {
+impl<'a> Combatant<'a> {
     pub fn actor(self) -> Option<Actor<'a>> {
-        Some(Actor { figure: self, kit: self.kit? })
+        Some(Actor { combatant: self, kit: self.kit? })
     }
 
     pub fn is_dead(&self) -> bool {
@@ -157,7 +171,7 @@ impl Actor<'_> {
     }
 }
 
-impl Deref for Figure<'_> {
+impl Deref for Combatant<'_> {
     type Target = Standing;
 
     fn deref(&self) -> &Standing {
@@ -166,9 +180,9 @@ impl Deref for Figure<'_> {
 }
 
 impl<'a> Deref for Actor<'a> {
-    type Target = Figure<'a>;
+    type Target = Combatant<'a>;
 
-    fn deref(&self) -> &Figure<'a> {
-        &self.figure
+    fn deref(&self) -> &Combatant<'a> {
+        &self.combatant
     }
 }
