@@ -65,7 +65,7 @@ pub enum ParseErrorKind {
     /// A bare `r`, which means different things in different tools.
     #[error("say which reroll: ro rerolls once, and rr until the die passes")]
     AmbiguousReroll,
-    /// The same dice have two rerolls, minimums, maximums or explosions, or more than four keeps and drops.
+    /// The same dice have two rerolls, minimums, maximums or explosions.
     #[error("these dice already have a rule of this kind: keep one, such as ro<3 for both 1 and 2")]
     RepeatedRule,
     /// The minimum is above the maximum.
@@ -80,6 +80,17 @@ pub enum ParseErrorKind {
     /// A divisor is always zero.
     #[error("this divides by zero")]
     DivisionByZero,
+    /// The same dice have more than four keeps and drops.
+    #[error("too many keeps and drops: the limit is four on the same dice")]
+    TooManyKeeps,
+    /// A bare `d` after dice, which may be a drop or a lost `+`.
+    #[error("to drop the lowest write dl, as in 4d6dl1; to add more dice put + before them")]
+    AmbiguousDrop,
+    /// A rule of another tool's notation.
+    #[error(
+        "dice have no such rule here: use kh, kl, dh, dl, ro, rr, min or max, ! to explode on the top face, or * to multiply"
+    )]
+    UnknownRule,
 }
 
 /// Why a roll has no total. `E` is the error of the [`DieSource`](crate::DieSource).

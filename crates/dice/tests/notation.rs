@@ -72,6 +72,11 @@ fn broken_notation_is_refused_with_its_cause_and_place() {
         ("1d6r1", Kind::AmbiguousReroll, "r"),
         ("1d6ro", Kind::MissingFace, "ro"),
         ("1d6!!", Kind::RepeatedRule, "!"),
+        ("9d6dl1dl1dl1dl1kh2", Kind::TooManyKeeps, "kh2"),
+        ("4d6d1", Kind::AmbiguousDrop, "d"),
+        ("2d6e5", Kind::UnknownRule, "e"),
+        ("5d10cs>7", Kind::UnknownRule, "cs"),
+        ("4d6k>3", Kind::UnknownRule, ">"),
         ("1d6min5max2", Kind::MinAboveMax, "1d6min5max2"),
         ("(1d6", Kind::Unmatched(')'), "("),
         ("1d6)", Kind::Unmatched('('), ")"),
@@ -200,5 +205,12 @@ fn a_common_damage_type_needs_no_brackets() {
         [("1d8+3 Slashing + 2d6 radiant", "1d8+3[slashing]+2d6[radiant]"), ("8 fire damage", "8[fire]")]
     {
         assert_eq!(typed.parse::<buckler_dice::Expr>().unwrap().to_string(), meant);
+    }
+}
+
+#[test]
+fn avraes_explosions_and_drops_are_read() {
+    for (theirs, ours) in [("2d6e6", "2d6!"), ("4d6pl1", "4d6dl1"), ("4d6ph1 poison", "4d6dh1[poison]")] {
+        assert_eq!(theirs.parse::<Expr>().unwrap().to_string(), ours);
     }
 }
