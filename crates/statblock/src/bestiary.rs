@@ -68,9 +68,21 @@ pub fn search_spells(edition: Edition, query: &str) -> Vec<&'static Spell> {
     shelf(&SPELLS, edition).slots.iter().filter(matches).map(Slot::get).collect()
 }
 
+/// The length of the longest name of a built-in spell that some text in lower case starts with.
+pub(crate) fn spell_at(lower: &str) -> Option<usize> {
+    let starts = |name: &&str| {
+        lower.get(..name.len()).is_some_and(|start| start.eq_ignore_ascii_case(name))
+            && !lower[name.len()..].starts_with(char::is_alphabetic)
+    };
+    SPELLS.iter().flat_map(|shelf| &shelf.slots).map(|slot| slot.name).filter(starts).map(str::len).max()
+}
+
 /// A search by name, type and challenge rating, such as `dragon`, `undead cr 1-3` or `1/4 beast`.
 #[derive(Clone, Debug)]
 pub struct Query {
+    /// Every word, since a number may be part of a name: `Guard 7`.
+    typed: Vec<String>,
+    /// The words that are no challenge rating.
     words: Vec<String>,
     challenge: Option<(Challenge, Challenge)>,
 }
@@ -78,7 +90,7 @@ pub struct Query {
 impl Query {
     /// Reads a query. Any text is one, and the empty one matches everything.
     pub fn new(text: &str) -> Self {
-        let mut query = Self { words: Vec::new(), challenge: None };
+        let mut query = Self { typed: words(text), words: Vec::new(), challenge: None };
         for token in text.to_lowercase().split_whitespace() {
             let rating = token.trim_start_matches("cr").trim_start_matches([':', '=']);
             let (low, high) = rating.split_once(['-', '–']).unwrap_or((rating, rating));
@@ -96,19 +108,30 @@ impl Query {
     /// How well a monster matches, where lower is better. `None` if it does not.
     pub fn rank(&self, monster: &Monster) -> Option<u8> {
         let name = words(&monster.name);
+        if name == self.typed {
+            return Some(0);
+        }
+        if self.challenge.is_some() && !self.words.is_empty() && self.typed.iter().all(|word| name.contains(word)) {
+            return Some(1);
+        }
         if let Some((low, high)) = self.challenge
             && !monster.challenge.is_some_and(|rating| (low..=high).contains(&rating))
         {
             return None;
         }
         if name == self.words {
-            return Some(0);
+            return Some(1);
         }
         let kind = words(&monster.kind);
-        self.words.iter().try_fold(1, |worst, wanted| {
+        self.words.iter().try_fold(2, |worst, wanted| {
             let starts = |word: &String| word.starts_with(wanted);
-            let found = [name.iter().any(starts), kind.iter().any(starts), name.iter().any(|w| w.contains(wanted))];
-            Some(worst.max((1..).zip(found).find(|&(_, found)| found)?.0))
+            let found = [
+                name.contains(wanted),
+                name.iter().any(starts),
+                kind.iter().any(starts),
+                name.iter().any(|w| w.contains(wanted)),
+            ];
+            Some(worst.max((2..).zip(found).find(|&(_, found)| found)?.0))
         })
     }
 }

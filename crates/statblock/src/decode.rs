@@ -1,9 +1,10 @@
 //! Bytes to text, whatever saved them.
 
 use std::borrow::Cow;
+use std::fmt;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{Encoding, UTF_8};
 
 use crate::Error;
 
@@ -13,12 +14,15 @@ pub const MAX_BYTES: usize = 64 * 1024 * 1024;
 /// How much of the start is looked at to tell text from other data.
 const SAMPLE: usize = 4096;
 
+/// The detector is slow, so it gets this much from the first byte that is not ASCII.
+const MOST_WEIGHED: usize = 64 * 1024;
+
 /// Decodes a text file as people save it, and ends every line with `\n`.
 ///
-/// It takes UTF-8 and UTF-16, with or without a byte order mark, and the legacy code pages.
+/// It takes UTF-8, UTF-16 with its byte order mark, and the legacy code pages. [`CodePage::of`] tells which of those.
 ///
 /// ```
-/// assert_eq!(buckler_statblock::decode(b"na\xEFve\r\n").unwrap(), "naïve\n");
+/// assert_eq!(buckler_statblock::decode(b"Faer\xFBn\r\n").unwrap(), "Faerûn\n");
 /// ```
 ///
 /// # Errors
@@ -30,40 +34,36 @@ pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Error> {
     if bytes.starts_with(b"%PDF-") {
         return Err(Error::Pdf);
     }
-    let (encoding, mark) = match Encoding::for_bom(bytes) {
-        Some(found) => found,
-        None => (guess(bytes)?, 0),
-    };
-    let (text, _) = encoding.decode_without_bom_handling(&bytes[mark..]);
+    // A byte order mark overrides the encoding that is given.
+    let (text, ..) = CodePage::of(bytes).map_or(UTF_8, |page| page.0).decode(bytes);
     if is_binary(text.as_bytes()) {
         return Err(Error::Binary);
     }
     Ok(if text.contains('\r') { Cow::Owned(text.replace("\r\n", "\n").replace('\r', "\n")) } else { text })
 }
 
-fn guess(bytes: &[u8]) -> Result<&'static Encoding, Error> {
-    let sample = &bytes[..bytes.len().min(SAMPLE)];
-    let mostly_zero = |from| sample.iter().skip(from).step_by(2).filter(|&&byte| byte == 0).count() > sample.len() / 4;
-    match (mostly_zero(0), mostly_zero(1)) {
-        (false, true) => return Ok(UTF_16LE),
-        (true, false) => return Ok(UTF_16BE),
-        _ if is_binary(bytes) => return Err(Error::Binary),
-        _ => {}
+/// The legacy code page that some text was taken to be in. That is a guess, so it displays as a note for the user.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct CodePage(&'static Encoding);
+
+impl CodePage {
+    /// The one that [`decode`] reads these bytes in. `None` for Unicode.
+    pub fn of(bytes: &[u8]) -> Option<Self> {
+        if Encoding::for_bom(bytes).is_some() || str::from_utf8(bytes).is_ok() {
+            return None;
+        }
+        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+        let weighed = bytes.len().min(Encoding::ascii_valid_up_to(bytes) + MOST_WEIGHED);
+        detector.feed(&bytes[..weighed], weighed == bytes.len());
+        // With no hint that the text is Western, Faerûn is misread.
+        Some(Self(detector.guess(Some(b"uk"), Utf8Detection::Deny)))
     }
-    // A stray byte does not make a file of UTF-8 into something else.
-    let (wide, stray) = bytes.utf8_chunks().fold((0, 0), |(wide, stray), chunk| {
-        (wide + chunk.valid().bytes().filter(|&byte| byte >= 0xC0).count(), stray + chunk.invalid().len())
-    });
-    if wide >= stray {
-        return Ok(UTF_8);
+}
+
+impl fmt::Display for CodePage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "it is not UTF-8, and was read as {}; if letters look wrong, save it as UTF-8", self.0.name())
     }
-    // English with a few dashes and accents gives a detector too little to go by.
-    if stray * 20 < bytes.len() || bytes.len() < 64 {
-        return Ok(WINDOWS_1252);
-    }
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(&bytes[..bytes.len().min(16 * SAMPLE)], false);
-    Ok(detector.guess(None, Utf8Detection::Deny))
 }
 
 fn is_binary(bytes: &[u8]) -> bool {

@@ -13,7 +13,7 @@ pub enum Error {
     #[error("this is longer than the limit of 3,000,000 lines; split it into smaller files")]
     TooManyLines,
     /// Not text.
-    #[error("this is not a text file; save it as text, markdown or JSON, or copy the text and paste it")]
+    #[error("this is not a text file; save it as text, markdown or JSON in UTF-8, or copy the text and paste it")]
     Binary,
     /// A PDF, which has to be copied from.
     #[error("this is a PDF; copy its text and paste that, or convert it with pdftotext -layout")]

@@ -18,7 +18,8 @@
 //! ```
 //!
 //! [`read`] finds the format from the content: text pasted from a PDF or a page, markdown, Homebrewery, GM Binder,
-//! Obsidian, 5etools, Foundry, Open5e, 5e-database or Improved Initiative. [`bestiary`] has both SRDs' figures.
+//! Obsidian, 5etools, Foundry, Open5e, 5e-database, Improved Initiative or Tetra-cube.
+//! [`bestiary`] has both SRDs' figures.
 
 #![warn(missing_docs)]
 
@@ -27,6 +28,7 @@ mod words;
 
 pub mod bestiary;
 mod card;
+mod correct;
 mod decode;
 mod draft;
 mod error;
@@ -37,7 +39,7 @@ pub mod stonetop;
 mod text;
 
 pub use card::{Card, convert_document};
-pub use decode::{MAX_BYTES, decode};
+pub use decode::{CodePage, MAX_BYTES, decode};
 pub use error::{Error, NotFound, Problem};
 pub use formats::{Import, read};
 pub use model::*;

@@ -74,7 +74,7 @@ fn a_file_from_windows_reads_like_the_clean_one() {
     let crlf = |text: &str| text.replace('\n', "\r\n");
     check(|_, text| Some(format!("\u{FEFF}{}", crlf(text)).into()));
     check(|_, text| Some(format!("\u{FEFF}{}", crlf(text)).encode_utf16().flat_map(u16::to_le_bytes).collect()));
-    check(|_, text| Some(text.encode_utf16().flat_map(u16::to_be_bytes).collect()));
+    check(|_, text| Some(format!("\u{FEFF}{text}").encode_utf16().flat_map(u16::to_be_bytes).collect()));
     check(|_, text| Some(encoding_rs::WINDOWS_1252.encode(&crlf(text).replace('−', "–")).0.into()));
 }
 

@@ -18,8 +18,8 @@ pub fn convert_document(document: &str, rules: RuleSet) -> Option<String> {
     let lines: Vec<&str> = document.split_inclusive('\n').collect();
     let (notes, rest) = obsidian::notes(document);
     let mut edits: Vec<(Range<usize>, String)> = Vec::new();
-    for note in notes {
-        let monster = note.draft().and_then(|draft| draft.finish());
+    for note in &notes {
+        let monster = note.draft(&notes).and_then(|draft| draft.finish());
         edits.extend(monster.map(|monster| {
             (note.lines.start..note.lines.end.min(lines.len()), Card::new(&monster, rules).to_markdown())
         }));

@@ -4,7 +4,6 @@ mod document;
 mod html;
 mod json;
 mod markdown;
-mod restate;
 mod sheet;
 mod terminal;
 pub(crate) mod wording;

@@ -6,9 +6,14 @@ use buckler_rules::d20::{Conditions, DamageType};
 use crate::words::ordinal;
 use crate::{Attack, Damage, Entry, KnownSpell, Monster, Routine, Save, Spellcasting, Until};
 
+/// `1d12 + 3`.
+pub(crate) fn spaced(dice: &Expr) -> String {
+    dice.to_string().replace('+', " + ").replace('-', " - ")
+}
+
 /// `9 (1d12 + 3)`.
 fn amount(dice: &Expr) -> String {
-    let spaced = dice.to_string().replace('+', " + ").replace('-', " - ");
+    let spaced = spaced(dice);
     if dice.has_dice() { format!("{} ({spaced})", dice.average().max(0)) } else { spaced }
 }
 
@@ -49,18 +54,22 @@ pub(crate) fn aim(attack: &Attack) -> String {
     format!("{}{:+} to hit{}", lead(attack), attack.bonus, distance(attack))
 }
 
-/// What a hit does, after a space. Empty if nothing is known.
-pub(super) fn hit(attack: &Attack) -> String {
+/// The damage of a hit, with its alternatives.
+pub(crate) fn dealt(attack: &Attack) -> String {
     let alternatives = attack
         .alternatives
         .iter()
         .map(|other| format!(", or {} {}", damage(&other.damage), other.when).trim_end().to_owned());
-    let dealt: String = [damage(&attack.damage)].into_iter().chain(alternatives).collect();
+    [damage(&attack.damage)].into_iter().chain(alternatives).collect()
+}
+
+/// What a hit does, after a space. Empty if nothing is known.
+pub(super) fn hit(attack: &Attack) -> String {
     let escape = attack
         .escape_dc
         .filter(|_| !attack.conditions.is_empty())
         .map_or(String::new(), |dc| format!(" (escape DC {dc})"));
-    let effect = outcome(dealt, attack.conditions, attack.until) + &escape;
+    let effect = outcome(dealt(attack), attack.conditions, attack.until) + &escape;
     let critical = attack.crit_on.map_or(String::new(), |face| format!(" It scores a critical hit on {face}-20."));
     if effect.is_empty() { critical } else { format!(" Hit: {effect}.{critical}") }
 }
@@ -95,7 +104,7 @@ pub(crate) fn save(save: &Save) -> String {
     text
 }
 
-fn routines(routines: &[Routine]) -> String {
+pub(crate) fn routines(routines: &[Routine]) -> String {
     let routine = |routine: &Routine| {
         let steps = routine
             .iter()

@@ -30,10 +30,12 @@ pub(super) fn read(draft: &mut Draft, monster: &mut Monster) {
         monster.entries.push(entry);
     }
     find_actions(&mut monster.entries);
+    drop_lost_steps(monster);
     link_options(&mut monster.entries);
     share_spellcasting(&mut monster.entries);
     read_routines(draft, monster);
     read_traits(monster);
+    limit_villain_actions(monster);
 }
 
 /// Splits an entry that holds several: a dragon's breaths, or two attacks whose line break was lost.
@@ -102,6 +104,15 @@ fn find_actions(entries: &mut [Entry]) {
         let first = entries.iter().position(|entry| entry.attack.is_some() || entry.is_multiattack());
         let rest = entries.iter_mut().skip(first.unwrap_or(usize::MAX));
         rest.filter(|entry| entry.section == Section::Trait).for_each(|entry| entry.section = Section::Action);
+    }
+}
+
+/// An inherited routine may name an action that was taken away since.
+fn drop_lost_steps(monster: &mut Monster) {
+    for at in (0..monster.entries.len()).filter(|&at| !monster.entries[at].routines.is_empty()).collect::<Vec<_>>() {
+        let mut routines = std::mem::take(&mut monster.entries[at].routines);
+        routines.retain(|routine| routine.iter().all(|step| monster.action(&step.action).is_some()));
+        monster.entries[at].routines = routines;
     }
 }
 
@@ -185,5 +196,18 @@ fn read_traits(monster: &mut Monster) {
     for attack in monster.entries.iter_mut().filter_map(|entry| entry.attack.as_mut()) {
         attack.magical |= magical;
         attack.crit_on = attack.crit_on.or(crit_on);
+    }
+}
+
+/// Villain actions stand where legendary ones do, but one is taken a round, and each only once in a fight.
+fn limit_villain_actions(monster: &mut Monster) {
+    let is_villains = |entry: &Entry| {
+        lowered(&entry.text).contains("villain action") || pattern!(r"^(?:Villain )?Action \d").is_match(&entry.name)
+    };
+    if monster.legendary_actions > 0 && monster.section(Section::Legendary).any(is_villains) {
+        monster.legendary_actions = 1;
+        for entry in monster.entries.iter_mut().filter(|entry| entry.section == Section::Legendary && entry.cost > 0) {
+            entry.usage.get_or_insert(Usage::PerRest(1));
+        }
     }
 }

@@ -46,6 +46,9 @@ pub(super) fn read(draft: &mut Draft, monster: &mut Monster) -> Result<(), Error
     }
     monster.scores = PerAbility::from_fn(|ability| scores[ability as usize].unwrap_or(10));
     monster.saves = PerAbility::from_fn(|ability| draft.saves[ability as usize].unwrap_or(monster.modifier(ability)));
+    if belies_hit_dice(monster) {
+        draft.doubt(Field::Hp.label(), Doubt::Average);
+    }
     read_saves(draft, monster);
     read_skills(draft, monster);
 
@@ -101,13 +104,26 @@ fn leading_figure(draft: &mut Draft, field: Field, stand_in: i64) -> Result<(i64
     Ok((constant, rest.to_owned()))
 }
 
+/// Whether the hit points are far from their dice. Designers round them, take the most, and leave out Constitution.
+fn belies_hit_dice(monster: &Monster) -> bool {
+    let Some(dice) = monster.hit_dice() else { return false };
+    let hp = i64::from(monster.hp);
+    let constitution = i64::from(dice.dice_count()) * i64::from(monster.modifier(Ability::Con));
+    let readings = [dice.average(), dice.dice_only().average() + constitution];
+    dice.bounds().1 != Some(hp) && readings.iter().all(|average| average.abs_diff(hp) > 2 + hp.unsigned_abs() / 4)
+}
+
 fn has_formula(lower: &str) -> bool {
     pattern!(r"\b(?:pb|proficiency|your)\b").is_match(lower)
 }
 
 fn read_saves(draft: &mut Draft, monster: &mut Monster) {
     let Some(text) = draft.get(Field::Saves).map(str::to_owned) else { return };
-    let lower = text.to_ascii_lowercase();
+    let mut lower = text.to_ascii_lowercase();
+    // A comma has slipped in "Dex, +4", but not in "+4 Dex, +2 Wis".
+    if lower.starts_with(char::is_alphabetic) {
+        lower = pattern!(r"([a-z]), ?([-+])").replace_all(&lower, "$1 $2").into_owned();
+    }
     let pair = pattern!(r"\b(<ability>)\.?:? ?\(?([-+—]? ?\d{1,2})\b\)?|([-+]\d{1,2}) (<ability>)\b");
     for found in pair.captures_iter(&lower) {
         let (ability, bonus) = if found.get(1).is_some() { (&found[1], &found[2]) } else { (&found[4], &found[3]) };
@@ -124,7 +140,7 @@ fn read_saves(draft: &mut Draft, monster: &mut Monster) {
 fn read_skills(draft: &mut Draft, monster: &mut Monster) {
     let Some(text) = draft.get(Field::Skills).map(str::to_owned) else { return };
     let lower = text.to_ascii_lowercase().replace('_', " ");
-    let pair = pattern!(r"([a-z][a-z' ]*?):? ?([-+—]? ?\d{1,2})\b");
+    let pair = pattern!(r"([a-z][a-z' ]*?)(?: \(<ability>\))?[:,.]? ?\(?([-+—]? ?\d{1,2})\b");
     let mut understood = pattern!(r"^(?:[^a-z]*|none)$").is_match(&pair.replace_all(&lower, ""));
     for found in pair.captures_iter(&lower) {
         let skill = SKILLS
@@ -137,6 +153,8 @@ fn read_skills(draft: &mut Draft, monster: &mut Monster) {
     }
     if has_formula(&lower) {
         draft.doubt(Field::Skills.label(), Doubt::Formula);
+    } else if !understood {
+        draft.doubt(Field::Skills.label(), Doubt::Word);
     }
     if !understood {
         monster.details.push((Field::Skills.label().to_owned(), text));

@@ -3,6 +3,7 @@
 mod defenses;
 mod entries;
 mod figures;
+mod inherit;
 
 use buckler_rules::d20::{Ability, Edition};
 
@@ -10,7 +11,7 @@ pub(crate) use defenses::affinities;
 pub(crate) use figures::SKILLS;
 
 use crate::words::{proper_name, tidy};
-use crate::{Doubt, Entry, Error, Monster, Section, Unread, bestiary};
+use crate::{Doubt, Entry, Error, Monster, Section, Unread};
 
 /// A line of a stat block's header.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -104,49 +105,6 @@ impl Draft {
 
     pub fn doubt(&mut self, place: &str, doubt: Doubt) {
         self.unread.push(Unread { place: place.to_owned(), doubt });
-    }
-
-    /// Fills the gaps from the built-in monster that this one is based on.
-    /// If `adding`, the base's entries stay beside this one's, and not only in sections that this one lacks.
-    pub fn inherit(&mut self, base: &str, adding: bool) -> Result<(), Error> {
-        let found = Edition::ALL.iter().find_map(|&edition| bestiary::monster(edition, base).ok());
-        let Some(base) = found else {
-            let stands_alone = self.get(Field::Ac).is_some() && self.get(Field::Hp).is_some();
-            self.doubt(base, Doubt::Missing);
-            return if stands_alone { Ok(()) } else { Err(Error::UnknownBase(base.to_owned())) };
-        };
-        for (own, inherited) in [(&mut self.name, &base.name), (&mut self.kind, &base.kind)] {
-            if own.is_empty() {
-                own.clone_from(inherited);
-            }
-        }
-        let skills: Vec<_> = base.skills.iter().map(|(skill, bonus)| format!("{skill} {bonus:+}")).collect();
-        let figures = [
-            (Field::Ac, format!("{} {}", base.ac, base.ac_note)),
-            (Field::Hp, format!("{} {}", base.hp, base.hp_note)),
-            (Field::Speed, base.speed.clone()),
-            (Field::Initiative, base.initiative.to_string()),
-            (Field::Skills, skills.join(", ")),
-            (Field::Challenge, base.challenge.map(String::from).unwrap_or_default()),
-        ];
-        let details =
-            base.details.iter().filter_map(|(label, text)| Some((crate::text::label(label)?.0, text.clone())));
-        for (field, text) in figures.into_iter().chain(details) {
-            if self.get(field).is_none() {
-                self.field(field, text);
-            }
-        }
-        for (index, &ability) in Ability::ALL.iter().enumerate() {
-            let score = *self.scores[index].get_or_insert(base.scores[ability]);
-            self.saves[index].get_or_insert(base.saves[ability] - base.modifier(ability) + Ability::modifier(score));
-        }
-        let replaces = |own: &Entry, entry: &Entry| own.section == entry.section && (!adding || own.name == entry.name);
-        let kept: Vec<_> =
-            base.entries.iter().filter(|entry| !self.entries.iter().any(|own| replaces(own, entry))).cloned().collect();
-        self.entries.splice(..0, kept);
-        self.entries.sort_by_key(|entry| entry.section);
-        self.edition = self.edition.or(Some(base.edition));
-        Ok(())
     }
 
     /// Reads the header and the entries.

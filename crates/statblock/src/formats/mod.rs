@@ -2,14 +2,15 @@
 
 mod five_e_tools;
 mod foundry;
+mod improved_initiative;
 mod json;
 mod node;
 pub(crate) mod obsidian;
 mod record;
-mod tags;
+mod tetra_cube;
 
 use std::cell::OnceCell;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use serde_json::Value;
 
@@ -41,19 +42,22 @@ pub fn read(bytes: &[u8]) -> Result<Import, Error> {
     if text.bytes().filter(|&byte| byte == b'\n').count() > MOST_LINES {
         return Err(Error::TooManyLines);
     }
-    let mut reader = Reader { text: &text, import: Import::default(), lines: OnceCell::new() };
+    let mut reader = Reader { text: &text, import: Import::default(), lines: OnceCell::new(), combatants: Vec::new() };
     let mut refusal = Error::NoStatBlock;
     match json::parse(&text) {
         Ok(Some(mut parsed)) => {
             record::join_tables(&mut parsed.values);
+            foundry::number_activities(&mut parsed.values, &text);
             parsed.values.iter().for_each(|value| reader.walk(value, &five_e_tools::Index::of(value), 0));
+            reader.add_combatants();
             reader.import.problems.extend(parsed.broken);
         }
         Ok(None) => {}
         Err(Error::TooDeep) => return Err(Error::TooDeep),
         Err(error) => refusal = error,
     }
-    if reader.import == Import::default() {
+    // An actor in broken YAML would only be misread as a note.
+    if reader.import == Import::default() && !matches!(refusal, Error::Syntax { format: "YAML", .. }) {
         reader.read_document();
     }
     if reader.import == Import::default() { Err(refusal) } else { Ok(reader.import) }
@@ -64,13 +68,14 @@ struct Reader<'a> {
     import: Import,
     /// The line of each name in a JSON or YAML file. Only a problem needs it.
     lines: OnceCell<HashMap<String, usize>>,
+    /// The stat blocks in saved encounters, which mostly repeat those of the library beside them.
+    combatants: Vec<Value>,
 }
 
 impl Reader<'_> {
     fn read_document(&mut self) {
         let (notes, rest) = obsidian::notes(self.text);
-        let notes = notes.into_iter().map(|note| (note.lines.start, note.name(), note.draft()));
-        let mut notes = notes.peekable();
+        let mut notes = notes.iter().map(|note| (note.lines.start, note.name(), note.draft(&notes))).peekable();
         for block in text::blocks(&rest) {
             while let Some((line, name, draft)) = notes.next_if(|(line, ..)| *line < block.lines.start) {
                 self.add(Some(line + 1), &name, draft);
@@ -101,10 +106,37 @@ impl Reader<'_> {
                 },
                 () if foundry::is_actor(node) => self.add(None, &name, Ok(foundry::monster(node))),
                 () if five_e_tools::is_monster(node) => self.add(None, &name, five_e_tools::draft(value, index)),
-                () if record::is_monster(node) => self.add(None, &name, record::draft(node)),
+                () if tetra_cube::is_monster(node) => self.add(None, &name, Ok(tetra_cube::draft(node))),
+                () if record::is_monster(node) => self.add_record(node),
+                () if improved_initiative::is_encounter(node) => {
+                    self.combatants.extend(improved_initiative::combatants(node).cloned())
+                }
                 () => fields.values().for_each(|field| self.walk(field, index, depth + 1)),
             },
             _ => {}
+        }
+    }
+
+    fn add_record(&mut self, record: Node<'_>) {
+        let (name, draft) = (record.get("name").text(), record::draft(record, &|_| None));
+        if !improved_initiative::is_hero(record) {
+            return self.add(None, &name, draft);
+        }
+        match draft.and_then(Draft::finish).map(|block| improved_initiative::hero(record, block)) {
+            // An export has a hero in both its older and its newer list.
+            Ok(hero) if self.import.heroes.iter().any(|known| known.name == hero.name) => {}
+            Ok(hero) => self.import.heroes.push(hero),
+            Err(error) => self.report(None, &name, error),
+        }
+    }
+
+    /// Adds, once, each combatant that nothing else in the file has the name of.
+    fn add_combatants(&mut self) {
+        let mut known: HashSet<_> = self.import.monsters.iter().map(|monster| monster.name.to_lowercase()).collect();
+        for combatant in std::mem::take(&mut self.combatants) {
+            if known.insert(Node::of(&combatant).get("name").text().to_lowercase()) {
+                self.add_record(Node::of(&combatant));
+            }
         }
     }
 

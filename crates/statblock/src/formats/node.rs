@@ -48,7 +48,7 @@ impl<'a> Node<'a> {
 
     /// Whether it is this word, in any case.
     pub fn is(self, word: &str) -> bool {
-        self.0.as_str().is_some_and(|text| text.eq_ignore_ascii_case(word))
+        self.0.as_str().is_some_and(|text| text.trim().eq_ignore_ascii_case(word))
     }
 
     /// A string or a number as text. Anything else is empty.
@@ -87,7 +87,7 @@ impl<'a> Node<'a> {
     }
 }
 
-fn same_key(a: &str, b: &str) -> bool {
+pub(crate) fn same_key(a: &str, b: &str) -> bool {
     fn letters(key: &str) -> impl Iterator<Item = u8> {
         key.bytes().filter(u8::is_ascii_alphanumeric).map(|byte| byte.to_ascii_lowercase())
     }

@@ -3,13 +3,19 @@
 //! These are typed by hand, and are often not valid YAML, so this reads them line by line.
 
 use std::borrow::Cow;
+use std::cell::Cell;
 use std::ops::Range;
 
 use serde_json::{Map, Value};
 
 use super::node::Node;
 use super::{json, record};
+use crate::Error;
+use crate::draft::Draft;
 use crate::words::tidy;
+
+const MOST_ANCESTORS: u8 = 8;
+const MOST_SEARCHED: usize = 2000;
 
 /// One block's fields.
 pub(crate) struct Note {
@@ -23,8 +29,20 @@ impl Note {
         Node::of(&self.value).any(&["name", "monster", "creature"]).text()
     }
 
-    pub fn draft(&self) -> Result<crate::draft::Draft, crate::Error> {
-        record::draft(Node::of(&self.value))
+    /// Its draft. It may be built on any other of the document's `notes`.
+    pub fn draft(&self, notes: &[Self]) -> Result<Draft, Error> {
+        self.draft_within(notes, &Cell::new(MOST_ANCESTORS))
+    }
+
+    /// `budget` ends a circle of blocks that are built on each other.
+    fn draft_within(&self, notes: &[Self], budget: &Cell<u8>) -> Result<Draft, Error> {
+        let in_file = |name: &str| {
+            let is_base = |note: &&Self| Node::of(&note.value).get("name").is(name) && !std::ptr::eq(*note, self);
+            let base = notes.iter().take(MOST_SEARCHED).find(is_base)?;
+            budget.set(budget.get().checked_sub(1)?);
+            base.draft_within(notes, budget).and_then(Draft::finish).ok()
+        };
+        record::draft(Node::of(&self.value), &in_file)
     }
 }
 

@@ -8,11 +8,13 @@ use std::collections::HashMap;
 use buckler_rules::d20::Ability;
 use serde_json::Value;
 
-use super::node::{Node, bracketed, join};
+use super::node::{Node, bracketed, join, same_key};
 use crate::draft::{Draft, Field};
 use crate::text::markup::plain;
 use crate::words::title_case;
-use crate::{Error, Section};
+use crate::{Entry, Error, Monster, Section};
+
+const MOST_BASES: usize = 4;
 
 const AC: &[&str] = &["ac", "armor_class", "armour_class"];
 const HP: &[&str] = &["hp", "hit_points"];
@@ -73,7 +75,8 @@ pub(super) fn join_tables(dumps: &mut [Value]) {
     }
 }
 
-pub(crate) fn draft(record: Node<'_>) -> Result<Draft, Error> {
+/// `in_file` finds a monster that the record is built on, if the same file has it.
+pub(super) fn draft(record: Node<'_>, in_file: &dyn Fn(&str) -> Option<Monster>) -> Result<Draft, Error> {
     let mut draft = Draft { name: plain(&record.get("name").text()), kind: kind(record), ..Draft::default() };
     read_vitals(record, &mut draft);
     read_abilities(record, &mut draft);
@@ -86,24 +89,42 @@ pub(crate) fn draft(record: Node<'_>) -> Result<Draft, Error> {
 
     for (section, keys, introduction) in SECTIONS {
         draft.entry(section, "", &plain(&record.any(introduction).text()));
-        // Obsidian's "actions+" adds to what a monster inherits, and reads here as "actions".
-        let entries = unwrapped(record.any(keys));
-        let mut entries: Vec<_> = Node::of(&entries).items().collect();
+        let own = unwrapped(marked(record, keys, ""));
+        let mut entries: Vec<_> = Node::of(&own).items().chain(marked(record, keys, "+").items()).collect();
         entries.sort_by_key(|entry| entry.any(&["order_in_statblock", "order"]).int());
         entries.into_iter().for_each(|entry| read_entry(entry, section, &mut draft));
     }
     let spells = record.get("spells").items().map(paragraph).filter(|line| !line.starts_with("http"));
     let spells = join(spells, "\n");
-    if spells.contains(':') || spells.contains("DC") {
+    // Open5e repeats, as bare names, the spells that an entry lists.
+    let is_repeat = draft.entries.iter().any(|entry| entry.name.contains("pellcasting"));
+    if spells.contains(':') || spells.contains("DC") || !(spells.is_empty() || is_repeat) {
         draft.entry(Section::Trait, "Spellcasting", &spells);
     }
     draft.entries.sort_by_key(|entry| entry.section);
 
-    let base = record.any(&["monster", "creature", "extends"]);
-    for base in base.items().map(|base| plain(&base.text())).filter(|base| !base.is_empty()) {
-        draft.inherit(&base, record.fields().any(|(key, _)| key.ends_with('+')))?;
+    let keeps = |entry: &Entry| {
+        let Some((_, keys, _)) = SECTIONS.iter().find(|(section, ..)| *section == entry.section) else { return true };
+        let is_taken_away = marked(record, keys, "-").items().any(|gone| entry.is_called(&named(gone)));
+        !is_taken_away && !marked(record, keys, "").is_some()
+    };
+    let bases = record.any(&["monster", "creature", "extends"]).items().map(|base| plain(&base.text()));
+    for base in bases.filter(|base| !base.is_empty()).take(MOST_BASES) {
+        match in_file(&base) {
+            Some(base) => draft.inherit(&base, keeps),
+            None => draft.inherit_built_in(&base, None, keeps)?,
+        }
     }
     Ok(draft)
+}
+
+/// The list under one of `keys` with this mark after it. In Obsidian, `actions` stands in place of what a monster
+/// inherits, `actions+` adds to it, and `actions-` takes from it.
+fn marked<'a>(record: Node<'a>, keys: &[&str], mark: &str) -> Node<'a> {
+    let has_mark = |key: &str| &key[key.trim_end_matches(['+', '-']).len()..] == mark;
+    let list =
+        |wanted: &&str| record.fields().find(|(key, list)| list.is_some() && has_mark(key) && same_key(key, wanted));
+    keys.iter().find_map(list).map_or(Node::NONE, |(_, list)| list)
 }
 
 /// A field that may hold JSON inside a string.
@@ -146,14 +167,23 @@ fn read_vitals(record: Node<'_>, draft: &mut Draft) {
     let dice = hp.get("notes").or(record.any(&["hit_points_roll", "hit_dice"])).text();
     draft.field(Field::Hp, format!("{} {}", hp.get("value").or(hp).text(), bracketed(dice)));
 
-    let speed = unwrapped(record.any(&["speed", "speed_json"]).or(record));
-    draft.field(Field::Speed, speeds(Node::of(&speed)));
+    let speed = unwrapped(record.any(&["speed", "speed_json"]));
+    // Open5e's tables have a column for each way of moving.
+    draft.field(
+        Field::Speed,
+        if Node::of(&speed).is_some() { speeds(Node::of(&speed)) } else { ways_of_moving(record) },
+    );
     draft.field(Field::Challenge, record.any(CHALLENGE).text());
     draft.field(Field::Initiative, record.any(&["initiative_bonus", "initiative", "modifier"]).text());
 }
 
 /// Speeds as a book prints them, from a line, a list, or a field for each way of moving.
 pub(super) fn speeds(speed: Node<'_>) -> String {
+    let ways = ways_of_moving(speed);
+    if ways.is_empty() { listed(speed) } else { ways }
+}
+
+fn ways_of_moving(speed: Node<'_>) -> String {
     let way = |way: &str| {
         let feet = speed.get(way);
         let figure = feet.get("number").or(feet);
@@ -169,8 +199,7 @@ pub(super) fn speeds(speed: Node<'_>) -> String {
         };
         if distance.is_empty() { distance } else { join([way.replace("walk", ""), distance, remark], " ") }
     };
-    let ways = join(["walk", "burrow", "climb", "fly", "swim"].map(way), ", ");
-    if ways.is_empty() { listed(speed) } else { ways }
+    join(["walk", "burrow", "climb", "fly", "swim"].map(way), ", ")
 }
 
 fn read_abilities(record: Node<'_>, draft: &mut Draft) {
@@ -265,7 +294,8 @@ fn read_entry(entry: Node<'_>, section: Section, draft: &mut Draft) {
         .int()
         .filter(|&cost| cost > 1 && section == Section::Legendary);
     let cost = cost.map_or(String::new(), |cost| format!("Costs {cost} Actions"));
-    let remarks = [usage(entry.any(&["usage", "usage_limits"]).or(entry)), cost, entry.get("limited_to_form").text()];
+    let limits = entry.any(&["usage", "usage_limits"]).or(if entry.0.is_object() { entry } else { Node::NONE });
+    let remarks = [usage(limits), cost, entry.get("limited_to_form").text()];
     let name = plain(&name);
     let remarks = join(remarks.into_iter().filter(|remark| !name.contains(remark)), ", ");
     draft.entry(section, &join([name, bracketed(remarks)], " "), &text);

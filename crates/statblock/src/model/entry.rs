@@ -55,6 +55,12 @@ pub struct Entry {
 }
 
 impl Entry {
+    /// Whether it has this name, but for letter case and remarks in brackets.
+    pub(crate) fn is_called(&self, name: &str) -> bool {
+        let bare = |name: &str| name.split('(').next().unwrap_or_default().trim_end_matches([' ', '.']).to_lowercase();
+        bare(&self.name) == bare(name)
+    }
+
     /// Whether this is the Multiattack action.
     pub fn is_multiattack(&self) -> bool {
         let letters = self.name.chars().filter(char::is_ascii_alphabetic).map(|c| c.to_ascii_lowercase());

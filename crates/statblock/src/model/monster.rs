@@ -78,6 +78,9 @@ pub struct Monster {
     /// What looked like a rule and was not understood.
     #[serde(skip_serializing_if = "is_default")]
     pub unread: Vec<Unread>,
+    /// What it was imported with, such as a file's name, for a library to group it by. [`read`](crate::read) leaves it empty.
+    #[serde(skip_serializing_if = "is_default")]
+    pub book: String,
 }
 
 impl Monster {
@@ -284,6 +287,21 @@ pub enum Doubt {
     /// A bonus that no ability of the monster explains.
     #[error("has a bonus far from what the ability scores suggest")]
     OddBonus,
+    /// Dice that do not average what is printed beside them.
+    #[error("has dice that are far from their printed average")]
+    Average,
+    /// An action that deals dice with no roll of a d20.
+    #[error("deals damage with no attack or save, which is left to the GM")]
+    Unrolled,
+    /// A word among the defenses or the skills that names nothing known.
+    #[error("has a word that is not understood, which is left to the GM")]
+    Word,
+    /// A spell that is named, and is on none of the lists that were read.
+    #[error("names a spell that could not be read")]
+    Spell,
+    /// Spells that recharge, or that share their uses.
+    #[error("limits its spells in a way that is left to the GM")]
+    SpellLimit,
 }
 
 impl fmt::Display for Unread {

@@ -161,7 +161,7 @@ pub(super) fn read(text: &str, lower: &str, bonus: &Bonus, save_at: Option<usize
     match first {
         Some(first) if !later(&first) => {
             let blow = damage::blow(text, lower, first, limit);
-            doubts.extend(blow.formula.then_some(Doubt::Formula));
+            doubts.extend(blow.doubt);
             (attack.damage, attack.alternatives) = (blow.damage, blow.alternatives);
         }
         _ if pattern!(r"^\(?\d|^(?:<type> )?damage").is_match(&lower[hit..limit]) && marker.is_some() => {

@@ -37,7 +37,8 @@ pub(crate) fn read(entry: &mut Entry) -> Vec<Doubt> {
     }
 
     let (text, whole) = (&entry.text, lowered(&entry.text));
-    entry.spellcasting = spells::read(text, &whole);
+    entry.spellcasting = spells::read(entry, &whole, &mut doubts);
+    doubts.extend(damage::belies_average(&whole).then_some(Doubt::Average));
     let aside = save::clauses(&whole).next().and_then(|clause| save::set_aside(&whole, &clause));
     doubts.extend(aside.map(|_| Doubt::FurtherSave));
     let lower = &whole[..aside.unwrap_or(whole.len())];
@@ -81,6 +82,17 @@ pub(crate) fn read(entry: &mut Entry) -> Vec<Doubt> {
     } else if lower.contains("(with advantage") {
         entry.edges = vec![(D20Test::Attack, Edge::Advantage)];
     }
+    doubts.extend(lost_damage(entry, lower).filter(|_| doubts.is_empty()));
     doubts.dedup();
     doubts
+}
+
+/// The doubt about an action whose text deals dice, none of which were read.
+fn lost_damage(entry: &Entry, lower: &str) -> Option<Doubt> {
+    let on_hit = entry.attack.as_ref().map(|attack| &attack.damage);
+    let on_failure = entry.save.as_ref().map(|save| &save.damage);
+    let rolls = on_hit.is_some() || on_failure.is_some();
+    let has_damage = on_hit.into_iter().chain(on_failure).any(|damage| !damage.is_empty());
+    let is_lost = !has_damage && entry.section != Section::Trait && damage::deals_dice(lower);
+    is_lost.then_some(if rolls { Doubt::Damage } else { Doubt::Unrolled })
 }

@@ -90,16 +90,11 @@ pub(super) fn read(text: &str, lower: &str, clause: &Clause, after_hit: bool, do
     let ahead = || damage::first(lower, own_start..clause.span.start).filter(|_| !after_hit);
     if let Some(first) = in_failure.or_else(ahead).filter(|first| !damage::is_ongoing(&lower[first.span.end..])) {
         let blow = damage::blow(text, lower, first, limit);
-        doubts.extend(blow.formula.then_some(Doubt::Formula));
+        doubts.extend(blow.doubt);
         save.damage = blow.damage;
     }
 
-    let half = pattern!(
-        r"\bhalf (?:as much|damage|dmg|that|on|if|with|the (?:[a-z]+ )?damage)|\bhalve[sd]\b|\b(?:for|or|takes?) half\b|\bhalf[.)]|\bhalf$|1/2 (?:damage|on)"
-    );
-    let halves =
-        half.find_iter(&lower[own_start..]).any(|half| !lower[..own_start + half.start()].ends_with("equal to "));
-    save.half = halves && !save.damage.is_empty();
+    save.half = half_damage(lower, own_start).is_some() && !save.damage.is_empty();
 
     if lower[failure..].contains("second failure") || lower[failure..].contains("failure by") {
         doubts.push(Doubt::Partly);
@@ -127,10 +122,21 @@ pub(super) fn read(text: &str, lower: &str, clause: &Clause, after_hit: bool, do
     save
 }
 
+/// The first words after `from` that give a success half the damage.
+pub(crate) fn half_damage(lower: &str, from: usize) -> Option<Range<usize>> {
+    let half = pattern!(
+        r"\bhalf (?:as much|damage|dmg|that|on|if|with|the (?:[a-z]+ )?damage)|\bhalve[sd]\b|\b(?:for|or|takes?) half\b|\bhalf[.)]|\bhalf$|1/2 (?:damage|on)"
+    );
+    let mut found = half.find_iter(&lower[from..]).map(|words| from + words.start()..from + words.end());
+    let is_of_something_else =
+        |before: &str| ["equal to ", "speed is ", "speed "].iter().any(|words| before.ends_with(words));
+    found.find(|words| !is_of_something_else(&lower[..words.start]))
+}
+
 /// Where the text says what a failure does: in the save's own sentence, or in one soon after it.
 fn failure(lower: &str, from: usize) -> usize {
     let own_end = sentence_end(lower, from);
-    let labelled = pattern!(r"\bfail(?:ure|ed save)? ?:").find(&lower[from..]);
+    let labelled = pattern!(r"\bfail(?:ure|ed save)? ?:|\ndamage ?:").find(&lower[from..]);
     if let Some(label) = labelled {
         return lower.len() - lower[from + label.end()..].trim_start().len();
     }

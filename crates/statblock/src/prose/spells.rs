@@ -1,20 +1,24 @@
 //! Spellcasting: its DC and attack bonus, and its lists of spells.
 
 use super::attack::{self, Kind};
-use crate::words::{figure, title_case};
-use crate::{KnownSpell, Spellcasting};
+use super::usage;
+use crate::words::{figure, sentence_end, sentence_start, title_case};
+use crate::{Doubt, Entry, KnownSpell, Spellcasting, Usage, bestiary};
 
 /// The label that opens a list of spells: `At will:`, `2/day each:`, `3rd level (2 slots):`.
 pub(crate) fn list_label() -> &'static regex::Regex {
     pattern!(
-        r"(?<cantrips>cantrips?(?: ?\([^)]*\))?) ?:|\bat[- ]?will ?:|(?<uses>\d)e? ?/ ?(?:day|long rest|rest)(?: each)? ?:"
-        r"|(?:(?<lowest>\d)[a-z]{2} ?- ?)?(?<level>\d) ?(?:st|nd|rd|th)(?:[- ]level)? ?(?:\((?<slots>\d+)?[^)]*\))? ?:"
+        r"(?<cantrips>cantrips?(?: ?\([^)]*\))?) ?:|\b(?:at[- ]?will|constant|rituals?) ?:|(?<recharge>\brecharge \d(?:-6)?) ?:"
+        r"|(?<uses>\d{1,2})e? ?(?:/|per) ?(?:day|week|month|year|(?:long |short |short or long )?rest)(?: each| ?\(each\))? ?:"
+        r"|(?:(?:(?<lowest>\d)[a-z]{2} ?- ?)?(?<level>\d) ?(?:st|nd|rd|th)(?:[- ]level)?|(?m:^)level (?<numbered>\d))(?: spells)?"
+        r" ?(?:\((?<slots>\d+)?[^)]*\))? ?:"
     )
 }
 
-/// Reads an entry that casts spells.
-pub(super) fn read(text: &str, lower: &str) -> Option<Spellcasting> {
-    if !lower.contains("spell") && !lower.contains("cast") {
+/// Reads an entry that casts spells. Every spell that it names is on its list, or else in doubt.
+pub(super) fn read(entry: &Entry, lower: &str, doubts: &mut Vec<Doubt>) -> Option<Spellcasting> {
+    let is_about_spells = |lower: &str| lower.contains("spell") || lower.contains("cast");
+    if !is_about_spells(lower) && !is_about_spells(&entry.name.to_ascii_lowercase()) {
         return None;
     }
     let ability = pattern!(
@@ -27,12 +31,50 @@ pub(super) fn read(text: &str, lower: &str) -> Option<Spellcasting> {
         caster_level: figure(pattern!(r"(\d+)[a-z]{2}[- ]*level spell ?caster"), lower),
         ..Spellcasting::default()
     };
-    read_lists(text, lower, &mut casting);
-    read_named(text, lower, &mut casting);
+    read_lists(&entry.text, lower, &mut casting, doubts);
+    let listed = casting.spells.len();
+    read_named(&entry.text, lower, &mut casting);
+    limit(&mut casting.spells[listed..], entry.usage, doubts);
+    let is_read = |name: &str| casting.spells.iter().any(|spell| spell.name.to_ascii_lowercase().contains(name));
+    if !mentions(lower).into_iter().all(is_read) {
+        doubts.push(Doubt::Spell);
+    }
     (!casting.spells.is_empty() || casting.dc.is_some() || casting.attack_bonus.is_some()).then_some(casting)
 }
 
-fn read_lists(text: &str, lower: &str, casting: &mut Spellcasting) {
+/// Gives spells that have no limit of their own the one in their entry's heading.
+fn limit(spells: &mut [KnownSpell], usage: Option<Usage>, doubts: &mut Vec<Doubt>) {
+    let Some(usage) = usage.filter(|_| !spells.is_empty()) else { return };
+    let uses = per_day(usage);
+    if uses.is_none() || spells.len() > 1 {
+        doubts.push(Doubt::SpellLimit);
+    }
+    spells.iter_mut().for_each(|spell| spell.per_day = spell.per_day.or(uses));
+}
+
+/// A fight lies between two rests, so uses of any period serve alike.
+fn per_day(usage: Usage) -> Option<u8> {
+    match usage {
+        Usage::PerDay(uses) | Usage::PerRest(uses) => Some(uses),
+        Usage::Recharge(_) => None,
+    }
+}
+
+/// The built-in spells that some text names after the word "cast", or as an item of a list.
+fn mentions(lower: &str) -> Vec<&str> {
+    let openings = pattern!(r"(?<cast>\bcasts? (?:the |either )?)|(?:[:,;\n]| -|—|day|will|knows) ?(?:and |or )?");
+    let mention = |opening: regex::Captures<'_>| {
+        let rest = &lower[opening.get_match().end()..];
+        let name = &rest[..bestiary::spell_at(rest)?];
+        let ends_item = pattern!(r"^(?:\*? ?(?:[,;.(\n]|$)| and | or )").is_match(&rest[name.len()..]);
+        // In any list but one of spells, "fear" and "sleep" are only words.
+        let is_sure = name.contains(' ') || pattern!(r"spellcast|\bspells\b[^.]*:|\bspell save").is_match(lower);
+        (opening.name("cast").is_some() || (ends_item && is_sure)).then_some(name)
+    };
+    openings.captures_iter(lower).take(256).filter_map(mention).collect()
+}
+
+fn read_lists(text: &str, lower: &str, casting: &mut Spellcasting, doubts: &mut Vec<Doubt>) {
     let mut labels = list_label().captures_iter(lower).peekable();
     while let Some(label) = labels.next() {
         let number = |group| label.name(group).and_then(|found| found.as_str().parse::<u8>().ok());
@@ -40,15 +82,16 @@ fn read_lists(text: &str, lower: &str, casting: &mut Spellcasting) {
         let list = text[start..labels.peek().map_or(text.len(), |next| next.get_match().start())].trim_start();
         let list = list.split(['\n', '.']).next().unwrap_or_default();
 
-        let level = number("level").filter(|level| (1..=9).contains(level));
+        let level = number("level").or(number("numbered")).filter(|level| (1..=9).contains(level));
         if let (Some(level), Some(slots)) = (level.map(usize::from), number("slots")) {
             casting.slots.resize(casting.slots.len().max(level), 0);
             casting.slots[level - 1] = slots;
         }
+        doubts.extend(label.name("recharge").map(|_| Doubt::SpellLimit));
         let like = KnownSpell {
             level: level.or(label.name("cantrips").map(|_| 0)),
             slot: level.is_some(),
-            per_day: number("uses"),
+            per_day: number("uses").or(label.name("recharge").map(|_| 1)),
             ..KnownSpell::default()
         };
         casting.spells.extend(items(list).filter_map(|item| spell(item, &like)));
@@ -59,15 +102,19 @@ fn read_lists(text: &str, lower: &str, casting: &mut Spellcasting) {
 fn read_named(text: &str, lower: &str, casting: &mut Spellcasting) {
     let wording = pattern!(
         r"(innately )?\bcasts? (?:the )?([a-z][a-z0-9'/(), ]*?)( spell| at will)?"
-        r"(?:,? (?:using|requiring|in response|twice|on|at|as|and has|without|with no|but)\b| ?\(spell| ?\(dc| or \([a-z]\)|[.:;\n]|$)"
+        r"(?:,? (?:using|requiring|in response|once|twice|[a-z0-9]+ times|\d ?/ ?day|on|at|as|and has|without|with no|but)\b| ?\(spell| ?\(dc| or \([a-z]\)|[.:;\n]|$)"
     );
     for found in wording.captures_iter(lower) {
         let Some(names) = found.get(2).map(|names| &text[names.range()]) else { continue };
         let marked = found.get(1).is_some() || found.get(3).is_some();
         let vague = pattern!(r"\b(?:spells?|cantrips?|following|these|one|an?|any|it)\b").is_match(&found[2]);
-        if !vague && (marked || names.starts_with(char::is_uppercase)) {
+        if !vague && (marked || names.starts_with(char::is_uppercase) || bestiary::spell_at(&found[2]).is_some()) {
+            let at = found.get_match().start();
+            let sentence = &lower[sentence_start(lower, at)..sentence_end(lower, at)];
+            let uses = usage::uses(sentence).filter(|_| !sentence.contains("at will"));
+            let like = KnownSpell { per_day: uses.and_then(|(_, usage)| per_day(usage)), ..KnownSpell::default() };
             let names = names.replace(" or ", ",").replace(" and ", ",");
-            for named in items(&names).filter_map(|item| spell(item, &KnownSpell::default())) {
+            for named in items(&names).filter_map(|item| spell(item, &like)) {
                 if casting.spells.iter().all(|listed| listed.name != named.name) {
                     casting.spells.push(named);
                 }
@@ -88,6 +135,13 @@ fn items(list: &str) -> impl Iterator<Item = &str> {
 fn spell(item: &str, like: &KnownSpell) -> Option<KnownSpell> {
     let (name, remark) = item.split_once('(').unwrap_or((item, ""));
     let name = name.trim_matches(|c: char| !c.is_alphabetic()).trim_start_matches("and ");
-    let level = figure(pattern!(r"level (\d)|(\d)[a-z]{2}[- ]level"), &remark.to_ascii_lowercase()).or(like.level);
-    (!name.is_empty() && name.len() <= 40).then(|| KnownSpell { name: title_case(name), level, ..like.clone() })
+    let remark = remark.to_ascii_lowercase();
+    let level = figure(pattern!(r"level (\d)|(\d)[a-z]{2}[- ]level"), &remark).or(like.level);
+    let per_day = usage::uses(&remark).and_then(|(_, usage)| per_day(usage)).or(like.per_day);
+    (!name.is_empty() && name.len() <= 40 && !name.contains(':')).then(|| KnownSpell {
+        name: title_case(name),
+        level,
+        per_day,
+        slot: like.slot,
+    })
 }

@@ -1,5 +1,6 @@
 //! The brackets after an entry's name: `(Recharge 5–6)`, `(3/Day)`, `(Costs 2 Actions)`.
 
+use super::{attack, lowered};
 use crate::words::{count, figure};
 use crate::{Entry, Usage};
 
@@ -16,6 +17,13 @@ pub(super) fn take(entry: &mut Entry) {
     if let Some(found) = pattern!(r"^(?i-u:recharge) [1-6](?:-6)?[.:] ").find(&entry.text) {
         entry.name = format!("{} ({})", entry.name, found.as_str().trim_end_matches([' ', '.', ':']));
         entry.text = entry.text[found.end()..].to_owned();
+    }
+
+    // An entry that is set out as a list has a line for it: "Recharge: 5-6".
+    let line = pattern!(r"(?m)^(?i-u:(recharge)|uses|usage): ?(.+?)\.?$").captures(&entry.text);
+    if let Some(found) = line.filter(|_| !entry.name.is_empty()) {
+        let remark = format!("{} {}", found.get(1).map_or("", |word| word.as_str()), &found[2]);
+        entry.usage = entry.usage.or(usage(remark.trim().to_ascii_lowercase().as_str()));
     }
 
     let whole = std::mem::take(&mut entry.name);
@@ -39,12 +47,18 @@ fn absorb(entry: &mut Entry, remark: &str) -> bool {
         entry.cost = cost;
         return true;
     }
+    // "Rake (Melee Weapon Attack)" says what its text would begin with.
+    if pattern!(r"^(?:melee|ranged)[a-z ]* attack$").is_match(&lower) && !attack::is_announced(&lowered(&entry.text)) {
+        let rest = entry.text.strip_prefix("Attack:").unwrap_or(&entry.text);
+        entry.text = format!("{remark}: {}", rest.trim_start());
+        return true;
+    }
     match usage(&lower) {
         Some(usage) if entry.usage.is_none() => {
             entry.usage = Some(usage);
-            !pattern!(r"\b(?:while|when|if|only|each|lair)\b").is_match(&lower)
+            !pattern!(r"\b(?:while|when|if|only|each|lair|week|month|year)\b").is_match(&lower)
         }
-        _ => remark.is_empty(),
+        _ => remark.is_empty() || lower == "passive",
     }
 }
 
@@ -52,16 +66,8 @@ fn usage(lower: &str) -> Option<Usage> {
     if let Some(face) = figure(pattern!(r"^rec[a-z]*(?: on| on a)?:? ?([1-6])\b|^(?:r ?)?([45])-6$"), lower) {
         return Some(Usage::Recharge(face));
     }
-    let uses = pattern!(
-        r"^(\d+|once|twice)x?(?: ?/ ?| times? (?:per|a) | per | a )(day|long rest|lr|short|sr|rest|encounter)"
-    );
-    if let Some(found) = uses.captures(lower) {
-        let uses = found[1].parse().unwrap_or(if &found[1] == "twice" { 2 } else { 1 });
-        return Some(if matches!(&found[2], "day" | "long rest" | "lr") {
-            Usage::PerDay(uses)
-        } else {
-            Usage::PerRest(uses)
-        });
+    if let Some((0, usage)) = uses(lower) {
+        return Some(usage);
     }
     let rests = lower.starts_with("rec") && lower.contains("rest");
     rests.then(|| if lower.contains("short") { Usage::PerRest(1) } else { Usage::PerDay(1) })
@@ -77,4 +83,16 @@ fn cost(lower: &str) -> Option<u8> {
             .next()?
             .as_str(),
     )
+}
+
+/// The first count of uses in some text, and where it starts: `3/day`, `once per long rest`, `two times a week`.
+pub(super) fn uses(lower: &str) -> Option<(usize, Usage)> {
+    let found = pattern!(
+        r"\b(\d+|once|twice|two|three|four|five)x?(?: ?/ ?| times? (?:per|a|each) | per | a | each )"
+        r"(?:(?<long>day|long rest|lr|week|month|year)|short|sr|rest|encounter|fight|combat)"
+    )
+    .captures(lower)?;
+    let uses = count(&found[1]).unwrap_or(if &found[1] == "twice" { 2 } else { 1 });
+    let usage = if found.name("long").is_some() { Usage::PerDay(uses) } else { Usage::PerRest(uses) };
+    Some((found.get_match().start(), usage))
 }

@@ -1,8 +1,8 @@
 //! A block's entries: which lines open one, which go on with one, and where the block ends.
 
 use super::markup::Line;
-use super::names;
-use crate::draft::Draft;
+use super::{label, names};
+use crate::draft::{Draft, Field};
 use crate::prose::{attack, lowered, save, spells};
 use crate::words::is_small_word;
 use crate::{Doubt, Section};
@@ -18,10 +18,17 @@ struct Passage {
     section: Section,
     name: String,
     text: String,
+    /// It is set out as a list: `Attack: +4`, `Reach: 5 ft.`, `Hit: …`.
+    in_parts: bool,
 }
 
 struct Body<'a> {
     lines: &'a [Line],
+    draft: &'a mut Draft,
+    /// The level of the heading that opened the section, or 0.
+    section_level: u8,
+    /// The lines that were fields of the header.
+    late_fields: Vec<usize>,
     frame: Frame,
     section: Section,
     passages: Vec<Passage>,
@@ -33,26 +40,39 @@ struct Body<'a> {
 
 /// Reads entries from `lines` into the draft, and tells how many of the lines are the block's.
 pub(super) fn read(lines: &[Line], frame: Frame, draft: &mut Draft) -> usize {
-    let mut body = Body { lines, frame, section: Section::Trait, passages: Vec::new(), open: false, marked: false };
+    // The traits may have no heading above their own.
+    let first_section = lines.iter().take(60).find(|line| names::section(&line.text).is_some());
+    let mut body = Body {
+        lines,
+        draft,
+        section_level: first_section.map_or(0, |line| line.heading),
+        late_fields: Vec::new(),
+        frame,
+        section: Section::Trait,
+        passages: Vec::new(),
+        open: false,
+        marked: false,
+    };
     let mut length = body.run(0);
     while let Some(at) = body.resumption(length) {
         (body.frame.depth, body.open) = (lines[at].depth, false);
         length = body.run(at).max(at + 1);
     }
     body.part_lore();
-    if is_mixed_up(&lines[..length]) {
+    let Body { passages, late_fields, .. } = body;
+    if is_mixed_up(&lines[..length], &late_fields) {
         draft.doubt("Text that may be another monster's", Doubt::Partly);
     }
-    body.passages.iter().for_each(|passage| draft.entry(passage.section, &passage.name, &passage.text));
+    passages.iter().for_each(|passage| draft.entry(passage.section, &passage.name, &passage.text));
     length
 }
 
 /// Whether a body holds what a block has only once, as when a PDF's columns came out of order.
-fn is_mixed_up(lines: &[Line]) -> bool {
+fn is_mixed_up(lines: &[Line], late_fields: &[usize]) -> bool {
     let actions = lines.iter().filter(|line| matches!(line.text.as_str(), "Actions" | "ACTIONS"));
     let is_header =
         |line: &Line| pattern!(r"^(?:Armor Class|Hit Points|Challenge) \d+(?:/\d)?(?: \(|$)").is_match(&line.text);
-    actions.count() > 1 || lines.iter().any(is_header)
+    actions.count() > 1 || lines.iter().enumerate().any(|(at, line)| is_header(line) && !late_fields.contains(&at))
 }
 
 impl Body<'_> {
@@ -61,6 +81,10 @@ impl Body<'_> {
         let (mut end, mut left_frame) = (from, false);
         for (at, line) in self.lines.iter().enumerate().skip(from) {
             let is_outside = line.depth < self.frame.depth;
+            if !is_outside && self.take_field(at) {
+                end = at + 1;
+                continue;
+            }
             if line.text.is_empty() || is_furniture(self.lines, at) {
                 left_frame |= is_outside;
                 continue;
@@ -75,6 +99,7 @@ impl Body<'_> {
             match section {
                 Some(section) if goes_on || section != Section::Trait => {
                     self.open_section(section, &line.text);
+                    self.section_level = line.heading;
                     self.frame.depth = self.frame.depth.min(line.depth);
                 }
                 None if goes_on && self.take(at, at > end) => {}
@@ -83,6 +108,32 @@ impl Body<'_> {
             (end, left_frame) = (at + 1, false);
         }
         end
+    }
+
+    /// Takes a line that belongs to the header and stands below it, such as `CR 4 Artillery` at the foot.
+    fn take_field(&mut self, at: usize) -> bool {
+        let line = &self.lines[at];
+        if self.late_fields.last().is_some_and(|last| at <= last + 2)
+            && pattern!(r"^\(?[0-9,]+ XP\)?$").is_match(&line.text)
+        {
+            return true;
+        }
+        let Some((field, length)) = label(&line.text).filter(|(field, _)| *field >= Field::Saves) else { return false };
+        let (name, value) = line.text.split_at(length);
+        let is_value = match field {
+            Field::Challenge => value.starts_with(|c: char| c.is_ascii_digit()),
+            Field::Proficiency => value.starts_with('+'),
+            Field::Perception | Field::Gear | Field::Habitat | Field::Treasure => false,
+            // "Damage Resistance. The golem …" is a trait, and "Saving Throw: DC 12" a part of an action.
+            _ => name.trim_end_matches([' ', ':']).ends_with(['s', 'S']) && !value.is_empty() && !value.contains(". "),
+        };
+        let is_apart = self.at_rest() || line.lead > 0 || at == 0 || self.lines[at - 1].text.is_empty();
+        let takes = is_value && is_apart && (line.lead > 0 || name.starts_with(char::is_uppercase)) && self.draft.get(field).is_none();
+        if takes {
+            self.draft.field(field, value);
+            self.late_fields.push(at);
+        }
+        takes
     }
 
     /// Where the block goes on after a picture, a sidebar or some prose has cut into it.
@@ -103,7 +154,9 @@ impl Body<'_> {
 
     fn open_section(&mut self, section: Section, heading: &str) {
         (self.section, self.open) = (section, false);
-        if let Some((_, remark)) = heading.split_once('(') {
+        if heading.to_ascii_lowercase().contains("villain") {
+            self.start("", "Villain actions: one a round, and each once in a fight.");
+        } else if let Some((_, remark)) = heading.split_once('(') {
             let remark = remark.trim_end_matches([')', ':']);
             let counts = section == Section::Legendary && remark.starts_with(|c: char| c.is_ascii_digit());
             self.start("", &if counts { format!("Uses: {remark}.") } else { format!("{remark}.") });
@@ -111,7 +164,12 @@ impl Body<'_> {
     }
 
     fn start(&mut self, name: &str, text: &str) {
-        self.passages.push(Passage { section: self.section, name: name.to_owned(), text: text.to_owned() });
+        self.passages.push(Passage {
+            section: self.section,
+            name: name.to_owned(),
+            text: text.to_owned(),
+            in_parts: false,
+        });
         self.open = true;
     }
 
@@ -155,6 +213,9 @@ impl Body<'_> {
     /// Takes one line of text. False if it starts something that is not part of the block.
     fn take(&mut self, at: usize, after_gap: bool) -> bool {
         let line = &self.lines[at];
+        if line.heading == 0 && self.take_part(&line.text) {
+            return true;
+        }
         let bare_title =
             (after_gap || self.at_rest()) && !line.text.ends_with(['.', ':', ',']) && names::cut(&line.text).is_none();
         let is_heading =
@@ -186,6 +247,18 @@ impl Body<'_> {
         true
     }
 
+    /// Takes a labelled line of an entry that is set out as a list.
+    fn take_part(&mut self, text: &str) -> bool {
+        let Some(passage) = self.passages.last_mut().filter(|_| self.open) else { return false };
+        let is_named = !passage.name.is_empty() && passage.section != Section::Note;
+        let takes = is_named && (passage.text.is_empty() || passage.in_parts) && names::is_part(text);
+        if takes {
+            passage.in_parts = true;
+            passage.text += &format!("\n{text}");
+        }
+        takes
+    }
+
     /// Whether a line is the name of the attack below it, though the attack above has no last stop.
     fn heads_attack(&self, at: usize) -> bool {
         let text = &self.lines[at].text;
@@ -214,17 +287,20 @@ impl Body<'_> {
         let next = self.ahead(at + 1, 1);
         let within =
             line.heading == 0 || (self.frame.heading > 0 && line.heading > self.frame.heading) || self.frame.depth > 0;
-        let next_is_named = names::split(&next).is_some() || names::section(&next).is_some();
-        if !next_is_named
-            && has_rules(&self.ahead(at + 1, 2))
-            && !names::is_note_heading(&line.text)
-            && (within || attack::is_announced(&lowered(&next)))
-        {
+        let is_listed = names::is_part(&next);
+        let next_is_named = !is_listed && (names::split(&next).is_some() || names::section(&next).is_some());
+        let under_section =
+            self.section_level > 0 && line.heading > self.section_level && self.section != Section::Note;
+        let opens_rules = has_rules(&self.ahead(at + 1, if is_listed { 5 } else { 2 }))
+            && (within || is_listed || attack::is_announced(&lowered(&next)));
+        if !next_is_named && !names::is_note_heading(&line.text) && (under_section || opens_rules) {
             self.section = if self.section == Section::Note { Section::Action } else { self.section };
             self.start(&line.text, "");
+            // Under a heading, a description may come before the list.
+            self.passages.last_mut().into_iter().for_each(|passage| passage.in_parts = under_section);
             return true;
         }
-        if !within {
+        if !within && !under_section {
             return false;
         }
         // A running head or a sidebar may stand in the middle of a block.
@@ -347,7 +423,7 @@ impl Body<'_> {
         };
         if let Some(at) = breaks.find(is_lore) {
             let text = last.text.split_off(at);
-            self.passages.push(Passage { section: Section::Note, name: String::new(), text });
+            self.passages.push(Passage { section: Section::Note, name: String::new(), text, in_parts: false });
         }
     }
 }

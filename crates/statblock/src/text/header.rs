@@ -4,7 +4,7 @@ use super::markup::Line;
 use super::{abilities, names};
 use crate::draft::{Draft, Field};
 
-const LABELS: [(&str, Field); 43] = [
+const LABELS: [(&str, Field); 45] = [
     ("armor class", Field::Ac),
     ("armour class", Field::Ac),
     ("ac", Field::Ac),
@@ -25,10 +25,12 @@ const LABELS: [(&str, Field); 43] = [
     ("damage vulnerability", Field::Vulnerabilities),
     ("vulnerabilities", Field::Vulnerabilities),
     ("vulnerable", Field::Vulnerabilities),
+    ("weaknesses", Field::Vulnerabilities),
     ("damage resistances", Field::Resistances),
     ("damage resistance", Field::Resistances),
     ("resistances", Field::Resistances),
     ("resistant", Field::Resistances),
+    ("resists", Field::Resistances),
     ("damage immunities", Field::Immunities),
     ("damage immunity", Field::Immunities),
     ("condition immunities", Field::ConditionImmunities),
@@ -96,7 +98,9 @@ impl Header {
         for (at, line) in lines.iter().enumerate().take(MOST_LINES).filter(|(_, line)| !line.text.is_empty()) {
             let text = line.text.as_str();
             let awaited = header.awaits_value();
-            let is_row = abilities::is_row(&text.to_ascii_lowercase());
+            // Below the scores, "Abilities" is the heading of the traits.
+            let heads_traits = header.has(Field::Abilities) && names::section(text).is_some();
+            let is_row = !heads_traits && abilities::is_row(&text.to_ascii_lowercase());
             let labelled = label(text).filter(|&(field, length)| header.takes(field, length, line, at));
             if labelled.is_some_and(|(field, _)| matches!(field, Field::Ac | Field::Hp) && header.has(field)) {
                 break;

@@ -159,7 +159,7 @@ fn inline(raw: &str) -> Cow<'_, str> {
         first_group,
     );
     replace(&['\\'], || pattern!(r"^\\(?i:page|column)[a-zA-Z]*|\\([^a-zA-Z0-9])|\\$"), first_group);
-    replace(&['&'], || pattern!(r"&(?:amp;)?(#?[a-zA-Z0-9]{2,8});"), entity);
+    replace(&['&'], || pattern!(r"&(?:amp;)?(#?[a-zA-Z0-9]{2,32});"), entity);
     text
 }
 
@@ -179,29 +179,13 @@ fn tag(found: &Captures<'_>) -> String {
     }
 }
 
+/// Pages that were escaped twice have `&amp;nbsp;`, and those in capitals `&NBSP;`.
 fn entity(found: &Captures<'_>) -> String {
-    let name = found[1].to_ascii_lowercase();
-    let name = name.as_str();
-    let numbered = || match name.strip_prefix("#x") {
-        Some(hex) => u32::from_str_radix(hex, 16).ok(),
-        None => name.strip_prefix('#')?.parse().ok(),
+    let decoded = |name: &str| {
+        let entity = format!("&{name};");
+        Some(html_escape::decode_html_entities(&entity).into_owned()).filter(|text| *text != entity)
     };
-    let c = match name {
-        "nbsp" | "emsp" | "ensp" | "thinsp" => Some(' '),
-        "amp" => Some('&'),
-        "lt" => Some('<'),
-        "gt" => Some('>'),
-        "quot" | "ldquo" | "rdquo" => Some('"'),
-        "apos" | "lsquo" | "rsquo" => Some('\''),
-        "minus" | "ndash" | "shy" => Some('-'),
-        "mdash" => Some('—'),
-        "plus" => Some('+'),
-        "times" => Some('×'),
-        "frac12" => Some('½'),
-        "frac14" => Some('¼'),
-        _ => numbered().and_then(char::from_u32),
-    };
-    c.map_or_else(|| found[0].to_owned(), String::from)
+    decoded(&found[1]).or_else(|| decoded(&found[1].to_ascii_lowercase())).unwrap_or_else(|| found[0].to_owned())
 }
 
 fn line(piece: &str) -> Line {
@@ -244,7 +228,7 @@ fn marks(piece: &str) -> String {
     for (at, c) in piece.char_indices() {
         let between = |test: fn(char) -> bool| piece[..at].ends_with(test) && piece[at + 1..].starts_with(test);
         out.push(match c {
-            '*' if between(|c| c == ' ') && piece[..at].trim_end().ends_with(|c: char| c.is_ascii_digit()) => c,
+            '*' if multiplies(&piece[..at], &piece[at + 1..]) => c,
             '_' if between(char::is_alphanumeric) => c,
             '*' | '_' => MARK,
             '|' => ' ',
@@ -252,4 +236,19 @@ fn marks(piece: &str) -> String {
         });
     }
     out
+}
+
+/// Whether a `*` between these is a sign of arithmetic, and not of emphasis: `2d4*2`, `(1d6 + 1) *10`, `5 * level`.
+fn multiplies(before: &str, after: &str) -> bool {
+    let is_digit = |c: char| c.is_ascii_digit();
+    let follows_number = before.trim_end().ends_with(is_digit);
+    if before.ends_with(' ') && after.starts_with(' ') {
+        return follows_number || (before.ends_with(") ") && after[1..].starts_with(is_digit));
+    }
+    let follows_dice = || {
+        let near = &before[before.ceil_char_boundary(before.len().saturating_sub(24))..];
+        pattern!(r"[dD]\d+(?: ?[-+] ?\d+)?\)? ?$").is_match(near)
+    };
+    (before.ends_with(is_digit) && after.starts_with(is_digit))
+        || (after.trim_start().starts_with(is_digit) && follows_dice())
 }

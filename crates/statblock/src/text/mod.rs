@@ -18,10 +18,10 @@ use self::header::Header;
 pub(crate) use self::header::label;
 use self::markup::Line;
 use self::title::Title;
-use crate::Section;
 use crate::draft::{Draft, Field};
 use crate::prose::{attack, lowered};
-use crate::words::sentence_start;
+use crate::words::{figure, sentence_start};
+use crate::{Doubt, Section};
 
 /// A stat block, and the lines of the document that it takes, from 0.
 pub(crate) struct Block {
@@ -49,7 +49,8 @@ pub(crate) fn blocks(document: &str) -> impl Iterator<Item = Block> {
     pages::drop_running_heads(&mut lines);
     rejoin(&mut lines);
     let mut openings = openings(&lines).into_iter().peekable();
-    let mut done = 0;
+    // Where the last block's lines end, and from where a Challenge line cannot have been its own.
+    let (mut done, mut taken) = (0, 0);
     std::iter::from_fn(move || {
         let Opening { start, header_at, header, title } = openings.next()?;
         let body_at = header_at + header.length;
@@ -60,7 +61,8 @@ pub(crate) fn blocks(document: &str) -> impl Iterator<Item = Block> {
         if !header.has(Field::Abilities) {
             take_late_scores(&mut lines[body_at..end], &mut draft);
         }
-        if let Some(challenge) = title.challenge.filter(|_| draft.get(Field::Challenge).is_none()) {
+        let challenge = title.challenge.or_else(|| challenge_above(&lines[taken.min(start)..start]));
+        if let Some(challenge) = challenge.filter(|_| draft.get(Field::Challenge).is_none()) {
             draft.field(Field::Challenge, challenge);
         }
         if header
@@ -70,19 +72,36 @@ pub(crate) fn blocks(document: &str) -> impl Iterator<Item = Block> {
         {
             draft.edition = Some(Edition::E2024);
         }
+        let had_challenge = draft.get(Field::Challenge).is_some();
         let frame = Frame { heading: lines[start].heading, depth: lines[start].depth.min(lines[header_at].depth) };
         let length = body::read(&lines[body_at..end], frame, &mut draft);
+        let is_rule = |stray: &String| pattern!(r"\b(?:resist|immun|vulnerab)|[a-z] [-+]\d").is_match(&lowered(stray));
+        if header.strays.iter().any(is_rule) {
+            draft.doubt("A line of the header, now under Notes", Doubt::Word);
+        }
         draft.entry(Section::Note, "", &[title.between, header.strays].concat().join("\n"));
 
         let fields = header.fields.iter().map(|(field, _, at)| (*field, lines[header_at + at].source)).collect();
         let outside = lines[done..start].iter().chain(&lines[body_at + length..end]);
-        let stray_attacks = outside.filter_map(stray_attack).collect();
-        done = end;
+        let mut stray_attacks: Vec<_> = outside.filter_map(stray_attack).collect();
+        // A block with no attack, and a bonus to hit just below it, was cut short by a layout that is not known.
+        let has_bonus = |text: &str| attack::first_bonus(&lowered(text)).is_some();
+        if stray_attacks.is_empty() && !draft.entries.iter().any(|entry| has_bonus(&entry.text)) {
+            let below = lines[body_at + length..end].iter().take(40).find(|line| has_bonus(&line.text));
+            stray_attacks.extend(below.map(|line| (line.source, String::new())));
+        }
+        (done, taken) = (end, if had_challenge { body_at } else { body_at + length });
 
         // A block that goes on in the next column may end above its start.
         let sources = || lines[start..body_at + length].iter().map(|line| line.source);
         Some(Block { draft, lines: sources().min()?..sources().max()? + 1, fields, stray_attacks })
     })
+}
+
+/// The rating on a line of its own just above a block's name, where some publishers set it.
+fn challenge_above(lines: &[Line]) -> Option<String> {
+    let mut near = lines.iter().rev().filter(|line| !line.text.is_empty() && !line.text.ends_with(" XP"));
+    figure(pattern!(r"^CR (\d+(?:/\d)?)(?: [A-Za-z]+)?$"), &near.next()?.text)
 }
 
 fn stray_attack(line: &Line) -> Option<(usize, String)> {

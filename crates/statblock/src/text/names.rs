@@ -48,11 +48,20 @@ const OPENERS: [&str; 36] = [
 pub(crate) fn is_inner_label(name: &str) -> bool {
     pattern!(
         r"^(?:(?:on a )?hit|miss|hit or miss|(?:first |second |subsequent )?failures?(?: or success| by.*)?|success|trigger|response|effect"
-        r"|at ?will|cantrips\b.*|cantrip \(.*|\de? ?/ ?(?:day|rest).*|\d(?:st|nd|rd|th)\b.*|damage|reach|range|dc|ft|to hit|save"
+        r"|at ?will|cantrips\b.*|cantrip \(.*|constant|rituals?|\d+e? ?/ ?(?:day|week|month|year|rest|long|short).*|\d(?:st|nd|rd|th)\b.*|damage|reach|range|dc|ft|to hit|save"
         r"|(?:<ability> )?(?:saving )?throw|<ability> save|legendary action uses|uses"
         r"|(?:(?:melee|ranged|or|weapon|spell) )+(?:attack)?(?: ?roll)?|attack roll|roll|melee|ranged|weapon)$"
     )
     .is_match(&name.to_ascii_lowercase())
+}
+
+/// Whether a line is one part of an entry that is set out as a list.
+pub(crate) fn is_part(line: &str) -> bool {
+    pattern!(
+        r"^(?i-u:attack(?: bonus| roll| type)?|type|to hit|reach|range|targets?|area|(?:on (?:a )?)?(?:hit|miss|fail(?:ure)?|success)"
+        r"|damage|save(?: dc)?|saving throw|dc|effect|recharge|uses|usage|duration|description) ?:"
+    )
+    .is_match(line)
 }
 
 /// The words of a name, without its number or its brackets.

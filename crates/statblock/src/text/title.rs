@@ -80,7 +80,7 @@ impl Title {
         title.lines = back + 1;
         title.is_sure = rest[..index].iter().all(|(_, line)| is_tag(&line.text))
             && (line.heading > 0
-                || names::is_title(name.trim_end_matches(':'))
+                || names::is_title(name.trim_end_matches(|c: char| c == ':' || c.is_ascii_digit()))
                 || (near.len() == 1 && names::is_loose_name(name, 5)));
 
         let rated = pattern!(r"[ ,(—-]+(?:cr|challenge(?: rating)?):? ?(\d+(?:/\d)?)\b.*$");

@@ -1,5 +1,7 @@
 //! The numbers that Foundry works out and never stores: modifiers, proficiency, AC and saves.
 
+use std::cell::Cell;
+
 use buckler_dice::Expr;
 use buckler_rules::d20::Ability;
 
@@ -27,6 +29,8 @@ pub(super) struct Actor<'a> {
     pub level: i32,
     pub proficiency: i32,
     changes: Vec<Change<'a>>,
+    /// Set when a formula refers to something that is not known, and so counts for nothing.
+    pub met_unknown: Cell<bool>,
 }
 
 /// An actor's or an item's data, which Foundry called `data` before version 10.
@@ -43,6 +47,7 @@ impl<'a> Actor<'a> {
             level: 0,
             proficiency: 2,
             changes: changes(root),
+            met_unknown: Cell::new(false),
         };
         actor.level = actor
             .items("class")
@@ -101,6 +106,7 @@ impl<'a> Actor<'a> {
             known &= value.is_some();
             format!("({})", value.unwrap_or(0))
         });
+        self.met_unknown.set(self.met_unknown.get() || !known);
         filled.trim_start_matches([' ', '+']).parse().ok().filter(|_| known)
     }
 

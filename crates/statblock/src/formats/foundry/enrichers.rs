@@ -18,7 +18,8 @@ pub(super) fn text(item: Item<'_>) -> String {
     // Up to version 3 the rules are in a secret section, and the rest is what the players' chat shows.
     let secret = pattern!(r#"(?s)^\s*<section[^>]*class="secret"[^>]*>(.*?)</section>"#).captures(&html);
     let html = secret.and_then(|secret| secret.get(1)).map_or(&html[..], |secret| secret.as_str());
-    let mut text = plain(&enrich(html, item)).replace(",,", ",");
+    // What a lookup finds may hold enrichers of its own.
+    let mut text = plain(&enrich(&enrich(html, item), item)).replace(",,", ",");
 
     if let Some(attack) = item.attack(None) {
         text = with_attack(text, &attack);
@@ -82,7 +83,7 @@ fn option<'w>(words: &'w str, key: &str) -> Option<&'w str> {
 fn run(command: &str, words: &str, item: Item<'_>) -> Option<String> {
     let id = option(words, "activity");
     let has = |flag: &str| words.split(' ').any(|word| word == flag);
-    let stated_dc = || Some(item.actor.formula(option(words, "dc")?, 0)?.average());
+    let stated_dc = || Some(item.rolled(option(words, "dc")?, item.activity(id, &["save", "check"]))?.average());
     match command {
         "/attack" => {
             let attack = item.attack(id)?;
@@ -114,11 +115,13 @@ fn run(command: &str, words: &str, item: Item<'_>) -> Option<String> {
             ))
         }
         "/check" | "/skill" => {
-            let check = item.activity(id, &["check"]).get("check");
+            let activity = item.activity(id, &["check"]);
+            let check = activity.get("check");
             let named =
                 |key: &&str| words.split([' ', '=']).any(|word| word == *key) || check.get("associated").holds(key);
             let skill = SKILL_KEYS.iter().position(named).map_or(String::new(), |skill| title_case(SKILLS[skill].0));
-            let dc = stated_dc().or(item.dc(check).map(i64::from)).map_or(String::new(), |dc| format!("DC {dc}"));
+            let dc =
+                stated_dc().or(item.dc(check, activity).map(i64::from)).map_or(String::new(), |dc| format!("DC {dc}"));
             Some(join([dc, skill, "check".to_owned()], " "))
         }
         "/item" => {
@@ -152,7 +155,7 @@ fn lookup(words: &str, item: Item<'_>) -> Option<String> {
     let value = match path {
         "name" => item.actor.root.get("name").text(),
         "save.dc.value" => item.save(id)?.dc.to_string(),
-        "check.dc.value" => item.dc(activity.get("check"))?.to_string(),
+        "check.dc.value" => item.dc(activity.get("check"), activity)?.to_string(),
         "healing.formula" | "damage.formula" => item.damage(activity).first()?.dice.to_string(),
         "target.affects.labels.statblock" if affects.get("count").is_some() => "one creature".to_owned(),
         "target.affects.labels.statblock" => "each creature".to_owned(),

@@ -3,6 +3,7 @@
 use buckler_dice::Expr;
 use buckler_rules::d20::{Ability, DamageType};
 
+use super::PLACE;
 use super::actor::{Actor, system};
 use crate::formats::node::{Node, bracketed, join};
 use crate::{Alternative, Attack, Damage, Range, Save, Section};
@@ -22,7 +23,7 @@ impl<'a> Item<'a> {
     fn activities(self) -> Vec<Node<'a>> {
         let mut activities: Vec<_> =
             self.system.get("activities").fields().map(|(_, activity)| activity).take(64).collect();
-        activities.sort_by_key(|activity| activity.get("sort").int());
+        activities.sort_by_key(|activity| (activity.get("sort").int().unwrap_or(0), activity.get(PLACE).0.as_u64()));
         activities
     }
 
@@ -113,7 +114,12 @@ impl<'a> Item<'a> {
 
     /// The modifier that `@mod` stands for.
     pub fn modifier(self, activity: Node<'_>) -> i32 {
-        let chosen = activity.any(&["attack.ability", "save.dc.calculation"]).or(self.system.get("ability"));
+        // A save whose DC is a formula goes by the ability that it is made with.
+        let saved_with = activity.get("save.ability").items().next().unwrap_or(Node::NONE);
+        let chosen = activity
+            .any(&["attack.ability", "save.dc.calculation", "check.ability"])
+            .or(saved_with)
+            .or(self.system.get("ability"));
         let (strength, dexterity) = (self.actor.modifier(Ability::Str), self.actor.modifier(Ability::Dex));
         let casting = self.actor.casting_ability().map_or(0, |ability| self.actor.modifier(ability));
         let either = self.has("fin") || (activity.is_some() && self.system.get("type.value").is("natural"));
@@ -239,20 +245,23 @@ impl<'a> Item<'a> {
         base.into_iter().chain(parts).collect()
     }
 
-    /// The DC of a save or a check.
-    pub fn dc(self, roll: Node<'_>) -> Option<i32> {
+    /// The DC of an activity's save or check.
+    pub fn dc(self, roll: Node<'_>, activity: Node<'_>) -> Option<i32> {
         let by = roll.get("dc.calculation").or(roll.get("scaling"));
         match by.text().parse() {
             Ok(ability) => Some(self.actor.dc(Some(ability))),
             _ if by.is("spellcasting") || by.is("spell") => Some(self.actor.dc(self.actor.casting_ability())),
-            _ => Some(self.actor.number(roll.get("dc.formula").or(roll.get("dc")))).filter(|&dc| dc > 0),
+            _ => {
+                let dc = self.rolled(&roll.get("dc.formula").or(roll.get("dc")).text(), activity)?;
+                dc.average().try_into().ok().filter(|&dc| dc > 0)
+            }
         }
     }
 
     pub fn save(self, id: Option<&str>) -> Option<Save> {
         let activity = self.activity(id, &["save"]);
         let roll = activity.get("save").or(self.system.get("save"));
-        let mut save = Save::new(roll.get("ability").items().next()?.text().parse().ok()?, self.dc(roll)?);
+        let mut save = Save::new(roll.get("ability").items().next()?.text().parse().ok()?, self.dc(roll, activity)?);
         if activity.is_some() || self.manner(activity).is_none() {
             save.damage = self.damage(activity);
             save.half = !save.damage.is_empty() && activity.get("damage.onSave").is("half");

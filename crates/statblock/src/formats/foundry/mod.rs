@@ -5,18 +5,48 @@ mod enrichers;
 mod hero;
 mod item;
 
+use std::collections::HashMap;
+
 use buckler_rules::d20::{Ability, Edition};
+use serde_json::Value;
 
 use self::actor::{Actor, SKILL_KEYS, system, total};
 pub(super) use self::hero::hero;
 use self::item::Item;
 use super::node::{Node, bracketed, join};
 use super::record;
-use crate::Section;
 use crate::draft::{Draft, Field, SKILLS};
 use crate::text::markup::plain;
 use crate::text::names;
 use crate::words::title_case;
+use crate::{Doubt, Section};
+
+/// The key under which an activity holds its place in the file.
+const PLACE: &str = "place in file";
+
+/// Notes where each activity stood in `text`. Foundry takes those that sort alike in that order, which parsing loses.
+pub(super) fn number_activities(values: &mut [Value], text: &str) {
+    fn number(value: &mut Value, places: &HashMap<&str, usize>) {
+        let activities = value.get_mut("activities").and_then(Value::as_object_mut);
+        for (id, activity) in activities.into_iter().flatten() {
+            if let Some((fields, &place)) = activity.as_object_mut().zip(places.get(id.as_str())) {
+                fields.insert(PLACE.to_owned(), place.into());
+            }
+        }
+        match value {
+            Value::Array(items) => items.iter_mut().for_each(|item| number(item, places)),
+            Value::Object(fields) => fields.values_mut().for_each(|field| number(field, places)),
+            _ => {}
+        }
+    }
+    if text.contains("activities") {
+        let mut places = HashMap::new();
+        for key in pattern!(r#"\b[A-Za-z0-9]{16}["'”]? ?:"#).find_iter(text) {
+            places.entry(&key.as_str()[..16]).or_insert(key.start());
+        }
+        values.iter_mut().for_each(|value| number(value, &places));
+    }
+}
 
 pub(super) fn is_actor(record: Node<'_>) -> bool {
     system(record).get("abilities").is_some() && system(record).get("attributes").is_some()
@@ -32,6 +62,9 @@ pub(super) fn monster(root: Node<'_>) -> Draft {
     let is_2024 = actor.system.any(&["source.rules", "details.source.rules"]).text() == "2024";
     draft.edition = Some(if is_2024 { Edition::E2024 } else { Edition::E2014 });
     read_header(&actor, &mut draft);
+    if actor.met_unknown.take() {
+        draft.doubt("A figure of the header", Doubt::Formula);
+    }
 
     let is_rule = |item: &Item<'_>| ["feat", "weapon"].iter().any(|kind| item.root.get("type").is(kind));
     let mut items: Vec<_> =
@@ -44,6 +77,9 @@ pub(super) fn monster(root: Node<'_>) -> Draft {
     for item in items {
         let is_heading = names::section(&item.root.get("name").text()).is_some();
         draft.entry(item.section(), &if is_heading { String::new() } else { item.title() }, &enrichers::text(item));
+        if actor.met_unknown.take() {
+            draft.doubt(&item.root.get("name").text(), Doubt::Formula);
+        }
     }
     let spells = join(actor.items("spell").map(|spell| spell.get("name").text()), ", ");
     if !spells.is_empty() && !draft.entries.iter().any(|entry| entry.text.to_lowercase().contains("cast")) {
@@ -102,6 +138,10 @@ fn read_header(actor: &Actor<'_>, draft: &mut Draft) {
     draft.field(Field::Initiative, actor.initiative().to_string());
     draft.field(Field::Challenge, actor.system.get("details.cr").text());
     draft.scores = std::array::from_fn(|index| Some(actor.scores[Ability::ALL[index]]));
+    let is_garbled = |score: Node<'_>| score.is_some() && score.get("value").int().is_none();
+    if actor.system.get("abilities").fields().any(|(_, score)| is_garbled(score)) {
+        draft.doubt(Field::Abilities.label(), Doubt::Missing);
+    }
     draft.saves = std::array::from_fn(|index| Some(actor.save(Ability::ALL[index])));
 
     let is_listed = |&skill: &usize| {

@@ -1,12 +1,16 @@
 //! 5etools' homebrew JSON.
 
+mod copy;
+mod tags;
+
 use std::collections::HashMap;
 
 use buckler_rules::d20::Ability;
 use serde_json::Value;
 
+use self::copy::Copy;
 use super::node::{Node, bracketed, join};
-use super::{record, tags};
+use super::record;
 use crate::draft::{Draft, Field};
 use crate::text::markup::plain;
 use crate::words::{ordinal, title_case};
@@ -22,19 +26,32 @@ const SECTIONS: [(Section, &str); 7] = [
     (Section::Note, "variant"),
 ];
 
+/// The keys of the lists of spells that are filed under a count, with the words before and after it.
+const COUNTED_LISTS: [(&str, &str, &str); 9] = [
+    ("daily", "", "/day"),
+    ("restLong", "", "/day"),
+    ("rest", "", "/rest"),
+    ("weekly", "", "/week"),
+    ("monthly", "", "/month"),
+    ("yearly", "", "/year"),
+    ("recharge", "Recharge ", ""),
+    ("charges", "For ", " of its charges"),
+    ("legendary", "For ", " of its legendary actions"),
+];
+
 /// A file's monsters and lairs by name, for `_copy` and `legendaryGroup` to find.
 pub(super) struct Index<'a> {
-    monsters: HashMap<String, &'a Value>,
-    lairs: HashMap<String, &'a Value>,
+    monsters: HashMap<String, Vec<&'a Value>>,
+    lairs: HashMap<String, Vec<&'a Value>>,
 }
 
 impl<'a> Index<'a> {
     pub fn of(file: &'a Value) -> Self {
         let file = Node::of(file);
         let by_name = |records: Node<'a>| {
-            let mut index = HashMap::new();
+            let mut index: HashMap<_, Vec<_>> = HashMap::new();
             for record in records.items() {
-                index.entry(record.get("name").text().to_lowercase()).or_insert(record.0);
+                index.entry(record.get("name").text().to_lowercase()).or_default().push(record.0);
             }
             index
         };
@@ -70,12 +87,7 @@ pub(super) fn draft(record: &Value, index: &Index<'_>) -> Result<Draft, Error> {
         }
     }
     read_lair(monster.get("legendaryGroup"), index, &mut draft);
-    if let Some(base) = copy.outside {
-        draft.inherit(&base, true)?;
-    }
-    if copy.skipped {
-        draft.doubt("Changes to the copied monster", Doubt::Partly);
-    }
+    copy.finish(&mut draft)?;
     if Node::of(record).get("_versions").is_some() {
         draft.doubt("Other versions of the monster", Doubt::Partly);
     }
@@ -87,7 +99,7 @@ fn read_lair(group: Node<'_>, index: &Index<'_>, draft: &mut Draft) {
     if !group.is_some() {
         return;
     }
-    let Some(lair) = index.lairs.get(&group.get("name").text().to_lowercase()).map(|lair| Node::of(lair)) else {
+    let Some(lair) = index.lairs.get(&group.get("name").text().to_lowercase()).map(|lairs| Node::of(lairs[0])) else {
         return draft.doubt(Section::Lair.heading(), Doubt::Partly);
     };
     for part in lair.get("lairActions").items() {
@@ -97,74 +109,6 @@ fn read_lair(group: Node<'_>, index: &Index<'_>, draft: &mut Draft) {
     }
     if lair.get("regionalEffects").is_some() {
         draft.entry(Section::Note, "Regional Effects", &text(lair.get("regionalEffects")));
-    }
-}
-
-/// What came of following a monster's `_copy`.
-#[derive(Default)]
-struct Copy {
-    /// A base that is not in the file.
-    outside: Option<String>,
-    /// Some change to the base was not made.
-    skipped: bool,
-}
-
-impl Copy {
-    fn resolve(&mut self, record: &Value, index: &Index<'_>, depth: usize) -> Result<Value, Error> {
-        let copy = Node::of(record).get("_copy");
-        let name = copy.get("name").text();
-        let mut whole = match index.monsters.get(&name.to_lowercase()).filter(|base| !std::ptr::eq(**base, record)) {
-            _ if !copy.is_some() => return Ok(record.clone()),
-            Some(_) if depth > 8 => return Err(Error::UnknownBase(name)),
-            Some(base) => self.resolve(base, index, depth + 1)?,
-            None => {
-                self.outside = Some(name);
-                Value::Object(serde_json::Map::new())
-            }
-        };
-        let Value::Object(fields) = &mut whole else { return Ok(whole) };
-        fields.extend(Node::of(record).fields().map(|(key, value)| (key.to_owned(), value.0.clone())));
-        self.skipped |= copy.any(&["_templates", "_trait"]).is_some();
-        for (key, changes) in copy.get("_mod").fields() {
-            for change in changes.items() {
-                let keys = if key == "*" { SECTIONS.map(|(_, key)| key).to_vec() } else { vec![key] };
-                keys.into_iter().for_each(|key| self.apply(change, fields.entry(key).or_insert(Value::Null)));
-            }
-        }
-        Ok(whole)
-    }
-
-    fn apply(&mut self, change: Node<'_>, field: &mut Value) {
-        let mut list: Vec<Value> = Node::of(field).items().map(|item| item.0.clone()).collect();
-        let items = change.get("items").items().map(|item| item.0.clone());
-        let is_named =
-            |names: Node<'_>, item: &Value| names.holds(&Node::of(item).get("name").or(Node::of(item)).text());
-        match change.get("mode").text().as_str() {
-            "appendArr" | "appendIfNotExistsArr" | "insertArr" => list.extend(items),
-            "prependArr" => drop(list.splice(..0, items)),
-            "replaceArr" | "replaceOrAppendArr" => {
-                let at = list.iter().position(|item| is_named(change.get("replace"), item));
-                list.splice(at.map_or(list.len()..list.len(), |at| at..at + 1), items);
-            }
-            "removeArr" if self.outside.is_none() => {
-                list.retain(|item| !is_named(change.any(&["names", "items"]), item))
-            }
-            "replaceTxt" => {
-                list.iter_mut().for_each(|item| reword(item, &change.get("replace").text(), &change.get("with").text()))
-            }
-            _ => return self.skipped = true,
-        }
-        *field = Value::Array(list);
-    }
-}
-
-fn reword(value: &mut Value, old: &str, new: &str) {
-    match value {
-        // The limits keep a chain of copies from growing without end.
-        Value::String(text) if old.len() > 1 && new.len() < 64 && text.len() < 4096 => *text = text.replace(old, new),
-        Value::Array(items) => items.iter_mut().for_each(|item| reword(item, old, new)),
-        Value::Object(fields) => fields.values_mut().for_each(|field| reword(field, old, new)),
-        _ => {}
     }
 }
 
@@ -271,24 +215,19 @@ fn qualified(list: Node<'_>, key: &str) -> String {
 }
 
 fn spellcasting(casting: Node<'_>) -> String {
-    let is_shown = |key| !casting.get("hidden").holds(key);
+    let is_shown = |key: &str| !casting.get("hidden").holds(key);
     let list = |label: String, spells: Node<'_>| {
         if spells.is_some() { format!("{label}: {}", join(spells.items().map(text), ", ")) } else { String::new() }
     };
     let mut lines = vec![text(casting.get("headerEntries"))];
-    if is_shown("will") {
-        lines.push(list("At will".to_owned(), casting.get("will")));
+    for (key, label) in [("constant", "Constant"), ("will", "At will"), ("ritual", "Rituals")] {
+        lines.extend(is_shown(key).then(|| list(label.to_owned(), casting.get(key))));
     }
-    for (key, span) in
-        [("daily", "day"), ("restLong", "day"), ("rest", "rest")].into_iter().filter(|(key, _)| is_shown(key))
-    {
-        let lists = casting.get(key).fields();
-        lines.extend(lists.map(|(uses, spells)| {
-            list(
-                format!("{}/{span}{}", uses.trim_end_matches('e'), if uses.ends_with('e') { " each" } else { "" }),
-                spells,
-            )
-        }));
+    for (key, before, after) in COUNTED_LISTS.into_iter().filter(|(key, ..)| is_shown(key)) {
+        for (count, spells) in casting.get(key).fields() {
+            let each = if count.ends_with('e') && after.starts_with('/') { " each" } else { "" };
+            lines.push(list(format!("{before}{}{after}{each}", count.trim_end_matches('e')), spells));
+        }
     }
     for (level, spells) in casting.get("spells").fields() {
         let label = match (level, spells.get("slots").int()) {
