@@ -28,10 +28,10 @@ test("a pasted block is corrected, saved, and added to the table that the GM cam
   await gm.screenshot("import", { fullPage: true });
   await gm.checkAccessibility();
 
-  await gm.fill("Hit Points", "lots", gm.page.getByRole("form", { name: "Figures" }));
+  await gm.fill("Hit Points", "lots", gm.page.getByRole("region", { name: "Figures" }));
   await gm.tap("Save to your library");
   await gm.sees(/nothing was saved.*Hit Points/i);
-  await gm.fill("Hit Points", 30, gm.page.getByRole("form", { name: "Figures" }));
+  await gm.fill("Hit Points", 30, gm.page.getByRole("region", { name: "Figures" }));
   await gm.fill("Attack bonus", "+6", group(gm, "Bite"));
   await gm.sees("Defend vs DC 18");
   await gm.seesNo("a bonus far from");
@@ -136,13 +136,15 @@ async function print(gm, name, format) {
 
 test("the reference is one page, and no card is taller than one, on A4 and on Letter", async (t) => {
   const night = await startNight(t);
-  const heroes = ["Ana", "Bo", "Cy", "Di", "Ed", "Flo"].map((name) => ({ ...ANA, name }));
+  const features = ["shield", "lucky", "evasion", "uncanny_dodge", "war_caster", "magic_resistance"];
+  const heroes = ["Ana", "Bo", "Cy", "Di", "Ed", "Flo"].map((name) => ({ ...ANA, name, features, portent: [3] }));
+  heroes[5].rules = "active";
   const chief = { name: "Chief", ac: 16, hp: 93, attacks: [{ name: "Glaive", bonus: 6, damage: "2d10+4[slashing]" }] };
   const table = await night.table({ rules: "small", heroes, monsters: [{ from: "orc", count: 3, hp: 20 }, chief] });
 
   const gm = await night.host(`/t/${table.id}/gm`);
   await gm.page.goto(`/t/${table.id}/reference`);
-  await gm.page.getByRole("row", { name: /Ana \+7\s*AC 17 \+5\s*DC 13/ }).waitFor();
+  await gm.page.getByRole("row", { name: /Ana \+7\s*AC 17.* \+5\s*DC 13/ }).waitFor();
   assert.deepEqual([await print(gm, "reference", "A4"), await print(gm, "reference", "Letter")], [1, 1]);
 
   await gm.page.goto(`/t/${table.id}/cards`);

@@ -73,3 +73,20 @@ test("a hero with no attack is pointed out, and can be given one", async (t) => 
   await gm.page.getByRole("rowheader", { name: "Ana" }).waitFor();
   await gm.seesNo("No damage came from Ana");
 });
+
+test("a file is shown as it is played, a replaced party comes back, and a blank To hit blocks nothing", async (t) => {
+  const gm = await (await startNight(t)).host("/simulate", PHONE);
+  const fight = `[[Heroes]]\nName = “Ana”\nAC = 18\nHP = 20\n[[Monsters]]\nFrom = “goblin”\ncount = “4”`;
+  await gm.page
+    .locator("#open-fight")
+    .setInputFiles({ name: "a.toml", mimeType: "text/plain", buffer: Buffer.from(fight) });
+  await gm.sees("×4");
+  await gm.tap("Level 5");
+  await gm.tap("Level 9");
+  await gm.tap("Undo");
+  await gm.tap(/^Ana/);
+  await gm.fill("Damage", "1d8");
+  await gm.sees("With no To hit, this attack is left out");
+  await gm.sees("No damage came from Ana");
+  await gm.screenshot("builder-hero", { fullPage: true });
+});

@@ -66,3 +66,45 @@ fn a_fights_handouts_have_its_heroes_modifiers_and_its_monsters_figures() {
         "{cards}"
     );
 }
+
+#[test]
+fn cards_have_the_figures_that_the_fight_gives() {
+    let fight = "[[monsters]]\nfrom = 'mage'\nspell_dc = 19\nspell_attack = 11\n\
+        [[monsters]]\nname = 'Guard 7'\nac = 12\nhp = 9\nspell_dc = 13\nspells = ['fireball']\nactions = [\n\
+        { name = 'Mend', heal = '2d4' }, { name = 'Glare', save = { ability = 'wis', conditions = ['frightened'] } }]";
+    let (_, cards, errors) = run(&["handout", "cards", "-"], fight);
+    for words in [
+        "save DC 19",
+        "Defend vs DC 33",
+        "<h2>Guard 7</h2>",
+        "regains 5 (2d4)",
+        "Wisdom save, DC 13",
+        "3rd level: Fireball",
+    ] {
+        assert!(cards.contains(words), "{words}\n{errors}{cards}");
+    }
+}
+
+#[test]
+fn the_reference_gives_each_rule_set_its_own_dc() {
+    let fight = "[[heroes]]\nname = 'Ana'\nac = 17\nhp = 9\nrules = 'small'";
+    let reference = run(&["handout", "reference", "-"], fight).1;
+    assert!(reference.contains("<b>+7</b><small>AC 17, against 12 + bonus"), "{reference}");
+}
+
+#[test]
+fn nothing_in_a_block_or_a_roll_can_command_the_terminal() {
+    let name = "Imp\u{1b}[2J\u{9b}\u{202e}";
+    let block = json!({ "stat_block": { "name": name, "ac": 9, "hp": 9 } }).to_string();
+    let runs = [
+        run(&["convert", "-", "--format", "html"], &block),
+        run(&["convert", "-", "--format", "markdown"], &block),
+        run(&["convert", "-", "--json"], &block),
+        run(&["roll", &format!("2d6 {name}")], ""),
+    ];
+    assert_eq!(monsters(&runs[2].1)[0]["name"], name);
+    for (_, output, errors) in runs {
+        let all = output + &errors;
+        assert!(all.contains("Imp") && !all.contains(['\u{1b}', '\u{9b}', '\u{202e}']), "{all}");
+    }
+}

@@ -10,7 +10,7 @@ use super::{Failure, Globals, examples, input};
 /// Turn stat blocks into players-roll cards
 ///
 /// Reads text pasted from a PDF or a page, markdown, Homebrewery, GM Binder, Obsidian, 5etools, Foundry, Open5e,
-/// 5e-database and Improved Initiative. The format is found from the content.
+/// 5e-database, Improved Initiative and Tetra-cube. The format is found from the content.
 #[derive(clap::Args)]
 #[command(after_help = examples(&[
     "buckler convert orc",
@@ -145,6 +145,7 @@ impl Batch {
             Err(Error::NoStatBlock | Error::Binary | Error::Pdf) if in_folder => return Ok(()),
             read => read.map_err(|error| Failure::new(error).in_file(input::name(path)))?,
         };
+        input::note_code_page(path, &bytes);
         for problem in &import.problems {
             let failure = Failure::new(problem).in_file(format!("{}:{}", input::name(path), problem.line));
             if problem.is_fatal() { self.fail(&failure) } else { failure.warn() }
@@ -184,10 +185,11 @@ impl Batch {
                 output::say(all.join(&format!("\n{}\n\n", "─".repeat(width.min(67)))).trim_end());
                 return Ok(());
             }
-            Format::Markdown => output::raw(self.markdown.join("\n")),
+            Format::Markdown => output::markup(&self.markdown.join("\n")),
             Format::Html => {
                 let title = format!("Cards for {}", self.rules.title());
-                output::raw(Card::page(&title, &cards, if self.has_built_in { bestiary::NOTICE } else { "" }) + "\n");
+                let credit = if self.has_built_in { bestiary::NOTICE } else { "" };
+                output::markup(&(Card::page(&title, &cards, credit) + "\n"));
             }
         }
         for hero in &self.heroes {

@@ -11,6 +11,11 @@ pub struct Data {
 }
 
 impl Data {
+    /// The store, for the GM's own monsters, if there is one that opens.
+    pub fn library(&self) -> Option<crate::store::Store> {
+        self.folder().and_then(|folder| folder.visit_if_present()).ok().flatten()
+    }
+
     pub fn folder(&self) -> Result<Folder, StoreError> {
         Folder::choose(self.data.clone().or_else(|| std::env::var_os("BUCKLER_DATA").map(PathBuf::from)))
     }

@@ -20,7 +20,7 @@ pub fn run(args: Args, globals: &Globals) -> Result<(), Failure> {
     let store = folder.visit_if_present()?.ok_or_else(|| StoreError::Empty { folder: folder.path().into() })?;
     let tables = store.tables()?;
     match args.table {
-        Some(wanted) => output::raw(store.export(&find(&tables, &wanted)?.id)?),
+        Some(wanted) => output::json_text(&store.export(&find(&tables, &wanted)?.id)?),
         None if globals.json => output::json(&json!({ "tables": tables }))?,
         None => {
             let mut list = output::table(["Id", "Name", "Game", "Commands"]);

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
-use super::output::{safe, safe_lines};
+use super::output::{commands_terminal, safe, safe_lines};
 
 /// Why a subcommand stopped. Any error becomes one through `?`; the methods add the place and the mend.
 #[derive(Debug)]
@@ -36,7 +36,10 @@ impl Failure {
     pub fn at(self, source: &str, span: Range<usize>) -> Self {
         let start = source.floor_char_boundary(span.start);
         let end = source.ceil_char_boundary(span.end.clamp(start, source.len()));
-        Self { excerpt: Some(Box::new((source.to_owned(), start..end))), ..self }
+        let shown = |text: &str| text.replace(commands_terminal, "\u{fffd}");
+        let (before, within) = (shown(&source[..start]), shown(&source[start..end]));
+        let span = before.len()..before.len() + within.len();
+        Self { excerpt: Some(Box::new((before + &within + &shown(&source[end..]), span))), ..self }
     }
 
     /// Prints it on standard error, as an error.

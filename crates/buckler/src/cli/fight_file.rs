@@ -43,7 +43,9 @@ fn names_a_file(from: &str) -> bool {
 
 fn stat_block(file: &Path) -> Result<Monster, Failure> {
     let in_file = |failure: Failure| failure.in_file(file.display());
-    let mut import = buckler_statblock::read(&input::read(file)?).map_err(|error| in_file(error.into()))?;
+    let bytes = input::read(file)?;
+    let mut import = buckler_statblock::read(&bytes).map_err(|error| in_file(error.into()))?;
+    input::note_code_page(file, &bytes);
     match (import.monsters.len(), import.problems.first()) {
         (1, _) => {
             import.problems.iter().for_each(|problem| in_file(Failure::new(problem)).warn());

@@ -1,5 +1,6 @@
 use std::path::PathBuf;
 
+use super::data::Data;
 use super::{Failure, Globals, examples, fight_file, output};
 use crate::games::Opening;
 use crate::handouts;
@@ -17,6 +18,8 @@ pub struct Args {
     page: Page,
     /// A fifth-edition fight file
     fight: PathBuf,
+    #[command(flatten)]
+    data: Data,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -28,7 +31,7 @@ enum Page {
 }
 
 pub fn run(args: Args, globals: &Globals) -> Result<(), Failure> {
-    let fight = fight_file::read(&args.fight, None, globals)?;
+    let fight = fight_file::read(&args.fight, args.data.library().as_ref(), globals)?;
     let title = crate::web::table_name(&fight, &args.fight.file_stem().unwrap_or_default().to_string_lossy());
     let html = match (&fight.opening, args.page) {
         (Opening::Fifth(fifth), Page::Reference) => handouts::reference(&title, fifth),
@@ -38,6 +41,6 @@ pub fn run(args: Args, globals: &Globals) -> Result<(), Failure> {
     if globals.json {
         return output::json(&serde_json::json!({ "html": html }));
     }
-    output::raw(html);
+    output::markup(&html);
     Ok(())
 }

@@ -4,6 +4,8 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
+use buckler_statblock::{CodePage, decode};
+
 use super::Failure;
 
 const MAX_MEGABYTES: u64 = 64;
@@ -28,7 +30,16 @@ pub fn read(path: &Path) -> Result<Vec<u8>, Failure> {
 /// Like [`read`], as text, in whatever encoding it was saved.
 pub fn read_text(path: &Path) -> Result<String, Failure> {
     let bytes = read(path)?;
-    buckler_statblock::decode(&bytes).map(String::from).map_err(|error| Failure::new(error).in_file(name(path)))
+    let text = decode(&bytes).map_err(|error| Failure::new(error).in_file(name(path)))?;
+    note_code_page(path, &bytes);
+    Ok(text.into())
+}
+
+/// Says which code page a file was read in, if it is not Unicode.
+pub fn note_code_page(path: &Path, bytes: &[u8]) {
+    if let Some(code_page) = CodePage::of(bytes) {
+        Failure::new(code_page).in_file(name(path)).warn();
+    }
 }
 
 /// What messages call `path`.

@@ -25,18 +25,42 @@ pub fn say(text: impl Display) {
     finish(out.write_all(format!("{text}\n").as_bytes()).and_then(|()| out.flush()));
 }
 
-/// Prints a document's bytes as they are.
+/// Prints bytes as they are. Nothing that a user wrote may be among them.
 pub fn raw(bytes: impl AsRef<[u8]>) {
     let mut out = std::io::stdout().lock();
     finish(out.write_all(bytes.as_ref()).and_then(|()| out.flush()));
 }
 
+/// Prints HTML or markdown. A character that would command a terminal is written as an entity.
+pub fn markup(text: &str) {
+    raw(spelt_out(text, |code| format!("&#x{code:X};")));
+}
+
 /// Prints one JSON value on one line.
 pub fn json(value: &impl Serialize) -> Result<(), Failure> {
-    let mut line = serde_json::to_vec(value)?;
-    line.push(b'\n');
-    raw(line);
+    json_text(&(serde_json::to_string(value)? + "\n"));
     Ok(())
+}
+
+/// Prints JSON. A character that would command a terminal is written as an escape, which reads back the same.
+pub fn json_text(text: &str) {
+    raw(spelt_out(text, |code| format!("\\u{code:04x}")));
+}
+
+fn spelt_out(text: &str, spell: fn(u32) -> String) -> String {
+    let (mut out, mut done) = (String::with_capacity(text.len()), 0);
+    for (at, c) in text.char_indices().filter(|&(_, c)| commands_terminal(c)) {
+        out += &text[done..at];
+        out += &spell(c.into());
+        done = at + c.len_utf8();
+    }
+    out + &text[done..]
+}
+
+/// Whether a character would command a terminal, or reorder what it shows.
+pub fn commands_terminal(c: char) -> bool {
+    matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+        || (c.is_control() && !matches!(c, '\n' | '\r' | '\t'))
 }
 
 /// Prints a warning on standard error.
@@ -62,11 +86,9 @@ pub fn safe(text: &str) -> String {
 /// Like [`safe`], but keeps line breaks.
 pub fn safe_lines(text: &str) -> String {
     let clean = |c: char| match c {
-        '\n' => Some('\n'),
         '\r' => None,
         '\t' => Some(' '),
-        '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => Some(char::REPLACEMENT_CHARACTER),
-        c if c.is_control() => Some(char::REPLACEMENT_CHARACTER),
+        c if commands_terminal(c) => Some(char::REPLACEMENT_CHARACTER),
         c => Some(c),
     };
     text.chars().filter_map(clean).collect()

@@ -88,7 +88,7 @@ fn tree(text: &str) -> Result<Value, FightError> {
     value.map_err(|error| FightError::from_json(text, &error))
 }
 
-/// Undoes what word processors, phones and chats do to code, if they have done anything.
+/// Undoes what word processors, phones, chats and hands do to code, if they have done anything.
 fn straightened(typed: &str, single_quotes: bool) -> Option<String> {
     let plain = |c| match c {
         '“' | '”' | '„' => '"',
@@ -98,9 +98,16 @@ fn straightened(typed: &str, single_quotes: bool) -> Option<String> {
         c => c,
     };
     let mut text = String::with_capacity(typed.len());
+    let mut done = 0;
     for line in typed.split_inclusive('\n') {
-        let is_fence = line.starts_with("```");
-        text.extend(line.chars().map(|c| if is_fence && c != '\n' { ' ' } else { plain(c) }));
+        done += line.len();
+        let is_aside = line.starts_with("```") || line.trim_start().starts_with("//");
+        text.extend(line.chars().map(|c| if is_aside && c != '\n' { ' ' } else { plain(c) }));
+        // JSON allows no comma after the last item.
+        if !is_aside && line.trim_end().ends_with(',') && typed[done..].trim_start().starts_with([']', '}']) {
+            let comma = text.trim_end().len() - 1;
+            text.replace_range(comma..=comma, " ");
+        }
     }
     (text != typed).then_some(text)
 }

@@ -41,6 +41,7 @@ fn a_file_as_people_type_it_reads_like_a_clean_one() {
             format!("```toml\n{file}\n```\n"),
             format!("\u{feff}{file}\u{1a}"),
             file.replace('\n', "\r\n"),
+            format!("// For Tuesday\n{}", file.replace("}]}", "}],\n}").replace("}],\n}],", "}]}],")),
             file.replace("ac", "AC").replace("attACks", "Attacks").replace("heroes", "HEROES"),
             file.replace("spell_dc", "spell-dc"),
             file.replace("spell_dc", "spellDC"),

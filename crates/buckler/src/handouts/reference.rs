@@ -1,6 +1,6 @@
 //! One page for the players: how their rolls work under this table's rule set, and each hero's modifiers.
 
-use buckler_rules::d20::{Feature, MonsterDamage, Numbers, Portent, RollsCountAs};
+use buckler_rules::d20::{Feature, MonsterDamage, Numbers, Portent, RollsCountAs, RuleSet};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use crate::games::fifth::{Fifth, Scene, Sheet, Side};
@@ -13,6 +13,17 @@ pub fn reference(title: &str, fight: &Fifth) -> String {
         .filter(|(who, _)| who.side == Side::Hero)
         .map(|(who, sheet)| (who.name.as_str(), &**sheet))
         .collect();
+    let own = heroes.iter().filter_map(|(_, sheet)| sheet.rules);
+    let mut rule_sets: Vec<RuleSet> = Vec::new();
+    for rules in [scene.rules].into_iter().chain(own).filter(|rules| rules.defense().is_some()) {
+        if !rule_sets.contains(&rules) {
+            rule_sets.push(rules);
+        }
+    }
+    // The type shrinks as the page fills, so that it stays one page.
+    let held = Feature::ALL.iter().filter(|&&feature| heroes.iter().any(|(_, sheet)| sheet.features.contains(feature)));
+    let load = 2 * heroes.len() + 2 * held.count() + 6 * rule_sets.len();
+    let points = (10.6 - load as f32 / 22.0).clamp(7.0, 10.0);
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -22,20 +33,19 @@ pub fn reference(title: &str, fight: &Fifth) -> String {
                 title { (title) ": players' reference" }
                 style { (PreEscaped(include_str!("reference.css"))) }
             }
-            body.crowded[heroes.len() > 6] {
+            body style={ "font-size: " (format!("{points:.1}")) "pt" } {
                 header { h1 { (title) } p { "Players' reference · " (scene.rules.title()) } }
                 @if let Some(warning) = scene.rules.warning() { p.warning { (warning) } }
                 (modifiers(scene, &heroes))
                 main {
-                    @match (scene.rules.defense(), scene.rules.saving_attack()) {
-                        (Some(defense), Some(saving_attack)) => {
-                            (defending(scene, defense))
-                            (saving_attacks(scene, saving_attack))
-                            (other_rolls(scene, defense, &heroes))
-                        }
-                        _ => section { h2 { "Ordinary 5e" } p { "The monsters roll their own attacks, saves and checks, against the numbers above." } },
+                    @if rule_sets.is_empty() {
+                        section { h2 { "Ordinary 5e" } p { "The monsters roll their own attacks, saves and checks, against the numbers above." } }
+                    } @else {
+                        (defending(scene, &rule_sets))
+                        (saving_attacks(scene, &rule_sets))
+                        (other_rolls(scene, &rule_sets, &heroes))
+                        (features(&heroes))
                     }
-                    (features(scene, &heroes))
                 }
             }
         }
@@ -44,11 +54,12 @@ pub fn reference(title: &str, fight: &Fifth) -> String {
 }
 
 fn modifiers(scene: &Scene, heroes: &[(&str, &Sheet)]) -> Markup {
+    let is_mixed = heroes.iter().any(|(_, sheet)| sheet.rules.is_some_and(|own| own != scene.rules));
     let cell = |value: Option<i32>, what: &str, numbers: Option<Numbers>| {
         html! {
             td {
                 @match (value, numbers) {
-                    (Some(value), Some(numbers)) => { b { (format!("{:+}", numbers.modifier(value))) } small { (what) " " (value) } }
+                    (Some(value), Some(numbers)) => { b { (format!("{:+}", numbers.modifier(value))) } small { (what) " " (value) @if is_mixed { ", against " (numbers.base) " + bonus" } } }
                     (Some(value), None) => { b { (value) } small { (what) ": the GM rolls" } }
                     (None, _) => span.blank {},
                 }
@@ -71,18 +82,25 @@ fn modifiers(scene: &Scene, heroes: &[(&str, &Sheet)]) -> Markup {
     }
 }
 
-/// `d20 + your AC − 10`.
-fn sum(what: &str, numbers: Numbers) -> Markup {
-    let taken = numbers.modifier(0);
-    html! { p.sum { "d20 + your " (what) @if taken != 0 { (if taken < 0 { " − " } else { " + " }) (taken.abs()) } } }
+/// `d20 + your AC − 10`, and the DC that it must meet, under each rule set that someone plays by.
+fn sums(rule_sets: &[RuleSet], numbers: fn(RuleSet) -> Option<Numbers>, own: &str, theirs: &str) -> Markup {
+    html! {
+        @for (rules, numbers) in rule_sets.iter().filter_map(|&rules| Some((rules, numbers(rules)?))) {
+            @let taken = numbers.modifier(0);
+            p.sum {
+                "d20 + your " (own) @if taken != 0 { (if taken < 0 { " − " } else { " + " }) (taken.abs()) }
+                small { @if rule_sets.len() > 1 { (rules.title()) ": " } "the DC is " (numbers.base) " + " (theirs) }
+            }
+        }
+    }
 }
 
-fn defending(scene: &Scene, numbers: Numbers) -> Markup {
+fn defending(scene: &Scene, rule_sets: &[RuleSet]) -> Markup {
     html! {
         section {
             h2 { "When you are attacked" }
-            (sum("AC", numbers))
-            p { "Meet or beat the DC (" (numbers.base) " + the attack bonus), and the attack misses." }
+            (sums(rule_sets, RuleSet::defense, "AC", "the attack bonus"))
+            p { "Meet or beat the DC, and the attack misses." }
             ul {
                 li { b { "Natural 20:" } " you avoid it, whatever the total." }
                 li {
@@ -99,12 +117,12 @@ fn defending(scene: &Scene, numbers: Numbers) -> Markup {
     }
 }
 
-fn saving_attacks(scene: &Scene, numbers: Numbers) -> Markup {
+fn saving_attacks(scene: &Scene, rule_sets: &[RuleSet]) -> Markup {
     html! {
         section {
             h2 { "When you force a save" }
-            (sum("save DC", numbers))
-            p { "Meet or beat the DC (" (numbers.base) " + its save bonus), and the effect lands. Otherwise it takes half only if the effect says so." }
+            (sums(rule_sets, RuleSet::saving_attack, "save DC", "its save bonus"))
+            p { "Meet or beat the DC, and the effect lands. Otherwise it takes half only if the effect says so." }
             ul {
                 li { "Roll a d20 for each target, and the damage once for all." }
                 @if scene.settings.massive_damage {
@@ -119,12 +137,12 @@ fn saving_attacks(scene: &Scene, numbers: Numbers) -> Markup {
     }
 }
 
-fn other_rolls(scene: &Scene, numbers: Numbers, heroes: &[(&str, &Sheet)]) -> Markup {
+fn other_rolls(scene: &Scene, rule_sets: &[RuleSet], heroes: &[(&str, &Sheet)]) -> Markup {
     html! {
         section {
             h2 { "When it sneaks or bluffs" }
-            (sum("passive score", numbers))
-            p { "Meet or beat the DC (" (numbers.base) " + its skill bonus), and you win." }
+            (sums(rule_sets, RuleSet::defense, "passive score", "its skill bonus"))
+            p { "Meet or beat the DC, and you win." }
         }
         section {
             h2 { "What stays the same" }
@@ -143,7 +161,7 @@ fn other_rolls(scene: &Scene, numbers: Numbers, heroes: &[(&str, &Sheet)]) -> Ma
     }
 }
 
-fn features(scene: &Scene, heroes: &[(&str, &Sheet)]) -> Markup {
+fn features(heroes: &[(&str, &Sheet)]) -> Markup {
     let holders = |&feature: &Feature| {
         let names: Vec<_> =
             heroes.iter().filter(|(_, sheet)| sheet.features.contains(feature)).map(|(name, _)| *name).collect();
@@ -151,7 +169,7 @@ fn features(scene: &Scene, heroes: &[(&str, &Sheet)]) -> Markup {
     };
     let held: Vec<_> = Feature::ALL.iter().filter_map(holders).collect();
     html! {
-        @if !held.is_empty() && scene.rules.defense().is_some() {
+        @if !held.is_empty() {
             section {
                 h2 { "Your features" }
                 ul { @for (feature, names) in held { li { b { (feature.title()) } " (" (names) "): " (feature.summary()) "." } } }

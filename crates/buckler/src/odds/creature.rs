@@ -7,9 +7,11 @@ use buckler_statblock::bestiary;
 use serde_json::json;
 
 use super::QuestionError;
+use crate::document::FightError;
 use crate::fight::Fight;
 use crate::games::Opening;
 use crate::games::fifth::{Action, Fifth, Options, Sheet};
+use crate::store::Store;
 
 #[derive(Clone, Default)]
 pub struct Creature {
@@ -36,11 +38,12 @@ impl Creature {
         })
     }
 
-    /// A built-in monster, as it would join a table.
-    pub fn in_bestiary(edition: Edition, name: &str) -> Result<Self, QuestionError> {
-        let name = &bestiary::monster(edition, name)?.name;
-        let alone = json!({ "edition": edition, "monsters": [{ "from": name }] }).to_string();
-        Self::in_fight(&fifth_of(Fight::read(&alone, Options::default())?)?, name)
+    /// One of the GM's own monsters, or else a built-in one, as it would join a table.
+    pub fn in_bestiary(edition: Edition, name: &str, library: Option<&Store>) -> Result<Self, QuestionError> {
+        let own = library.map_or(Ok(None), |store| store.look_up(name, edition)).map_err(FightError::new)?;
+        let monster = own.as_ref().map_or_else(|| bestiary::monster(edition, name), Ok)?;
+        let alone = json!({ "edition": edition, "monsters": [{ "stat_block": monster }] }).to_string();
+        Self::in_fight(&fifth_of(Fight::read(&alone, Options::default())?)?, &monster.name)
     }
 
     /// The attacks of the action called `name`; or else of its Multiattack, or of its first attack.
@@ -119,7 +122,7 @@ mod tests {
     fn every_armed_monster_has_the_same_odds_under_active_defense() {
         for &edition in Edition::ALL {
             for monster in bestiary::monsters(edition).filter(|monster| monster.attacks().next().is_some()) {
-                let weapons = Creature::in_bestiary(edition, &monster.name).and_then(|it| it.turn(None));
+                let weapons = Creature::in_bestiary(edition, &monster.name, None).and_then(|it| it.turn(None));
                 let weapons = weapons.unwrap_or_else(|error| panic!("{}: {error}", monster.name));
                 let is_attack = |name: &String| monster.attacks().any(|(entry, _)| entry.name == *name);
                 let routines = monster.entries.iter().filter(|entry| entry.name == "Multiattack");

@@ -39,10 +39,20 @@ impl Store {
         Ok(self.read().query_row(query, (edition.to_string(), fold(name)), |row| row.get(0)).optional()?)
     }
 
-    /// Says whether there was one.
-    pub fn delete_monster(&self, edition: Edition, name: &str) -> Result<bool> {
-        let query = "DELETE FROM library WHERE edition = ? AND folded_name = ?";
-        self.write(|transaction| Ok(transaction.execute(query, (edition.to_string(), fold(name)))? > 0))
+    /// The edition and name of every monster, in the order of their names.
+    pub fn monster_names(&self) -> Result<Vec<(Edition, String)>> {
+        let connection = self.read();
+        let mut all = connection.prepare_cached("SELECT edition, name FROM library ORDER BY folded_name")?;
+        let rows = all.query_map([], |row| Ok((row.get::<_, String>(0)?.parse().unwrap_or_default(), row.get(1)?)))?;
+        Ok(rows.collect::<Result<_, _>>()?)
+    }
+
+    /// Deletes all of the monsters or none, and says how many were there.
+    pub fn delete_monsters<'a>(&self, monsters: impl IntoIterator<Item = (Edition, &'a str)>) -> Result<usize> {
+        self.write(|transaction| {
+            let mut delete = transaction.prepare_cached("DELETE FROM library WHERE edition = ? AND folded_name = ?")?;
+            monsters.into_iter().map(|(edition, name)| Ok(delete.execute((edition.to_string(), fold(name)))?)).sum()
+        })
     }
 }
 

@@ -198,7 +198,7 @@ fn the_library_keeps_one_monster_for_each_edition_and_name() {
     assert_eq!(store.monsters(Edition::E2014).unwrap(), [entry("Ash Hag", "2"), entry("ōNI", "3")]);
     assert_eq!(store.monster(Edition::E2014, "ash hag").unwrap().as_deref(), Some("2"));
     assert_eq!(store.monster(Edition::E2024, "ash hag").unwrap(), None);
-    assert_eq!([(); 2].map(|()| store.delete_monster(Edition::E2014, "ASH HAG").unwrap()), [true, false]);
+    assert_eq!([(); 2].map(|()| store.delete_monsters([(Edition::E2014, "ASH HAG")]).unwrap()), [1, 0]);
 }
 
 #[cfg(unix)]

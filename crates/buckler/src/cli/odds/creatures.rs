@@ -54,7 +54,7 @@ pub struct Play {
     /// The hero, by their name in the fight file
     #[arg(long, value_name = "NAME", requires = "fight")]
     hero: Option<String>,
-    /// The monster, by its name in the fight file or the bestiary
+    /// The monster, by its name in the fight file, your library or the bestiary
     #[arg(long, value_name = "NAME")]
     monster: Option<String>,
     /// How many rounds it goes on for
@@ -67,6 +67,8 @@ pub struct Play {
     /// Which of the hero's boons count: neither (the default), saves_and_attacks or ability_checks
     #[arg(long, value_name = "KIND")]
     rolls_count_as: Option<RollsCountAs>,
+    #[command(flatten)]
+    data: crate::cli::data::Data,
 }
 
 pub struct Cast {
@@ -77,7 +79,8 @@ pub struct Cast {
 
 impl Play {
     pub fn cast(&self, globals: &Globals) -> Result<Cast, Failure> {
-        let read = |path: &PathBuf| Ok::<_, Failure>(fifth_of(fight_file::read(path, None, globals)?)?);
+        let library = self.data.library();
+        let read = |path: &PathBuf| Ok::<_, Failure>(fifth_of(fight_file::read(path, library.as_ref(), globals)?)?);
         let fight = self.fight.as_ref().map(read).transpose()?;
         let in_fight = |name: &String| fight.as_ref().map(|fight| Creature::in_fight(fight, name));
         let mut hero = self.hero.as_ref().and_then(in_fight).transpose()?.unwrap_or_default();
@@ -89,8 +92,9 @@ impl Play {
         scene.settings.rolls_count_as = self.rolls_count_as.unwrap_or(scene.settings.rolls_count_as);
 
         let monster = self.monster.as_ref().map(|name| match in_fight(name) {
-            Some(found) => found.or_else(|missing| Creature::in_bestiary(scene.edition, name).map_err(|_| missing)),
-            None => Creature::in_bestiary(scene.edition, name),
+            Some(found) => found
+                .or_else(|missing| Creature::in_bestiary(scene.edition, name, library.as_ref()).map_err(|_| missing)),
+            None => Creature::in_bestiary(scene.edition, name, library.as_ref()),
         });
         Ok(Cast { monster: monster.transpose()?, scene, hero })
     }

@@ -134,7 +134,7 @@ fn answer<T: Serialize>(answer: T, runner: &Runner, globals: &Globals, print: fn
 
 impl Args {
     fn setup(&self, globals: &Globals) -> Result<Setup, Failure> {
-        let library = self.data.folder().and_then(|folder| folder.visit_if_present()).ok().flatten();
+        let library = self.data.library();
         let read = |text: &str, path: &Path| {
             let fight = fight_file::read_text(text, path, library.as_ref(), globals)?;
             Setup::of(&fight.opening).map_err(|why| self.explain(why))

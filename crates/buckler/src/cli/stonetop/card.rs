@@ -74,7 +74,7 @@ fn print(monsters: &[Monster], format: Format, globals: &Globals) -> Result<(), 
         Format::Html => {
             let head = html! { meta charset="utf-8"; title { "Monsters" } style { (PreEscaped(STYLE)) } };
             let cards = html! { @for monster in monsters { (PreEscaped(monster.to_html())) } };
-            output::raw(html! { (DOCTYPE) html lang="en" { head { (head) } body { (cards) } } "\n" }.into_string());
+            output::markup(&html! { (DOCTYPE) html lang="en" { head { (head) } body { (cards) } } "\n" }.into_string());
         }
         Format::Text => {
             for (place, monster) in monsters.iter().enumerate() {

@@ -63,6 +63,11 @@ pub enum Event {
 }
 
 impl Fifth {
+    /// Everyone in the prepared fights.
+    pub fn recruits(&self) -> impl Iterator<Item = &sheet::Recruit> {
+        self.prepared.iter().flat_map(|prepared| &prepared.recruits)
+    }
+
     pub fn scene(&self) -> &Scene {
         &self.scene
     }

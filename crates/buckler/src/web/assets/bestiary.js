@@ -8,6 +8,7 @@ import { send } from "./send.js";
 
 /** Base64 makes this the server's limit of 16 MB in a request. */
 const MOST_BYTES = 11 * 2 ** 20;
+const MONSTERS_IN_A_PART = 150;
 
 /** @param {unknown} error */
 const complain = (error) => toast(error instanceof Error ? error.message : String(error));
@@ -19,6 +20,8 @@ function open(files) {
     const kept = (draft.files ?? []).filter((/** @type {File} */ old) => files.every(({ name }) => name !== old.name));
     const sizes = [...kept.map(({ base64 }) => base64.length * 0.75), ...files.map(({ size }) => size)];
     if (sizes.reduce((sum, size) => sum + size, 0) > MOST_BYTES) {
+      const monsters = files.length === 1 ? await exported(files[0]) : undefined;
+      if (monsters) return restore(monsters).catch(complain);
       return toast("That is over the limit of 11 MB at once. Open fewer files, or use buckler convert.");
     }
     await Promise.all(files.map(readFile)).then(
@@ -26,6 +29,37 @@ function open(files) {
       complain,
     );
   });
+}
+
+/**
+ * The monsters of a library that Buckler exported, if that is what the file is.
+ * @param {File} file
+ * @returns {Promise<{name: string, stat_block: object}[] | undefined>}
+ */
+async function exported(file) {
+  try {
+    const { monsters } = JSON.parse(await file.text());
+    return monsters[0].stat_block && monsters;
+  } catch {
+    return undefined;
+  }
+}
+
+/**
+ * Saves an export that is too large to preview, a part at a time.
+ * @param {{name: string, stat_block: object}[]} monsters
+ */
+async function restore(monsters) {
+  const question = `Restore ${monsters.length} monsters to your library? Each replaces any of its name and edition.`;
+  if (!confirm(question)) return false;
+  for (let done = 0; done < monsters.length; done += MONSTERS_IN_A_PART) {
+    toast(`Restored ${done} of ${monsters.length} monsters…`, "good");
+    const part = monsters.slice(done, done + MONSTERS_IN_A_PART).map(({ name, stat_block }) => ({ name, stat_block }));
+    await send("/bestiary/restore", { monsters: part });
+  }
+  sessionStorage.setItem("draft:/bestiary", JSON.stringify({ shelf: "own" }));
+  location.assign(`/bestiary${location.search}`);
+  return false;
 }
 
 if (document.getElementById("files")) {
@@ -57,9 +91,13 @@ function type(path, text) {
   field.dispatchEvent(new Event("input", { bubbles: true }));
 }
 
-/** @param {string} url */
-async function save(url) {
-  const { redirect } = await send(url, draft);
+/**
+ * The button is read in its turn, so that it asks about the name that was last typed.
+ * @param {HTMLButtonElement} button
+ */
+async function save({ dataset: { postDraft = "", question } }) {
+  if (question && !confirm(question)) return false;
+  const { redirect } = await send(postDraft, draft);
   replaceDraft({});
   // The list opens on what was saved, and not on an earlier search.
   sessionStorage.removeItem("draft:/bestiary");
@@ -70,7 +108,7 @@ async function save(url) {
 document.addEventListener("click", ({ target }) => {
   const button = target instanceof Element ? target.closest("button") : null;
   const { postDraft, search, startOver } = button?.dataset ?? {};
-  if (postDraft) enqueue(() => save(postDraft).catch(complain));
+  if (button && postDraft) enqueue(() => save(button).catch(complain));
   if (search) type("query", search);
   if (startOver !== undefined) {
     replaceDraft({});

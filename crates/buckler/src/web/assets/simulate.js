@@ -64,21 +64,34 @@ function explain(message) {
   result.removeAttribute("aria-busy");
 }
 
-/** @param {() => Promise<object>} fetchFight */
-function load(fetchFight) {
+/**
+ * Puts another fight in the builder, and keeps the way back.
+ * @param {string} what
+ * @param {() => Promise<object>} fetchFight
+ */
+function load(what, fetchFight) {
   enqueue(() =>
     fetchFight().then(
-      (fight) => replaceDraft({ ...draft, fight }),
+      (fight) => replaceDraft({ ...draft, fight, undo: { what, keys: { fight: draft.fight } } }),
       (error) => toast(error.message),
     ),
   );
+}
+
+/** @param {File} file */
+async function readFight(file) {
+  const { fight, note } = /** @type {{fight: object, note?: string}} */ (
+    await send("/simulate/read", await readFile(file))
+  );
+  if (note) toast(note, "warn");
+  return fight;
 }
 
 async function download() {
   const reply = await post("/simulate/write", JSON.stringify(draft.fight));
   if (reply?.status !== 200) return toast(reply ? reason(reply) : "Buckler did not answer.");
   const href = URL.createObjectURL(new Blob([reply.text], { type: "application/toml" }));
-  Object.assign(document.createElement("a"), { href, download: "fight.toml" }).click();
+  Object.assign(document.createElement("a"), { href, download: `${draft.fight.title || "fight"}.toml` }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
@@ -96,11 +109,14 @@ page.addEventListener("click", ({ target }) => {
 page.addEventListener("change", ({ target }) => {
   if (target instanceof HTMLInputElement && target.id === "open-fight" && target.files?.[0]) {
     const file = target.files[0];
-    load(async () => send("/simulate/read", await readFile(file)));
+    load(`${file.name} was opened.`, () => readFight(file));
     target.value = "";
   } else if (target instanceof HTMLSelectElement && target.id === "table-party" && target.value) {
     const url = `/simulate/party/${target.value}`;
-    load(async () => ({ ...draft.fight, ...(await send(url, {})) }));
+    load("The table's party, edition and rules were taken.", async () => ({
+      ...draft.fight,
+      ...(await send(url, {})),
+    }));
     target.value = "";
   }
 });

@@ -1,20 +1,17 @@
 //! The list of monsters, searched as the GM types, and the card of the chosen one.
 
-use axum::Json;
+use std::collections::BTreeMap;
+
 use axum::extract::State;
-use axum::http::header;
-use axum::response::IntoResponse;
 use buckler_rules::d20::{Edition, RuleSet};
-use buckler_statblock::{Card, Monster, bestiary};
+use buckler_statblock::{Monster, bestiary};
 use maud::{Markup, html};
-use serde::Deserialize;
 use serde_json::json;
 
-use super::shelf::{self, Key};
+use super::shelf::{self, Key, Shelf};
 use super::{Errand, add, card, counted, link};
-use crate::web::auth::Host;
 use crate::web::body::Body;
-use crate::web::pages::{Draft, Reply, parts};
+use crate::web::pages::{Draft, parts};
 use crate::web::{App, Result};
 
 /// More rows than this would only slow the typing.
@@ -33,8 +30,7 @@ pub(super) async fn body(errand: Errand, State(app): State<App>, Body(draft): Bo
 /// What the GM has asked to see.
 struct View {
     query: String,
-    /// `None` is the library alone.
-    edition: Option<Edition>,
+    shelf: Shelf,
     rules: RuleSet,
     picked: Vec<Key>,
 }
@@ -47,14 +43,23 @@ impl View {
 
 fn draw(app: &App, errand: &Errand, draft: &Draft) -> Result<Markup> {
     let own_rules = draft.get("rules").filter(|_| errand.table_name.is_none());
-    let view = View {
+    let library = shelf::library(&app.store)?;
+    let mut books: BTreeMap<&str, usize> = BTreeMap::new();
+    for monster in library.iter().filter(|monster| !monster.book.is_empty()) {
+        *books.entry(&monster.book).or_default() += 1;
+    }
+    let mut view = View {
         query: draft.get("query").unwrap_or_default(),
-        edition: draft.get::<String>("shelf").map_or(Some(errand.edition), |shelf| shelf.parse().ok()),
+        shelf: draft.get::<String>("shelf").map_or(Shelf::With(errand.edition), |name| Shelf::named(&name)),
         rules: own_rules.unwrap_or(errand.rules),
         picked: draft.get("picked").unwrap_or_default(),
     };
-    let library = shelf::library(&app.store)?;
-    let found = shelf::search(&library, view.edition, &view.query);
+    // The draft may still name what has been deleted since.
+    view.picked.retain(|key| key.find(&app.store).is_ok());
+    if matches!(&view.shelf, Shelf::Book(book) if !books.contains_key(book.as_str())) {
+        view.shelf = Shelf::Own;
+    }
+    let found = view.shelf.search(&library, &view.query);
 
     // On a wide screen the best match shows until another is chosen; a phone opens a card only when asked.
     let linked =
@@ -69,7 +74,7 @@ fn draw(app: &App, errand: &Errand, draft: &Draft) -> Result<Markup> {
         (errand.heading("Bestiary", html! { a.button href="/bestiary/stonetop" { "Stonetop monsters" } a.button.primary href=(errand.link("/bestiary/import", None)) { "Import stat blocks…" } }))
         div.browse.opened[chosen.is_some()] {
             section.stack aria-label="Monsters" {
-                (search_fields(errand, &view))
+                (search_fields(errand, &view, &books))
                 (summary(&view, found.len(), &library))
                 ul.plain.monsters {
                     @for (key, monster) in found.iter().take(MOST_ROWS) { (row(key, monster, shown.is_some_and(|(shown, _)| shown == key), &view)) }
@@ -95,7 +100,7 @@ fn draw(app: &App, errand: &Errand, draft: &Draft) -> Result<Markup> {
     })
 }
 
-fn search_fields(errand: &Errand, view: &View) -> Markup {
+fn search_fields(errand: &Errand, view: &View, books: &BTreeMap<&str, usize>) -> Markup {
     let rule_sets = RuleSet::named().chain(Some(view.rules).filter(|own| RuleSet::named().all(|named| named != *own)));
     html! {
         (parts::field("Search by name, type or challenge", html! {
@@ -104,8 +109,12 @@ fn search_fields(errand: &Errand, view: &View) -> Markup {
         div.fields {
             (parts::field("Show", html! {
                 select data-draft="shelf" {
-                    @for &edition in Edition::ALL { option value=(edition) selected[view.edition == Some(edition)] { "Yours and " (edition) } }
-                    option value="own" selected[view.edition.is_none()] { "Only yours" }
+                    @for &edition in Edition::ALL { option value=(edition) selected[view.shelf == Shelf::With(edition)] { "Yours and " (edition) } }
+                    option value=(Shelf::Own) selected[view.shelf == Shelf::Own] { "Only yours" }
+                    @for (book, count) in books {
+                        @let shelf = Shelf::Book((*book).to_owned());
+                        option value=(shelf) selected[view.shelf == shelf] { (book) " (" (count) ")" }
+                    }
                 }
             }))
             @if errand.table_name.is_none() {
@@ -118,8 +127,9 @@ fn search_fields(errand: &Errand, view: &View) -> Markup {
 }
 
 fn summary(view: &View, found: usize, library: &[Monster]) -> Markup {
-    let missing = view.edition.filter(|_| found == 0).and_then(|edition| bestiary::monster(edition, &view.query).err());
-    let shelf = view.edition.map_or("own".to_owned(), |edition| edition.to_string());
+    let missing =
+        view.shelf.edition().filter(|_| found == 0).and_then(|edition| bestiary::monster(edition, &view.query).err());
+    let ticked: Vec<_> = view.picked.iter().filter(|key| key.is_own).map(Key::to_string).collect();
     html! {
         div.row.wrap {
             p.grow.dim data-announce {
@@ -128,17 +138,22 @@ fn summary(view: &View, found: usize, library: &[Monster]) -> Markup {
             }
             @if !view.picked.is_empty() {
                 button.quiet data-clear="picked" { "Untick all" }
+                @if !ticked.is_empty() { (delete_button(&json!({ "monsters": ticked }), &counted(ticked.len(), "ticked monster"), "Delete ticked…")) }
                 a.button target="_blank" href=(view.print(view.picked.iter().take(MOST_PICKED).map(|key| ("monster", key.to_string())))) {
                     "Print " (counted(view.picked.len().min(MOST_PICKED), "card"))
                 }
             } @else if found > 0 {
-                @if view.edition.is_none() { a.button.quiet href="/bestiary/export" download { "Export" } }
-                a.button.quiet target="_blank" href=(view.print([("shelf", shelf), ("query", view.query.clone())])) { "Print all" }
+                @match &view.shelf {
+                    Shelf::With(_) => {}
+                    Shelf::Own => a.button.quiet href="/bestiary/export" download { "Export" },
+                    Shelf::Book(book) => (delete_button(&json!({ "book": book }), &format!("every monster of “{book}”"), "Delete the book…")),
+                }
+                a.button.quiet target="_blank" href=(view.print([("shelf", view.shelf.to_string()), ("query", view.query.clone())])) { "Print all" }
             }
         }
         @if let Some(missing) = missing.filter(|missing| !missing.nearest.is_empty()) {
             div.row.wrap { "Did you mean" @for name in missing.nearest { button data-search=(name) { (name) } } }
-        } @else if view.edition.is_none() && library.is_empty() {
+        } @else if view.shelf == Shelf::Own && library.is_empty() {
             p.empty { "Monsters that you import are kept here." }
         }
     }
@@ -150,7 +165,7 @@ fn row(key: &Key, monster: &Monster, is_shown: bool, view: &View) -> Markup {
         li.row.now[is_shown] id={ "monster-" (key.to_string().replace(' ', "_")) } {
             label.check { input type="checkbox" data-pick=(json!({ "picked": key.to_string() })) checked[view.picked.contains(key)] aria-label={ "Print " (key.name) }; }
             button.grow data-set=(json!({ "chosen": key.to_string() })) aria-current=[is_shown.then_some("true")] {
-                span.grow { b { (monster.name) } " " @if key.is_own { span.tag.gold { "yours" } } small.dim { (kind) } }
+                span.grow { b { (monster.name) } " " @if key.is_own { span.tag.gold { "yours, " (key.edition) } } small.dim { (kind) } }
                 @if let Some(challenge) = monster.challenge { span.dim { "CR " (challenge) } }
             }
         }
@@ -163,32 +178,15 @@ fn card_buttons(errand: &Errand, view: &View, key: &Key) -> Markup {
             a.button target="_blank" href=(view.print([("monster", key.to_string())])) { "Print" }
             a.button href=(errand.link("/bestiary/edit", Some(key))) { @if key.is_own { "Correct…" } @else { "Make your own copy…" } }
             @if key.is_own {
-                button.danger data-post="/bestiary/delete" data-command=(json!({ "monster": key.to_string() }))
-                    data-confirm={ "Delete “" (key.name) "” from your library? Tables that have it keep their own copy." } { "Delete…" }
+                (delete_button(&json!({ "monsters": [key.to_string()] }), &format!("“{}”", key.name), "Delete…"))
             }
         }
     }
 }
 
-#[derive(Deserialize)]
-pub(super) struct Doomed {
-    monster: Key,
-}
-
-pub(super) async fn delete(_: Host, State(app): State<App>, Body(Doomed { monster }): Body<Doomed>) -> Result<Reply> {
-    app.blocking(move |app| {
-        app.store.delete_monster(monster.edition, &monster.name)?;
-        Ok(Reply::Notice(format!("{} is out of your library", monster.name)))
-    })
-    .await
-}
-
-/// The whole library, in the JSON that importing reads.
-pub(super) async fn export(_: Host, State(app): State<App>) -> Result<impl IntoResponse> {
-    let library = app.blocking(|app| shelf::library(&app.store)).await?;
-    let cards: Vec<_> = library.iter().map(|monster| Card::new(monster, RuleSet::default())).collect();
-    Ok((
-        [(header::CONTENT_DISPOSITION, r#"attachment; filename="buckler-library.json""#)],
-        Json(json!({ "monsters": cards })),
-    ))
+fn delete_button(deletion: &serde_json::Value, what: &str, label: &str) -> Markup {
+    html! {
+        button.danger data-post="/bestiary/delete" data-command=(deletion)
+            data-confirm={ "Delete " (what) " from your library? Tables keep their own copies." } { (label) }
+    }
 }

@@ -3,10 +3,10 @@
 //! Nothing is kept on the server until it is saved: the draft holds the source and the corrections, and each
 //! request reads them afresh.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use axum::extract::State;
-use buckler_statblock::{Error, Hero, Monster, Term};
+use buckler_statblock::{CodePage, Error, Hero, Import, Monster, Term};
 use maud::{Markup, html};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -20,23 +20,39 @@ use crate::web::pages::{Reply, parts};
 use crate::web::{App, Result, WebError};
 
 const MOST_PROBLEMS: usize = 20;
+const PASTED: &str = "The pasted text";
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Desk {
     text: String,
     files: Vec<Upload>,
-    /// The [`id`] of the block in the preview.
+    /// The [id](Ids) of the block in the preview.
     chosen: String,
-    /// What was typed into each block's form, by its [`id`].
+    /// What was typed into each block's form, by its id.
     typed: HashMap<String, Typed>,
     /// The ids of the monsters that are not to be saved.
     left_out: Vec<String>,
 }
 
-/// Tells a block by what was read, so that its corrections lapse if its source changes.
-fn id(block: &impl Serialize) -> String {
-    format!("b{}", token::fingerprint(&token::hash(&serde_json::to_string(block).unwrap_or_default())))
+fn fingerprint(value: &impl Serialize) -> String {
+    token::fingerprint(&token::hash(&serde_json::to_string(value).unwrap_or_default())).to_string()
+}
+
+/// Gives each block an id of two halves, so that its corrections outlast changes to the source: one is of its name,
+/// and the other, for a block in the paste box, of its header.
+#[derive(Default)]
+struct Ids {
+    namesakes: HashMap<String, usize>,
+}
+
+impl Ids {
+    fn next(&mut self, desk: &Desk, name: &str, pasted_header: Option<String>) -> String {
+        let earlier = *self.namesakes.entry(name.to_owned()).and_modify(|count| *count += 1).or_default();
+        let by_name = format!("b{}_", fingerprint(&(name, earlier)));
+        let known = || desk.typed.keys().filter(|id| id.starts_with(&by_name)).min().cloned();
+        known().unwrap_or(by_name.clone() + &pasted_header.unwrap_or_default())
+    }
 }
 
 /// All that the desk holds, with the GM's corrections.
@@ -49,29 +65,66 @@ struct Batch {
 
 impl Batch {
     fn read(app: &App, errand: &Errand, desk: &Desk) -> Result<Self> {
-        let mut batch = Self::default();
+        let (mut batch, mut ids) = (Self::default(), Ids::default());
+        let mut monsters = Vec::new();
         if let Some(key) = &errand.asked.monster {
-            batch.monsters.push(corrected(key.find(&app.store)?.into_owned(), desk));
+            monsters.push((ids.next(desk, &key.to_string(), None), key.find(&app.store)?.into_owned()));
         }
-        let pasted = Some(("The pasted text", desk.text.as_bytes())).filter(|_| !desk.text.trim().is_empty());
+        let pasted = Some((PASTED, desk.text.as_bytes())).filter(|_| !desk.text.trim().is_empty());
+        let mut seen = HashSet::new();
         for (source, bytes) in
             pasted.into_iter().chain(desk.files.iter().map(|file| (file.name.as_str(), &file.bytes[..])))
         {
-            match buckler_statblock::read(bytes) {
-                Ok(import) => {
-                    // A stand-in is marked on its monster's card.
-                    let told = import.problems.iter().filter(|problem| !matches!(problem.error, Error::Incomplete(_)));
-                    batch.problems.extend(told.map(|problem| format!("{source}, line {}: {problem}.", problem.line)));
-                    batch.monsters.extend(import.monsters.into_iter().map(|monster| corrected(monster, desk)));
-                    batch.heroes.extend(import.heroes.into_iter().map(|hero| corrected(hero, desk)));
-                }
-                Err(error) => batch.problems.push(format!("{source}: {error}.")),
+            let import = batch.import(source, bytes);
+            for monster in import.monsters.into_iter().filter(|monster| seen.insert(fingerprint(monster))) {
+                let header = (source == PASTED).then(|| fingerprint(&(monster.ac, monster.hp, monster.scores)));
+                monsters.push((ids.next(desk, &monster.name, header), monster));
+            }
+            for hero in import.heroes.into_iter().filter(|hero| seen.insert(fingerprint(hero))) {
+                batch.heroes.push(corrected(ids.next(desk, &hero.name, None), hero, desk));
             }
         }
-        let mut seen = std::collections::HashSet::new();
-        batch.monsters.retain(|(id, _)| seen.insert(id.clone()));
-        batch.heroes.retain(|(id, _)| seen.insert(id.clone()));
+        // A block whose name was retyped in the paste box is known by its header.
+        for left_behind in desk.typed.keys().filter(|id| !id.ends_with('_')) {
+            let header = &left_behind[left_behind.find('_').unwrap_or(0)..];
+            if monsters.iter().all(|(id, _)| id != left_behind)
+                && let Some((id, _)) =
+                    monsters.iter_mut().find(|(id, _)| id.ends_with(header) && !desk.typed.contains_key(id))
+            {
+                id.clone_from(left_behind);
+            }
+        }
+        batch.monsters = monsters.into_iter().map(|(id, monster)| corrected(id, monster, desk)).collect();
         Ok(batch)
+    }
+
+    /// Reads one source, and notes its problems. Several monsters from one source are a book.
+    fn import(&mut self, source: &str, bytes: &[u8]) -> Import {
+        let mut import = match buckler_statblock::read(bytes) {
+            Ok(import) => import,
+            Err(error) => {
+                self.problems.push(format!("{source}: {error}."));
+                return Import::default();
+            }
+        };
+        self.problems.extend(CodePage::of(bytes).map(|code_page| format!("{source}: {code_page}.")));
+        // A stand-in is marked on its monster's card.
+        let told = import.problems.iter().filter(|problem| !matches!(problem.error, Error::Incomplete(_)));
+        self.problems.extend(told.map(|problem| format!("{source}, line {}: {problem}.", problem.line)));
+
+        let is_export = String::from_utf8_lossy(bytes).contains(r#""stat_block""#);
+        if let ([first, _, ..], false) = (&import.monsters[..], is_export) {
+            let book = if source == PASTED { format!("Pasted with {}", first.name) } else { source.to_owned() };
+            import.monsters.iter_mut().for_each(|monster| monster.book.clone_from(&book));
+        }
+        import
+    }
+
+    /// The monsters to save, each under the name that it will have.
+    fn to_save(&self, desk: &Desk) -> Vec<Monster> {
+        let mut monsters: Vec<_> = self.kept(desk).map(|monster| monster.block.clone()).collect();
+        tell_apart(&mut monsters);
+        monsters
     }
 
     fn kept(&self, desk: &Desk) -> impl Iterator<Item = &Corrected<Monster>> {
@@ -79,8 +132,7 @@ impl Batch {
     }
 }
 
-fn corrected<T: Figures + Serialize>(block: T, desk: &Desk) -> (String, Corrected<T>) {
-    let id = id(&block);
+fn corrected<T: Figures>(id: String, block: T, desk: &Desk) -> (String, Corrected<T>) {
     let corrected = Corrected::new(block, desk.typed.get(&id));
     (id, corrected)
 }
@@ -102,11 +154,16 @@ pub(super) async fn save(errand: Errand, State(app): State<App>, Body(desk): Bod
         {
             return Err(WebError::invalid("bad_figure", format!("nothing was saved: in {}, {fault}", monster.name)));
         }
-        let mut monsters: Vec<_> = batch.kept(&desk).map(|monster| monster.block.clone()).collect();
-        tell_apart(&mut monsters);
+        let monsters = batch.to_save(&desk);
         let first =
             monsters.first().ok_or_else(|| WebError::invalid("nothing_to_save", "there is no monster to save"))?;
+        let renamed = errand.asked.monster.as_ref().filter(|key| key.is_own && !key.holds(first));
+        if renamed.is_some() && app.store.monster(first.edition, &first.name)?.is_some() {
+            let advice = "choose another name, or delete that one first";
+            return Err(WebError::invalid("name_taken", format!("your library already has {}: {advice}", first.name)));
+        }
         shelf::save(&app.store, &monsters)?;
+        app.store.delete_monsters(renamed.map(|old| (old.edition, old.name.as_str())))?;
         Ok(Reply::Redirect(errand.link("/bestiary", Some(&Key::of(first, true)))))
     })
     .await
@@ -169,7 +226,7 @@ fn source(desk: &Desk, has_preview: bool) -> Markup {
         section #source .stack {
             (parts::field("Paste stat blocks here, or drop files anywhere on the page", html! {
                 textarea data-draft="text" rows=(if has_preview { 4 } else { 12 }) spellcheck="false" autofocus
-                    placeholder="Text from a PDF or a page, markdown, Homebrewery, GM Binder, Obsidian, 5etools, Foundry, Open5e or Improved Initiative" { (desk.text) }
+                    placeholder="Text from a PDF or a page, markdown, Homebrewery, GM Binder, Obsidian, 5etools, Foundry, Open5e, Improved Initiative or Tetra-cube" { (desk.text) }
             }))
             div.row.wrap {
                 label.button { "Open files…" input.unseen #files type="file" multiple; }
@@ -184,20 +241,38 @@ fn source(desk: &Desk, has_preview: bool) -> Markup {
 }
 
 fn saving(app: &App, errand: &Errand, desk: &Desk, batch: &Batch) -> Result<Markup> {
-    let kept: Vec<_> = batch.kept(desk).map(|monster| &monster.block).collect();
+    let kept = batch.to_save(desk);
     let to_check = kept.iter().filter(|monster| !monster.unread.is_empty()).count();
-    let mut replaced = 0;
-    for monster in &kept {
-        replaced += usize::from(app.store.monster(monster.edition, &monster.name)?.is_some());
+    let edited = errand.asked.monster.as_ref().filter(|key| key.is_own);
+    let mut replaced = Vec::new();
+    for monster in kept.iter().filter(|monster| !edited.is_some_and(|key| key.holds(monster))) {
+        if Key::of(monster, true).find(&app.store).is_ok_and(|saved| *saved != *monster) {
+            replaced.push(monster.name.as_str());
+        }
     }
+    let replaced = match replaced[..] {
+        [] => None,
+        [_, _, _, _, ..] => Some(format!("{} and {} more", replaced[..2].join(", "), replaced.len() - 2)),
+        _ => Some(replaced.join(", ")),
+    };
+    let question = replaced
+        .as_ref()
+        .filter(|_| edited.is_none())
+        .map(|names| format!("Replace {names} in your library? That cannot be undone."));
+    let renamed = edited.filter(|key| kept.first().is_some_and(|monster| !key.holds(monster)));
     Ok(html! {
         div #saving .card.row.wrap {
             p.grow data-announce {
                 b { (counted(batch.monsters.len(), "monster")) " read." }
                 @if to_check > 0 { span.gold { " " (counted(to_check, "monster")) @if to_check == 1 { " has" } @else { " have" } " something marked to check." } } @else { " Nothing is marked to check." }
-                @if replaced > 0 { span.dim { " Saving replaces " (replaced) " of the same name in your library." } }
+                @match (&replaced, renamed) {
+                    (Some(name), Some(_)) => span.bad { " Your library already has " (name) ": choose another name." },
+                    (Some(names), None) => span.gold { " Saving replaces " (names) " in your library." },
+                    (None, Some(old)) => span.dim { " Saving renames " (old.name) "." },
+                    (None, None) => {}
+                }
             }
-            button.primary data-post-draft=(errand.link("/bestiary/import/save", errand.asked.monster.as_ref())) disabled[kept.is_empty()] {
+            button.primary data-post-draft=(errand.link("/bestiary/import/save", errand.asked.monster.as_ref())) data-question=[question] disabled[kept.is_empty()] {
                 "Save " @if batch.monsters.len() > 1 { (kept.len()) " " } "to your library"
             }
         }

@@ -5,7 +5,9 @@
 mod add;
 mod browse;
 mod correction;
+mod figures;
 mod import;
+mod library;
 mod print;
 mod shelf;
 
@@ -18,7 +20,7 @@ use buckler_statblock::{Card, Monster};
 use maud::{Markup, PreEscaped, html};
 use serde::Deserialize;
 
-pub use self::shelf::suggest;
+pub use self::shelf::{provenance, suggest};
 use super::{Page, table};
 use crate::games::AnyTable;
 use crate::games::fifth::Fifth;
@@ -31,8 +33,9 @@ pub fn routes() -> Router<App> {
     Router::new()
         .route("/bestiary", get(browse::page))
         .route("/bestiary/body", post(browse::body))
-        .route("/bestiary/delete", post(browse::delete))
-        .route("/bestiary/export", get(browse::export))
+        .route("/bestiary/delete", post(library::delete))
+        .route("/bestiary/export", get(library::export))
+        .route("/bestiary/restore", post(library::restore))
         .route("/bestiary/import", get(import::page))
         .route("/bestiary/edit", get(import::page))
         .route("/bestiary/import/body", post(import::body))

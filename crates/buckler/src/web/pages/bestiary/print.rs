@@ -5,7 +5,7 @@ use axum::response::Html;
 use buckler_statblock::{Card, bestiary};
 
 use super::fifth;
-use super::shelf::{self, Key};
+use super::shelf::{self, Key, Shelf};
 use crate::handouts;
 use crate::web::auth::Host;
 use crate::web::visit::GmVisit;
@@ -26,15 +26,16 @@ pub(super) async fn cards(
             .map(|key| Key::try_from(key.to_owned()).map_err(|error| WebError::invalid("bad_request", error)));
         let mut keys: Vec<_> = keys.collect::<Result<_>>()?;
         if keys.is_empty() {
-            let (library, edition) =
-                (shelf::library(&app.store)?, all("shelf").next().and_then(|shelf| shelf.parse().ok()));
+            let (library, shelf) = (shelf::library(&app.store)?, Shelf::named(all("shelf").next().unwrap_or_default()));
             keys.extend(
-                shelf::search(&library, edition, all("query").next().unwrap_or_default())
-                    .into_iter()
-                    .map(|(key, _)| key),
+                shelf.search(&library, all("query").next().unwrap_or_default()).into_iter().map(|(key, _)| key),
             );
         }
-        let monsters: Vec<_> = keys.iter().map(|key| key.find(&app.store)).collect::<Result<_>>()?;
+        // One that was deleted since the link was made does not keep the others from printing.
+        let (monsters, missing): (Vec<_>, Vec<_>) =
+            keys.iter().map(|key| key.find(&app.store)).partition(Result::is_ok);
+        let monsters: Vec<_> =
+            if monsters.is_empty() { missing } else { monsters }.into_iter().collect::<Result<_>>()?;
         let cards: Vec<_> = monsters.iter().map(|monster| Card::new(monster, rules)).collect();
         let credit = if keys.iter().all(|key| key.is_own) { "" } else { bestiary::NOTICE };
         Ok(Html(Card::page(&format!("Cards for {}", rules.title()), &cards, credit)))

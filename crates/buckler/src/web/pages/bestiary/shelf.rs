@@ -30,8 +30,14 @@ impl Key {
         if !self.is_own {
             return bestiary::monster(self.edition, &self.name).map(Cow::Borrowed).map_err(WebError::not_found);
         }
-        let found = store.look_up(&self.name, self.edition).map_err(WebError::internal)?;
-        found.map(Cow::Owned).ok_or_else(|| WebError::not_found(format!("your library has no {}", self.name)))
+        let json = store.monster(self.edition, &self.name)?;
+        let json = json.ok_or_else(|| WebError::not_found(format!("your library has no {}", self.name)))?;
+        serde_json::from_str(&json).map(Cow::Owned).map_err(WebError::internal)
+    }
+
+    /// Whether saving `monster` would put it in this one's place.
+    pub fn holds(&self, monster: &Monster) -> bool {
+        self.is_own && self.edition == monster.edition && self.name.to_lowercase() == monster.name.to_lowercase()
     }
 }
 
@@ -85,29 +91,84 @@ pub fn save(store: &Store, monsters: &[Monster]) -> Result<()> {
     Ok(())
 }
 
-/// The monsters that match, the best first, and among equals the GM's own. No edition leaves out the built-in ones.
-pub fn search<'a>(library: &'a [Monster], edition: Option<Edition>, query: &str) -> Vec<(Key, &'a Monster)> {
-    let query = Query::new(query);
-    let built_in = edition.into_iter().flat_map(bestiary::monsters).map(|monster| (false, monster));
-    let all = library.iter().map(|monster| (true, monster)).chain(built_in);
-    let mut found: Vec<_> = all.filter_map(|(is_own, monster)| Some((query.rank(monster)?, is_own, monster))).collect();
-    found.sort_by_key(|&(rank, ..)| rank);
-    found.into_iter().map(|(_, is_own, monster)| (Key::of(monster, is_own), monster)).collect()
+/// The monsters that a page lists.
+#[derive(Clone, PartialEq)]
+pub enum Shelf {
+    /// The GM's own, and the built-in ones of an edition.
+    With(Edition),
+    Own,
+    /// Those of the GM's own that were imported together.
+    Book(String),
 }
 
-/// What to offer as a name is typed: the GM's own monsters, then the built-in ones, and for a misspelt name the nearest.
-/// With each comes whether it is the GM's own.
-pub fn suggest(own: &[LibraryEntry], edition: Edition, typed: &str, most: usize) -> Vec<(bool, Monster)> {
-    let wanted = typed.trim().to_lowercase();
-    let named = own.iter().filter(|entry| entry.name.to_lowercase().contains(&wanted));
-    let mut built_in = bestiary::search(edition, typed);
-    if built_in.is_empty() && named.clone().next().is_none() {
-        let nearest = bestiary::monster(edition, typed).err().into_iter().flat_map(|missing| missing.nearest);
-        built_in.extend(nearest.filter_map(|name| bestiary::monster(edition, name).ok()));
+impl Shelf {
+    pub fn named(name: &str) -> Self {
+        match name.strip_prefix("book:") {
+            Some(book) => Self::Book(book.to_owned()),
+            None => name.parse().map_or(Self::Own, Self::With),
+        }
     }
-    built_in.retain(|monster| own.iter().all(|entry| !entry.name.eq_ignore_ascii_case(&monster.name)));
-    // A large library leaves room for the built-in monster that was probably meant.
-    let room = most - built_in.len().min(most / 2);
-    let own = named.filter_map(|entry| Some((true, serde_json::from_str(&entry.json).ok()?))).take(room);
-    own.chain(built_in.into_iter().map(|monster| (false, monster.clone()))).take(most).collect()
+
+    pub fn edition(&self) -> Option<Edition> {
+        if let Self::With(edition) = self { Some(*edition) } else { None }
+    }
+
+    /// The monsters that match, the best first, and among equals the GM's own.
+    pub fn search<'a>(&self, library: &'a [Monster], query: &str) -> Vec<(Key, &'a Monster)> {
+        let query = Query::new(query);
+        let own = library.iter().filter(|monster| !matches!(self, Self::Book(book) if *book != monster.book));
+        let built_in = self.edition().into_iter().flat_map(bestiary::monsters).map(|monster| (false, monster));
+        let all = own.map(|monster| (true, monster)).chain(built_in);
+        let mut found: Vec<_> =
+            all.filter_map(|(is_own, monster)| Some((query.rank(monster)?, is_own, monster))).collect();
+        found.sort_by_key(|&(rank, ..)| rank);
+        found.into_iter().map(|(_, is_own, monster)| (Key::of(monster, is_own), monster)).collect()
+    }
+}
+
+impl fmt::Display for Shelf {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::With(edition) => write!(f, "{edition}"),
+            Self::Own => f.write_str("own"),
+            Self::Book(book) => write!(f, "book:{book}"),
+        }
+    }
+}
+
+/// What to offer as a name is typed: the best matches of the library and the edition's built-in monsters, and for a
+/// misspelt name the nearest. With each comes whether it is the GM's own.
+pub fn suggest(library: Option<&Store>, edition: Edition, typed: &str, most: usize) -> Vec<(bool, Monster)> {
+    let query = Query::new(typed);
+    // A large library is ranked by its names alone, and only the few that are offered are read.
+    let own = library.and_then(|store| store.monster_names().ok()).unwrap_or_default().into_iter();
+    let own: Vec<_> = own
+        .filter_map(|(edition, name)| {
+            let mut named = Monster::default();
+            (named.edition, named.name) = (edition, name);
+            Some((query.rank(&named)?, Key::of(&named, true)))
+        })
+        .collect();
+    let built_in = bestiary::monsters(edition).filter_map(|monster| Some((query.rank(monster)?, monster)));
+    let built_in = built_in.filter(|(_, monster)| !own.iter().any(|(_, key)| key.holds(monster)));
+    let mut found: Vec<_> = built_in.map(|(rank, monster)| (rank, Key::of(monster, false))).collect();
+    found.extend(own);
+    if found.is_empty() {
+        let nearest = bestiary::monster(edition, typed).err().into_iter().flat_map(|missing| missing.nearest);
+        found.extend(nearest.map(|name| (0, Key { is_own: false, edition, name: name.to_owned() })));
+    } else {
+        // Of two names that hold what was typed, the shorter is the likelier.
+        let length = |key: &Key| if typed.trim().is_empty() { 0 } else { key.name.len() };
+        found.sort_by_key(|(rank, key)| (*rank, length(key), !key.is_own, key.edition != edition));
+    }
+    let monster = |key: &Key| match key.is_own {
+        true => key.find(library?).ok().map(Cow::into_owned),
+        false => bestiary::monster(edition, &key.name).ok().cloned(),
+    };
+    found.iter().filter_map(|(_, key)| Some((key.is_own, monster(key)?))).take(most).collect()
+}
+
+/// What tells a suggested monster from its namesakes, such as `yours, 2014 · `.
+pub fn provenance(is_own: bool, monster: &Monster) -> String {
+    if is_own { format!("yours, {} · ", monster.edition) } else { String::new() }
 }

@@ -1,6 +1,6 @@
 //! The question's fields: drawing them with what was typed, and reading them.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
@@ -12,6 +12,8 @@ use buckler_statblock::bestiary;
 use maud::{Markup, html};
 
 use crate::odds::{Creature, QuestionError};
+use crate::store::Store;
+use crate::web::App;
 use crate::web::pages::parts;
 
 /// A field's name in the address, and its label.
@@ -47,16 +49,30 @@ pub enum Mistake {
     Odds(#[from] OddsError),
 }
 
-pub struct Form(HashMap<String, String>);
+pub struct Form {
+    asked: HashMap<String, String>,
+    /// The app, if it is the GM who asks, for their own monsters.
+    hosts: Option<App>,
+}
 
 impl Form {
-    pub fn new(asked: HashMap<String, String>) -> Self {
-        Self(asked)
+    /// What is not asked about the rules is as the server was started.
+    pub fn new(mut asked: HashMap<String, String>, app: &App, is_host: bool) -> Self {
+        if let Some(rules) = app.defaults.rules.filter(|_| !asked.contains_key(RULES.0)) {
+            let field = if RuleSet::named().any(|named| named == rules) { RULES } else { NUMBERS };
+            asked.entry(field.0.to_owned()).or_insert(rules.to_string());
+        }
+        asked.entry(EDITION.0.to_owned()).or_insert(app.defaults.edition.unwrap_or_default().to_string());
+        Self { asked, hosts: is_host.then(|| app.clone()) }
+    }
+
+    fn library(&self) -> Option<&Store> {
+        self.hosts.as_ref().map(|app| &*app.store)
     }
 
     /// What was typed, unless it is blank.
     pub fn text(&self, Field(name, _): Field) -> Option<&str> {
-        self.0.get(name).map(|text| text.trim()).filter(|text| !text.is_empty())
+        self.asked.get(name).map(|text| text.trim()).filter(|text| !text.is_empty())
     }
 
     pub fn is_on(&self, field: Field) -> bool {
@@ -90,7 +106,7 @@ impl Form {
     }
 
     pub fn monster(&self, edition: Edition) -> Result<Option<Creature>, Mistake> {
-        Ok(self.text(MONSTER).map(|name| Creature::in_bestiary(edition, name)).transpose()?)
+        Ok(self.text(MONSTER).map(|name| Creature::in_bestiary(edition, name, self.library())).transpose()?)
     }
 
     /// A hero of the level that was typed.
@@ -145,7 +161,10 @@ impl Form {
     }
 
     pub fn monster_field(&self, replaces: &str) -> Markup {
-        self.name_field(MONSTER, bestiary::monsters(self.edition()).map(|monster| &*monster.name), replaces)
+        let own = self.library().and_then(|store| store.monster_names().ok()).unwrap_or_default();
+        let built_in = bestiary::monsters(self.edition()).map(|monster| &*monster.name);
+        let names: BTreeSet<_> = own.iter().map(|(_, name)| name.as_str()).chain(built_in).collect();
+        self.name_field(MONSTER, names.into_iter(), replaces)
     }
 
     pub fn edition(&self) -> Edition {

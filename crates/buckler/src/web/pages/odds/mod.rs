@@ -1,4 +1,5 @@
 //! The odds page. The whole question is in its address, and it holds no table's secrets, so anyone may open it.
+//! Only the GM's questions find the monsters of their library.
 
 mod defense;
 mod dice;
@@ -17,6 +18,7 @@ use tokio::sync::Semaphore;
 
 use self::form::{Form, Mistake};
 use super::Page;
+use crate::web::auth::Credentials;
 use crate::web::{App, Result, WebError};
 
 /// One kind of question.
@@ -40,8 +42,8 @@ pub fn routes() -> Router<App> {
 
 type Asked = Query<HashMap<String, String>>;
 
-async fn page(State(app): State<App>, Query(asked): Asked) -> Result<Markup> {
-    work(&app, asked, |kind, form| {
+async fn page(State(app): State<App>, credentials: Credentials, Query(asked): Asked) -> Result<Markup> {
+    work(&app, credentials.is_host, asked, |kind, form| {
         Page::new("Odds").under("/odds").assets(&["chart.css", "odds.css", "odds.js"]).render(html! {
             div.row.wrap {
                 h1.grow { "Odds" }
@@ -63,25 +65,30 @@ async fn page(State(app): State<App>, Query(asked): Asked) -> Result<Markup> {
     .await
 }
 
-async fn answer_alone(State(app): State<App>, Query(asked): Asked) -> Result<Markup> {
-    work(&app, asked, answer).await
+async fn answer_alone(State(app): State<App>, credentials: Credentials, Query(asked): Asked) -> Result<Markup> {
+    work(&app, credentials.is_host, asked, answer).await
 }
 
 fn answer(kind: &Kind, form: &Form) -> Markup {
     (kind.answer)(form).unwrap_or_else(|mistake| html! { p.refusal role="alert" { (mistake) } })
 }
 
-async fn work(app: &App, mut asked: HashMap<String, String>, draw: fn(&Kind, &Form) -> Markup) -> Result<Markup> {
+async fn work(
+    app: &App,
+    is_host: bool,
+    mut asked: HashMap<String, String>,
+    draw: fn(&Kind, &Form) -> Markup,
+) -> Result<Markup> {
     let id = asked.remove("q").unwrap_or_default();
     let kind = KINDS.iter().find(|kind| kind.id == id).unwrap_or(&KINDS[0]);
     if asked.is_empty() {
         asked.extend(kind.example.iter().map(|&(name, value)| (name.to_owned(), value.to_owned())));
     }
     let turn = WORKER.acquire().await.map_err(WebError::internal)?;
-    app.blocking(move |_| {
+    app.blocking(move |app| {
         // The turn ends with the work, even if whoever asked has gone.
         let _turn = turn;
-        Ok(draw(kind, &Form::new(asked)))
+        Ok(draw(kind, &Form::new(asked, app, is_host)))
     })
     .await
 }

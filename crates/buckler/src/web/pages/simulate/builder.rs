@@ -2,10 +2,10 @@
 
 use axum::extract::{Query, State};
 use axum::response::{IntoResponse, Redirect, Response};
-use buckler_rules::d20::{Edition, RuleSet};
+use buckler_rules::d20::{Ability, Edition, RuleSet};
 use buckler_statblock::Monster;
 use maud::{Markup, html};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::options::{self, select, text};
@@ -63,10 +63,10 @@ fn draw(app: &App, draft: &Draft) -> Result<Markup> {
         app.defaults.edition.into_iter().for_each(|edition| fight["edition"] = json!(edition));
         fight
     };
-    let question = Question::new(draft.get("fight").unwrap_or_else(first), draft);
-    let fight = &question.fight;
+    let fight: &Value = &draft.get("fight").unwrap_or_else(first);
+    let question = Question::new(files::playable(fight.clone()), draft);
     let controls = html! {
-        (monsters(app, &question, &draft.get::<String>("search").unwrap_or_default())?)
+        (monsters(app, &question, &draft.get::<String>("search").unwrap_or_default()))
         (party(app, fight)?)
         section.card.stack.tight {
             h2 { "Rules and tactics" }
@@ -80,12 +80,34 @@ fn draw(app: &App, draft: &Draft) -> Result<Markup> {
     Ok(html! {
         div #builder .row.wrap data-fight=(fight) {
             h1.grow { "Will this kill them?" }
+            input #title data-draft="fight.title" value=(text(&fight["title"])) placeholder="The fight's title" aria-label="Title" autocomplete="off";
             label.button { "Open a fight file…" input #open-fight .unseen type="file"; }
             button #download type="button" { "Download" }
-            button.primary data-post="/tables/new" data-command=(fight) { "Open as a table" }
+            button.primary data-post="/tables/new" data-command=(question.fight) { "Open as a table" }
         }
         (question.draw("/simulate", controls))
+        @if let Some(Undo { what, keys }) = draft.get("undo") {
+            div #undo .card.row.wrap {
+                span.grow data-announce { (what) }
+                button type="button" data-clear="undo" data-set=(keys) { "Undo" }
+                button.quiet type="button" data-clear="undo" aria-label="Dismiss" { "✕" }
+            }
+        }
     })
+}
+
+/// The way back from the last change that threw something away.
+#[derive(Serialize, Deserialize)]
+struct Undo {
+    what: String,
+    /// Paths in the draft, and what they held.
+    keys: Value,
+}
+
+impl Undo {
+    fn of_list(fight: &Value, side: &str, what: String) -> Self {
+        Self { what, keys: json!({ format!("fight.{side}"): fight[side] }) }
+    }
 }
 
 fn listed<'a>(fight: &'a Value, key: &str) -> impl Iterator<Item = (usize, &'a Value)> + use<'a> {
@@ -101,18 +123,22 @@ fn count_of(listing: &Value) -> u64 {
     listing["count"].as_u64().unwrap_or(1).min(MAX_COMBATANTS as u64)
 }
 
-fn remove_button(path: &str, name: &str) -> Markup {
-    html! { button.quiet type="button" data-clear=(path) aria-label={ "Remove " (name) } { "✕" } }
+fn remove_button(fight: &Value, side: &str, place: usize) -> Markup {
+    let name = name_of(&fight[side][place]);
+    let undo = json!({ "undo": Undo::of_list(fight, side, format!("{name} was removed.")) });
+    html! {
+        button.quiet type="button" data-clear={ "fight." (side) "." (place) } data-set=(undo) aria-label={ "Remove " (name) } { "✕" }
+    }
 }
 
-fn monsters(app: &App, question: &Question, search: &str) -> Result<Markup> {
+fn monsters(app: &App, question: &Question, search: &str) -> Markup {
     let fight = &question.fight;
     let edition = Edition::deserialize(&fight["edition"]).unwrap_or_default();
     let matches = match search {
         "" => Vec::new(),
-        typed => bestiary::suggest(&app.store.monsters(edition)?, edition, typed, MOST_MATCHES),
+        typed => bestiary::suggest(Some(&*app.store), edition, typed, MOST_MATCHES),
     };
-    Ok(html! {
+    html! {
         section.card.stack.tight {
             h2 { "Monsters" }
             @for (place, listing) in listed(fight, "monsters") {
@@ -124,27 +150,33 @@ fn monsters(app: &App, question: &Question, search: &str) -> Result<Markup> {
                     span.count { "×" (count) }
                     button type="button" data-set=(set(count + 1)) aria-label={ "One more " (name) } { "+" }
                     (options::tune_button(question, &name))
-                    (remove_button(&path, &name))
+                    (remove_button(fight, "monsters", place))
                 }
             }
             form #add-monster .stack.tight {
                 input type="search" data-draft="search" value=(search) placeholder="Add a monster…" aria-label="Add a monster" autocomplete="off" data-key="/";
-                @for (_, monster) in &matches { (add_button(fight, monster)) }
+                @for (is_own, monster) in &matches { (add_button(fight, edition, *is_own, monster)) }
                 @if matches.is_empty() && !search.is_empty() { small.dim { "No monster matches. Add your own on the " a href="/bestiary" { "Bestiary" } " page." } }
             }
         }
-    })
+    }
 }
 
-fn add_button(fight: &Value, monster: &Monster) -> Markup {
-    let kin = listed(fight, "monsters").find(|(_, listing)| name_of(listing).eq_ignore_ascii_case(&monster.name));
+fn add_button(fight: &Value, edition: Edition, is_own: bool, monster: &Monster) -> Markup {
+    // By its name, one of another edition would be taken for its built-in namesake.
+    let is_foreign = monster.edition != edition;
+    let listing = if is_foreign { json!({ "stat_block": monster }) } else { json!({ "from": monster.name }) };
+    let is_kin = |other: &Value| {
+        name_of(other).eq_ignore_ascii_case(&monster.name) && other["stat_block"] == listing["stat_block"]
+    };
+    let kin = listed(fight, "monsters").find(|(_, other)| is_kin(other));
     let one_more =
         kin.map(|(place, listing)| json!({ format!("fight.monsters.{place}.count"): count_of(listing) + 1 }));
-    let new = kin.is_none().then(|| json!({ "fight.monsters": { "from": monster.name } }));
+    let new = kin.is_none().then(|| json!({ "fight.monsters": listing }));
     html! {
         button.match type="button" data-clear="search" data-set=[one_more] data-push=[new] {
             span { (monster.name) }
-            small.dim { @if let Some(challenge) = monster.challenge { "CR " (challenge) " · " } (monster.hp) " HP" }
+            small.dim { (bestiary::provenance(is_own, monster)) @if let Some(challenge) = monster.challenge { "CR " (challenge) " · " } (monster.hp) " HP" }
         }
     }
 }
@@ -155,19 +187,27 @@ fn party(app: &App, fight: &Value) -> Result<Markup> {
     let name = (1..).map(|number| format!("Hero {number}")).find(free);
     let recruit =
         json!({ "name": name, "ac": 15, "hp": 20, "attacks": [{ "name": "Attack", "bonus": 5, "damage": "1d8+3" }] });
+    // Going from one sample party to another keeps the way back to the GM's own.
+    let is_own = PARTIES.iter().all(|party| files::heroes_of(party) != fight["heroes"]);
+    let replacing = |heroes: &Value| match is_own {
+        true => {
+            json!({ "fight.heroes": heroes, "undo": Undo::of_list(fight, "heroes", "Your party was replaced.".into()) })
+        }
+        false => json!({ "fight.heroes": heroes }),
+    };
     Ok(html! {
         section.card.stack.tight {
             div.row.wrap {
                 h2.grow { "Party" }
                 @for party in &PARTIES {
                     @let heroes = files::heroes_of(party);
-                    button type="button" data-set=(json!({ "fight.heroes": heroes })) aria-pressed=(fight["heroes"] == heroes) { "Level " (party.level) }
+                    button type="button" data-set=(replacing(&heroes)) aria-pressed=(fight["heroes"] == heroes) { "Level " (party.level) }
                 }
             }
-            @for (place, listing) in listed(fight, "heroes") { (hero(place, listing)) }
+            @for (place, listing) in listed(fight, "heroes") { (hero(fight, place, listing)) }
             @for (place, ally) in listed(fight, "allies") {
                 @let name = name_of(ally);
-                div.row { span.grow { (name) " ×" (count_of(ally)) small.dim { " ally" } } (remove_button(&format!("fight.allies.{place}"), &name)) }
+                div.row { span.grow { (name) " ×" (count_of(ally)) small.dim { " ally" } } (remove_button(fight, "allies", place)) }
             }
             div.row.wrap {
                 button type="button" data-push=(json!({ "fight.heroes": recruit })) { "Add a hero" }
@@ -182,7 +222,7 @@ fn party(app: &App, fight: &Value) -> Result<Markup> {
     })
 }
 
-fn hero(place: usize, listing: &Value) -> Markup {
+fn hero(fight: &Value, place: usize, listing: &Value) -> Markup {
     let (name, path) = (name_of(listing), format!("fight.heroes.{place}"));
     let input = |label: &str, key: &str, kind: &str| {
         let value = listing.pointer(&format!("/{}", key.replace('.', "/"))).map(text).unwrap_or_default();
@@ -195,17 +235,30 @@ fn hero(place: usize, listing: &Value) -> Markup {
     let others: Vec<_> = others.map(|(_, item)| item.as_str().map_or_else(|| name_of(item), String::from)).collect();
     html! {
         details.member id={ "hero-" (place) } {
-            summary { b { (name) } " " small.dim { "AC " (text(&listing["ac"])) " · " (text(&listing["hp"])) " HP" } }
+            summary {
+                b { (name) } " "
+                small.dim {
+                    "AC " (text(&listing["ac"])) " · "
+                    @if !listing["current_hp"].is_null() { (text(&listing["current_hp"])) " of " }
+                    (text(&listing["hp"])) " HP"
+                    @if listing["saves"].as_object().is_none_or(|saves| saves.is_empty()) && listing["from"].is_null() { " · saves +0" }
+                }
+            }
             div.stack.tight {
                 div.fields {
                     (input("Name", "name", "text"))
                     (input("AC", "ac", "number"))
                     (input("HP", "hp", "number"))
+                    (input("Starts wounded at", "current_hp", "number"))
                     (input("To hit", "attacks.0.bonus", "number"))
                     (input("Damage", "attacks.0.damage", "text"))
                     (input("Attacks a turn", "attacks_per_turn", "number"))
+                    @for ability in Ability::ALL { (input(&format!("{} save", ability.short()), &format!("saves.{ability}"), "number")) }
                 }
-                div.row { small.dim.grow { (others.join(", ")) } (remove_button(&path, &name)) }
+                @if listing["attacks"][0]["bonus"].is_null() && !listing["attacks"][0]["damage"].is_null() {
+                    small.gold { "With no To hit, this attack is left out." }
+                }
+                div.row { small.dim.grow { (others.join(", ")) } (remove_button(fight, "heroes", place)) }
             }
         }
     }

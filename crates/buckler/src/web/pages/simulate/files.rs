@@ -2,13 +2,17 @@
 
 use axum::Json;
 use axum::extract::State;
+use buckler_rules::d20::Edition;
+use buckler_statblock::CodePage;
+use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{from_table::setup_of, job::unplayable};
+use crate::document::Document;
 use crate::games::fifth::Side;
 use crate::sim::{Party, Setup};
 use crate::web::auth::Host;
-use crate::web::body::{Body, Text, Upload};
+use crate::web::body::{Body, Upload};
 use crate::web::visit::GmVisit;
 use crate::web::{App, Result, WebError};
 
@@ -16,7 +20,21 @@ pub fn heroes_of(party: &Party) -> Value {
     toml::from_str::<Value>(party.text).map(|mut fight| fight["heroes"].take()).unwrap_or_default()
 }
 
-/// A table's heroes, rested.
+/// The builder's fight without what is only half typed: an attack whose To hit is blank is no attack.
+pub fn playable(mut fight: Value) -> Value {
+    for hero in listings(&mut fight, "heroes") {
+        if let Some(attacks) = hero.get_mut("attacks").and_then(Value::as_array_mut) {
+            attacks.retain(|attack| attack.get("bonus").or(attack.get("save")).is_some());
+        }
+    }
+    fight
+}
+
+fn listings<'a>(fight: &'a mut Value, side: &str) -> impl Iterator<Item = &'a mut Value> + use<'a> {
+    fight.get_mut(side).and_then(Value::as_array_mut).into_iter().flatten()
+}
+
+/// A table's heroes, rested, with the edition and the rules that they play by.
 pub async fn party(_: Host, GmVisit(visit): GmVisit) -> Result<Json<Value>> {
     let setup = visit.with(|saved, _, _| setup_of(saved)).await?;
     let heroes = setup.cast.iter().filter(|member| member.who.side == Side::Hero).map(|member| {
@@ -24,24 +42,51 @@ pub async fn party(_: Host, GmVisit(visit): GmVisit) -> Result<Json<Value>> {
         (listing["name"], listing["hp"]) = (json!(member.who.name), json!(member.who.vitals.max_hp));
         listing
     });
-    Ok(Json(json!({ "heroes": heroes.collect::<Vec<_>>() })))
+    let (heroes, scene) = (heroes.collect::<Vec<_>>(), &setup.scene);
+    Ok(Json(json!({ "heroes": heroes, "edition": scene.edition, "rules": scene.rules, "settings": scene.settings })))
 }
 
+/// A file's `fight`, with its keys and numbers as the one reader of fight files takes them, and any `note` on it.
 pub async fn read(_: Host, State(app): State<App>, Body(file): Body<Upload>) -> Result<Json<Value>> {
     let name = file.name.clone();
     let fight = app.blocking(move |app| {
         let text = file.text()?;
         Setup::of(&app.read_fight(&text)?.opening).map_err(unplayable)?;
-        serde_json::from_str(&text).or_else(|_| toml::from_str(&text)).map(Json).map_err(unplayable)
+        let note = CodePage::of(&file.bytes).map(|code_page| format!("{}: {code_page}.", file.name));
+        Ok(Json(json!({ "fight": Document::parse(&text).map_err(unplayable)?.value, "note": note })))
     });
     fight.await.map_err(|error| WebError { message: format!("Could not open {name}: {}", error.message), ..error })
 }
 
-/// The fight as TOML, if the simulator and the table would take it.
-pub async fn write(_: Host, State(app): State<App>, Text(json): Text) -> Result<String> {
+/// The fight as TOML, if the simulator and the table would take it. The GM's own monsters are written out in it, so
+/// that it is the same fight on any computer.
+pub async fn write(_: Host, State(app): State<App>, Body(fight): Body<Value>) -> Result<String> {
     app.blocking(move |app| {
-        app.read_fight(&json)?;
-        toml::to_string(&serde_json::from_str::<Value>(&json).map_err(unplayable)?).map_err(unplayable)
+        let mut fight = playable(fight);
+        app.read_fight(&fight.to_string())?;
+        let edition = Edition::deserialize(&fight["edition"]).unwrap_or_default();
+        for side in ["heroes", "allies", "monsters"] {
+            for listing in listings(&mut fight, side).filter(|listing| listing["stat_block"].is_null()) {
+                let Some(name) = listing["from"].as_str() else { continue };
+                if let Some(own) = app.store.look_up(name, edition).map_err(WebError::internal)? {
+                    listing["stat_block"] = json!(own);
+                }
+            }
+        }
+        drop_nulls(&mut fight);
+        toml::to_string(&fight).map_err(unplayable)
     })
     .await
+}
+
+/// TOML has no null, and a key that is left out means the same.
+fn drop_nulls(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(drop_nulls),
+        Value::Object(table) => {
+            table.retain(|_, field| !field.is_null());
+            table.values_mut().for_each(drop_nulls);
+        }
+        _ => {}
+    }
 }

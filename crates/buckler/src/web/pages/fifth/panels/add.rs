@@ -131,23 +131,21 @@ fn how(fight: &FightView, open: &Open) -> Markup {
 }
 
 fn matches(fight: &FightView, to: &Destination, search: &str) -> Markup {
-    let edition = fight.play.edition;
-    let library = fight.desk.and_then(|desk| desk.store.monsters(edition).ok()).unwrap_or_default();
-    let found = bestiary::suggest(&library, edition, search, MOST_MATCHES);
+    let found = bestiary::suggest(fight.desk.map(|desk| desk.store), fight.play.edition, search, MOST_MATCHES);
     html! {
         @for (is_own, monster) in &found {
             @let built_in = || Listing { from: Some(monster.name.clone()), ..Listing::default() };
-            (offer(monster, &to.add(if *is_own { with_stat_block(monster) } else { built_in() })))
+            (offer(monster, &to.add(if *is_own { with_stat_block(monster) } else { built_in() }), *is_own))
         }
         @if found.is_empty() { p.dim { "No monster has that name. Paste its stat block, or improvise one." } }
     }
 }
 
-fn offer(monster: &Monster, command: &Command) -> Markup {
+fn offer(monster: &Monster, command: &Command, is_own: bool) -> Markup {
     html! {
         button.match data-command=(command) {
             span.grow { span.dim { "Add " } b { (monster.name) } }
-            small.dim { @if let Some(challenge) = monster.challenge { "CR " (challenge) " · " } "AC " (monster.ac) " · " (monster.hp) " HP" }
+            small.dim { (bestiary::provenance(is_own, monster)) @if let Some(challenge) = monster.challenge { "CR " (challenge) " · " } "AC " (monster.ac) " · " (monster.hp) " HP" }
         }
     }
 }
@@ -171,7 +169,7 @@ fn pasted(fight: &FightView, open: &Open, to: &Destination) -> Markup {
                     @if !import.monsters.is_empty() { (how(fight, open)) }
                     @for monster in import.monsters.iter().take(MOST_MATCHES) {
                         @for doubt in &monster.unread { p.note.small { (doubt) } }
-                        (offer(monster, &to.add(with_stat_block(monster))))
+                        (offer(monster, &to.add(with_stat_block(monster)), false))
                     }
                     @for hero in import.heroes.iter().filter(|_| to.prepared.is_none()) {
                         button type="button" data-command=(commands::add(Side::Hero, Listing::from(hero), None))
