@@ -1,6 +1,7 @@
 //! Whole nights of both games, made up from a seed. `NIGHTS=0..10000` plays more of them, and `NIGHTS=7..8` one.
 
 mod chance;
+mod fixes;
 mod formats;
 mod night;
 mod people;
@@ -115,6 +116,14 @@ fn each_acknowledged_command_is_kept_once_whatever_fails() {
     }
     // The nights change with every new field, so a rare command may slip past so few of them.
     assert!(missed.len() <= 4, "no night had these accepted: {missed:?}");
+}
+
+#[test]
+fn a_fixed_fight_equals_the_same_fight_played_rightly() {
+    let reached = play_all(fixes::play);
+    for what in ["5e changed", "5e late answer", "Stonetop changed", "Stonetop late answer"] {
+        assert!(std::env::var("NIGHTS").is_ok() || reached.contains_key(what), "no night reached {what}");
+    }
 }
 
 #[test]

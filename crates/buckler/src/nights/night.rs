@@ -69,12 +69,13 @@ impl Ideal {
 
     fn hear(&mut self, Letter { by, command, key }: &Letter) {
         let Some(record) = self.table.decide(by, command).expect("the store accepted it").record else { return };
-        let before = self.snapshot();
+        let (before, is_rewrite) = (self.snapshot(), json!(record)["did"].get("rewrote").is_some());
         self.table.commit(record).unwrap();
         self.keys.insert(key.clone());
         let now = Some(self.snapshot());
         match command["type"].as_str() {
-            Some("undo") => {
+            // A seat's undo from under a secret command is a fix, which the GM can undo in turn.
+            Some("undo") if !is_rewrite => {
                 assert!(self.undo.pop() == now, "undo does not restore what stood before");
                 self.redo.push(before);
             }

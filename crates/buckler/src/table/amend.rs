@@ -1,11 +1,13 @@
-//! Fixing the past: one command is changed, and those after it are decided again with the dice that they had.
+//! Changing the past: a command is replaced, struck out or put in, and those after it are decided again.
 
 use std::collections::{HashMap, HashSet};
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Game, Refusal, Revision, Table, Viewer, dice::Draw, play::Slot, record::Step, timeline::Branch};
+use super::{
+    Game, Refusal, Revision, Table, Viewer, dice::FaceSource, line::Words, play::Pending, record::Step, replay::Replay,
+};
 
 pub struct Fix<G: Game> {
     pub revision: Revision,
@@ -14,6 +16,15 @@ pub struct Fix<G: Game> {
     /// The veto or the like that asked for this, played last.
     pub then: Option<G::Command>,
     pub keep: Vec<Revision>,
+}
+
+/// The timeline as a change to the past leaves it.
+pub struct Amended<G: Game> {
+    /// How many steps come before the change.
+    pub kept: usize,
+    pub steps: Vec<Step<G>>,
+    pub state: G,
+    pub misfits: Vec<Misfit>,
 }
 
 /// What fixing the past changes.
@@ -27,7 +38,7 @@ pub struct Report {
     pub misfits: Vec<Misfit>,
 }
 
-/// A later command that no longer fits.
+/// A later command, or one attack of a batch, that no longer fits.
 #[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
 pub struct Misfit {
     pub revision: Revision,
@@ -48,67 +59,61 @@ pub enum Fate {
     BreaksRule,
     /// It now breaks a rule, and `keep` named it.
     Kept,
+    /// It would close a prompt that the fix has opened, so it is played once that is answered.
+    Postponed,
+}
+
+impl Misfit {
+    pub(super) fn is_dropped(&self) -> bool {
+        matches!(self.fate, Fate::Dropped | Fate::BreaksRule)
+    }
+}
+
+impl Report {
+    /// For the GM's log: `what` was done, with what it changed and what went.
+    pub(super) fn note(&self, what: String) -> Words {
+        const MOST: usize = 12;
+        let gone = self.misfits.iter().filter(|misfit| misfit.is_dropped());
+        let gone = gone.map(|misfit| format!("dropped “{}”", misfit.summary));
+        let effects: Vec<_> = self.changes.iter().cloned().chain(gone).collect();
+        let mut detail = effects[..effects.len().min(MOST)].join(" · ");
+        if effects.len() > MOST {
+            detail += &format!(" · and {} more", effects.len() - MOST);
+        }
+        Words { text: what, detail }
+    }
 }
 
 impl<G: Game> Table<G> {
-    pub(super) fn work_out(&self, fix: Fix<G>) -> Result<(Branch<G>, Report), Refusal> {
-        let kept = self.place_of(fix.revision)?;
-        let old = &self.timeline.steps()[kept..];
-        let mut state = self.timeline.state_after(kept, &[]);
-        let mut steps = Vec::new();
+    pub(super) fn amend(&self, fix: Fix<G>) -> Result<Amended<G>, Refusal> {
+        let place = self.place_of(fix.revision)?;
+        let old = &self.timeline.steps()[place];
+        let mut replay = Replay::from(self, place, &fix.keep);
         if let Some(command) = fix.replacement {
-            steps.push(self.replace(&state, &old[0], command)?);
-            steps[0].apply_to(&mut state);
+            let adds_parts = G::parts(&command).len() > G::parts(&old.command).len();
+            replay.put_in(self.replace(replay.state(), old, command)?);
+            if adds_parts {
+                replay.forget_answers_to_new_prompts();
+            }
         }
-        let misfits = self.replay(&old[1..], &fix.keep, &mut state, &mut steps);
+        replay.leave_out_next();
+        replay.play_the_rest();
         if let Some(command) = fix.then {
-            let slot = Slot { struck: Some(Box::new(old[0].command.clone())), ..self.next_slot(command) };
-            let step = self.play(&state, &Viewer::Gm, slot, Draw::Fresh, &[])?;
-            step.apply_to(&mut state);
-            steps.push(step);
+            let pending = Pending { struck: Some(Box::new(old.command.clone())), ..self.next_pending(command) };
+            replay.put_in(self.play(replay.state(), &Viewer::Gm, pending, FaceSource::Fresh, &[])?);
         }
-
-        let report = Report { changes: self.state().differences(&state), lines: new_lines(old, &steps), misfits };
-        Ok((Branch { kept, steps }, report))
+        Ok(replay.finish())
     }
 
-    /// Decides the `old` steps again from `state`, and adds to `steps` those that stand.
-    pub(super) fn replay(
-        &self,
-        old: &[Step<G>],
-        keep: &[Revision],
-        state: &mut G,
-        steps: &mut Vec<Step<G>>,
-    ) -> Vec<Misfit> {
-        let mut misfits = Vec::new();
-        for was in old {
-            let (step, misfit) =
-                match self.play(state, &Viewer::Gm, slot_of(was), Draw::Again(was.faces.clone()), &was.events) {
-                    Err(refusal @ (Refusal::LacksDie(_) | Refusal::OtherDice)) => {
-                        (None, Some((refusal.to_string(), Fate::AskedAgain)))
-                    }
-                    Err(Refusal::NoSuchPrompt) => (None, Some(("nothing calls for it now".into(), Fate::Dropped))),
-                    Err(refusal) => (None, Some((refusal.to_string(), Fate::Dropped))),
-                    Ok(step) => match step.warnings.iter().find(|warning| !was.warnings.contains(warning)).cloned() {
-                        Some(reason) if !keep.contains(&was.revision) => (None, Some((reason, Fate::BreaksRule))),
-                        broken => (Some(step), broken.map(|reason| (reason, Fate::Kept))),
-                    },
-                };
-            if state.has_open_past() {
-                steps.push(was.while_past_is_open(step));
-            } else {
-                misfits.extend(misfit.map(|(reason, fate)| Misfit {
-                    revision: was.revision,
-                    summary: was.summary(),
-                    reason,
-                    fate,
-                }));
-                let Some(step) = step else { continue };
-                steps.push(step);
-            }
-            steps[steps.len() - 1].apply_to(state);
+    pub(super) fn report(&self, amended: &Amended<G>) -> Report {
+        let old = self.timeline.steps()[amended.kept..].iter().map(AsRef::as_ref);
+        let said: HashSet<_> = old.flat_map(Step::texts).collect();
+        let lines = amended.steps.iter().flat_map(Step::texts).filter(|line| !said.contains(line));
+        Report {
+            changes: self.state().differences(&amended.state),
+            lines: lines.map(|(_, text)| text.to_owned()).collect(),
+            misfits: amended.misfits.clone(),
         }
-        misfits
     }
 
     /// Plays `command` in an old step's place, with the dice that came with the old command if they still fit.
@@ -120,29 +125,9 @@ impl<G: Game> Table<G> {
         G::hand_on_dice(&old.command, &mut with_dice, |part| old_part.get(&places.of(part)).copied());
         let play = |command| {
             let amended = Some(self.revision + 1);
-            let slot = Slot { command, places: places.clone(), amended, struck: None, ..slot_of(old) };
-            self.play(state, &Viewer::Gm, slot, Draw::Replacing(old.faces.clone()), &old.events)
+            let pending = Pending { command, places: places.clone(), amended, struck: None, ..Pending::again(old) };
+            self.play(state, &Viewer::Gm, pending, FaceSource::Replacing(old.faces.clone()), &old.events)
         };
         play(with_dice).or_else(|_| play(command))
     }
-}
-
-fn slot_of<G: Game>(step: &Step<G>) -> Slot<G> {
-    let Step { revision, amended, serial, .. } = *step;
-    Slot {
-        revision,
-        amended,
-        serial,
-        places: step.places.clone(),
-        command: step.command.clone(),
-        struck: step.struck.clone(),
-    }
-}
-
-fn new_lines<G: Game>(old: &[Step<G>], new: &[Step<G>]) -> Vec<String> {
-    fn texts<G: Game>(steps: &[Step<G>]) -> impl Iterator<Item = (Revision, &String)> {
-        steps.iter().flat_map(|step| step.lines.iter().map(|line| (step.revision, &line.words.text)))
-    }
-    let said: HashSet<_> = texts(old).collect();
-    texts(new).filter(|line| !said.contains(line)).map(|(_, text)| text.clone()).collect()
 }

@@ -52,10 +52,22 @@ impl<G: Game> AnyCommand<G> {
         let Some(kind) = json["type"].as_str() else {
             return Err(Refusal::invalid(r#"a command is a JSON object with a "type", such as {"type": "undo"}"#));
         };
+        if has_derived_dice(json) {
+            return Err(Refusal::invalid("dice are written as text, such as 2d6+3"));
+        }
         if matches!(kind, "undo" | "redo" | "amend" | "strike_out") {
             return read_fields(kind, json).map(Self::History);
         }
         read_fields(kind, json).map(Self::Game)
+    }
+}
+
+/// `{"derived": …}` is how dice that play has joined past the notation's limits are stored. No one may send such dice.
+fn has_derived_dice(value: &Value) -> bool {
+    match value {
+        Value::Array(items) => items.iter().any(has_derived_dice),
+        Value::Object(fields) => value["derived"].is_string() || fields.values().any(has_derived_dice),
+        _ => false,
     }
 }
 

@@ -2,7 +2,7 @@ use buckler_dice::Expr;
 
 use super::{
     Cause, CombatantId, Game, Hand, Line, PromptId, Refusal, Revision, Tally, Viewer,
-    dice::{CommandDice, Handful},
+    dice::{CommandDice, TotalledDice},
     places::Places,
 };
 
@@ -106,7 +106,7 @@ impl<'a, G: Game> Context<'a, G> {
         let pools = dice.pools().into_iter().chain(more.map(|sides| (1, sides))).collect();
         // An export holds no larger number.
         let least = dice.bounds().0.clamp(-1_000_000, 1_000_000);
-        self.dice.total(Handful { pools, least }, total)
+        self.dice.total(TotalledDice { pools, least }, total)
     }
 
     /// Dice that the app rolls unasked, such as a recharge.

@@ -29,12 +29,19 @@ pub struct Faces {
     damage: BTreeMap<PromptId, Vec<(u32, u32)>>,
     /// Rolled by a person who gave only the total.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    totalled: Option<Handful>,
+    totalled: Option<TotalledDice>,
+}
+
+impl Faces {
+    /// The faces that a person rolled, or had the app roll.
+    pub fn asked(&self) -> impl Iterator<Item = u32> {
+        self.asked.iter().map(|(_, face)| *face)
+    }
 }
 
 /// What a total was the sum of.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Handful {
+pub struct TotalledDice {
     /// Each as `(count, sides)`.
     pub pools: Vec<(u32, u32)>,
     /// The least that they come to, which moves with their modifier.
@@ -42,9 +49,11 @@ pub struct Handful {
 }
 
 /// How a command comes by its faces.
-pub enum Draw {
+pub enum FaceSource {
     /// It is new.
     Fresh,
+    /// It is new, and is played in the past, which may call for fewer dice than the person was asked for.
+    Late,
     /// It takes an old command's place, whose faces it keeps where it can.
     Replacing(Faces),
     /// It is being worked out again. No person's die is rolled behind their back.
@@ -55,20 +64,23 @@ pub struct CommandDice {
     generator: ChaCha12Rng,
     kept: Faces,
     pub again: bool,
+    /// A real die that is not needed is left lying.
+    allows_spares: bool,
     used: Faces,
 }
 
 impl CommandDice {
     /// The same arguments give the same dice, so an amend's preview shows what the amend will do.
-    pub fn new(seed: &Seed, now: Revision, step: Revision, draw: Draw) -> Self {
+    pub fn new(seed: &Seed, now: Revision, step: Revision, source: FaceSource) -> Self {
         let mut generator = ChaCha12Rng::from_seed(*seed);
         generator.set_stream(now << 32 ^ step);
-        let (kept, again) = match draw {
-            Draw::Fresh => (Faces::default(), false),
-            Draw::Replacing(kept) => (kept, false),
-            Draw::Again(kept) => (kept, true),
+        let allows_spares = matches!(source, FaceSource::Late | FaceSource::Again(_));
+        let (kept, again) = match source {
+            FaceSource::Fresh | FaceSource::Late => (Faces::default(), false),
+            FaceSource::Replacing(kept) => (kept, false),
+            FaceSource::Again(kept) => (kept, true),
         };
-        Self { generator, kept, again, used: Faces::default() }
+        Self { generator, kept, again, allows_spares, used: Faces::default() }
     }
 
     pub fn for_person<T>(
@@ -76,13 +88,11 @@ impl CommandDice {
         real: Option<&[u32]>,
         roll: impl FnOnce(&mut Hand) -> Result<T, Refusal>,
     ) -> Result<T, Refusal> {
-        let again = self.again;
+        let allows_spares = self.allows_spares;
         let mut hand = Hand { dice: self, real: real.map(RealDice::new), asked: true, own: None };
         let rolled = roll(&mut hand)?;
-        match hand.real {
-            // A die that a fix has made needless is left lying.
-            Some(real) if !again => real.finish()?,
-            _ => {}
+        if let Some(real) = hand.real.filter(|_| !allows_spares) {
+            real.finish()?;
         }
         Ok(rolled)
     }
@@ -104,7 +114,7 @@ impl CommandDice {
     }
 
     /// What a `total` comes to. After a fix it follows a changed modifier, and cannot stand for other dice.
-    pub fn total(&mut self, of: Handful, total: i64) -> Result<i64, Refusal> {
+    pub fn total(&mut self, of: TotalledDice, total: i64) -> Result<i64, Refusal> {
         let was_of = self.kept.totalled.take().filter(|_| self.again).unwrap_or_else(|| of.clone());
         if was_of.pools != of.pools {
             return Err(Refusal::OtherDice);
@@ -132,7 +142,7 @@ impl DieSource for Hand<'_> {
     type Error = Refusal;
 
     fn face(&mut self, sides: u32) -> Result<u32, Refusal> {
-        let CommandDice { generator, kept, again, used } = &mut *self.dice;
+        let CommandDice { generator, kept, again, used, .. } = &mut *self.dice;
         let (generator, kept, used) = match &mut self.own {
             Some((prompt, own)) => {
                 (own, kept.damage.entry(prompt.clone()).or_default(), used.damage.entry(prompt.clone()).or_default())

@@ -3,7 +3,7 @@ use std::fmt::Debug;
 use schemars::JsonSchema;
 use serde::{Serialize, de::DeserializeOwned};
 
-use super::{CombatantId, Context, Refusal, Revision, Viewer};
+use super::{CombatantId, Context, PromptId, Refusal, Revision, Viewer};
 
 /// Someone whom a player can take a seat for.
 #[derive(Debug, Clone, PartialEq)]
@@ -54,6 +54,36 @@ pub trait Game: Debug + Clone + PartialEq + Serialize + DeserializeOwned {
         Vec::new()
     }
 
+    /// `command` with only these of its [`parts`](Self::parts), if each can stand without the others.
+    fn with_only(_command: &Self::Command, _parts: &[usize]) -> Option<Self::Command> {
+        None
+    }
+
+    /// Every prompt that is waiting. The answer to one that a fix opened is played in its place in the past.
+    fn open_prompts(&self) -> Vec<PromptId> {
+        Vec::new()
+    }
+
+    /// The prompt that `command` answers, changes or cancels.
+    fn prompt_of(_command: &Self::Command) -> Option<&PromptId> {
+        None
+    }
+
+    /// Whether `command` ends a turn, and starts the next.
+    fn passes_turn(_command: &Self::Command) -> bool {
+        false
+    }
+
+    /// Whether the turn under way is not taken in `other`, where those whose turn it is are dead or gone.
+    fn is_at_a_turn_missing_from(&self, _other: &Self) -> bool {
+        false
+    }
+
+    /// Whether a reason given to [`Context::breaks_rule`] is only that it is someone else's turn. A fix overlooks that.
+    fn is_about_turn_order(_reason: &str) -> bool {
+        false
+    }
+
     /// Copies the dice that came with each part of `old` to its heir in `new`, if that has none. `source` gives the old part.
     fn hand_on_dice(old: &Self::Command, new: &mut Self::Command, source: impl Fn(usize) -> Option<usize>);
 
@@ -67,11 +97,6 @@ pub trait Game: Debug + Clone + PartialEq + Serialize + DeserializeOwned {
     /// or as soon after as it fits, and what followed is worked out again.
     fn follows(&self, _command: &Self::Command) -> Option<Revision> {
         None
-    }
-
-    /// Whether something is waiting for such a command. Until it comes, later ones that do not fit are put on hold.
-    fn has_open_past(&self) -> bool {
-        false
     }
 
     /// Writes into a command whatever depends on who sent it, since the past is worked out again as the GM.

@@ -19,10 +19,13 @@ mod play;
 mod recap;
 mod record;
 mod refusal;
+mod replay;
 mod roster;
-mod sight;
+mod seat_limits;
 mod timeline;
+mod undo;
 mod view;
+mod visibility;
 
 pub use amend::{Fate, Misfit, Report};
 pub use command::{HistoryCommand, command_types};
@@ -36,7 +39,7 @@ pub use recap::{HeroRecap, Tally};
 pub use record::Record;
 pub use refusal::Refusal;
 pub use roster::{Change, Keyed, Roster};
-pub use view::{Entry, GmView, SeatView, SeenLine, View};
+pub use view::{Correction, Entry, GmView, SeatView, SeenLine, View};
 
 pub use crate::document::MAX_COMBATANTS;
 

@@ -12,6 +12,13 @@ impl Places {
         self.0.get(index).copied().or_else(|| unused.nth(index - self.0.len())).unwrap_or(index)
     }
 
+    /// The places of the parts that are `left` of `all`, in the same order. Of two that are alike, the first stays.
+    pub fn left_to<Part: PartialEq>(&self, all: &[Part], left: &[Part]) -> Self {
+        let mut vacant: Vec<_> = (0..all.len()).collect();
+        let claim = |part: &Part| vacant.iter().position(|was| all[*was] == *part).map(|found| vacant.remove(found));
+        Self(left.iter().filter_map(claim).map(|index| self.of(index)).collect())
+    }
+
     /// The places of the `new` parts. A part that stays keeps its place, and one that is new takes a vacant one.
     pub fn handed_on<Part: PartialEq>(&self, old: &[Part], new: &[Part]) -> Self {
         let mut vacant: Vec<_> = (0..old.len()).collect();

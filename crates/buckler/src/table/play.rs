@@ -1,28 +1,34 @@
 //! One game at one table: its commands in, its records out.
 
+use std::sync::Arc;
+
 use serde_json::Value;
 
 use super::{
-    CombatantId, Context, Damaged, Decision, Game, HistoryCommand, Refusal, Revision, Seed, Viewer,
-    amend::Fix,
+    CombatantId, Context, Correction, Damaged, Decision, Game, HistoryCommand, Misfit, Refusal, Revision, Seed, Viewer,
+    amend::{Amended, Fix},
     command::AnyCommand,
-    dice::{CommandDice, Draw},
+    dice::{CommandDice, FaceSource},
+    line::Words,
     places::Places,
-    record::{Edit, Record, Step},
-    sight::{Seen, Sights},
+    record::{self, Edit, Record, Step},
+    seat_limits::{self, Allowances},
     timeline::{Branch, Timeline},
     view::seen_lines,
+    visibility::{Seen, Visibility},
 };
 
 pub struct Table<G: Game> {
     pub(super) timeline: Timeline<G>,
-    pub(super) sights: Sights,
+    pub(super) visibility: Visibility,
     pub(super) revision: Revision,
+    pub(super) corrections: Vec<Correction>,
+    allowances: Allowances,
     seed: Seed,
 }
 
 /// A command about to be played, with the names that it goes by.
-pub(super) struct Slot<G: Game> {
+pub(super) struct Pending<G: Game> {
     pub revision: Revision,
     pub amended: Option<Revision>,
     pub serial: u64,
@@ -31,9 +37,25 @@ pub(super) struct Slot<G: Game> {
     pub struck: Option<Box<G::Command>>,
 }
 
+impl<G: Game> Pending<G> {
+    /// An old step's command, under the same names.
+    pub fn again(step: &Step<G>) -> Self {
+        let Step { revision, amended, serial, .. } = *step;
+        let (places, command, struck) = (step.places.clone(), step.command.clone(), step.struck.clone());
+        Self { revision, amended, serial, places, command, struck }
+    }
+}
+
 impl<G: Game> Table<G> {
     pub fn new(opening: G, seed: Seed) -> Self {
-        Self { timeline: Timeline::new(opening), sights: Sights::default(), revision: 0, seed }
+        Self {
+            timeline: Timeline::new(opening),
+            visibility: Visibility::default(),
+            revision: 0,
+            corrections: Vec::new(),
+            allowances: Allowances::default(),
+            seed,
+        }
     }
 
     /// The whole state, secrets and all.
@@ -44,7 +66,7 @@ impl<G: Game> Table<G> {
     pub fn revision(&self, viewer: &Viewer) -> Revision {
         match viewer {
             Viewer::Gm => self.revision,
-            Viewer::Seat(heroes) => self.sights.revision(heroes),
+            Viewer::Seat(heroes) => self.visibility.revision(heroes),
         }
     }
 
@@ -63,7 +85,7 @@ impl<G: Game> Table<G> {
     pub fn commands_from(&self, revision: Revision) -> impl Iterator<Item = (Revision, &G::Command, G)> {
         let start = self.place_of(revision).unwrap_or(self.timeline.steps().len());
         let mut state = self.timeline.state_after(start, &[]);
-        self.timeline.steps()[start..].iter().map(move |step| {
+        self.timeline.steps()[start..].iter().filter(|step| !step.set_aside).map(move |step| {
             let before = state.clone();
             step.apply_to(&mut state);
             (step.revision, &step.command, before)
@@ -74,13 +96,13 @@ impl<G: Game> Table<G> {
         if *by == Viewer::SCREEN {
             return Err(Refusal::NotYours("a player".into()));
         }
+        if *by != Viewer::Gm {
+            seat_limits::check_command(command)?;
+        }
+        let unreported = |record| Decision { record: Some(record), report: None };
         let (fix, preview) = match AnyCommand::<G>::read(command)? {
-            AnyCommand::History(HistoryCommand::Undo { revision }) => {
-                return self.step_back_or_on(by, Edit::Undid, revision);
-            }
-            AnyCommand::History(HistoryCommand::Redo { revision }) => {
-                return self.step_back_or_on(by, Edit::Redid, revision);
-            }
+            AnyCommand::History(HistoryCommand::Undo { revision }) => return self.undo(by, revision).map(unreported),
+            AnyCommand::History(HistoryCommand::Redo { revision }) => return self.redo(by, revision).map(unreported),
             AnyCommand::History(HistoryCommand::Amend { revision, command, preview, keep }) => {
                 (Fix { revision, replacement: Some(replacement::<G>(&command)?), then: None, keep }, preview)
             }
@@ -89,46 +111,67 @@ impl<G: Game> Table<G> {
             }
             AnyCommand::Game(command) => match G::strikes_out(&command) {
                 Some(revision) => (Fix { revision, replacement: None, then: Some(command), keep: Vec::new() }, false),
-                None => {
-                    let command = self.state().as_sent_by(by, command);
-                    let step = self.play(self.state(), by, self.next_slot(command), Draw::Fresh, &[])?;
-                    let did = self.insert(by, &step).unwrap_or(Edit::Played(step));
-                    return Ok(Decision { record: Some(self.record(by, did)), report: None });
-                }
+                None => return self.decide_new(by, self.state().as_sent_by(by, command)),
             },
         };
         if *by != Viewer::Gm {
             return Err(Refusal::GmOnly("change the past"));
         }
-        let (Branch { kept, steps }, report) = self.work_out(fix)?;
-        Ok(Decision {
-            record: (!preview).then(|| self.record(by, Edit::Rewrote { kept, steps })),
-            report: Some(report),
-        })
+        let verb = if fix.replacement.is_some() { "fixed" } else { "struck out" };
+        let amended = self.amend(fix)?;
+        let report = self.report(&amended);
+        let note = report.note(format!("The GM {verb} “{}”", self.timeline.steps()[amended.kept].summary()));
+        let record = (!preview).then(|| Record { note: Some(note), ..self.record(by, self.rewriting(amended)) });
+        Ok(Decision { record, report: Some(report) })
     }
 
-    pub fn commit(&mut self, Record { revision, by, seen, did }: Record<G>) -> Result<(), Damaged> {
+    /// Plays a command of the game: in the past if it belongs there, and otherwise now.
+    fn decide_new(&self, by: &Viewer, command: G::Command) -> Result<Decision<Record<G>>, Refusal> {
+        let step = self.play(self.state(), by, self.next_pending(command), FaceSource::Fresh, &[])?;
+        let charge = match by {
+            Viewer::Gm => 0,
+            Viewer::Seat(heroes) => self.allowances.charge_for(heroes, &step)?,
+        };
+        let Some(amended) = self.insert(by, &step) else {
+            let record = Record { charge, ..self.record(by, Edit::Played(Arc::new(step))) };
+            return Ok(Decision { record: Some(record), report: None });
+        };
+        let report = self.report(&amended);
+        let is_news = report.misfits.iter().any(Misfit::is_dropped);
+        let note = is_news.then(|| report.note(format!("Played in its place: “{}”", amended.steps[0].summary())));
+        let record = Record { charge, note, ..self.record(by, self.rewriting(amended)) };
+        Ok(Decision { record: Some(record), report: (*by == Viewer::Gm).then_some(report) })
+    }
+
+    pub fn commit(&mut self, Record { revision, by, seen, note, charge, did }: Record<G>) -> Result<(), Damaged> {
         if revision != self.revision + 1 {
             return Err(Damaged::OutOfOrder { expected: self.revision + 1, found: revision });
         }
-        let played_by = matches!(did, Edit::Played(_)).then_some(&by);
+        let branch = self.branch_of(&did).ok_or(Damaged::NoSuchPast(revision))?;
+        let played = branch.steps.iter().find(|step| step.revision == revision);
+        let played_by = played.is_some().then_some(&by);
+        if played.is_some_and(|step| G::opens_fight(&step.command)) {
+            self.allowances = Allowances::default();
+        }
         match did {
-            Edit::Played(step) => self.timeline.take(Branch { kept: self.timeline.steps().len(), steps: vec![step] }),
-            Edit::Rewrote { kept, steps } => self.timeline.take(Branch { kept, steps }),
+            Edit::Played(_) | Edit::Rewrote { .. } => self.timeline.take(branch),
             Edit::Undid => self.timeline.undo(),
             Edit::Redid => self.timeline.redo(),
         }
-        .ok_or(Damaged::NoSuchPast(revision))?;
-        self.sights.note(revision, &seen, played_by);
+        if let Viewer::Seat(heroes) = &by {
+            self.allowances.spend(heroes, charge);
+        }
+        self.corrections.extend(note.map(|Words { text, detail }| Correction { revision, text, detail }));
+        self.visibility.note(revision, &seen, played_by);
         self.revision = revision;
         Ok(())
     }
 
-    pub(super) fn next_slot(&self, command: G::Command) -> Slot<G> {
-        Slot {
+    pub(super) fn next_pending(&self, command: G::Command) -> Pending<G> {
+        Pending {
             revision: self.revision + 1,
             amended: None,
-            serial: self.sights.serial(),
+            serial: self.visibility.serial(),
             places: Places::default(),
             command,
             struck: None,
@@ -139,11 +182,11 @@ impl<G: Game> Table<G> {
         &self,
         state: &G,
         by: &Viewer,
-        slot: Slot<G>,
-        draw: Draw,
+        pending: Pending<G>,
+        source: FaceSource,
         former: &[G::Event],
     ) -> Result<Step<G>, Refusal> {
-        let Slot { revision, amended, serial, places, command, struck } = slot;
+        let Pending { revision, amended, serial, places, command, struck } = pending;
         let mut cx = Context {
             by,
             revision,
@@ -151,7 +194,7 @@ impl<G: Game> Table<G> {
             places: &places,
             struck: struck.as_deref(),
             former,
-            dice: CommandDice::new(&self.seed, self.revision + 1, revision, draw),
+            dice: CommandDice::new(&self.seed, self.revision + 1, revision, source),
             lines: Vec::new(),
             tallies: Vec::new(),
             warnings: Vec::new(),
@@ -160,56 +203,56 @@ impl<G: Game> Table<G> {
         after.play(&command, &mut cx)?;
         let Context { dice, lines, tallies, warnings, .. } = cx;
         let (faces, events) = (dice.into_used(), state.events(&after));
-        Ok(Step { revision, amended, serial, places, command, struck, faces, events, lines, tallies, warnings })
+        Ok(Step {
+            revision,
+            amended,
+            serial,
+            places,
+            command,
+            struck,
+            faces,
+            events,
+            lines,
+            tallies,
+            warnings,
+            set_aside: false,
+            postponed: false,
+            whole: None,
+            awaits: Vec::new(),
+        })
     }
 
     pub(super) fn place_of(&self, revision: Revision) -> Result<usize, Refusal> {
-        let named = |step: &Step<G>| step.revision == revision || step.amended == Some(revision);
+        let named =
+            |step: &Arc<Step<G>>| !step.set_aside && (step.revision == revision || step.amended == Some(revision));
         let place = self.timeline.steps().iter().rposition(named);
         place.filter(|place| *place >= self.timeline.fight_start()).ok_or(Refusal::NoSuchRevision(revision))
     }
 
-    fn step_back_or_on(
-        &self,
-        by: &Viewer,
-        did: Edit<G>,
-        saw: Option<Revision>,
-    ) -> Result<Decision<Record<G>>, Refusal> {
-        let undoing = matches!(did, Edit::Undid);
-        if let Viewer::Seat(heroes) = by {
-            match self.sights.own_last(heroes).filter(|_| undoing) {
-                Some(own) if own == self.revision => {}
-                Some(_) => return Err(Refusal::Overtaken),
-                None => return Err(Refusal::GmOnly("redo, or undo anything but your own last command")),
-            }
-        }
-        if saw.is_some_and(|saw| saw != self.revision(by)) {
-            return Err(Refusal::Overtaken);
-        }
-        if self.branch_of(&did).is_none() {
-            return Err(Refusal::NothingTo(if undoing { "undo" } else { "redo" }));
-        }
-        Ok(Decision { record: Some(self.record(by, did)), report: None })
+    pub(super) fn rewriting(&self, Amended { kept, steps, .. }: Amended<G>) -> Edit<G> {
+        Edit::rewrite(kept, &self.timeline.steps()[kept..], steps)
     }
 
-    /// How many steps a deed keeps, and what it puts after them.
-    fn branch_of<'a>(&'a self, did: &'a Edit<G>) -> Option<(usize, &'a [Step<G>])> {
-        let parts = |branch: &'a Branch<G>| (branch.kept, branch.steps.as_slice());
+    /// How many steps an edit keeps, and what it puts after them. `None` if it changes a past that is not there.
+    fn branch_of(&self, did: &Edit<G>) -> Option<Branch<G>> {
+        let old = self.timeline.steps();
         match did {
-            Edit::Played(step) => Some((self.timeline.steps().len(), std::slice::from_ref(step))),
-            Edit::Rewrote { kept, steps } => Some((*kept, steps)),
-            Edit::Undid => self.timeline.next_undo().map(parts),
-            Edit::Redid => self.timeline.next_redo().map(parts),
+            Edit::Played(step) => Some(Branch { kept: old.len(), steps: vec![step.clone()] }),
+            Edit::Rewrote { kept, steps, unchanged } => {
+                Some(Branch { kept: *kept, steps: record::merged(old.get(*kept..)?, steps, unchanged)? })
+            }
+            Edit::Undid => self.timeline.next_undo().cloned(),
+            Edit::Redid => self.timeline.next_redo().cloned(),
         }
     }
 
-    fn record(&self, by: &Viewer, did: Edit<G>) -> Record<G> {
-        let seen = self.branch_of(&did).map_or(Seen::Everyone, |(kept, more)| self.who_would_see(kept, more));
-        Record { revision: self.revision + 1, by: by.clone(), seen, did }
+    pub(super) fn record(&self, by: &Viewer, did: Edit<G>) -> Record<G> {
+        let seen = self.branch_of(&did).map_or(Seen::Everyone, |branch| self.who_would_see(branch.kept, &branch.steps));
+        Record { revision: self.revision + 1, by: by.clone(), seen, note: None, charge: 0, did }
     }
 
     /// Compares the players' views before and after, so that no game has to say what it kept secret.
-    fn who_would_see(&self, kept: usize, more: &[Step<G>]) -> Seen {
+    fn who_would_see(&self, kept: usize, more: &[Arc<Step<G>>]) -> Seen {
         let (steps, before, after) = (self.timeline.steps(), self.state(), self.timeline.state_after(kept, more));
         let differs = |heroes: &[CombatantId]| before.seat_view(heroes) != after.seat_view(heroes);
         if seen_lines(steps.iter(), &[]) != seen_lines(steps[..kept].iter().chain(more), &[]) || differs(&[]) {

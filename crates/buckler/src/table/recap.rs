@@ -82,7 +82,8 @@ impl<G: Game> Table<G> {
     pub fn recap(&self, every_fight: bool) -> Vec<HeroRecap> {
         let steps = &self.timeline.steps()[if every_fight { 0 } else { self.timeline.fight_start() }..];
         let recap = |hero: super::Hero| {
-            let tallies = steps.iter().flat_map(|step| &step.tallies).filter(|tally| *tally.who() == hero.id);
+            let standing = steps.iter().filter(|step| !step.set_aside);
+            let tallies = standing.flat_map(|step| &step.tallies).filter(|tally| *tally.who() == hero.id);
             tallies.fold(HeroRecap { name: hero.name, ..HeroRecap::default() }, HeroRecap::count)
         };
         self.state().heroes().into_iter().map(recap).collect()

@@ -1,5 +1,7 @@
 //! The steps that stand, and the way back to those that stood before.
 
+use std::sync::Arc;
+
 use super::{Game, record::Step};
 
 /// A copy of the state is kept this often, so that undo costs the same on any night.
@@ -7,13 +9,14 @@ const STEPS_BETWEEN_COPIES: usize = 32;
 
 /// Steps that are off the timeline. Swapping them with everything after the first `kept` is its own inverse, so one
 /// operation serves for a command, an amend, undo and redo.
+#[derive(Clone)]
 pub struct Branch<G: Game> {
     pub kept: usize,
-    pub steps: Vec<Step<G>>,
+    pub steps: Vec<Arc<Step<G>>>,
 }
 
 pub struct Timeline<G: Game> {
-    steps: Vec<Step<G>>,
+    steps: Vec<Arc<Step<G>>>,
     /// The state before steps 0, 32, 64 and so on.
     copies: Vec<G>,
     state: G,
@@ -30,7 +33,7 @@ impl<G: Game> Timeline<G> {
         &self.state
     }
 
-    pub fn steps(&self) -> &[Step<G>] {
+    pub fn steps(&self) -> &[Arc<Step<G>>] {
         &self.steps
     }
 
@@ -40,7 +43,7 @@ impl<G: Game> Timeline<G> {
     }
 
     /// The state after the first `kept` steps, and then `more`.
-    pub fn state_after(&self, kept: usize, more: &[Step<G>]) -> G {
+    pub fn state_after(&self, kept: usize, more: &[Arc<Step<G>>]) -> G {
         let copy = kept / STEPS_BETWEEN_COPIES;
         let (mut state, since) = match kept == self.steps.len() {
             true => (self.state.clone(), &[][..]),
@@ -58,27 +61,21 @@ impl<G: Game> Timeline<G> {
         self.redo.last()
     }
 
-    /// Takes a new branch. `None` if it starts past the end.
-    pub fn take(&mut self, branch: Branch<G>) -> Option<()> {
-        (branch.kept <= self.steps.len()).then(|| {
-            let left = self.swap(branch);
-            self.undo.push(left);
-            self.redo.clear();
-        })
-    }
-
-    pub fn undo(&mut self) -> Option<()> {
-        let branch = self.undo.pop()?;
-        let left = self.swap(branch);
-        self.redo.push(left);
-        Some(())
-    }
-
-    pub fn redo(&mut self) -> Option<()> {
-        let branch = self.redo.pop()?;
+    /// Takes a new branch, which starts no later than the end.
+    pub fn take(&mut self, branch: Branch<G>) {
         let left = self.swap(branch);
         self.undo.push(left);
-        Some(())
+        self.redo.clear();
+    }
+
+    pub fn undo(&mut self) {
+        let left = self.undo.pop().map(|branch| self.swap(branch));
+        self.redo.extend(left);
+    }
+
+    pub fn redo(&mut self) {
+        let left = self.redo.pop().map(|branch| self.swap(branch));
+        self.undo.extend(left);
     }
 
     fn swap(&mut self, Branch { kept, steps }: Branch<G>) -> Branch<G> {

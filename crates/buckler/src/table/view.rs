@@ -1,5 +1,8 @@
 //! What every game's views have: a revision and the log.
 
+use std::collections::HashSet;
+use std::sync::Arc;
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -8,6 +11,7 @@ use super::{Cause, CombatantId, Game, Revision, Table, Tone, Viewer, record::Ste
 /// How many of the log's lines a view holds.
 const GM_LINES: usize = 60;
 const SEAT_LINES: usize = 20;
+const CORRECTIONS: usize = 20;
 
 #[derive(Serialize, JsonSchema)]
 #[serde(untagged, bound = "")]
@@ -27,6 +31,8 @@ pub struct GmView<G: Game> {
     pub table: G::GmView,
     /// Newest first.
     pub log: Vec<Entry>,
+    /// The latest undos, redos and fixes, newest first.
+    pub corrections: Vec<Correction>,
     pub can_undo: bool,
     pub can_redo: bool,
 }
@@ -61,6 +67,14 @@ pub struct Entry {
     pub cause: Option<Cause>,
 }
 
+/// An undo, a redo or a fix, with what it took back or changed. Only the GM is told of it, and nothing undoes that.
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+pub struct Correction {
+    pub revision: Revision,
+    pub text: String,
+    pub detail: String,
+}
+
 /// A line of the log, as the players were told it.
 #[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
 pub struct SeenLine {
@@ -84,6 +98,7 @@ impl<G: Game> Table<G> {
             revision: self.revision,
             table: self.state().gm_view(),
             log: self.log(GM_LINES),
+            corrections: self.corrections().take(CORRECTIONS).cloned().collect(),
             can_undo: self.timeline.next_undo().is_some(),
             can_redo: self.timeline.next_redo().is_some(),
         }
@@ -92,16 +107,28 @@ impl<G: Game> Table<G> {
     /// What the player of `heroes` sees. With no heroes, the shared screen.
     pub fn seat_view(&self, heroes: &[CombatantId]) -> SeatView<G> {
         SeatView {
-            revision: self.sights.revision(heroes),
+            revision: self.visibility.revision(heroes),
             table: self.state().seat_view(heroes),
             log: seen_lines(self.timeline.steps().iter(), heroes),
-            can_undo: self.sights.own_last(heroes).is_some(),
+            can_undo: self.visibility.own_last(heroes).is_some(),
         }
     }
 
     /// The GM's log, newest first.
     pub fn log(&self, most: usize) -> Vec<Entry> {
-        self.timeline.steps().iter().rev().flat_map(entries).take(most).collect()
+        let standing = self.timeline.steps().iter().filter(|step| !step.set_aside);
+        standing.rev().flat_map(|step| entries(step)).take(most).collect()
+    }
+
+    /// Newest first.
+    pub fn corrections(&self) -> impl Iterator<Item = &Correction> {
+        self.corrections.iter().rev()
+    }
+
+    /// The revisions of the commands that can still be fixed.
+    pub fn fixable(&self) -> HashSet<Revision> {
+        let fight = &self.timeline.steps()[self.timeline.fight_start()..];
+        fight.iter().filter(|step| !step.set_aside).map(|step| step.revision).collect()
     }
 }
 
@@ -122,10 +149,10 @@ fn entries<G: Game>(step: &Step<G>) -> impl Iterator<Item = Entry> {
 }
 
 pub(super) fn seen_lines<'a, G: Game + 'a>(
-    steps: impl DoubleEndedIterator<Item = &'a Step<G>>,
+    steps: impl DoubleEndedIterator<Item = &'a Arc<Step<G>>>,
     heroes: &[CombatantId],
 ) -> Vec<SeenLine> {
-    let seen = steps.flat_map(|step| &step.lines).rev().filter_map(|line| {
+    let seen = steps.flat_map(|step| step.standing_lines()).rev().filter_map(|line| {
         let words = line.players_read()?;
         let mine = line.about.iter().any(|who| heroes.contains(who));
         Some(SeenLine { tone: line.tone, text: words.text.clone(), detail: words.detail.clone(), mine })

@@ -36,7 +36,7 @@ pub use simulation::{Simulation, Tactics};
 pub use view::*;
 
 use self::{blast::Blast, prompt::Prompt, sheet::Filed};
-use crate::table::{Change, CombatantId, Context, Game, Hero, Refusal, Roster};
+use crate::table::{Change, CombatantId, Context, Game, Hero, PromptId, Refusal, Roster};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Fifth {
@@ -172,6 +172,49 @@ impl Game for Fifth {
             Command::Check(command::Checking { heroes, .. }) | Command::AskRoll { heroes, .. } => each(heroes),
             _ => Vec::new(),
         }
+    }
+
+    fn with_only(command: &Command, parts: &[usize]) -> Option<Command> {
+        fn only<T: Clone>(all: &mut Vec<T>, parts: &[usize]) {
+            *all = parts.iter().filter_map(|part| all.get(*part).cloned()).collect();
+        }
+        let mut command = command.clone();
+        match &mut command {
+            Command::Attack { attacks } => only(attacks, parts),
+            Command::SavingAttack(order) => only(&mut order.targets, parts),
+            Command::Cast(using) | Command::Act(using) => only(&mut using.targets, parts),
+            Command::Check(command::Checking { heroes, .. }) | Command::AskRoll { heroes, .. } => only(heroes, parts),
+            _ => return None,
+        }
+        Some(command)
+    }
+
+    fn open_prompts(&self) -> Vec<PromptId> {
+        self.prompts.iter().map(|prompt| prompt.id.clone()).collect()
+    }
+
+    fn prompt_of(command: &Command) -> Option<&PromptId> {
+        match command {
+            Command::Answer(answer) => Some(&answer.prompt),
+            Command::Portent { prompt, .. } | Command::Force { prompt, .. } | Command::Cancel { prompt } => {
+                Some(prompt)
+            }
+            _ => None,
+        }
+    }
+
+    fn passes_turn(command: &Command) -> bool {
+        matches!(command, Command::NextTurn {})
+    }
+
+    fn is_at_a_turn_missing_from(&self, other: &Self) -> bool {
+        let (acting, acting_there) = (self.acting(), other.acting());
+        let takes_it_there = |id| acting_there.contains(id) || other.who(id).is_ok_and(|who| !who.is_dead());
+        !acting.is_empty() && !acting.iter().any(takes_it_there)
+    }
+
+    fn is_about_turn_order(reason: &str) -> bool {
+        reason.ends_with("only a reaction can come now")
     }
 
     fn hand_on_dice(old: &Command, new: &mut Command, source: impl Fn(usize) -> Option<usize>) {

@@ -42,7 +42,7 @@ use self::{
     prompt::Prompt,
     reopen::Landed,
 };
-use crate::table::{Change, CombatantId, Game, Hero, Refusal, Revision, Roster, Viewer};
+use crate::table::{Change, CombatantId, Game, Hero, PromptId, Refusal, Revision, Roster, Viewer};
 
 type Context<'a> = crate::table::Context<'a, Stonetop>;
 type Played = Result<(), Refusal>;
@@ -147,7 +147,8 @@ impl Game for Stonetop {
 
     fn parts(command: &Command) -> Vec<Vec<&CombatantId>> {
         let Command::Attack { attacks } = command else { return Vec::new() };
-        attacks.iter().map(|entry| entry.attacker.iter().chain(&entry.target).collect()).collect()
+        // Attackers on one target are one threat, which keeps its dice whoever leaves it.
+        attacks.iter().map(|entry| entry.target.iter().collect()).collect()
     }
 
     fn hand_on_dice(old: &Command, new: &mut Command, source: impl Fn(usize) -> Option<usize>) {
@@ -156,6 +157,28 @@ impl Game for Stonetop {
             if let Some(was) = source(part) {
                 (entry.dice, entry.roll) = (old[was].dice.clone(), old[was].roll);
             }
+        }
+    }
+
+    fn with_only(command: &Command, parts: &[usize]) -> Option<Command> {
+        let Command::Attack { attacks } = command else { return None };
+        let attacks = parts.iter().filter_map(|part| attacks.get(*part).cloned()).collect();
+        Some(Command::Attack { attacks })
+    }
+
+    fn open_prompts(&self) -> Vec<PromptId> {
+        self.prompts.iter().map(|prompt| prompt.id.clone()).collect()
+    }
+
+    fn prompt_of(command: &Command) -> Option<&PromptId> {
+        match command {
+            Command::Answer(answer) => Some(&answer.prompt),
+            Command::Resolve { prompt } | Command::Cancel { prompt } => Some(prompt),
+            Command::Spend(spending) => spending.prompt.as_ref(),
+            Command::Defend(defend) => defend.prompt.as_ref(),
+            Command::Narrate(narration) => narration.prompt.as_ref(),
+            Command::Move(made) => made.prompt.as_ref(),
+            _ => None,
         }
     }
 
@@ -168,10 +191,6 @@ impl Game for Stonetop {
             Command::Reopen { revision, .. } => Some(*revision),
             _ => self.reopened_answered_by(command).map(|(_, revision)| revision),
         }
-    }
-
-    fn has_open_past(&self) -> bool {
-        self.threats().any(|(_, threat)| threat.reopened.is_some())
     }
 
     fn as_sent_by(&self, by: &Viewer, command: Command) -> Command {

@@ -1,11 +1,15 @@
 //! The past, for every game: the log, Fix, undo and the recap.
 
+use std::collections::HashMap;
+
 use maud::{Markup, html};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{Desk, parts};
-use crate::table::{Cause, Entry, Fate, Game, GmView, HeroRecap, Misfit, Report, Revision, SeenLine, Tone};
+use crate::table::{
+    Cause, Correction, Entry, Fate, Game, GmView, HeroRecap, Misfit, Report, Revision, SeenLine, Tone, Viewer,
+};
 
 /// A result stays on a phone until this many lines have followed it.
 const RECENT: usize = 6;
@@ -31,27 +35,54 @@ fn line(tone: Tone, text: &str, detail: &str) -> Markup {
     }
 }
 
-/// The GM's log. Each line that can still be changed has Fix, after the game's own `buttons` for it.
+/// The GM's log: the view's `entries`, or as many more as they have asked for, among the undos and fixes.
+///
+/// Each line that can still be changed has Fix, after the game's own `buttons` for it.
 pub fn log<G: Game>(entries: &[Entry], desk: &Desk<G>, buttons: impl Fn(&Entry) -> Markup) -> Markup {
-    let fixable = |entry: &Entry| desk.table.command_at(entry.revision).is_some_and(|command| !G::opens_fight(command));
+    const MORE_LINES: usize = 500;
+    const FEWEST_CORRECTIONS: usize = 60;
+    let most = desk.draft.get::<usize>("log_lines").unwrap_or(0).max(entries.len());
+    let mut shown = desk.table.log(most.saturating_add(1));
+    let has_earlier = shown.len() > most;
+    shown.truncate(most);
+    let fixable = desk.table.fixable();
+    let mut corrections = desk.table.corrections().take(most.max(FEWEST_CORRECTIONS)).peekable();
+    let mut lines_so_far = HashMap::<Revision, usize>::new();
     html! {
         h2.label { "What happened" }
-        @if entries.is_empty() { p.dim { "Each roll will show here, with its sum." } }
+        @if desk.table.revision(&Viewer::Gm) == 0 { p.dim { "Each roll will show here, with its sum." } }
         ul.log.lines {
-            @for (place, entry) in entries.iter().enumerate() {
+            @for (place, entry) in shown.iter().enumerate() {
+                @while let Some(newer) = corrections.next_if(|newer| newer.revision > entry.revision) { (correction(newer)) }
                 // With an id, a line keeps its buttons when another arrives above it in the middle of a tap.
-                @let above = entries[..place].iter().filter(|newer| newer.revision == entry.revision).count();
-                li id={ "line-" (entry.revision) "-" (above) } data-announce[entry.revision == entries[0].revision && entry.tone != Tone::Plain] {
+                @let nth = *lines_so_far.entry(entry.revision).and_modify(|count| *count += 1).or_default();
+                li id={ "line-" (entry.revision) "-" (nth) } data-announce[entry.revision == shown[0].revision && entry.tone != Tone::Plain] {
                     (line(entry.tone, &entry.text, &entry.detail))
                     @if entry.secret { span.tag { "private" } }
                     (buttons(entry))
-                    @if fixable(entry) {
+                    @if fixable.contains(&entry.revision) {
                         @let fix = json!({ "fix": { "text": entry.text, "revision": entry.revision, "cause": entry.cause } });
                         button.quiet.small type="button" aria-label={ "Fix: " (entry.text) } data-set=(fix)
                             data-key=[(place == 0).then_some("f")] data-key-label=[(place == 0).then_some("Fix the last line")] { "Fix" }
                     }
                 }
             }
+            @if !has_earlier { @for oldest in corrections { (correction(oldest)) } }
+        }
+        div.row.wrap {
+            @if has_earlier {
+                button #earlier-lines type="button" data-set=(json!({ "log_lines": most + MORE_LINES })) { "Show earlier lines" }
+            }
+            @if shown.len() > entries.len() { button #fewer-lines type="button" data-clear="log_lines" { "Show only the latest" } }
+        }
+    }
+}
+
+fn correction(Correction { revision, text, detail }: &Correction) -> Markup {
+    html! {
+        li.correction id={ "correction-" (revision) } {
+            b.mark.dim aria-hidden="true" { "↶" }
+            div.grow.dim { (text) @if !detail.is_empty() { " " small { (detail) } } }
         }
     }
 }
@@ -176,6 +207,7 @@ fn misfit(Misfit { revision, summary, reason, fate }: &Misfit) -> Markup {
         Fate::AskedAgain => "asked again",
         Fate::Dropped | Fate::BreaksRule => "dropped",
         Fate::Kept => "kept",
+        Fate::Postponed => "put off",
     };
     html! {
         div.row {

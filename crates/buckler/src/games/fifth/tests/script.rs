@@ -133,4 +133,4 @@ macro_rules! scenes {
     };
 }
 
-scenes!(defenses, reactions, spells, damage_and_dying, turns, monsters, rulings, fixes, secrets, durations);
+scenes!(defenses, reactions, spells, damage_and_dying, turns, monsters, rulings, fixes, history, secrets, durations);

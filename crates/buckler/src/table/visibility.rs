@@ -27,7 +27,7 @@ impl Count {
 }
 
 #[derive(Default)]
-pub struct Sights {
+pub struct Visibility {
     everyone: Count,
     only: HashMap<CombatantId, Count>,
     anyone: u64,
@@ -35,7 +35,7 @@ pub struct Sights {
     played: HashMap<CombatantId, Revision>,
 }
 
-impl Sights {
+impl Visibility {
     pub fn note(&mut self, revision: Revision, seen: &Seen, played_by: Option<&Viewer>) {
         match seen {
             Seen::Everyone => self.everyone.add(revision),
