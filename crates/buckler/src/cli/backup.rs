@@ -14,7 +14,9 @@ pub struct Args {
 }
 
 pub fn run(args: Args, globals: &Globals) -> Result<(), Failure> {
-    let path = args.data.folder()?.back_up(args.to)?;
+    // With no handler, Ctrl-C would leave the unfinished file behind.
+    let on_ctrl_c = |copying: rusqlite::InterruptHandle| drop(ctrlc::set_handler(move || copying.interrupt()));
+    let path = args.data.folder()?.back_up_until_interrupted(args.to, on_ctrl_c)?;
     if globals.json {
         return output::json(&serde_json::json!({ "path": path.to_string_lossy() }));
     }

@@ -2,7 +2,6 @@ use serde_json::json;
 
 use super::data::Data;
 use super::{Failure, Globals, examples, output};
-use crate::store::StoreError;
 use crate::store::tables::Listing;
 
 /// Print a saved table as one readable file, or list the tables
@@ -16,8 +15,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, globals: &Globals) -> Result<(), Failure> {
-    let folder = args.data.folder()?;
-    let store = folder.visit_if_present()?.ok_or_else(|| StoreError::Empty { folder: folder.path().into() })?;
+    let store = args.data.folder()?.read()?;
     let tables = store.tables()?;
     match args.table {
         Some(wanted) => output::json_text(&store.export(&find(&tables, &wanted)?.id)?),
@@ -35,7 +33,7 @@ pub fn run(args: Args, globals: &Globals) -> Result<(), Failure> {
     Ok(())
 }
 
-fn find<'a>(tables: &'a [Listing], wanted: &str) -> Result<&'a Listing, Failure> {
+pub(super) fn find<'a>(tables: &'a [Listing], wanted: &str) -> Result<&'a Listing, Failure> {
     let folded = wanted.trim().to_lowercase();
     let found: Vec<_> =
         tables.iter().filter(|table| table.id == folded || table.name.to_lowercase() == folded).collect();

@@ -13,7 +13,12 @@ const MAX_BYTES: u64 = MAX_MEGABYTES << 20;
 
 /// The bytes of the file at `path`, or of standard input for `-`.
 pub fn read(path: &Path) -> Result<Vec<u8>, Failure> {
-    let failure = match read_within_limit(path) {
+    read_exempting(path, |_| false)
+}
+
+/// Like [`read`], but with no limit on a file whose first bytes show that it `is_exempt`.
+pub fn read_exempting(path: &Path, is_exempt: fn(&[u8]) -> bool) -> Result<Vec<u8>, Failure> {
+    let failure = match read_within_limit(path, is_exempt) {
         Ok(Some(bytes)) => return Ok(bytes),
         Ok(None) => {
             Failure::new(format!("larger than the limit of {MAX_MEGABYTES} MB")).help("split it into smaller files")
@@ -47,19 +52,23 @@ pub fn name(path: &Path) -> String {
     if path == "-" { "standard input".to_owned() } else { path.display().to_string() }
 }
 
-fn read_within_limit(path: &Path) -> io::Result<Option<Vec<u8>>> {
+fn read_within_limit(path: &Path, is_exempt: fn(&[u8]) -> bool) -> io::Result<Option<Vec<u8>>> {
+    const START_BYTES: u64 = 1024;
+    let (mut source, size): (Box<dyn Read>, _) = match path == "-" {
+        true => (Box::new(io::stdin()), 0),
+        false => (Box::new(File::open(path)?), path.metadata()?.len()),
+    };
     let mut bytes = Vec::new();
-    if path == "-" {
-        io::stdin().take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
-    } else {
-        let file = File::open(path)?;
-        let size = file.metadata()?.len();
-        if size > MAX_BYTES {
-            return Ok(None);
-        }
-        bytes.reserve(size as usize);
-        // A pipe or a device has no size to go by.
-        file.take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
+    source.by_ref().take(START_BYTES).read_to_end(&mut bytes)?;
+    let most = if is_exempt(&bytes) { u64::MAX } else { MAX_BYTES };
+    if size > most {
+        return Ok(None);
     }
-    Ok((bytes.len() as u64 <= MAX_BYTES).then_some(bytes))
+    // A terminal would wait for a second end of file.
+    if bytes.len() as u64 == START_BYTES {
+        bytes.try_reserve(size as usize)?;
+        // A pipe or a device has no size to go by.
+        source.take(most - START_BYTES + 1).read_to_end(&mut bytes)?;
+    }
+    Ok((bytes.len() as u64 <= most).then_some(bytes))
 }

@@ -19,11 +19,14 @@ mod input;
 mod man;
 mod odds;
 mod output;
+mod recover;
+mod restore;
 mod roll;
 mod saving_attack;
 mod serve;
 mod simulate;
 mod stonetop;
+mod stop;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -65,6 +68,8 @@ enum Command {
     Export(export::Args),
     Import(import::Args),
     Backup(backup::Args),
+    Restore(restore::Args),
+    Recover(recover::Args),
     Completions(completions::Args),
     Man(man::Args),
 }
@@ -87,6 +92,8 @@ impl Command {
             Self::Export(args) => export::run(args, globals),
             Self::Import(args) => import::run(args, globals),
             Self::Backup(args) => backup::run(args, globals),
+            Self::Restore(args) => restore::run(args, globals),
+            Self::Recover(args) => recover::run(args, globals),
             Self::Completions(args) => completions::run(args, globals),
             Self::Man(args) => man::run(args, globals),
         }

@@ -7,8 +7,9 @@ use tokio::net::TcpListener;
 
 use super::data::Data;
 use super::output::{self, BOLD, DIM, paint};
-use super::{Failure, Globals, examples, fight_file};
+use super::{Failure, Globals, examples, fight_file, stop};
 use crate::store::Folder;
+use crate::store::token::Secret;
 use crate::web::{self, App, Defaults, Network, PublicUrl};
 
 const USUAL_PORT: u16 = 4747;
@@ -76,12 +77,13 @@ async fn serve(args: Args, globals: &Globals) -> Result<(), Failure> {
                 eprintln!("Going back to {:?} as you left it; --fresh starts it anew.", output::safe(&name));
                 id
             }
-            _ => app.store.create(&name, fight.opening, app.new_seed(), &[])?.id,
+            _ => app.store.create(&name, fight.opening, app.new_seed(), &Secret::random())?.id,
         };
         app.lobby.lead_to(&id);
         page = format!("/t/{id}/gm");
     }
 
+    let asked_to_stop = stop::requested()?;
     web::serve(app.clone(), listener);
     let link = format!("{}{page}?key={}", app.network.own_origin(), host_token.reveal());
     if globals.json {
@@ -95,8 +97,8 @@ async fn serve(args: Args, globals: &Globals) -> Result<(), Failure> {
             let _ = open::that_detached(&link);
         }
     }
-    asked_to_stop().await;
-    Ok(())
+    asked_to_stop.await;
+    Ok(app.store.close()?)
 }
 
 /// A busy port gets the next free one, unless it was asked for.
@@ -149,18 +151,6 @@ fn has_a_screen() -> bool {
     let has_display =
         ["DISPLAY", "WAYLAND_DISPLAY", "WSL_DISTRO_NAME"].iter().any(|name| std::env::var_os(name).is_some());
     std::io::stdout().is_terminal() && (cfg!(any(windows, target_os = "macos")) || has_display)
-}
-
-/// Stopping in good order folds SQLite's log into the one file. Being killed loses nothing either.
-async fn asked_to_stop() {
-    #[cfg(unix)]
-    if let Ok(mut terminate) = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate()) {
-        tokio::select! { _ = terminate.recv() => {}, _ = tokio::signal::ctrl_c() => {} }
-        return;
-    }
-    if tokio::signal::ctrl_c().await.is_err() {
-        std::future::pending().await
-    }
 }
 
 #[cfg(test)]

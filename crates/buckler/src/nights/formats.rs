@@ -17,7 +17,7 @@ use super::{Trail, night, opening, viewers};
 use crate::games::AnyTable;
 use crate::store::library::LibraryEntry;
 use crate::store::saved::Saved;
-use crate::store::token::Token;
+use crate::store::token::{Secret, Token};
 use crate::store::{Folder, Store};
 use crate::table::Viewer;
 
@@ -150,7 +150,9 @@ fn what_every_version_stored_opens_whole_and_plays_on() {
             assert_whole(&store, text("id"), table);
 
             let copies = Arc::new(Store::in_memory());
-            let copy = copies.import(&fs::read_to_string(version.join(text("export"))).unwrap(), [0; 32]).unwrap();
+            let copy = copies
+                .import(&fs::read_to_string(version.join(text("export"))).unwrap(), [0; 32], &Secret::random())
+                .unwrap();
             assert_whole(&copies, &copy.id, table);
         }
     }
@@ -194,7 +196,7 @@ fn keep_this_versions_format() {
 
     let tables = [(0, "fifth.json"), (1, "stonetop.json")].map(|(first, export)| {
         let (_, sent) = (first..80).step_by(2).map(rich_night).max_by_key(|(score, _)| *score).unwrap();
-        let created = store.create("A night to remember", opening(first, &[]), [7; 32], &[]).unwrap();
+        let created = store.create("A night to remember", opening(first, &[]), [7; 32], &Secret::random()).unwrap();
         let mut saved = Saved::open(store.clone(), &created.id).unwrap();
         saved.seat(saved.table().heroes()[0].id.clone(), Token::random().hash()).unwrap();
         for (key, (by, command)) in (1..).zip(&sent) {

@@ -12,6 +12,7 @@ use super::{Trail, opening, state};
 use crate::games::{AnyTable, Opening};
 use crate::store::faults::Fault;
 use crate::store::saved::{Saved, TableError};
+use crate::store::token::Secret;
 use crate::store::{Folder, Store};
 use crate::table::{Entry, Viewer};
 
@@ -35,7 +36,7 @@ struct Server {
 impl Server {
     fn start(folder: Option<tempfile::TempDir>, opening: Opening) -> Self {
         let store = Arc::new(folder.as_ref().map_or_else(Store::in_memory, hold));
-        let id = store.create("Night", opening, [7; 32], &[]).unwrap().id;
+        let id = store.create("Night", opening, [7; 32], &Secret::random()).unwrap().id;
         Self { saved: Saved::open(store.clone(), &id).unwrap(), folder, store, id }
     }
 
@@ -153,7 +154,10 @@ pub fn play(seed: u64, trail: &Trail) {
     let server = server.restart();
     assert_eq!(server.store.keys(&server.id).unwrap(), ideal.keys);
     assert_alike(server.saved.table(), &ideal.table);
-    let copy = server.store.import(&server.store.export(&server.id).unwrap(), [0; 32]).expect("an export imports");
+    let copy = server
+        .store
+        .import(&server.store.export(&server.id).unwrap(), [0; 32], &Secret::random())
+        .expect("an export imports");
     assert_alike(Saved::open(server.store.clone(), &copy.id).unwrap().table(), &ideal.table);
     answer_everything(&ideal.table, trail);
 }

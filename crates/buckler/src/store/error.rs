@@ -7,7 +7,7 @@ use rusqlite::ErrorCode;
 pub enum StoreError {
     #[error("the disk is full, so this was not saved; free some space and try again")]
     DiskFull,
-    #[error("{} is damaged ({detail}), and was left untouched; move it aside with its -wal and -shm files, and put a backup in its place", path.display())]
+    #[error("{} is damaged ({detail}), and was left untouched; `buckler restore` puts a backup in its place", path.display())]
     Damaged { path: PathBuf, detail: String },
     #[error("{} is not Buckler's database, and was left untouched; choose another folder with --data", path.display())]
     Foreign { path: PathBuf },
@@ -19,6 +19,12 @@ pub enum StoreError {
     Empty { folder: PathBuf },
     #[error("{} is already there; choose another name", path.display())]
     Exists { path: PathBuf },
+    #[error("this is not a whole backup of Buckler's: {why}. Nothing was changed")]
+    NotABackup { why: String },
+    #[error("{} is read-only, or its folder is; copy the folder to where you can write, and name the copy with --data", path.display())]
+    ReadOnly { path: PathBuf },
+    #[error("this was stopped, and left nothing behind")]
+    Interrupted,
     #[error("this system has no data folder; choose one with --data")]
     NoHome,
     #[error("{}: {source}", path.display())]
@@ -33,6 +39,7 @@ impl From<rusqlite::Error> for StoreError {
     fn from(error: rusqlite::Error) -> Self {
         match error.sqlite_error_code() {
             Some(ErrorCode::DiskFull) => Self::DiskFull,
+            Some(ErrorCode::OperationInterrupted) => Self::Interrupted,
             Some(ErrorCode::SystemIoFailure) => Self::DiskFailed(error),
             _ => Self::Database(error),
         }

@@ -1,9 +1,11 @@
-//! Reads an export, which anyone may have edited.
+//! Reads an export. One that is as Buckler wrote it holds only what play reached, and is taken at its word; one
+//! that was edited has its figures checked.
 
 use std::ops::RangeInclusive;
 
 use serde::Deserialize;
 use serde_json::{Value, value::RawValue};
+use sha2::{Digest, Sha256};
 
 use crate::document::is_crowded_json;
 use crate::games::Opening;
@@ -11,7 +13,10 @@ use crate::games::Opening;
 pub const FORMAT: u64 = 1;
 
 /// What may hold larger numbers: it is checked when it is used, or only shown.
-const UNBOUNDED: &[&str] = &["command", "struck", "stat_block", "counters", "tallies", "overkill", "revision"];
+const UNBOUNDED: &[&str] =
+    &["command", "struck", "stat_block", "counters", "tallies", "overkill", "revision", "area", "rounds", "charge"];
+/// Objects whose keys are names that someone typed, and so say nothing of their values.
+const BY_NAME: &[&str] = &["skills", "uses", "spent"];
 
 #[derive(Debug, thiserror::Error)]
 pub enum ExportError {
@@ -28,6 +33,8 @@ pub struct Exported {
     pub opening: Opening,
     /// As text, so that a long game is never in memory as one tree.
     pub records: Vec<String>,
+    /// Its game is as it was exported.
+    pub is_untouched: bool,
 }
 
 #[derive(Deserialize)]
@@ -38,6 +45,7 @@ struct Mark {
 #[derive(Deserialize)]
 struct Parts<'a> {
     name: String,
+    checksum: Option<String>,
     #[serde(borrow)]
     opening: &'a RawValue,
     records: Vec<&'a RawValue>,
@@ -50,18 +58,28 @@ impl Exported {
         if buckler_table > FORMAT {
             return Err(ExportError::Newer(buckler_table));
         }
-        let Parts { name, opening, records } = serde_json::from_str(text)?;
-        let opening = checked(opening).and_then(|opening| Opening::deserialize(opening).map_err(|e| e.to_string()));
+        let Parts { name, checksum: stated, opening, records } = serde_json::from_str(text)?;
+        let is_untouched = stated == Some(checksum(opening.get(), records.iter().map(|record| record.get())));
+        let read = |part: &RawValue| match is_untouched {
+            true => Ok(part.get().to_owned()),
+            false => checked(part).map(|part| part.to_string()),
+        };
+        let opening = read(opening).and_then(|text| serde_json::from_str(&text).map_err(|error| error.to_string()));
         let records = (1..).zip(records).map(|(number, record)| {
-            let fault = |fault| ExportError::Part { part: format!("command {number}"), fault };
-            checked(record).map(|record| record.to_string()).map_err(fault)
+            read(record).map_err(|fault| ExportError::Part { part: format!("command {number}"), fault })
         });
         Ok(Self {
             name,
             opening: opening.map_err(|fault| ExportError::Part { part: "the opening".into(), fault })?,
             records: records.collect::<Result<_, _>>()?,
+            is_untouched,
         })
     }
+}
+
+pub fn checksum<'a>(opening: &str, records: impl Iterator<Item = &'a str>) -> String {
+    let digest = records.fold(Sha256::new().chain_update(opening), Sha256::chain_update).finalize();
+    digest[..8].iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 fn checked(part: &RawValue) -> Result<Value, String> {
@@ -99,6 +117,9 @@ fn check_figures(key: &str, value: &Value) -> Result<(), String> {
         }
         Value::Array(items) if key == "d20s" && items.is_empty() => Err("`d20s` is empty".into()),
         Value::Array(items) => items.iter().try_for_each(|item| check_figures(key, item)),
+        Value::Object(named) if BY_NAME.contains(&key) => {
+            named.values().try_for_each(|value| check_figures(key, value))
+        }
         Value::Object(fields) => fields.iter().try_for_each(|(key, field)| check_figures(key, field)),
         _ => Ok(()),
     }

@@ -30,7 +30,7 @@ impl Store {
     pub fn in_memory() -> Self {
         let mut connection = Connection::open_in_memory().unwrap();
         schema::migrate(&mut connection, schema::MIGRATIONS, 0).unwrap();
-        Self::new(connection, None)
+        Self::new(connection, None, None)
     }
 
     /// Makes the next write fail; `None` withdraws a fault that has not struck.

@@ -2,17 +2,21 @@
 //!
 //! A write has reached the disk when its function returns. Every function may block.
 
+pub mod backup;
 mod error;
 pub mod export;
 mod exported;
 #[cfg(test)]
 pub mod faults;
+mod file;
 mod folder;
 mod journal;
 pub mod library;
+pub mod recovery;
 pub mod saved;
 mod schema;
 pub mod seats;
+mod space;
 pub mod stonetop;
 pub mod tables;
 #[cfg(test)]
@@ -20,6 +24,7 @@ mod tests;
 pub mod token;
 
 use std::fs::File;
+use std::sync::atomic::AtomicU64;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use rusqlite::{Connection, Transaction, TransactionBehavior};
@@ -32,6 +37,9 @@ pub type Result<T, E = StoreError> = std::result::Result<T, E>;
 pub struct Store {
     connection: Mutex<Connection>,
     journal: journal::Journal,
+    /// None, if the store is in memory or is only read.
+    folder: Option<Folder>,
+    restores: AtomicU64,
     /// Keeps other servers out for as long as this one lives.
     _lock: Option<File>,
     #[cfg(test)]
@@ -39,14 +47,20 @@ pub struct Store {
 }
 
 impl Store {
-    fn new(connection: Connection, lock: Option<File>) -> Self {
+    fn new(connection: Connection, folder: Option<Folder>, lock: Option<File>) -> Self {
         Self {
             connection: Mutex::new(connection),
             journal: journal::Journal::default(),
+            folder,
+            restores: AtomicU64::new(0),
             _lock: lock,
             #[cfg(test)]
             faults: faults::Faults::default(),
         }
+    }
+
+    pub fn folder(&self) -> Result<&Folder> {
+        self.folder.as_ref().ok_or(StoreError::NoHome)
     }
 
     fn read(&self) -> MutexGuard<'_, Connection> {

@@ -8,9 +8,10 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::exported::ExportError;
+use super::recovery::Recovered;
 use super::seats::Seat;
-use super::tables::{Header, NewTable};
-use super::token::{Token, TokenHash};
+use super::tables::{Header, ID_LETTERS, NewTable};
+use super::token::{Secret, TokenHash};
 use super::{Store, StoreError};
 use crate::games::{AnyTable, Opening};
 use crate::table::{CombatantId, Damaged, Refusal, Report, Seed, Viewer};
@@ -25,10 +26,10 @@ pub enum TableError {
     Refused(#[from] Refusal),
     #[error("there is no such table; it may have been deleted")]
     Gone,
-    #[error(
-        "this table is damaged, and was left untouched ({0}); export it and cut the broken command, or use a backup"
-    )]
+    #[error("this table is damaged, and was left untouched ({0}); the GM can recover it up to the damage")]
     Damaged(#[from] Damaged),
+    #[error("this table is damaged from its very start, so nothing of it can be recovered; restore a backup")]
+    BeyondRecovery,
     #[error("a table's name takes from 1 to {LONGEST_NAME} letters, on one line")]
     BadName,
     #[error("this is not a whole exported table: {0}")]
@@ -53,6 +54,9 @@ pub struct Created {
     pub gm_token: String,
     /// A token for each hero, by name.
     pub seats: BTreeMap<String, String>,
+    /// Present if it was exported from a damaged table, and so was imported up to the damage.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub recovered: Option<Recovered>,
 }
 
 pub struct Saved {
@@ -63,32 +67,48 @@ pub struct Saved {
     keys: HashSet<String>,
     /// A write was begun and not seen through. It may have reached the disk all the same, so the disk is asked.
     in_doubt: bool,
+    /// The store's count of restored backups when this was read.
+    restores: u64,
     /// Counts the changes that are not commands, such as a seat being claimed.
     rearrangements: u64,
 }
 
 impl Store {
-    /// Stores a table that begins at `opening`, and has been through `records`.
-    pub fn create(&self, name: &str, opening: Opening, seed: Seed, records: &[String]) -> Result<Created> {
+    /// Stores a table that begins at `opening`.
+    pub fn create(&self, name: &str, opening: Opening, seed: Seed, secret: &Secret) -> Result<Created> {
+        self.create_from(name, opening, seed, secret, None)
+    }
+
+    /// The same, for one that has been through the `imported` records.
+    pub(super) fn create_from(
+        &self,
+        name: &str,
+        opening: Opening,
+        seed: Seed,
+        secret: &Secret,
+        imported: Option<&[String]>,
+    ) -> Result<Created> {
         let opening_text = serde_json::to_string(&opening)?;
-        let table = replay(opening, seed, records)?;
-        let heroes: Vec<_> = table.heroes().into_iter().map(|hero| (hero, Token::random())).collect();
+        let table = replay(opening, seed, imported.unwrap_or_default())?;
+        let heroes: Vec<_> =
+            table.heroes().into_iter().map(|hero| (secret.token(&format!("seat {}", hero.id)), hero)).collect();
         let seats: Vec<_> = heroes
             .iter()
-            .map(|(hero, token)| Seat { hero: hero.id.clone(), token: token.hash(), claimed: false })
+            .map(|(token, hero)| Seat { hero: hero.id.clone(), token: token.hash(), claimed: false })
             .collect();
-        let gm_token = Token::random();
-        let id = self.create_table(&NewTable {
+        let (id, gm_token) = (secret.code("id", ID_LETTERS), secret.token("gm"));
+        self.create_table(&NewTable {
+            id: &id,
             name: checked_name(name)?,
             game: table.game_title(),
             opening: &opening_text,
             seed,
-            records,
+            imported,
             gm_token: gm_token.hash(),
             seats: &seats,
         })?;
-        let seats = heroes.into_iter().map(|(hero, token)| (hero.name, token.reveal().to_owned())).collect();
-        Ok(Created { id, gm_token: gm_token.reveal().to_owned(), seats })
+        let seats = heroes.into_iter().map(|(token, hero)| (hero.name, token.reveal().to_owned())).collect();
+        Ok(Created { id, gm_token: gm_token.reveal().to_owned(), seats, recovered: None })
     }
 }
 
@@ -112,6 +132,7 @@ impl Saved {
         Ok(Self {
             seats: store.seats(id)?,
             keys: store.keys(id)?,
+            restores: store.restores(),
             store,
             header,
             table,
@@ -197,13 +218,14 @@ impl Saved {
     }
 
     pub fn is_settled(&self) -> bool {
-        !self.in_doubt
+        !self.in_doubt && self.restores == self.store.restores()
     }
 
-    /// After a write that failed, takes the disk's word for what happened.
+    /// After a write that failed, or a restore, takes the disk's word for what happened.
     pub fn settle(&mut self) -> Result<()> {
-        if self.in_doubt {
-            *self = Self { rearrangements: self.rearrangements, ..Self::open(self.store.clone(), &self.header.id)? };
+        if !self.is_settled() {
+            *self =
+                Self { rearrangements: self.rearrangements + 1, ..Self::open(self.store.clone(), &self.header.id)? };
         }
         Ok(())
     }

@@ -51,6 +51,8 @@ pub const MIGRATIONS: &[&str] = &[
         text TEXT NOT NULL
     ) STRICT;
 ",
+    // How many commands a table had when it was imported.
+    "ALTER TABLE tables ADD COLUMN imported_commands INTEGER",
 ];
 
 /// Takes the steps after the first `done`, all or none.

@@ -10,16 +10,18 @@ use super::token::{TokenHash, random_code};
 use super::{Result, Store};
 use crate::table::Seed;
 
-const ID_LETTERS: usize = 8;
+pub(super) const ID_LETTERS: usize = 8;
 /// Sixty bits: short enough to type, and beyond guessing.
 const CODE_LETTERS: usize = 12;
 
 pub struct NewTable<'a> {
+    pub id: &'a str,
     pub name: &'a str,
     pub game: &'a str,
     pub opening: &'a str,
     pub seed: Seed,
-    pub records: &'a [String],
+    /// Those that it is imported with, if it is.
+    pub imported: Option<&'a [String]>,
     pub gm_token: TokenHash,
     pub seats: &'a [Seat],
 }
@@ -56,18 +58,23 @@ pub struct Listing {
     pub commands: u32,
     /// Since the last command, or since it was made.
     pub idle_seconds: i64,
+    /// It was imported, and has not been played since.
+    pub imported: bool,
 }
 
 impl Store {
-    /// Returns the new table's id.
-    pub fn create_table(&self, new: &NewTable) -> Result<String> {
-        let id = random_code(ID_LETTERS);
+    /// Does nothing if this very table has been made already.
+    pub fn create_table(&self, new: &NewTable) -> Result<()> {
+        let id = new.id;
         self.write(|transaction| {
+            if transaction.prepare("SELECT 1 FROM tables WHERE id = ? AND gm_token_hash = ?")?.exists((id, new.gm_token))? {
+                return Ok(());
+            }
             transaction.execute(
-                "INSERT INTO tables (id, name, game, opening, seed, gm_token_hash, invitation, screen_code)
-                 VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+                "INSERT INTO tables (id, name, game, opening, seed, gm_token_hash, invitation, screen_code, imported_commands)
+                 VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
                 (
-                    &id,
+                    id,
                     new.name,
                     new.game,
                     new.opening,
@@ -75,29 +82,32 @@ impl Store {
                     new.gm_token,
                     random_code(CODE_LETTERS),
                     random_code(CODE_LETTERS),
+                    new.imported.map(|records| records.len() as i64),
                 ),
             )?;
+            // Any that a deletion under the same id has yet to purge.
+            transaction.execute("DELETE FROM records WHERE table_id = ?", [id])?;
             let mut append = transaction.prepare_cached(APPEND)?;
-            for (number, record) in (1_u32..).zip(new.records) {
-                append.execute((&id, number, None::<&str>, record))?;
+            for (number, record) in (1_u32..).zip(new.imported.unwrap_or_default()) {
+                append.execute((id, number, None::<&str>, record))?;
             }
-            new.seats.iter().try_for_each(|seat| seats::put(transaction, &id, seat))
-        })?;
-        Ok(id)
+            new.seats.iter().try_for_each(|seat| seats::put(transaction, id, seat))
+        })
     }
 
-    /// The latest played first.
+    /// The latest played first, and last those that were imported and not played since.
     pub fn tables(&self) -> Result<Vec<Listing>> {
         let connection = self.read();
         let mut all = connection.prepare_cached(
-            "SELECT id, name, game, coalesce(number, 0), unixepoch() - coalesce(saved_at, created_at) AS idle
+            "SELECT id, name, game, coalesce(number, 0), unixepoch() - coalesce(saved_at, created_at) AS idle,
+                    imported_commands IS coalesce(number, 0) AS imported
              FROM tables LEFT JOIN records
              ON table_id = id AND number = (SELECT max(number) FROM records WHERE table_id = id)
-             ORDER BY idle, tables.rowid DESC",
+             ORDER BY imported, idle, tables.rowid DESC",
         )?;
         let listing = |row: &Row| {
-            let (id, name, game, commands, idle_seconds) = row.try_into()?;
-            Ok(Listing { id, name, game, commands, idle_seconds })
+            let (id, name, game, commands, idle_seconds, imported) = row.try_into()?;
+            Ok(Listing { id, name, game, commands, idle_seconds, imported })
         };
         Ok(all.query_map([], listing)?.collect::<Result<_, _>>()?)
     }
@@ -131,7 +141,9 @@ impl Store {
     pub fn records(&self, id: &str) -> Result<Vec<String>> {
         let connection = self.read();
         let mut query = connection.prepare_cached("SELECT record FROM records WHERE table_id = ? ORDER BY number")?;
-        Ok(query.query_map([id], |row| row.get(0))?.collect::<Result<_, _>>()?)
+        // Damage need not leave a record as text.
+        let text = |row: &Row| Ok(String::from_utf8_lossy(row.get_ref(0)?.as_bytes().unwrap_or_default()).into_owned());
+        Ok(query.query_map([id], text)?.collect::<Result<_, _>>()?)
     }
 
     /// The idempotency keys that the table's records were sent under.
@@ -150,10 +162,6 @@ impl Store {
     pub fn renew_codes(&self, id: &str) -> Result<()> {
         let codes = (random_code(CODE_LETTERS), random_code(CODE_LETTERS), id);
         self.change("UPDATE tables SET invitation = ?, screen_code = ? WHERE id = ?", codes)
-    }
-
-    pub fn delete_table(&self, id: &str) -> Result<()> {
-        self.change("DELETE FROM tables WHERE id = ?", [id])
     }
 
     pub(super) fn change(&self, statement: &str, values: impl rusqlite::Params) -> Result<()> {

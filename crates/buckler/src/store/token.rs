@@ -41,6 +41,28 @@ impl fmt::Debug for Token {
     }
 }
 
+/// What a new table's id and tokens are made from. The same secret makes the same table, and makes it only once.
+pub struct Secret([u8; 32]);
+
+impl Secret {
+    pub fn random() -> Self {
+        Self(random_bytes())
+    }
+
+    /// It is as secret as the best kept of its `parts`.
+    pub fn of(parts: &[&[u8]]) -> Self {
+        Self(parts.iter().fold(Sha256::new(), |all, part| all.chain_update(Sha256::digest(part))).finalize().into())
+    }
+
+    pub fn code(&self, purpose: &str, letters: usize) -> String {
+        spell(&Self::of(&[&self.0, purpose.as_bytes()]).0[..letters])
+    }
+
+    pub fn token(&self, purpose: &str) -> Token {
+        Token(self.code(purpose, TOKEN_LETTERS))
+    }
+}
+
 pub fn hash(text: &str) -> TokenHash {
     Sha256::digest(text).into()
 }

@@ -74,7 +74,7 @@ impl Report {
     pub(super) fn note(&self, what: String) -> Words {
         const MOST: usize = 12;
         let gone = self.misfits.iter().filter(|misfit| misfit.is_dropped());
-        let gone = gone.map(|misfit| format!("dropped “{}”", misfit.summary));
+        let gone = gone.map(|misfit| format!("“{}” no longer fits", misfit.summary));
         let effects: Vec<_> = self.changes.iter().cloned().chain(gone).collect();
         let mut detail = effects[..effects.len().min(MOST)].join(" · ");
         if effects.len() > MOST {

@@ -8,6 +8,7 @@ use axum::http::request::Parts;
 use axum::http::{HeaderMap, HeaderName, HeaderValue, Method, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Redirect, Response};
+use cookie::{Cookie, SameSite};
 
 use super::visit::Role;
 use super::{App, Result, WebError, guard};
@@ -30,11 +31,12 @@ impl Credentials {
         let bearer = guard::text(headers, header::AUTHORIZATION)
             .and_then(|value| value.split_once(' '))
             .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
-        let phone = cookies(headers).find_map(|(name, value)| Token::well_formed(value).filter(|_| name == PHONE));
+        let cookies = cookies(headers);
+        let phone = cookies.iter().find_map(|(name, value)| Token::well_formed(value).filter(|_| name == PHONE));
         let mut credentials = Self { shown: Vec::new(), phone: phone.map(|token| token.hash()), is_host: false };
         match bearer {
             Some((_, token)) => credentials.add(app, token.trim()),
-            None => cookies(headers).for_each(|(_, value)| credentials.add(app, value)),
+            None => cookies.iter().for_each(|(_, value)| credentials.add(app, value)),
         }
         credentials
     }
@@ -49,7 +51,7 @@ impl Credentials {
     }
 
     /// Gives a phone its token before it claims a seat, so that a claim whose answer is lost can be made again.
-    pub fn enrol_phone(&mut self, headers: &HeaderMap) -> Option<Cookie> {
+    pub fn enrol_phone(&mut self, headers: &HeaderMap) -> Option<SetCookie> {
         let token = self.phone.is_none().then(Token::random)?;
         self.phone = Some(token.hash());
         Some(cookie(headers, PHONE, token.reveal(), "/"))
@@ -83,21 +85,24 @@ impl FromRequestParts<App> for Host {
     }
 }
 
-fn cookies(headers: &HeaderMap) -> impl Iterator<Item = (&str, &str)> {
+/// Buckler's cookies, each by its name without the prefix.
+fn cookies(headers: &HeaderMap) -> Vec<(String, String)> {
     // Another program's cookie on this host need not be text.
-    let pairs = headers.get_all(header::COOKIE).iter().flat_map(|line| line.as_bytes().split(|byte| *byte == b';'));
-    pairs.filter_map(|pair| str::from_utf8(pair).ok()?.trim().strip_prefix(COOKIE_PREFIX)?.split_once('='))
+    let lines = headers.get_all(header::COOKIE).iter().map(|line| String::from_utf8_lossy(line.as_bytes()));
+    let own = |cookie: Cookie| Some((cookie.name().strip_prefix(COOKIE_PREFIX)?.into(), cookie.value().into()));
+    lines.flat_map(Cookie::split_parse).flatten().filter_map(own).collect()
 }
 
-pub type Cookie = (HeaderName, String);
+pub type SetCookie = (HeaderName, String);
 
-pub fn cookie(request: &HeaderMap, name: &str, secret: &str, path: &str) -> Cookie {
-    const YEAR: u32 = 365 * 24 * 60 * 60;
-    let secure = if guard::text(request, "x-forwarded-proto") == Some("https") { "; Secure" } else { "" };
-    (
-        header::SET_COOKIE,
-        format!("{COOKIE_PREFIX}{name}={secret}; Path={path}; Max-Age={YEAR}; HttpOnly; SameSite=Lax{secure}"),
-    )
+pub fn cookie(request: &HeaderMap, name: &str, secret: &str, path: &str) -> SetCookie {
+    let cookie = Cookie::build((format!("{COOKIE_PREFIX}{name}"), secret))
+        .path(path)
+        .max_age(cookie::time::Duration::days(365))
+        .http_only(true)
+        .same_site(SameSite::Lax)
+        .secure(guard::text(request, "x-forwarded-proto") == Some("https"));
+    (header::SET_COOKIE, cookie.to_string())
 }
 
 /// A link carries its token as `?key=`. That becomes a cookie, and leaves the address bar.

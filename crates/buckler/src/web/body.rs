@@ -9,13 +9,24 @@ use serde::{Deserialize, Deserializer};
 use super::connections::PATIENCE;
 use super::{Result, WebError};
 use crate::document::{MOST_VALUES, is_crowded_json};
+use crate::store::export;
 
 pub const MAX_MEGABYTES: usize = 16;
 pub const PLAYER_MEGABYTES: usize = 1;
+pub const EXPORT_MEGABYTES: usize = 1024;
 
 /// Marks a request as a player's, which may carry less.
 #[derive(Clone)]
 pub struct FromPlayer;
+
+/// Marks a route that takes what Buckler exported, which may be much larger.
+#[derive(Clone)]
+pub struct TakesExports;
+
+/// On such a route, refuses what is not an export and is over the usual limit.
+pub fn check_size(text: &str) -> Result<()> {
+    if text.len() > MAX_MEGABYTES << 20 && !export::is_export(text) { Err(WebError::too_large()) } else { Ok(()) }
+}
 
 /// A body as text. List it after `Host` or `Visit`, so that no stranger's body is read.
 pub struct Text(pub String);
@@ -24,7 +35,8 @@ impl<S: Sync> FromRequest<S> for Text {
     type Rejection = WebError;
 
     async fn from_request(request: Request, _: &S) -> Result<Self> {
-        let limit = request.extensions().get::<FromPlayer>().map_or(MAX_MEGABYTES, |_| PLAYER_MEGABYTES) << 20;
+        let usual = request.extensions().get::<TakesExports>().map_or(MAX_MEGABYTES, |_| EXPORT_MEGABYTES);
+        let limit = request.extensions().get::<FromPlayer>().map_or(usual, |_| PLAYER_MEGABYTES) << 20;
         let declared = request.headers().get(header::CONTENT_LENGTH).and_then(|size| size.to_str().ok()?.parse().ok());
         if declared.is_some_and(|size: usize| size > limit) {
             discard(request.into_body());
@@ -33,7 +45,7 @@ impl<S: Sync> FromRequest<S> for Text {
         let late = |_| WebError::new(StatusCode::REQUEST_TIMEOUT, "too_slow", "the request did not arrive in time");
         let read = tokio::time::timeout(PATIENCE, axum::body::to_bytes(request.into_body(), limit));
         let bytes = read.await.map_err(late)?.map_err(|_| WebError::too_large())?;
-        decode(&bytes).map(Self)
+        decode(bytes.into()).map(Self)
     }
 }
 
@@ -67,8 +79,8 @@ impl<T: DeserializeOwned> Body<T> {
     }
 }
 
-fn decode(bytes: &[u8]) -> Result<String> {
-    buckler_statblock::decode(bytes).map(String::from).map_err(|error| WebError::invalid("not_text", error))
+fn decode(bytes: Vec<u8>) -> Result<String> {
+    export::decode(bytes).map_err(|error| WebError::invalid("not_text", error))
 }
 
 /// Lets a refused upload run on for a moment: a client that is cut off mid-write never reads the refusal.
@@ -89,7 +101,7 @@ pub struct Upload {
 impl Upload {
     /// Its text, in whatever encoding it was saved.
     pub fn text(&self) -> Result<String> {
-        decode(&self.bytes)
+        decode(self.bytes.clone())
     }
 }
 

@@ -10,7 +10,7 @@ use axum::response::{IntoResponse, Response};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::body::{MAX_MEGABYTES, PLAYER_MEGABYTES};
+use super::body::{EXPORT_MEGABYTES, MAX_MEGABYTES, PLAYER_MEGABYTES};
 use super::pages;
 use crate::store::StoreError;
 use crate::store::saved::TableError;
@@ -61,7 +61,9 @@ impl WebError {
     }
 
     pub fn too_large() -> Self {
-        let limit = format!("{MAX_MEGABYTES} MB in a request, or {PLAYER_MEGABYTES} MB in a player's");
+        let limit = format!(
+            "{MAX_MEGABYTES} MB in a request, {PLAYER_MEGABYTES} MB in a player's, or {EXPORT_MEGABYTES} MB in an import"
+        );
         let message = format!("this is over the limit of {limit}; the command line reads larger files");
         Self::new(StatusCode::PAYLOAD_TOO_LARGE, "too_large", message)
     }
@@ -83,6 +85,9 @@ impl WebError {
 
 impl From<StoreError> for WebError {
     fn from(error: StoreError) -> Self {
+        if let StoreError::NotABackup { .. } | StoreError::Newer { .. } = error {
+            return Self::invalid("bad_backup", error);
+        }
         tracing::error!("{error}");
         match error {
             StoreError::DiskFull => Self::new(StatusCode::INSUFFICIENT_STORAGE, "disk_full", error),
@@ -102,6 +107,7 @@ impl From<TableError> for WebError {
             ),
             TableError::Gone => Self::not_found(error),
             TableError::Damaged(_) => Self::new(StatusCode::INTERNAL_SERVER_ERROR, "damaged_table", error),
+            TableError::BeyondRecovery => Self::new(StatusCode::CONFLICT, "beyond_recovery", error),
             TableError::BadName => Self::invalid("bad_name", error),
             TableError::BadExport(_) | TableError::Export(_) => Self::invalid("bad_export", error),
         }

@@ -24,6 +24,7 @@ use std::time::Duration;
 
 use axum::Router;
 use axum::extract::DefaultBodyLimit;
+use axum::http::HeaderMap;
 use axum::middleware::{from_fn, from_fn_with_state, map_response};
 use axum::routing::get;
 use buckler_rules::d20::{Edition, RuleSet};
@@ -37,11 +38,11 @@ pub use self::games::draw_every_page;
 use self::lobby::Lobby;
 pub use self::network::{Network, PublicUrl};
 use self::room::Rooms;
-use self::throttle::{Cap, Throttle};
+use self::throttle::{Cap, Queues, Throttle};
 use crate::fight::Fight;
 use crate::games::fifth::Options;
 use crate::store::saved::{Created, LONGEST_NAME};
-use crate::store::token::{Token, TokenHash};
+use crate::store::token::{Secret, Token, TokenHash};
 use crate::store::{Store, token};
 use crate::table::Seed;
 
@@ -60,6 +61,10 @@ pub struct Shared {
     guesses: Throttle<IpAddr>,
     /// Commands and pages asked for by each player. The GM is never counted.
     floods: Throttle<TokenHash>,
+    /// Each player's commands.
+    commands: Queues<TokenHash>,
+    /// Each address's questions about odds.
+    questions: Queues<IpAddr>,
     /// By table and token.
     streams: Cap<(String, TokenHash)>,
 }
@@ -89,8 +94,10 @@ impl App {
             defaults,
             host_token: host_token.hash(),
             rooms: Rooms::default(),
-            guesses: Throttle::new(30, Duration::from_millis(500)),
-            floods: Throttle::new(1000, Duration::from_millis(20)),
+            guesses: Throttle::new(30, 2),
+            floods: Throttle::new(1000, 50),
+            commands: Queues::new(),
+            questions: Queues::new(),
             streams: Cap::new(32, 4096),
         }))
     }
@@ -117,9 +124,35 @@ impl App {
     }
 
     /// Makes a table of a fight's text. It blocks.
-    fn create_table(&self, text: &str, fallback_name: &str) -> Result<Created> {
+    fn create_table(&self, text: &str, fallback_name: &str, secret: &Secret) -> Result<Created> {
+        body::check_size(text)?;
         let fight = self.read_fight(text)?;
-        Ok(self.store.create(&table_name(&fight, fallback_name), fight.opening, self.new_seed(), &[])?)
+        Ok(self.store.create(&table_name(&fight, fallback_name), fight.opening, self.new_seed(), secret)?)
+    }
+
+    /// What a new table is made from. A request that is sent again under its `Idempotency-Key` makes the same one.
+    fn secret_for(&self, headers: &HeaderMap, body: &str) -> Secret {
+        let key = headers.get("idempotency-key").filter(|key| !key.is_empty());
+        key.map_or_else(Secret::random, |key| Secret::of(&[&self.host_token, key.as_bytes(), body.as_bytes()]))
+    }
+
+    /// Every few seconds: lets idle tables leave memory, and in a lull copies SQLite's log into the database's file.
+    async fn keep_house(self) {
+        let mut written = None;
+        loop {
+            let tidy = move |app: &App| {
+                app.rooms.close_idle();
+                app.guesses.forget_the_quiet();
+                app.floods.forget_the_quiet();
+                let now = Some(app.store.changes());
+                if now == written {
+                    app.store.checkpoint();
+                }
+                Ok(now)
+            };
+            tokio::time::sleep(Duration::from_secs(5)).await;
+            written = self.blocking(tidy).await.unwrap_or_default();
+        }
     }
 }
 
@@ -145,9 +178,11 @@ impl Predicate for WorthCompressing {
 
 /// Sets the routes up, and leaves them being served.
 pub fn serve(app: App, listener: TcpListener) {
+    app.store.hold_spare_room();
+    tokio::spawn(app.clone().keep_house());
     let router = Router::new()
         .merge(api::routes())
-        .merge(pages::routes())
+        .merge(pages::routes(&app))
         .route("/assets/{name}", get(assets::serve))
         .layer(DefaultBodyLimit::max(body::MAX_MEGABYTES << 20))
         .layer(from_fn_with_state(app.clone(), auth::trade_key_for_cookie))

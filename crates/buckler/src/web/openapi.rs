@@ -1,129 +1,152 @@
-//! The API's document. Its schemas come from the types that the routes read and write.
+//! A route of the API with its description, and the document that those make. Schemas come from the routes' own types.
 
+use std::borrow::Cow;
+
+use axum::Extension;
+use axum::handler::Handler;
+use axum::http::Method;
+use axum::routing::{MethodFilter, MethodRouter, on};
 use schemars::generate::SchemaSettings;
-use schemars::{JsonSchema, SchemaGenerator};
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde_json::{Value, json};
 
-use super::api::{Answer, Renaming, SeatToken, Seating, Tables};
+use super::App;
+use super::body::TakesExports;
 use super::error::ErrorReply;
 use super::games::GAMES;
-use crate::games::View;
-use crate::store::saved::Created;
 use crate::table::HistoryCommand;
 
-pub fn document() -> Value {
-    let mut generator = SchemaSettings::draft2020_12()
-        .with(|settings| settings.definitions_path = "/components/schemas".into())
-        .into_generator();
-    let g = &mut generator;
-    let mut commands: Vec<_> = GAMES.iter().map(|game| (game.command)(g)).collect();
-    commands.push(g.subschema_for::<HistoryCommand>());
-    let fight = json!({ "anyOf": GAMES.iter().map(|game| (game.fight)(g)).collect::<Vec<_>>() });
-    let export = json!({ "type": "object", "required": ["buckler_table", "name", "opening", "records"] });
-    let (view, created, seating) = (of::<View>(g), of::<Created>(g), of::<Seating>(g));
+const JSON: &str = "application/json";
 
-    let routes = [
-        Route::new("get /api/openapi.json", "anyone", "This document").gives(200, &json!({ "type": "object" })),
-        Route::new("get /api/tables", "the host", "List the tables").gives(200, &of::<Tables>(g)),
-        Route::new("post /api/tables", "the host", "Make a table of a fight").takes(&fight).gives(201, &created),
-        Route::new("post /api/imports", "the host", "Make a table of an export").takes(&export).gives(201, &created),
-        Route::new("get /api/tables/{id}", "the GM or a seat", "The asker's view").gives(200, &view),
-        Route::new("patch /api/tables/{id}", "the GM", "Rename the table").takes(&of::<Renaming>(g)),
-        Route::new("delete /api/tables/{id}", "the host", "Delete the table"),
-        Route::new(
-            "get /api/tables/{id}/stream",
-            "the GM or a seat",
-            "Events named `view`: at once, then at each change",
-        )
-        .streams(&view),
-        Route::new("post /api/tables/{id}/commands", "the GM or a seat", "One command, answered once it is on disk")
-            .takes(&json!({ "anyOf": commands }))
-            .with_idempotency_key()
-            .gives(200, &of::<Answer>(g)),
-        Route::new("get /api/tables/{id}/export", "the GM", "The whole table as one file").gives(200, &export),
-        Route::new("post /api/tables/{id}/invitation", "the GM", "Renew the invitation and the shared screen's link")
-            .gives(200, &seating),
-        Route::new("get /api/tables/{id}/seats", "the GM", "The invitation, and which seats are claimed")
-            .gives(200, &seating),
-        Route::new("delete /api/tables/{id}/seats", "the GM", "Free every seat"),
-        Route::new("post /api/tables/{id}/seats/{hero}", "the GM", "A new token for a hero, which ends the old one")
-            .gives(200, &of::<SeatToken>(g)),
-        Route::new("delete /api/tables/{id}/seats/{hero}", "the GM", "Free a hero's seat"),
-    ];
-    let refusal =
-        json!({ "description": "A refusal, which changes nothing", "content": content(&of::<ErrorReply>(g)) });
-    let mut paths = json!({});
-    for Route { method, path, mut operation } in routes {
-        operation["responses"]["default"] = refusal.clone();
-        paths[path][method] = operation;
-    }
-    json!({
-        "openapi": "3.1.0",
-        "info": { "title": "Buckler", "version": env!("CARGO_PKG_VERSION") },
-        "security": [{ "token": [] }],
-        "paths": paths,
-        "components": {
-            "schemas": generator.take_definitions(true),
-            "securitySchemes": { "token": { "type": "http", "scheme": "bearer" } },
-        },
-    })
-}
+type SchemaOf = fn(&mut SchemaGenerator) -> Schema;
 
-fn of<T: JsonSchema>(generator: &mut SchemaGenerator) -> Value {
-    generator.subschema_for::<T>().to_value()
-}
-
-fn content(schema: &Value) -> Value {
-    json!({ "application/json": { "schema": schema } })
-}
-
-struct Route {
-    method: &'static str,
-    path: &'static str,
+pub struct Route {
+    pub path: &'static str,
+    pub handler: MethodRouter<App>,
+    method: Method,
     operation: Value,
+    request: Option<SchemaOf>,
+    /// Its status, its content type and its schema.
+    reply: Option<(u16, &'static str, SchemaOf)>,
+}
+
+pub enum Who {
+    Anyone,
+    Host,
+    Gm,
+    GmOrSeat,
 }
 
 impl Route {
-    fn new(route: &'static str, who: &str, summary: &str) -> Self {
-        let (method, path) = route.split_once(' ').unwrap_or_default();
+    pub fn new<T: 'static>(method: Method, path: &'static str, handler: impl Handler<T, App>) -> Self {
+        let filter = MethodFilter::try_from(method.clone()).expect("the API uses only the usual methods");
         let names = path.split('/').filter_map(|part| part.strip_prefix('{')?.strip_suffix('}'));
-        let parameters: Vec<_> = names
-            .map(|name| json!({ "name": name, "in": "path", "required": true, "schema": { "type": "string" } }))
-            .collect();
-        let mut operation = json!({
-            "summary": summary,
-            "description": format!("For {who}."),
-            "parameters": parameters,
-            "responses": { "204": { "description": "Done" } },
-        });
-        if who == "anyone" {
-            operation["security"] = json!([]);
+        let parameter = |name| json!({ "name": name, "in": "path", "required": true, "schema": { "type": "string" } });
+        let operation = json!({ "parameters": names.map(parameter).collect::<Vec<_>>() });
+        Self { path, handler: on(filter, handler), method, operation, request: None, reply: None }
+    }
+
+    pub fn named(mut self, id: &str, who: Who, summary: &str) -> Self {
+        let description = match who {
+            Who::Anyone => {
+                self.operation["security"] = json!([]);
+                "For anyone."
+            }
+            Who::Host => "For the host.",
+            Who::Gm => "For the GM.",
+            Who::GmOrSeat => "For the GM or a seat.",
+        };
+        for (key, text) in [("operationId", id), ("summary", summary), ("description", description)] {
+            self.operation[key] = text.into();
         }
-        Self { method, path, operation }
-    }
-
-    fn takes(mut self, schema: &Value) -> Self {
-        self.operation["requestBody"] = json!({ "required": true, "content": content(schema) });
         self
     }
 
-    fn gives(mut self, status: u16, schema: &Value) -> Self {
-        self.operation["responses"] =
-            json!({ status.to_string(): { "description": "Done", "content": content(schema) } });
-        self
+    pub fn takes<T: JsonSchema>(self) -> Self {
+        Self { request: Some(SchemaGenerator::subschema_for::<T>), ..self }
     }
 
-    fn streams(mut self, schema: &Value) -> Self {
-        let events = json!({ "text/event-stream": { "schema": schema } });
-        self.operation["responses"] = json!({ "200": { "description": "Each event's data", "content": events } });
-        self
+    pub fn takes_an_export(self) -> Self {
+        Self { handler: self.handler.layer(Extension(TakesExports)), ..self }.takes::<ExportedTable>()
     }
 
-    fn with_idempotency_key(mut self) -> Self {
-        let description = "A command sent again under the same key changes nothing, and answers 200";
+    pub fn gives<T: JsonSchema>(self, status: u16) -> Self {
+        Self { reply: Some((status, JSON, SchemaGenerator::subschema_for::<T>)), ..self }
+    }
+
+    pub fn streams<T: JsonSchema>(self) -> Self {
+        Self { reply: Some((200, "text/event-stream", SchemaGenerator::subschema_for::<T>)), ..self }
+    }
+
+    pub fn with_idempotency_key(mut self) -> Self {
+        let description = "Sent again under the same key, it changes nothing, and succeeds";
         if let Some(parameters) = self.operation["parameters"].as_array_mut() {
             parameters.push(json!({ "name": "Idempotency-Key", "in": "header", "description": description, "schema": { "type": "string" } }));
         }
         self
     }
 }
+
+pub fn document(routes: Vec<Route>) -> Value {
+    let settings = SchemaSettings::draft2020_12().with(|it| it.definitions_path = "/components/schemas".into());
+    // A key that is left out when it is empty is not required of a reply, whatever it would be of a request.
+    let (mut requests, mut replies) = (settings.clone().into_generator(), settings.for_serialize().into_generator());
+    let content = |kind: &str, schema: Schema| json!({ kind: { "schema": schema } });
+    let refusal = content(JSON, replies.subschema_for::<ErrorReply>());
+    let mut paths = json!({});
+    for Route { path, method, mut operation, request, reply, .. } in routes {
+        if let Some(schema) = request {
+            operation["requestBody"] = json!({ "required": true, "content": content(JSON, schema(&mut requests)) });
+        }
+        operation["responses"] = match reply {
+            Some((status, kind, schema)) => {
+                json!({ status.to_string(): { "description": "Done", "content": content(kind, schema(&mut replies)) } })
+            }
+            None => json!({ "204": { "description": "Done" } }),
+        };
+        operation["responses"]["default"] =
+            json!({ "description": "A refusal, which changes nothing", "content": refusal });
+        paths[path][method.as_str().to_lowercase()] = operation;
+    }
+    let mut schemas = replies.take_definitions(true);
+    // What is both sent and received reads back as it was written, so the request's schema fits both.
+    schemas.extend(requests.take_definitions(true));
+    json!({
+        "openapi": "3.1.0",
+        "info": { "title": "Buckler", "version": env!("CARGO_PKG_VERSION") },
+        "security": [{ "token": [] }],
+        "paths": paths,
+        "components": { "schemas": schemas, "securitySchemes": { "token": { "type": "http", "scheme": "bearer" } } },
+    })
+}
+
+/// A type that only names a schema.
+macro_rules! schema {
+    ($name:ident, $schema:expr) => {
+        pub enum $name {}
+
+        impl JsonSchema for $name {
+            fn schema_name() -> Cow<'static, str> {
+                stringify!($name).into()
+            }
+
+            fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+                let schema: SchemaOf = $schema;
+                schema(generator)
+            }
+        }
+    };
+}
+
+schema!(AnyFight, |generator| {
+    json_schema!({ "anyOf": GAMES.iter().map(|game| (game.fight)(generator)).collect::<Vec<_>>() })
+});
+schema!(AnyCommand, |generator| {
+    let mut commands: Vec<_> = GAMES.iter().map(|game| (game.command)(generator)).collect();
+    commands.push(generator.subschema_for::<HistoryCommand>());
+    json_schema!({ "anyOf": commands })
+});
+schema!(
+    ExportedTable,
+    |_| json_schema!({ "type": "object", "required": ["buckler_table", "name", "opening", "records"] })
+);

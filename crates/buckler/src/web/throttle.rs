@@ -1,48 +1,89 @@
-//! Slows guesses and floods, and caps streams.
+//! Slows guesses and floods, lets no one ask many things at once, and caps streams.
 
 use std::collections::HashMap;
 use std::hash::Hash;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::net::SocketAddr;
+use std::num::NonZeroU32;
+use std::sync::{Arc, Mutex, PoisonError, Weak};
 use std::time::{Duration, Instant};
 
-/// Lets each key through a burst at once, and after that one for each interval.
-pub struct Throttle<K> {
-    interval: Duration,
-    burst: u32,
-    /// When each key will have paid off what it has used.
-    clear_at: Mutex<HashMap<K, Instant>>,
-}
+use axum::extract::{ConnectInfo, Request, State};
+use axum::middleware::Next;
+use axum::response::Response;
+use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
+use tokio::sync::OwnedMutexGuard;
+use tokio::time::{sleep, timeout};
+
+use super::auth::Credentials;
+use super::{App, Result, WebError};
 
 const LONGEST_WAIT: Duration = Duration::from_secs(2);
-const TIDY_AT: usize = 4096;
 
-impl<K: Hash + Eq> Throttle<K> {
-    pub fn new(burst: u32, interval: Duration) -> Self {
-        Self { interval, burst, clear_at: Mutex::default() }
+/// Lets each key through a burst at once, and after that so many a second.
+pub struct Throttle<K: Hash + Eq + Clone>(DefaultKeyedRateLimiter<K>);
+
+impl<K: Hash + Eq + Clone> Throttle<K> {
+    pub fn new(burst: u32, per_second: u32) -> Self {
+        let [burst, per_second] = [burst, per_second].map(|count| NonZeroU32::new(count).unwrap_or(NonZeroU32::MIN));
+        Self(RateLimiter::keyed(Quota::per_second(per_second).allow_burst(burst)))
     }
 
-    /// Waits for this key's turn. Returns `false` if too many are waiting already.
+    /// Waits for this key's turn. Returns `false` if it does not come soon.
     pub async fn admit(&self, key: K) -> bool {
-        let wait = self.wait(key, Instant::now());
-        if wait != Some(Duration::ZERO) {
-            tokio::time::sleep(wait.unwrap_or(LONGEST_WAIT)).await;
-        }
-        wait.is_some()
+        timeout(LONGEST_WAIT, self.0.until_key_ready(&key)).await.is_ok()
     }
 
-    fn wait(&self, key: K, now: Instant) -> Option<Duration> {
-        let mut all = self.clear_at.lock().unwrap_or_else(PoisonError::into_inner);
-        if all.len() >= TIDY_AT {
-            all.retain(|_, clear_at| *clear_at > now);
-        }
-        let clear_at = all.entry(key).or_insert(now);
-        let debt = clear_at.saturating_duration_since(now) + self.interval;
-        let wait = debt.saturating_sub(self.interval * self.burst);
-        (wait <= LONGEST_WAIT).then(|| {
-            *clear_at = now + debt;
-            wait
-        })
+    pub fn forget_the_quiet(&self) {
+        self.0.retain_recent();
     }
+}
+
+/// Lets each key do one thing at a time, so that others never wait behind more than one of its requests.
+pub struct Queues<K>(Mutex<HashMap<K, Weak<tokio::sync::Mutex<()>>>>);
+
+impl<K: Hash + Eq> Queues<K> {
+    pub fn new() -> Self {
+        Self(Mutex::default())
+    }
+
+    /// Waits for this key's turn, which lasts until what it returns is dropped.
+    pub fn turn(&self, key: K) -> impl Future<Output = OwnedMutexGuard<()>> + use<K> {
+        let mut all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        all.retain(|_, queue| queue.strong_count() > 0);
+        let queue = all.get(&key).and_then(Weak::upgrade).unwrap_or_default();
+        all.insert(key, Arc::downgrade(&queue));
+        queue.lock_owned()
+    }
+}
+
+/// Anyone may ask for odds. After a hard question, an address rests for several times as long as that took.
+pub async fn ration_odds(
+    State(app): State<App>,
+    ConnectInfo(peer): ConnectInfo<SocketAddr>,
+    credentials: Credentials,
+    request: Request,
+    next: Next,
+) -> Result<Response> {
+    const EASY: Duration = Duration::from_millis(250);
+    const REST: u32 = 9;
+    if credentials.is_host {
+        return Ok(next.run(request).await);
+    }
+    let turn = timeout(LONGEST_WAIT, app.questions.turn(peer.ip())).await;
+    let turn =
+        turn.map_err(|_| WebError::too_many("hard questions have just come from this address; wait a moment"))?;
+    // The work goes on if whoever asked leaves, so it is counted in a task of its own.
+    let answered = tokio::spawn(async move {
+        let start = Instant::now();
+        let response = next.run(request).await;
+        let rest = start.elapsed().saturating_sub(EASY) * REST;
+        tokio::spawn(async move {
+            sleep(rest).await;
+            drop(turn);
+        });
+        response
+    });
+    answered.await.map_err(WebError::internal)
 }
 
 /// Counts what each key holds open.
@@ -78,15 +119,15 @@ impl<K: Hash + Eq> Cap<K> {
 mod tests {
     use super::*;
 
-    const SECOND: Duration = Duration::from_secs(1);
-
-    #[test]
-    fn a_burst_passes_and_then_each_waits_longer_until_refused() {
-        let (throttle, now) = (Throttle::new(2, SECOND), Instant::now());
-        let waits = [(); 5].map(|()| throttle.wait("flood", now).map(|wait| wait.as_secs()));
-        assert_eq!(waits, [Some(0), Some(0), Some(1), Some(2), None]);
-        assert_eq!(throttle.wait("other", now), Some(Duration::ZERO));
-        assert_eq!(throttle.wait("flood", now + 4 * SECOND), Some(Duration::ZERO));
+    #[tokio::test]
+    async fn one_key_takes_one_turn_at_a_time_and_holds_up_no_other() {
+        use futures_util::FutureExt;
+        let queues = Queues::new();
+        let first = queues.turn("flood").await;
+        assert!(queues.turn("flood").now_or_never().is_none());
+        assert!(queues.turn("other").now_or_never().is_some());
+        drop(first);
+        assert!(queues.turn("flood").now_or_never().is_some());
     }
 
     #[test]

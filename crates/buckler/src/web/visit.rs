@@ -12,6 +12,7 @@ use super::auth::{Credentials, Host};
 use super::body::FromPlayer;
 use super::room::Room;
 use super::{App, Result, WebError, games};
+use crate::store::recovery::Recovered;
 use crate::store::saved::{Saved, TableError};
 use crate::store::token::{self, TokenHash};
 use crate::table::{CombatantId, Report, Viewer};
@@ -183,7 +184,9 @@ impl Visit {
         let key =
             key.filter(|key| !key.is_empty()).map(|key| token::fingerprint(&token::hash(&format!("{sender} {key}"))));
         let seen = headers.get("buckler-moment").and_then(|seen| seen.to_str().ok()).map(String::from);
+        let turn = if self.role == Role::Gm { None } else { Some(self.app.commands.turn(self.holder).await) };
         self.with(move |saved, viewer, _| {
+            let _turn = turn;
             // A command that has already landed moved the moment on itself.
             let is_new = !key.as_deref().is_some_and(|key| saved.has_seen(key));
             if is_new && seen.is_some_and(|seen| !games::moment(saved.table(), viewer).allows(&command, &seen)) {
@@ -215,6 +218,14 @@ impl Visit {
         self.with(|saved, _, _| Ok(saved.renew_codes()?)).await?;
         self.app.lobby.shut();
         Ok(())
+    }
+
+    pub async fn delete(&self) -> Result<()> {
+        self.room.closed_for(&self.app, |store, id| Ok(store.delete_table(id)?)).await
+    }
+
+    pub async fn recover(&self) -> Result<Recovered> {
+        self.room.closed_for(&self.app, |store, id| Ok(store.recover(id)?)).await
     }
 
     pub async fn export(&self) -> Result<String> {

@@ -98,3 +98,80 @@ fn a_second_server_on_the_same_folder_says_why_it_stops() {
     assert_eq!(second.status.code(), Some(1));
     assert!(String::from_utf8_lossy(&second.stderr).contains("another Buckler is using"));
 }
+
+#[cfg(unix)]
+#[test]
+fn each_ordinary_way_of_stopping_leaves_the_game_in_one_file() {
+    for signal in ["HUP", "INT", "TERM", "QUIT"] {
+        let mut server = Server::start();
+        let table = server.table(small_fight());
+        table.send(&server, GM, table.damage(&server, "Bo", 7)).ok();
+        server.signal(signal);
+        assert!(server.ends_well(), "{signal}");
+        let names = fs::read_dir(server.data.path()).unwrap().map(|file| file.unwrap().file_name());
+        assert_eq!(
+            names.collect::<std::collections::BTreeSet<_>>(),
+            ["buckler.lock", "buckler.sqlite", "host-token"].map(Into::into).into()
+        );
+        assert_eq!(beside(&server, &["export"])["tables"][0]["commands"], 1);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_server_that_was_told_to_ignore_a_hangup_does() {
+    let mut nohup = std::process::Command::new("sh");
+    nohup.args(["-c", r#"trap '' HUP; exec "$0" "$@""#, env!("CARGO_BIN_EXE_buckler")]);
+    let server = Server::start_by(nohup, &[]);
+    server.signal("HUP");
+    let table = server.table(small_fight());
+    table.send(&server, GM, table.damage(&server, "Bo", 7)).ok();
+}
+
+#[test]
+fn a_backup_is_restored_under_a_table_in_play_and_that_can_be_taken_back() {
+    let server = Server::start();
+    let table = server.table(small_fight());
+    let restore = |backup: &Value| {
+        let name = std::path::Path::new(backup.as_str().unwrap()).file_name().unwrap().to_str();
+        server.call("POST /backups/restore", &server.host_token, json!({ "name": name })).ok();
+    };
+    table.send(&server, GM, table.damage(&server, "Bo", 7)).ok();
+    let backup = beside(&server, &["backup"]);
+    table.send(&server, GM, table.damage(&server, "Bo", 5)).ok();
+    let mut views = table.views(&server, GM);
+    views.next();
+
+    restore(&backup["path"]);
+    assert_eq!(views.next().unwrap()["revision"], 1);
+    table.send(&server, GM, table.damage(&server, "Bo", 1)).ok();
+    assert_eq!(table.who(&server, "Bo")["hp"], 22);
+    restore(&beside(&server, &["restore"])["backups"][0]);
+    assert_eq!(table.who(&server, "Bo")["hp"], 18);
+}
+
+#[test]
+fn a_fight_or_an_export_sent_twice_under_one_key_makes_one_table() {
+    let mut server = Server::start();
+    let export = server.table(small_fight()).call(&server, GM, "GET /export", Value::Null).text;
+    for (route, body) in [("POST /api/imports", export), ("POST /api/tables", small_fight().to_string())] {
+        let headers = [("Authorization", &*format!("Bearer {}", server.host_token)), ("Idempotency-Key", "once")];
+        let first = server.request(route, &headers, &body).ok();
+        server.restart(&[]);
+        assert_eq!(server.request(route, &headers, &body).ok(), first);
+    }
+    assert_eq!(beside(&server, &["export"])["tables"].as_array().unwrap().len(), 3);
+}
+
+#[test]
+fn an_export_may_be_larger_than_any_other_request_or_file() {
+    let server = Server::start();
+    let export = server.table(small_fight()).call(&server, GM, "GET /export", Value::Null).text;
+    let padded = |megabytes: usize| export.replacen("\"log\"", &format!("{}\"log\"", " ".repeat(megabytes << 20)), 1);
+    server
+        .request("POST /api/imports", &[("Authorization", &format!("Bearer {}", server.host_token))], padded(17))
+        .ok();
+    let file = server.data.path().join("campaign.json");
+    fs::write(&file, padded(65)).unwrap();
+    beside(&server, &["import", file.to_str().unwrap()]);
+}

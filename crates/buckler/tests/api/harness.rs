@@ -81,6 +81,21 @@ impl Server {
         (self.process, self.url, self.host_token) = spawn(buckler(), &self.data, args);
     }
 
+    /// Sends it a signal, such as `HUP`.
+    pub fn signal(&self, name: &str) {
+        let kill = format!("kill -{name} {}", self.process.id());
+        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    }
+
+    /// Waits for it to end, and says whether it did so in good order.
+    pub fn ends_well(&mut self) -> bool {
+        let ended = std::iter::repeat_with(|| {
+            std::thread::sleep(Duration::from_millis(20));
+            self.process.try_wait().unwrap()
+        });
+        ended.take(3000).flatten().next().is_some_and(|status| status.success())
+    }
+
     /// `route` is a method and a path, such as `GET /api/tables`.
     pub fn open(&self, route: &str, headers: &[(&str, &str)], body: &[u8]) -> Response<ureq::Body> {
         let (method, path) = route.split_once(' ').unwrap();

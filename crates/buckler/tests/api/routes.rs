@@ -90,10 +90,65 @@ fn the_document_describes_routes_that_exist_with_schemas_that_exist() {
         assert!(document.pointer(reference).is_some(), "{reference}");
     }
     for (path, methods) in document["paths"].as_object().unwrap().iter().filter(|(path, _)| !path.contains("openapi")) {
-        for method in methods.as_object().unwrap().keys() {
+        for (method, operation) in methods.as_object().unwrap() {
+            assert!(operation["operationId"].is_string(), "{method} {path}");
             let route = format!("{} {}", method.to_uppercase(), path.replace(['{', '}'], ""));
             assert_eq!(server.request(&route, &[], "").status, 401, "{route}");
         }
     }
     assert!(reply.text.contains(r#""const":"damage""#) && reply.text.contains(r#""const":"undo""#));
+}
+
+/// Whether `value` has each key that `schema` requires, all the way down.
+fn has_what_is_required(value: &Value, schema: &Value, document: &Value) -> bool {
+    let fits = |value, schema| has_what_is_required(value, schema, document);
+    let all = |key: &str| schema[key].as_array().into_iter().flatten();
+    let referred = schema["$ref"].as_str().map(|to| document.pointer(&to[1..]).unwrap());
+    let fits_one = |key| schema[key].is_null() || all(key).any(|choice| fits(value, choice));
+    let within = match value {
+        Value::Object(fields) => {
+            all("required").all(|key| fields.contains_key(key.as_str().unwrap()))
+                && fields.iter().all(|(key, field)| fits(field, &schema["properties"][key]))
+        }
+        Value::Array(items) => items.iter().all(|item| fits(item, &schema["items"])),
+        _ => true,
+    };
+    within && fits_one("anyOf") && fits_one("oneOf") && referred.is_none_or(|schema| fits(value, schema))
+}
+
+#[test]
+fn views_with_a_prompt_waiting_fit_the_document() {
+    let server = Server::start();
+    let (table, document) = (server.table(small_fight()), server.request("GET /api/openapi.json", &[], "").ok());
+    let [attacker, target] = ["Orc 1", "Ana"].map(|name| table.who(&server, name)["id"].clone());
+    table.send(&server, GM, json!({ "type": "attack", "attacks": [{ "attacker": attacker, "target": target }] })).ok();
+    let schema = &document["components"]["schemas"]["View"];
+    for who in [GM, "Ana"] {
+        let mut view = table.view(&server, who);
+        assert!(has_what_is_required(&view, schema, &document), "{view}");
+        view["prompts"][0].as_object_mut().unwrap().remove("id");
+        assert!(!has_what_is_required(&view, schema, &document));
+    }
+}
+
+#[test]
+fn the_whole_log_is_for_the_gm_alone() {
+    let server = Server::start();
+    let table = server.table(small_fight());
+    let heal = json!({ "type": "heal", "target": table.who(&server, "Ana")["id"], "amount": "1" });
+    for _ in 0..70 {
+        table.send(&server, GM, heal.clone()).ok();
+    }
+    assert_eq!(table.call(&server, GM, "GET /log", Value::Null).ok()["log"][69]["revision"], 1);
+    table.call(&server, "Ana", "GET /log", Value::Null).refusal();
+}
+
+#[test]
+fn an_export_s_file_name_keeps_its_letters() {
+    let server = Server::start();
+    let table = server.table(small_fight());
+    table.call(&server, GM, "PATCH", json!({ "name": "Faerûn: \"Оля\"" })).ok();
+    let reply = server.call(&format!("GET /t/{}/export", table.id), &server.host_token, Value::Null);
+    let disposition = reply.headers["content-disposition"].to_str().unwrap();
+    assert!(disposition.ends_with("UTF-8''faer%C3%BBn-%D0%BE%D0%BB%D1%8F-table.json"), "{disposition}");
 }

@@ -2,20 +2,21 @@
 
 use std::path::Path;
 
-use axum::Router;
 use axum::extract::State;
 use axum::routing::{get, post};
+use axum::{Extension, Router};
 use buckler_rules::d20::{Edition, RuleSet};
 use maud::{Markup, html};
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{Draft, Page, Reply, layout, parts, table};
+use super::{Draft, Page, Reply, backups, layout, parts, table};
 use crate::store::export;
 use crate::store::saved::{Created, LONGEST_NAME};
 use crate::store::tables::Listing;
+use crate::store::token::Secret;
 use crate::web::auth::{Credentials, Host};
-use crate::web::body::{Body, Text, Upload};
+use crate::web::body::{Body, TakesExports, Text, Upload};
 use crate::web::games::GAMES;
 use crate::web::visit::Role;
 use crate::web::{App, Result, WebError};
@@ -26,7 +27,7 @@ pub fn routes() -> Router<App> {
         .route("/tables/body", post(body))
         .route("/tables/new", post(new))
         .route("/tables/sample", post(sample))
-        .route("/tables/open", post(open))
+        .route("/tables/open", post(open).layer(Extension(TakesExports)))
 }
 
 async fn page(State(app): State<App>, credentials: Credentials) -> Result<Markup> {
@@ -78,12 +79,13 @@ fn draw(app: &App, draft: &Draft) -> Result<Markup> {
                 form.stack data-post="/tables/open" data-instant {
                     label.button { "Open a fight file or an exported table…" input.unseen type="file" name="file"; }
                 }
+                (backups::section(app)?)
             }
         }
     })
 }
 
-fn saved_table(Listing { id, name, game, commands, idle_seconds }: &Listing) -> Markup {
+fn saved_table(Listing { id, name, game, commands, idle_seconds, imported }: &Listing) -> Markup {
     let (url, rename) = (format!("/t/{id}"), format!("rename-{id}"));
     let items = html! {
         button data-open=(rename) { "Rename…" }
@@ -94,7 +96,7 @@ fn saved_table(Listing { id, name, game, commands, idle_seconds }: &Listing) -> 
         div.card.row.saved id={ "table-" (id) } {
             a.grow href=(table::path(id, Role::Gm)) {
                 b.serif { (name) }
-                small.dim { (game) " · " @if *commands == 0 { "made " } @else { "played " } (ago(*idle_seconds)) }
+                small.dim { (game) " · " @if *imported { "imported " } @else if *commands == 0 { "made " } @else { "played " } (ago(*idle_seconds)) }
             }
             (parts::menu(&format!("More for {name}"), items))
             (table::rename_dialog(&rename, &url, name))
@@ -102,7 +104,7 @@ fn saved_table(Listing { id, name, game, commands, idle_seconds }: &Listing) -> 
     }
 }
 
-fn ago(seconds: i64) -> String {
+pub(super) fn ago(seconds: i64) -> String {
     const UNITS: [(i64, &str); 5] =
         [(30 * 86_400, "month"), (7 * 86_400, "week"), (86_400, "day"), (3600, "hour"), (60, "minute")];
     match UNITS.iter().find(|(length, _)| seconds >= *length) {
@@ -176,11 +178,14 @@ fn explain(rules: RuleSet) -> Markup {
 }
 
 fn go_to(created: Created) -> Reply {
-    Reply::Redirect(table::path(&created.id, Role::Gm))
+    Reply::Redirect(match &created.recovered {
+        Some(recovered) => table::recovered_path(&created.id, recovered),
+        None => table::path(&created.id, Role::Gm),
+    })
 }
 
 async fn new(_: Host, State(app): State<App>, Text(fight): Text) -> Result<Reply> {
-    app.blocking(move |app| app.create_table(&fight, "").map(go_to)).await
+    app.blocking(move |app| app.create_table(&fight, "", &Secret::random()).map(go_to)).await
 }
 
 #[derive(Deserialize)]
@@ -191,7 +196,7 @@ struct Sample {
 async fn sample(_: Host, State(app): State<App>, Body(Sample { game }): Body<Sample>) -> Result<Reply> {
     let offer =
         GAMES.iter().find(|offer| offer.id == game).ok_or_else(|| WebError::not_found("there is no such game"))?;
-    app.blocking(|app| app.create_table(offer.sample, "").map(go_to)).await
+    app.blocking(|app| app.create_table(offer.sample, "", &Secret::random()).map(go_to)).await
 }
 
 #[derive(Deserialize)]
@@ -202,8 +207,12 @@ struct Opened {
 async fn open(_: Host, State(app): State<App>, Body(Opened { file }): Body<Opened>) -> Result<Reply> {
     let name = file.name.clone();
     let created = app.blocking(move |app| match file.text()? {
-        text if export::is_export(&text) => Ok(app.store.import(&text, app.new_seed())?),
-        text => app.create_table(&text, &Path::new(&file.name).file_stem().unwrap_or_default().to_string_lossy()),
+        text if export::is_export(&text) => Ok(app.store.import(&text, app.new_seed(), &Secret::random())?),
+        text => app.create_table(
+            &text,
+            &Path::new(&file.name).file_stem().unwrap_or_default().to_string_lossy(),
+            &Secret::random(),
+        ),
     });
     created
         .await

@@ -45,6 +45,7 @@
 //!
 //! The classes are in `assets/{base,parts,layout}.css`, and the shared markup is in [`parts`].
 
+mod backups;
 mod bestiary;
 pub mod chart;
 mod fifth;
@@ -71,14 +72,15 @@ pub use self::moment::Moment;
 pub use self::refusal::in_plain_words;
 use super::App;
 
-pub fn routes() -> Router<App> {
+pub fn routes(app: &App) -> Router<App> {
     Router::new()
         .merge(home::routes())
+        .merge(backups::routes())
         .merge(table::routes())
         .merge(join::routes())
         .merge(invite::routes())
         .merge(bestiary::routes())
-        .merge(odds::routes())
+        .merge(odds::routes().route_layer(middleware::from_fn_with_state(app.clone(), super::throttle::ration_odds)))
         .merge(simulate::routes())
         .merge(stonetop::routes())
         .layer(middleware::from_fn_with_state(once::Replies::default(), once::reply_once))

@@ -1,14 +1,16 @@
 //! The routes of a table's pages. Each role has a page, its body, a stream that wakes it, and a place for commands.
 
 use axum::Router;
-use axum::extract::{Path, State};
+use axum::extract::{Path, Query, State};
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::{get, post};
 use maud::{Markup, html};
+use serde::Deserialize;
 use serde_json::Value;
 
-use super::{Draft, Drawn, Page, Visitor, in_plain_words, invite, join, parts};
+use super::{Draft, Drawn, Page, Reply, Visitor, in_plain_words, invite, join, layout, parts};
+use crate::store::recovery::Recovered;
 use crate::store::saved::{LONGEST_NAME, Saved};
 use crate::table::Viewer;
 use crate::web::auth::{Credentials, Host};
@@ -26,7 +28,9 @@ pub fn routes() -> Router<App> {
         .route("/t/{id}/{role}/commands", post(command))
         .route("/t/{id}/rename", post(api::rename))
         .route("/t/{id}/export", get(export))
-        .route("/t/{id}/delete", post(delete))
+        .route("/t/{id}/delete", post(api::delete))
+        .route("/t/{id}/recover", post(recover))
+        .route("/t/{id}/recovered", get(recovered))
 }
 
 pub fn path(id: &str, role: Role) -> String {
@@ -64,7 +68,12 @@ pub async fn page(mut visit: Visit, headers: HeaderMap) -> Result<Response> {
             .at_table(&path(&visit.room.id, visit.role), class)
             .render(body))
     });
-    Ok((cookie.map(|cookie| [cookie]), markup.await?).into_response())
+    match markup.await {
+        Err(error) if error.code == "damaged_table" && visit.role == Role::Gm => {
+            Ok((StatusCode::CONFLICT, damaged(&visit.room.id)).into_response())
+        }
+        markup => Ok((cookie.map(|cookie| [cookie]), markup?).into_response()),
+    }
 }
 
 async fn body(visit: Visit, Body(draft): Body<Draft>) -> Result<Markup> {
@@ -114,12 +123,47 @@ async fn export(GmVisit(visit): GmVisit) -> Result<impl IntoResponse> {
     let (id, text) = (visit.room.id.clone(), visit.export().await?);
     let name = visit.app.blocking(move |app| Ok(app.store.header(&id)?.map(|header| header.name))).await?;
     let name = name.unwrap_or_default().to_lowercase();
-    let words: Vec<_> =
-        name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).chain(["table"]).collect();
-    let attachment = format!("attachment; filename=\"{}.json\"", words.join("-"));
+    let file_name = |is_kept: fn(char) -> bool| {
+        let words = name.split(|c: char| !is_kept(c)).filter(|word| !word.is_empty());
+        words.chain(["table.json"]).collect::<Vec<_>>().join("-")
+    };
+    let plain = file_name(|c| c.is_ascii_alphanumeric());
+    let whole = file_name(|c| !c.is_whitespace() && !c.is_ascii_punctuation());
+    let whole: String = form_urlencoded::byte_serialize(whole.as_bytes()).collect();
+    let attachment = format!("attachment; filename=\"{plain}\"; filename*=UTF-8''{whole}");
     Ok(([(header::CONTENT_TYPE, "application/json".to_owned()), (header::CONTENT_DISPOSITION, attachment)], text))
 }
 
-async fn delete(_: Host, visit: Visit) -> Result<StatusCode> {
-    visit.room.delete(&visit.app).await.map(|()| StatusCode::NO_CONTENT)
+/// What the host is shown in the place of a damaged table.
+fn damaged(id: &str) -> Markup {
+    let offer = html! {
+        p { "Part of what was saved of this table cannot be read. Nothing has been changed." }
+        p { "Buckler can bring it back as it stood just before the damage, with the same links and seats. It keeps a copy of the whole among the backups." }
+        button.primary data-post={ "/t/" (id) "/recover" } { "Recover the table" }
+        a.button href="/" { "First page" }
+    };
+    layout::notice("This table is damaged", offer)
+}
+
+async fn recover(_: Host, visit: Visit) -> Result<Reply> {
+    Ok(Reply::Redirect(recovered_path(&visit.room.id, &visit.recover().await?)))
+}
+
+/// The page that says how much of a table was recovered.
+pub fn recovered_path(id: &str, Recovered { kept, lost, .. }: &Recovered) -> String {
+    format!("/t/{id}/recovered?kept={kept}&lost={lost}")
+}
+
+#[derive(Deserialize)]
+struct Counts {
+    kept: usize,
+    lost: usize,
+}
+
+async fn recovered(GmVisit(visit): GmVisit, Query(Counts { kept, lost }): Query<Counts>) -> Markup {
+    let said = html! {
+        p { (Recovered { kept, lost, copy: None }) }
+        a.button.primary href=(path(&visit.room.id, Role::Gm)) { "Go to the table" }
+    };
+    layout::notice("Recovered", said)
 }

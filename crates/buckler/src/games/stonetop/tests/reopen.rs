@@ -50,7 +50,7 @@ fn a_rescue_is_the_newest_word_on_the_wards_phone() {
     let log = scene.view("Nesta")["log"].clone();
     let hers = log.as_array().unwrap().iter().find(|line| line["mine"] == true).unwrap();
     assert_eq!(hers["text"], "Gethin takes the hit for Nesta");
-    assert!(scene.view(GM)["corrections"][0]["detail"].as_str().unwrap().contains("dropped “Nesta rolls 10+"));
+    assert!(scene.view(GM)["corrections"][0]["detail"].as_str().unwrap().contains("“Nesta rolls 10+"));
 }
 
 #[test]

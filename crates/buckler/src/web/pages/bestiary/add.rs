@@ -10,6 +10,7 @@ use serde_json::json;
 use super::Errand;
 use crate::games::fifth::{Fifth, Listing, Side};
 use crate::store::tables;
+use crate::store::token::Secret;
 use crate::table::{Game, MAX_COMBATANTS};
 use crate::web::auth::{Credentials, Host};
 use crate::web::body::Body;
@@ -87,7 +88,7 @@ pub(super) async fn add(
         };
         let edition = combatant.stat_block.as_ref().map(|monster| monster.edition).or(app.defaults.edition);
         let fight = json!({ "rules": app.defaults.rules, "edition": edition, list: [combatant] }).to_string();
-        let created = app.blocking(move |app| app.create_table(&fight, "")).await?;
+        let created = app.blocking(move |app| app.create_table(&fight, "", &Secret::random())).await?;
         return Ok(Reply::Redirect(table::path(&created.id, Role::Gm)));
     };
     let count = combatant.count.filter(|&count| count > 1).map_or(String::new(), |count| format!(" ×{count}"));
