@@ -22,7 +22,7 @@ pub fn run(args: Args, globals: &Globals) -> Result<(), Failure> {
         let failure = Failure::new("this is not an exported table").in_file(input::name(&args.file));
         return Err(failure.help("a fight file opens with `buckler serve FILE`"));
     }
-    let store = args.data.folder()?.visit()?;
+    let store = args.data.folder()?.open_shared()?;
     let created = store
         .import(&text, token::random_bytes(), &Secret::random())
         .map_err(|error| Failure::new(error).in_file(input::name(&args.file)))?;

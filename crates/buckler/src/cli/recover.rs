@@ -15,7 +15,7 @@ pub fn run(args: Args, globals: &Globals) -> Result<(), Failure> {
     let folder = args.data.folder()?;
     let tables = folder.read()?.tables()?;
     let id = &export::find(&tables, &args.table)?.id;
-    let recovered = folder.visit()?.recover(id)?;
+    let recovered = folder.open_shared()?.recover(id)?;
     if globals.json {
         return output::json(&recovered);
     }

@@ -59,7 +59,7 @@ pub fn run(args: Args, globals: &Globals) -> Result<(), Failure> {
 
 async fn serve(args: Args, globals: &Globals) -> Result<(), Failure> {
     let folder = args.data.folder()?;
-    let store = folder.hold()?;
+    let store = folder.open_exclusive()?;
     let host_token = folder.host_token()?;
     let fight = args.fight.as_deref().map(|path| fight_file::read(path, Some(&store), globals)).transpose()?;
     let listener = listen(args.bind, args.port).await?;

@@ -52,7 +52,7 @@ impl Server {
 }
 
 pub fn hold(folder: &tempfile::TempDir) -> Store {
-    Folder::choose(Some(folder.path().into())).unwrap().hold().unwrap()
+    Folder::choose(Some(folder.path().into())).unwrap().open_exclusive().unwrap()
 }
 
 /// The table as it should be: nothing fails, and undo is checked against copies.

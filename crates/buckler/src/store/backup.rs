@@ -82,10 +82,10 @@ impl Folder {
     /// Restores a backup with no server running, even over a damaged database. Says where the former one now is.
     pub fn restore(&self, backup: &Path) -> Result<PathBuf> {
         check_backup(&DatabaseFile(backup.into()))?;
-        match self.hold() {
+        match self.open_exclusive() {
             Err(StoreError::Damaged { .. }) => {
                 let moved_to = self.move_database_aside()?;
-                self.hold()?.replace_with(backup)?;
+                self.open_exclusive()?.replace_with(backup)?;
                 Ok(moved_to)
             }
             store => store?.restore(backup),

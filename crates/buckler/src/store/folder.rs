@@ -37,11 +37,11 @@ impl Folder {
     }
 
     /// Opens the store for a server, which keeps other servers out.
-    pub fn hold(&self) -> Result<Store> {
-        self.hold_with(schema::MIGRATIONS)
+    pub fn open_exclusive(&self) -> Result<Store> {
+        self.open_exclusive_with(schema::MIGRATIONS)
     }
 
-    pub(super) fn hold_with(&self, migrations: &[&str]) -> Result<Store> {
+    pub(super) fn open_exclusive_with(&self, migrations: &[&str]) -> Result<Store> {
         let (lock, file) = (self.lock()?, self.file());
         let format = file.format(migrations)?;
         if format > 0 {
@@ -61,9 +61,9 @@ impl Folder {
     }
 
     /// Opens the store for a short job, beside the server if one is running.
-    pub fn visit(&self) -> Result<Store> {
+    pub fn open_shared(&self) -> Result<Store> {
         if self.file().format(schema::MIGRATIONS)? < schema::MIGRATIONS.len() {
-            return self.hold();
+            return self.open_exclusive();
         }
         Ok(Store::new(self.file().open_to_write()?, Some(self.clone()), None))
     }
@@ -80,9 +80,9 @@ impl Folder {
         Ok(Store::new(connection, None, None))
     }
 
-    /// Like [`Self::visit`], but makes no store where there is none.
+    /// Like [`Self::open_shared`], but makes no store where there is none.
     pub fn visit_if_present(&self) -> Result<Option<Store>> {
-        self.database().exists().then(|| self.visit()).transpose()
+        self.database().exists().then(|| self.open_shared()).transpose()
     }
 
     /// The token that makes its holder GM at every table. The first call makes it.

@@ -70,7 +70,7 @@ pub struct Saved {
     /// The store's count of restored backups when this was read.
     restores: u64,
     /// Counts the changes that are not commands, such as a seat being claimed.
-    rearrangements: u64,
+    setup_changes: u64,
 }
 
 impl Store {
@@ -137,7 +137,7 @@ impl Saved {
             header,
             table,
             in_doubt: false,
-            rearrangements: 0,
+            setup_changes: 0,
         })
     }
 
@@ -153,13 +153,13 @@ impl Saved {
         &self.seats
     }
 
-    pub fn rearrangements(&self) -> u64 {
-        self.rearrangements
+    pub fn setup_changes(&self) -> u64 {
+        self.setup_changes
     }
 
     /// Differs after any change.
     pub fn version(&self) -> (u64, u64) {
-        (self.table.revision(&Viewer::Gm), self.rearrangements)
+        (self.table.revision(&Viewer::Gm), self.setup_changes)
     }
 
     pub fn is_claimed(&self, hero: &CombatantId) -> bool {
@@ -191,29 +191,29 @@ impl Saved {
 
     pub fn rename(&mut self, name: &str) -> Result<()> {
         let name = checked_name(name)?;
-        self.rearrange(|store, id| store.rename_table(id, name))
+        self.change_setup(|store, id| store.rename_table(id, name))
     }
 
     /// Gives the hero to this token, in the place of any other.
     pub fn seat(&mut self, hero: CombatantId, token: TokenHash) -> Result<()> {
-        self.rearrange(|store, id| store.put_seat(id, &Seat { hero, token, claimed: true }))
+        self.change_setup(|store, id| store.put_seat(id, &Seat { hero, token, claimed: true }))
     }
 
     /// Frees one hero's seat, or every seat.
     pub fn free_seats(&mut self, hero: Option<&CombatantId>) -> Result<()> {
-        self.rearrange(|store, id| store.free_seats(id, hero))
+        self.change_setup(|store, id| store.free_seats(id, hero))
     }
 
     pub fn renew_codes(&mut self) -> Result<()> {
-        self.rearrange(Store::renew_codes)
+        self.change_setup(Store::renew_codes)
     }
 
     /// Makes a change in the store, and reads back what then stands, whether or not the change was seen to succeed.
-    fn rearrange(&mut self, change: impl FnOnce(&Store, &str) -> super::Result<()>) -> Result<()> {
+    fn change_setup(&mut self, change: impl FnOnce(&Store, &str) -> super::Result<()>) -> Result<()> {
         let changed = change(&self.store, &self.header.id);
         self.header = self.store.header(&self.header.id)?.ok_or(TableError::Gone)?;
         self.seats = self.store.seats(&self.header.id)?;
-        self.rearrangements += 1;
+        self.setup_changes += 1;
         Ok(changed?)
     }
 
@@ -224,8 +224,7 @@ impl Saved {
     /// After a write that failed, or a restore, takes the disk's word for what happened.
     pub fn settle(&mut self) -> Result<()> {
         if !self.is_settled() {
-            *self =
-                Self { rearrangements: self.rearrangements + 1, ..Self::open(self.store.clone(), &self.header.id)? };
+            *self = Self { setup_changes: self.setup_changes + 1, ..Self::open(self.store.clone(), &self.header.id)? };
         }
         Ok(())
     }

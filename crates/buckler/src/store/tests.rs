@@ -46,7 +46,7 @@ fn hp(saved: &Saved) -> Value {
 /// Why the folder will not open, having checked that the attempt left its database as it was.
 fn refusal(folder: &Folder) -> StoreError {
     let before = fs::read(folder.database()).unwrap();
-    let error = folder.hold().err().expect("it opened");
+    let error = folder.open_exclusive().err().expect("it opened");
     assert!(fs::read(folder.database()).unwrap() == before, "the database was changed");
     error
 }
@@ -69,7 +69,7 @@ fn a_retry_after_a_failed_write_lands_once_whether_or_not_the_write_was_kept() {
 #[test]
 fn tables_that_share_a_failing_flush_each_keep_every_command_once() {
     let (_keep, folder) = folder();
-    let store = Arc::new(folder.hold().unwrap());
+    let store = Arc::new(folder.open_exclusive().unwrap());
     let play = |mut saved: Saved| {
         for n in 0..12 {
             store.fail_next([Some(Fault::BeforeCommit), Some(Fault::AfterCommit), None][n % 3]);
@@ -87,7 +87,7 @@ fn tables_that_share_a_failing_flush_each_keep_every_command_once() {
 #[test]
 fn a_full_disk_refuses_the_command_and_play_goes_on_once_there_is_room() {
     let (_keep, folder) = folder();
-    let store = Arc::new(folder.hold().unwrap());
+    let store = Arc::new(folder.open_exclusive().unwrap());
     let mut saved = ana_alone(&store);
     store.read().pragma_update(None, "max_page_count", 1).unwrap();
     let (landed, error) = (0..500).find_map(|n| Some((n, strike(&mut saved, &n.to_string()).err()?))).unwrap();
@@ -102,17 +102,17 @@ fn a_full_disk_refuses_the_command_and_play_goes_on_once_there_is_room() {
 #[test]
 fn a_second_server_is_kept_out_until_the_first_has_gone() {
     let (_keep, folder) = folder();
-    let first = folder.hold().unwrap();
+    let first = folder.open_exclusive().unwrap();
     assert!(matches!(refusal(&folder), StoreError::Held { .. }));
-    assert!(folder.visit().is_ok());
+    assert!(folder.open_shared().is_ok());
     drop(first);
-    assert!(folder.hold().is_ok());
+    assert!(folder.open_exclusive().is_ok());
 }
 
 #[test]
 fn a_damaged_database_is_left_untouched() {
     let (_keep, folder) = folder();
-    ana_alone(&Arc::new(folder.hold().unwrap()));
+    ana_alone(&Arc::new(folder.open_exclusive().unwrap()));
     let sound = fs::read(folder.database()).unwrap();
     let mut scribbled = sound.clone();
     scribbled[4096..8192].fill(0xaa);
@@ -126,7 +126,7 @@ fn a_damaged_database_is_left_untouched() {
 #[test]
 fn the_log_of_an_emptied_database_is_left_untouched() {
     let (_keep, folder) = folder();
-    drop(folder.hold().unwrap());
+    drop(folder.open_exclusive().unwrap());
     let log = folder.database().with_extension("sqlite-wal");
     fs::write(folder.database(), "").and_then(|()| fs::write(&log, "the latest commands")).unwrap();
     assert!(matches!(refusal(&folder), StoreError::Damaged { .. }));
@@ -136,7 +136,7 @@ fn the_log_of_an_emptied_database_is_left_untouched() {
 #[test]
 fn a_newer_database_or_another_program_s_is_left_untouched() {
     let (_keep, folder) = folder();
-    folder.hold().unwrap().read().pragma_update(None, "user_version", 99).unwrap();
+    folder.open_exclusive().unwrap().read().pragma_update(None, "user_version", 99).unwrap();
     assert!(matches!(refusal(&folder), StoreError::Newer { found: 99, .. }));
 
     fs::remove_dir_all(folder.path()).and_then(|()| fs::create_dir(folder.path())).unwrap();
@@ -147,16 +147,16 @@ fn a_newer_database_or_another_program_s_is_left_untouched() {
 #[test]
 fn a_migration_is_backed_up_first_and_a_failed_one_changes_nothing() {
     let (_keep, folder) = folder();
-    ana_alone(&Arc::new(folder.hold().unwrap()));
+    ana_alone(&Arc::new(folder.open_exclusive().unwrap()));
     let then = |step| [schema::MIGRATIONS, &[step]].concat();
-    assert!(folder.hold_with(&then("DELETE FROM tables; SELECT nonsense")).is_err());
-    assert_eq!(folder.hold().unwrap().tables().unwrap().len(), 1);
+    assert!(folder.open_exclusive_with(&then("DELETE FROM tables; SELECT nonsense")).is_err());
+    assert_eq!(folder.open_exclusive().unwrap().tables().unwrap().len(), 1);
 
-    assert!(folder.hold_with(&then("DELETE FROM tables")).unwrap().tables().unwrap().is_empty());
+    assert!(folder.open_exclusive_with(&then("DELETE FROM tables")).unwrap().tables().unwrap().is_empty());
     let backup = folder.path().join(format!("backups/buckler-before-format-{}-2.sqlite", schema::MIGRATIONS.len() + 1));
     let (_keep, restored) = self::folder();
     fs::create_dir(restored.path()).and_then(|()| fs::copy(backup, restored.database())).unwrap();
-    assert_eq!(restored.hold().unwrap().tables().unwrap()[0].name, "The ford");
+    assert_eq!(restored.open_exclusive().unwrap().tables().unwrap()[0].name, "The ford");
 }
 
 /// Ana has lost 3 HP, and the second of the three commands is damaged.
@@ -173,7 +173,7 @@ fn damaged_table(store: &Arc<Store>) -> String {
 #[test]
 fn a_damaged_table_keeps_no_other_shut_and_is_recovered_up_to_the_damage() {
     let (_keep, folder) = folder();
-    let store = Arc::new(folder.hold().unwrap());
+    let store = Arc::new(folder.open_exclusive().unwrap());
     let (broken, sound) = (damaged_table(&store), ana_alone(&store));
     assert!(matches!(Saved::open(store.clone(), &broken), Err(TableError::Damaged(_))));
     assert!(Saved::open(store.clone(), &sound.header().id).is_ok());
@@ -259,7 +259,7 @@ fn a_seat_s_large_changes_draw_on_an_allowance_that_undo_does_not_give_back() {
 #[test]
 fn a_deleted_table_gives_its_room_back() {
     let (_keep, folder) = folder();
-    let store = Arc::new(folder.hold().unwrap());
+    let store = Arc::new(folder.open_exclusive().unwrap());
     let size =
         || ["", "-wal"].map(|suffix| fs::metadata(folder.file().companion(suffix)).unwrap().len()).iter().sum::<u64>();
     let (large, mut small) = (ana_alone(&store).header().id.clone(), ana_alone(&store));
@@ -276,7 +276,7 @@ fn a_deleted_table_gives_its_room_back() {
 #[test]
 fn a_backup_is_restored_even_over_a_damaged_database_and_nothing_else_is() {
     let (keep, folder) = folder();
-    strike(&mut ana_alone(&Arc::new(folder.hold().unwrap())), "first").unwrap();
+    strike(&mut ana_alone(&Arc::new(folder.open_exclusive().unwrap())), "first").unwrap();
     let backup = folder.back_up(None).unwrap();
     let (notes, cut) = (keep.path().join("notes.txt"), keep.path().join("cut.sqlite"));
     fs::write(&notes, "These are my campaign notes.").unwrap();
@@ -287,13 +287,13 @@ fn a_backup_is_restored_even_over_a_damaged_database_and_nothing_else_is() {
     }
     let former = folder.restore(&backup).unwrap();
     assert_eq!(fs::read(former).unwrap(), fs::read(notes).unwrap());
-    assert_eq!(folder.hold().unwrap().tables().unwrap()[0].commands, 1);
+    assert_eq!(folder.open_exclusive().unwrap().tables().unwrap()[0].commands, 1);
 }
 
 #[test]
 fn a_backup_that_fails_leaves_no_file() {
     let (keep, folder) = folder();
-    ana_alone(&Arc::new(folder.hold().unwrap()));
+    ana_alone(&Arc::new(folder.open_exclusive().unwrap()));
     let sound = fs::read(folder.database()).unwrap();
     fs::write(folder.database(), &sound[..sound.len() / 2]).unwrap();
     assert!(folder.back_up(Some(keep.path().into())).is_err());
@@ -337,7 +337,7 @@ fn the_library_keeps_one_monster_for_each_edition_and_name() {
 fn only_the_owner_can_read_the_host_token_and_the_database() {
     use std::os::unix::fs::PermissionsExt;
     let (_keep, folder) = folder();
-    let _store = folder.hold().unwrap();
+    let _store = folder.open_exclusive().unwrap();
     assert_eq!(folder.host_token().unwrap().hash(), folder.host_token().unwrap().hash());
     for file in fs::read_dir(folder.path()).unwrap().map(Result::unwrap) {
         assert_eq!(file.metadata().unwrap().permissions().mode() & 0o077, 0, "{file:?}");

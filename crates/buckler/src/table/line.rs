@@ -36,7 +36,7 @@ pub struct Words {
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum Told {
+enum ForPlayers {
     #[default]
     Same,
     Nothing,
@@ -50,7 +50,7 @@ pub struct Line {
     pub(super) tone: Tone,
     pub(super) words: Words,
     #[serde(default, skip_serializing_if = "is_default")]
-    players: Told,
+    players: ForPlayers,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(super) about: Vec<CombatantId>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -66,7 +66,7 @@ impl Line {
     /// A line that everyone reads.
     pub fn new(tone: Tone, text: impl Into<String>) -> Self {
         let words = Words { text: text.into(), detail: String::new() };
-        Self { tone, words, players: Told::Same, about: Vec::new(), cause: None }
+        Self { tone, words, players: ForPlayers::Same, about: Vec::new(), cause: None }
     }
 
     pub fn plain(text: impl Into<String>) -> Self {
@@ -81,13 +81,13 @@ impl Line {
 
     /// Only the GM reads it.
     pub fn secret(self) -> Self {
-        Self { players: Told::Nothing, ..self }
+        Self { players: ForPlayers::Nothing, ..self }
     }
 
     /// The players read these words in its place.
     pub fn for_players(self, text: impl Into<String>, detail: impl Into<String>) -> Self {
         let words = Words { text: text.into(), detail: detail.into() };
-        Self { players: if words == self.words { Told::Same } else { Told::Instead(words) }, ..self }
+        Self { players: if words == self.words { ForPlayers::Same } else { ForPlayers::Instead(words) }, ..self }
     }
 
     /// The players read this sum under the same sentence.
@@ -109,9 +109,9 @@ impl Line {
 
     pub(super) fn players_read(&self) -> Option<&Words> {
         match &self.players {
-            Told::Same => Some(&self.words),
-            Told::Nothing => None,
-            Told::Instead(words) => Some(words),
+            ForPlayers::Same => Some(&self.words),
+            ForPlayers::Nothing => None,
+            ForPlayers::Instead(words) => Some(words),
         }
     }
 }

@@ -130,7 +130,13 @@ impl<G: Game> Table<G> {
         let step = self.play(self.state(), by, self.next_pending(command), FaceSource::Fresh, &[])?;
         let charge = match by {
             Viewer::Gm => 0,
-            Viewer::Seat(heroes) => self.allowances.charge_for(heroes, &step)?,
+            Viewer::Seat(heroes) => {
+                let charge = self.allowances.charge_for(heroes, &step)?;
+                let mut after = self.state().clone();
+                step.apply_to(&mut after);
+                seat_limits::check_view(|| self.state().seat_view(heroes), after.seat_view(heroes))?;
+                charge
+            }
         };
         let Some(amended) = self.insert(by, &step) else {
             let record = Record { charge, ..self.record(by, Edit::Played(Arc::new(step))) };

@@ -11,7 +11,7 @@ use super::{CombatantId, Refusal};
 
 const MOST_ATTACKS: usize = 20;
 const MOST_DICE: u32 = 100;
-const LONGEST_DICE: usize = 100;
+const MOST_TERMS: usize = 10;
 /// What a command may store without drawing on its seat's allowance.
 const FREE_KILOBYTES: u64 = 16;
 const MOST_KILOBYTES: u64 = 256;
@@ -34,13 +34,23 @@ fn check_dice(value: &Value) -> Result<(), Refusal> {
         Value::Array(items) => items.iter().try_for_each(check_dice),
         Value::Object(fields) => fields.values().try_for_each(check_dice),
         Value::String(text) => match text.parse::<Expr>() {
-            Ok(dice) if dice.dice_count() > MOST_DICE || text.len() > LONGEST_DICE => {
-                Err(over(format_args!("{MOST_DICE} dice, or {LONGEST_DICE} characters, in one roll")))
+            Ok(dice) if dice.dice_count() > MOST_DICE || text.split(['+', '-', '*', '/']).count() > MOST_TERMS => {
+                Err(over(format_args!("{MOST_DICE} dice, or {MOST_TERMS} terms, in one roll")))
             }
             _ => Ok(()),
         },
         _ => Ok(()),
     }
+}
+
+/// Refuses a change that makes a seat's own view too large, as many buffs on many attacks would. Drawing it takes time.
+pub fn check_view<V: Serialize>(before: impl FnOnce() -> V, after: V) -> Result<(), Refusal> {
+    let size = |view: &V| serde_json::to_vec(view).map_or(0, |text| text.len() as u64);
+    let now = size(&after);
+    if now > MOST_KILOBYTES << 10 && now > size(&before()) {
+        return Err(over(format_args!("{MOST_KILOBYTES} kB on a phone")));
+    }
+    Ok(())
 }
 
 /// The bytes that each hero's seat has stored in this fight, beyond what is free. An undo gives none back.
@@ -79,5 +89,18 @@ impl io::Write for Counter {
 
     fn flush(&mut self) -> io::Result<()> {
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_view_that_is_too_large_may_shrink_but_not_grow() {
+        let view = |kilobytes: usize| "x".repeat(kilobytes << 10);
+        assert!(check_view(|| view(1), view(255)).is_ok());
+        assert!(check_view(|| view(255), view(257)).unwrap_err().to_string().contains("256 kB"));
+        assert!(check_view(|| view(300), view(299)).is_ok());
     }
 }

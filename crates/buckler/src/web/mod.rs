@@ -137,7 +137,7 @@ impl App {
     }
 
     /// Every few seconds: lets idle tables leave memory, and in a lull copies SQLite's log into the database's file.
-    async fn keep_house(self) {
+    async fn maintain(self) {
         let mut written = None;
         loop {
             let tidy = move |app: &App| {
@@ -179,7 +179,7 @@ impl Predicate for WorthCompressing {
 /// Sets the routes up, and leaves them being served.
 pub fn serve(app: App, listener: TcpListener) {
     app.store.hold_spare_room();
-    tokio::spawn(app.clone().keep_house());
+    tokio::spawn(app.clone().maintain());
     let router = Router::new()
         .merge(api::routes())
         .merge(pages::routes(&app))

@@ -100,7 +100,7 @@ impl Room {
     }
 
     /// Like [`Self::with`] for a quick look, which is spared the trip to another thread.
-    pub async fn glance<T>(self: &Arc<Self>, app: &App, look: impl FnOnce(&Saved) -> Result<T>) -> Result<T> {
+    pub async fn read<T>(self: &Arc<Self>, app: &App, look: impl FnOnce(&Saved) -> Result<T>) -> Result<T> {
         loop {
             if let Some(saved) = self.saved.lock().await.as_ref().filter(|saved| saved.is_settled()) {
                 return look(saved);

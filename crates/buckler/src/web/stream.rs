@@ -25,7 +25,7 @@ pub async fn views(visit: Visit) -> Result<Response> {
 
 /// Tells a page when to fetch its body again.
 pub async fn wake_ups(visit: Visit) -> Result<Response> {
-    follow(visit, Saved::rearrangements, |_, _| Ok(Event::default().event("wake").data("now")))
+    follow(visit, Saved::setup_changes, |_, _| Ok(Event::default().event("wake").data("now")))
 }
 
 /// Sends an event for each change that the visitor can see, or that `also` counts. A secret sends nothing, and the
@@ -43,7 +43,7 @@ fn follow(visit: Visit, also: fn(&Saved) -> u64, event: fn(&Saved, &Viewer) -> R
                 let now = Some((viewer.clone(), saved.table().revision(&viewer), also(saved)));
                 (now != last).then(|| Ok((event(saved, &viewer)?, now))).transpose()
             };
-            if let Some((event, now)) = visit.room.glance(&visit.app, look).await.ok()? {
+            if let Some((event, now)) = visit.room.read(&visit.app, look).await.ok()? {
                 return Some((Ok::<_, Infallible>(event), (visit, changes, now, permit)));
             }
         }

@@ -64,12 +64,13 @@ pub async fn ration_odds(
     request: Request,
     next: Next,
 ) -> Result<Response> {
-    const EASY: Duration = Duration::from_millis(250);
+    const EASY: Duration = Duration::from_millis(500);
+    const PATIENCE: Duration = Duration::from_secs(8);
     const REST: u32 = 9;
     if credentials.is_host {
         return Ok(next.run(request).await);
     }
-    let turn = timeout(LONGEST_WAIT, app.questions.turn(peer.ip())).await;
+    let turn = timeout(PATIENCE, app.questions.turn(peer.ip())).await;
     let turn =
         turn.map_err(|_| WebError::too_many("hard questions have just come from this address; wait a moment"))?;
     // The work goes on if whoever asked leaves, so it is counted in a task of its own.

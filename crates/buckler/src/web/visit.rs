@@ -112,7 +112,7 @@ impl App {
                 roles.iter().find(|role| viewer(saved, &visit.credentials, **role).is_some()).ok_or(turned_away)?;
             Ok((*role, saved.seats().iter().find(|seat| visit.credentials.show(&seat.token)).cloned()))
         };
-        let (role, seat) = room.glance(self, look).await?;
+        let (role, seat) = room.read(self, look).await?;
         visit.role = role;
         match (role, seat) {
             (Role::Gm, _) => {}

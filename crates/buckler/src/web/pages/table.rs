@@ -80,10 +80,7 @@ async fn body(visit: Visit, Body(draft): Body<Draft>) -> Result<Markup> {
     visit.pace().await?;
     if visit.role != Role::Gm {
         // Every phone asks after every command. Its page is small, and needs nothing from the disk.
-        return visit
-            .room
-            .glance(&visit.app, |saved| Ok(draw(saved, &visit.viewer(saved)?, &visit, &draft).body))
-            .await;
+        return visit.room.read(&visit.app, |saved| Ok(draw(saved, &visit.viewer(saved)?, &visit, &draft).body)).await;
     }
     visit.with(move |saved, viewer, visit| Ok(draw(saved, viewer, visit, &draft).body)).await
 }
