@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { dialog, fillAll, hero, hp, open, orcs, tapAll, target, WIZARD } from "./fifth.js";
 import { startNight } from "./harness.js";
+import { ROUGH } from "./rough.js";
 
 test("three taps lead from the first page to a defense prompt, and seven send six attacks", async (t) => {
   const night = await startNight(t);
@@ -138,6 +139,21 @@ test("three taps move a past attack to another target, and a wrong die can be fi
   await gm.fill("Bo: defend die", 12);
   await gm.tap("Make the fix");
   assert.equal(await hp(table, "Bo"), 30);
+});
+
+test("one fix changes a target and a die, and one undo takes both back", async (t) => {
+  const [table, gm] = await open(t, { heroes: [hero("Ana"), hero("Bo")], monsters: orcs(1) });
+  await table.command({ type: "attack", attacks: [{ attacker: "Orc", target: "Ana" }] });
+  await table.command({ type: "answer", prompt: (await table.view()).prompts[0].id, dice: [15] });
+  await gm.sees("32 vs DC 27");
+  await gm.tap(/^Fix: /);
+  await gm.tap("Bo", dialog(gm));
+  await gm.fill("defend die", 5);
+  await gm.sees("Bo: 30 → 21 HP");
+  await gm.tap("Make the fix");
+  assert.deepEqual([await hp(table, "Ana"), await hp(table, "Bo")], [30, 21]);
+  await gm.tap("Undo");
+  assert.deepEqual([await hp(table, "Bo"), (await table.view()).prompts], [30, []]);
 });
 
 test("a fix asks about a later action that it makes illegal, and the GM can keep it", async (t) => {
@@ -310,7 +326,7 @@ test("the GM rules on a prompt, asks for rolls, springs a hazard and moves on to
   assert.equal(await hp(table, "Ana"), 30);
 });
 
-test("each panel is accessible, in light and in dark", async (t) => {
+test("each panel is accessible, in light and in dark", { skip: ROUGH && "it plays no fight" }, async (t) => {
   const [table, gm] = await open(t, { heroes: [hero("Ana", WIZARD), hero("Bo")], monsters: orcs(2) });
   const ana = await table.player("Ana");
   const tours = [

@@ -1,6 +1,6 @@
 //! Changing the past: a command is replaced, struck out or put in, and those after it are decided again.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -9,10 +9,15 @@ use super::{
     Game, Refusal, Revision, Table, Viewer, dice::FaceSource, line::Words, play::Pending, record::Step, replay::Replay,
 };
 
+/// A command, and what takes its place if anything does.
+pub type Change<G> = (Revision, Option<<G as Game>::Command>);
+
 pub struct Fix<G: Game> {
     pub revision: Revision,
     /// What takes the command's place, if anything does.
     pub replacement: Option<G::Command>,
+    /// The changes to later commands.
+    pub also: Vec<Change<G>>,
     /// The veto or the like that asked for this, played last.
     pub then: Option<G::Command>,
     pub keep: Vec<Revision>,
@@ -89,14 +94,29 @@ impl<G: Game> Table<G> {
         let place = self.place_of(fix.revision)?;
         let old = &self.timeline.steps()[place];
         let mut replay = Replay::from(self, place, &fix.keep);
-        if let Some(command) = fix.replacement {
-            let adds_parts = G::parts(&command).len() > G::parts(&old.command).len();
-            replay.put_in(self.replace(replay.state(), old, command)?);
-            if adds_parts {
-                replay.forget_answers_to_new_prompts();
+        let mut changes = BTreeMap::from([(place, fix.replacement)]);
+        for (revision, replacement) in fix.also {
+            let later = self.place_of(revision)?;
+            if later < place || changes.insert(later, replacement).is_some() {
+                return Err(Refusal::invalid("a fix changes each command once, and names the earliest first"));
             }
         }
-        replay.leave_out_next();
+        for (at, replacement) in changes {
+            let changed = &self.timeline.steps()[at];
+            replay.play_until(at);
+            if let Some(command) = replacement {
+                let adds_parts = G::parts(&command).len() > G::parts(&changed.command).len();
+                match self.replace(replay.state(), changed, command) {
+                    // An earlier change took its prompt away, so it is listed with whatever else no longer fits.
+                    Err(Refusal::NoSuchPrompt) if at > place => continue,
+                    step => replay.put_in(step?),
+                }
+                if adds_parts {
+                    replay.forget_answers_to_new_prompts();
+                }
+            }
+            replay.leave_out_next();
+        }
         replay.play_the_rest();
         if let Some(command) = fix.then {
             let pending = Pending { struck: Some(Box::new(old.command.clone())), ..self.next_pending(command) };

@@ -31,6 +31,9 @@ pub enum HistoryCommand {
         /// Later commands to keep although they now break a rule.
         #[serde(default)]
         keep: Vec<Revision>,
+        /// Later commands to change in the same fix.
+        #[serde(default)]
+        also: Vec<LaterChange>,
     },
     /// As `amend`, but nothing takes the earlier command's place.
     StrikeOut {
@@ -39,7 +42,18 @@ pub enum HistoryCommand {
         preview: bool,
         #[serde(default)]
         keep: Vec<Revision>,
+        /// Later commands to change in the same fix.
+        #[serde(default)]
+        also: Vec<LaterChange>,
     },
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct LaterChange {
+    pub revision: Revision,
+    /// What takes its place. With none, it is struck out.
+    pub command: Option<Value>,
 }
 
 pub enum AnyCommand<G: Game> {

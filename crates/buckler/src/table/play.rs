@@ -6,8 +6,8 @@ use serde_json::Value;
 
 use super::{
     CombatantId, Context, Correction, Damaged, Decision, Game, HistoryCommand, Misfit, Refusal, Revision, Seed, Viewer,
-    amend::{Amended, Fix},
-    command::AnyCommand,
+    amend::{Amended, Change, Fix},
+    command::{AnyCommand, LaterChange},
     dice::{CommandDice, FaceSource},
     line::Words,
     places::Places,
@@ -103,14 +103,18 @@ impl<G: Game> Table<G> {
         let (fix, preview) = match AnyCommand::<G>::read(command)? {
             AnyCommand::History(HistoryCommand::Undo { revision }) => return self.undo(by, revision).map(unreported),
             AnyCommand::History(HistoryCommand::Redo { revision }) => return self.redo(by, revision).map(unreported),
-            AnyCommand::History(HistoryCommand::Amend { revision, command, preview, keep }) => {
-                (Fix { revision, replacement: Some(replacement::<G>(&command)?), then: None, keep }, preview)
+            AnyCommand::History(HistoryCommand::Amend { revision, command, preview, keep, also }) => {
+                let replacement = Some(replacement::<G>(&command)?);
+                (Fix { revision, replacement, also: later_changes::<G>(also)?, then: None, keep }, preview)
             }
-            AnyCommand::History(HistoryCommand::StrikeOut { revision, preview, keep }) => {
-                (Fix { revision, replacement: None, then: None, keep }, preview)
+            AnyCommand::History(HistoryCommand::StrikeOut { revision, preview, keep, also }) => {
+                (Fix { revision, replacement: None, also: later_changes::<G>(also)?, then: None, keep }, preview)
             }
             AnyCommand::Game(command) => match G::strikes_out(&command) {
-                Some(revision) => (Fix { revision, replacement: None, then: Some(command), keep: Vec::new() }, false),
+                Some(revision) => (
+                    Fix { revision, replacement: None, also: Vec::new(), then: Some(command), keep: Vec::new() },
+                    false,
+                ),
                 None => return self.decide_new(by, self.state().as_sent_by(by, command)),
             },
         };
@@ -228,7 +232,8 @@ impl<G: Game> Table<G> {
         })
     }
 
-    pub(super) fn place_of(&self, revision: Revision) -> Result<usize, Refusal> {
+    /// Where a command stands among the steps, which is not always in the order of revisions.
+    pub fn place_of(&self, revision: Revision) -> Result<usize, Refusal> {
         let named =
             |step: &Arc<Step<G>>| !step.set_aside && (step.revision == revision || step.amended == Some(revision));
         let place = self.timeline.steps().iter().rposition(named);
@@ -267,6 +272,11 @@ impl<G: Game> Table<G> {
         let heroes = after.heroes().into_iter().map(|hero| hero.id);
         Seen::Only(heroes.filter(|hero| differs(std::slice::from_ref(hero))).collect())
     }
+}
+
+fn later_changes<G: Game>(changes: Vec<LaterChange>) -> Result<Vec<Change<G>>, Refusal> {
+    let read = |change: LaterChange| Ok((change.revision, change.command.as_ref().map(replacement::<G>).transpose()?));
+    changes.into_iter().map(read).collect()
 }
 
 fn replacement<G: Game>(json: &Value) -> Result<G::Command, Refusal> {

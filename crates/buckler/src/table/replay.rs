@@ -99,7 +99,15 @@ impl<'a, G: Game> Replay<'a, G> {
     }
 
     pub fn play_the_rest(&mut self) {
-        while let Some(was) = self.old.split_off_first() {
+        self.play_until(self.table.timeline.steps().len());
+    }
+
+    /// Plays the old steps that come before the one at `place`.
+    pub fn play_until(&mut self, place: usize) {
+        let unplayed = self.table.timeline.steps().len() - place;
+        while self.old.len() > unplayed
+            && let Some(was) = self.old.split_off_first()
+        {
             if !was.set_aside {
                 self.pass_unplayed_turns();
             } else if G::prompt_of(&was.command).is_some_and(|id| self.forgotten.contains(id)) {

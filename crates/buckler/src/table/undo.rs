@@ -45,7 +45,7 @@ impl<G: Game> Table<G> {
 
     /// Strikes out a seat's command from under those that it could not see, since a refusal would tell of them.
     fn take_back(&self, by: &Viewer, revision: Revision) -> Result<Record<G>, Refusal> {
-        let fix = Fix { revision, replacement: None, then: None, keep: Vec::new() };
+        let fix = Fix { revision, replacement: None, also: Vec::new(), then: None, keep: Vec::new() };
         let amended = self.amend(fix).map_err(|_| Refusal::Overtaken)?;
         let note = self.timeline.steps()[amended.kept].described(&format!("{} undid", self.name_of(by)));
         Ok(Record { note: Some(note), ..self.record(by, self.rewriting(amended)) })

@@ -14,8 +14,8 @@ pub trait Pages: Game {
     /// Its own stylesheets and scripts, from the list in `web/assets.rs`.
     const ASSETS: &'static [&'static str] = &[];
 
-    /// [`Desk::top`], and then a `main.columns` with three children.
-    fn gm(view: &GmView<Self>, desk: &Desk<Self>) -> Markup;
+    /// [`GmPage::top`], and then a `main.columns` with three children.
+    fn gm(view: &GmView<Self>, page: &GmPage<Self>) -> Markup;
 
     /// A `main.phone`, with [`Phone::menu`] in its first row and what there is to tap in a `.thumb`.
     fn seat(view: &SeatView<Self>, phone: &Phone) -> Markup;
@@ -29,7 +29,7 @@ pub trait Pages: Game {
             Viewer::Gm => {
                 let view = table.gm_view();
                 let moment = &Moment::of(&view, table.fight_serial());
-                html! { (Self::gm(&view, &Desk { name, url, draft, moment, table, store })) (moment) }
+                html! { (Self::gm(&view, &GmPage { name, url, draft, moment, table, store })) (moment) }
             }
             Viewer::Seat(heroes) if heroes.is_empty() => Self::screen(&table.seat_view(heroes), name),
             Viewer::Seat(heroes) => {
@@ -71,7 +71,7 @@ impl Draft {
 }
 
 /// What the GM's screen is drawn with, besides the view.
-pub struct Desk<'a, G: Game> {
+pub struct GmPage<'a, G: Game> {
     /// The table's name.
     pub name: &'a str,
     /// The table's path, `/t/ID`.
@@ -83,7 +83,7 @@ pub struct Desk<'a, G: Game> {
     pub store: &'a Store,
 }
 
-impl<G: Game> Desk<'_, G> {
+impl<G: Game> GmPage<'_, G> {
     /// The bar across the top: the table's name, `status`, the game's `buttons`, Invite, and a menu that starts
     /// with the game's `menu_items`.
     pub fn top(&self, status: Markup, buttons: Markup, menu_items: Markup) -> Markup {

@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 
 use maud::{Markup, html};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{Desk, parts};
+use super::{GmPage, parts};
 use crate::table::{
     Cause, Correction, Entry, Fate, Game, GmView, HeroRecap, Misfit, Report, Revision, SeenLine, Tone, Viewer,
 };
@@ -38,19 +38,19 @@ fn line(tone: Tone, text: &str, detail: &str) -> Markup {
 /// The GM's log: the view's `entries`, or as many more as they have asked for, among the undos and fixes.
 ///
 /// Each line that can still be changed has Fix, after the game's own `buttons` for it.
-pub fn log<G: Game>(entries: &[Entry], desk: &Desk<G>, buttons: impl Fn(&Entry) -> Markup) -> Markup {
+pub fn log<G: Game>(entries: &[Entry], page: &GmPage<G>, buttons: impl Fn(&Entry) -> Markup) -> Markup {
     const MORE_LINES: usize = 500;
     const FEWEST_CORRECTIONS: usize = 60;
-    let most = desk.draft.get::<usize>("log_lines").unwrap_or(0).max(entries.len());
-    let mut shown = desk.table.log(most.saturating_add(1));
+    let most = page.draft.get::<usize>("log_lines").unwrap_or(0).max(entries.len());
+    let mut shown = page.table.log(most.saturating_add(1));
     let has_earlier = shown.len() > most;
     shown.truncate(most);
-    let fixable = desk.table.fixable();
-    let mut corrections = desk.table.corrections().take(most.max(FEWEST_CORRECTIONS)).peekable();
+    let fixable = page.table.fixable();
+    let mut corrections = page.table.corrections().take(most.max(FEWEST_CORRECTIONS)).peekable();
     let mut lines_so_far = HashMap::<Revision, usize>::new();
     html! {
         h2.label { "What happened" }
-        @if desk.table.revision(&Viewer::Gm) == 0 { p.dim { "Each roll will show here, with its sum." } }
+        @if page.table.revision(&Viewer::Gm) == 0 { p.dim { "Each roll will show here, with its sum." } }
         ul.log.lines {
             @for (place, entry) in shown.iter().enumerate() {
                 @while let Some(newer) = corrections.next_if(|newer| newer.revision > entry.revision) { (correction(newer)) }
@@ -112,19 +112,21 @@ pub fn latest(lines: &[SeenLine]) -> Markup {
     }
 }
 
-/// The line that the GM is fixing, and the change that they are trying out. It is `fix` in the draft.
+/// The line that the GM is fixing, and the changes that they are trying out. It is `fix` in the draft.
 #[derive(Deserialize)]
 pub struct Fix {
     text: String,
     /// The command that wrote the line.
     pub revision: Revision,
     pub cause: Option<Cause>,
-    change: Option<Change>,
+    /// By [`Fix::path`].
+    #[serde(default)]
+    changes: HashMap<String, Change>,
     #[serde(default)]
     keep: Vec<Revision>,
 }
 
-#[derive(Deserialize)]
+#[derive(Serialize, Deserialize)]
 struct Change {
     revision: Revision,
     /// With none, it is struck out.
@@ -132,44 +134,65 @@ struct Change {
 }
 
 impl Fix {
-    pub fn drafted<G: Game>(desk: &Desk<G>) -> Option<Self> {
-        desk.draft.get::<Self>("fix").filter(|fix| desk.table.command_at(fix.revision).is_some())
+    pub fn drafted<G: Game>(page: &GmPage<G>) -> Option<Self> {
+        page.draft.get::<Self>("fix").filter(|fix| page.table.command_at(fix.revision).is_some())
+    }
+
+    /// Where in the draft the change to `revision` is kept. Each command has its own, so one fix can change several.
+    fn path(revision: Revision) -> String {
+        format!("fix.changes.r{revision}")
+    }
+
+    fn change_to(&self, revision: Revision) -> Option<&Change> {
+        self.changes.values().find(|change| change.revision == revision)
+    }
+
+    /// The `amend` or `strike_out` that makes every change, if there is one to make.
+    fn as_command<G: Game>(&self, page: &GmPage<G>) -> Option<Value> {
+        let differs = |change: &&Change| {
+            let tried = change.command.as_ref().and_then(|command| G::Command::deserialize(command).ok());
+            page.table.command_at(change.revision).is_some_and(|was| json!(was) != json!(tried))
+        };
+        let mut changes: Vec<_> = self.changes.values().filter(differs).collect();
+        changes.sort_by_key(|change| page.table.place_of(change.revision).ok());
+        let (first, also) = changes.split_first()?;
+        let mut command = json!({ "type": "strike_out", "revision": first.revision, "keep": self.keep, "also": also });
+        if let Some(replacement) = &first.command {
+            (command["type"], command["command"]) = ("amend".into(), replacement.clone());
+        }
+        Some(command)
     }
 
     /// The command under `revision`, with the change being tried out if that is to it.
-    pub fn command<G: Game>(&self, desk: &Desk<G>, revision: Revision) -> Option<Value> {
-        let tried = self.change.as_ref().filter(|change| change.revision == revision);
-        tried
+    pub fn command<G: Game>(&self, page: &GmPage<G>, revision: Revision) -> Option<Value> {
+        self.change_to(revision)
             .and_then(|change| change.command.clone())
-            .or_else(|| desk.table.command_at(revision).map(|was| json!(was)))
+            .or_else(|| page.table.command_at(revision).map(|was| json!(was)))
     }
 
     /// For `data-set`: tries `command` in the place of `revision`.
     pub fn trying(revision: Revision, command: &Value) -> Value {
-        json!({ "fix.change": { "revision": revision, "command": command } })
+        json!({ Self::path(revision): { "revision": revision, "command": command } })
     }
 
     /// Tries `command` in the place of `revision`, as `fields` are typed into. Their names start with `command.`.
     pub fn form(revision: Revision, command: &Value, fields: Markup) -> Markup {
         let base = json!({ "revision": revision, "command": command });
-        html! { form id={ "fix-" (revision) } data-draft="fix.change" data-draft-base=(base) { (fields) } }
+        html! { form id={ "fix-" (revision) } data-draft=(Self::path(revision)) data-draft-base=(base) { (fields) } }
     }
 
     /// Tries striking out `revision`.
     pub fn strike_button(&self, label: &str, revision: Revision) -> Markup {
-        let on = self.change.as_ref().is_some_and(|change| change.revision == revision && change.command.is_none());
-        html! { button.danger type="button" aria-pressed=(on) data-set=(Self::trying(revision, &Value::Null)) { (label) } }
+        let on = self.change_to(revision).is_some_and(|change| change.command.is_none());
+        let (clear, set) = (on.then(|| Self::path(revision)), (!on).then(|| Self::trying(revision, &Value::Null)));
+        html! { button.danger type="button" aria-pressed=(on) data-clear=[clear] data-set=[set] { (label) } }
     }
 
     /// The game's `controls`, then what the change would do, and the button that makes it.
-    pub fn dialog<G: Game>(&self, desk: &Desk<G>, controls: Markup) -> Markup {
-        let tried = self.change.as_ref().map(|change| {
-            let mut command =
-                json!({ "type": "strike_out", "revision": change.revision, "keep": self.keep, "preview": true });
-            if let Some(replacement) = &change.command {
-                (command["type"], command["command"]) = ("amend".into(), replacement.clone());
-            }
-            let report = desk.preview(&command);
+    pub fn dialog<G: Game>(&self, page: &GmPage<G>, controls: Markup) -> Markup {
+        let tried = self.as_command(page).map(|mut command| {
+            command["preview"] = true.into();
+            let report = page.preview(&command);
             command["preview"] = false.into();
             (command, report)
         });
@@ -181,7 +204,7 @@ impl Fix {
                 Some((_, Err(refusal))) => p.refusal role="alert" { (super::in_plain_words(&refusal.to_string())) },
                 Some((command, Ok(report))) => {
                     (preview(&report))
-                    button.primary type="button" data-command=(command) data-clear="fix" data-key="Enter" { "Make the fix" }
+                    button #make-fix .primary type="button" data-command=(command) data-clear="fix" data-key="Enter" { "Make the fix" }
                 },
             }
         };
@@ -224,10 +247,10 @@ pub fn recap_button() -> Markup {
 }
 
 /// The dialog that [`recap_button`] opens.
-pub fn recap<G: Game>(desk: &Desk<G>) -> Markup {
-    let Some(drafted) = desk.draft.get::<Value>("recap") else { return html! {} };
+pub fn recap<G: Game>(page: &GmPage<G>) -> Markup {
+    let Some(drafted) = page.draft.get::<Value>("recap") else { return html! {} };
     let every_fight = drafted["every_fight"] == true;
-    let heroes = desk.table.recap(every_fight);
+    let heroes = page.table.recap(every_fight);
     let body = html! {
         div.row.roomy {
             @for (label, every) in [("This fight", false), ("Every fight", true)] {

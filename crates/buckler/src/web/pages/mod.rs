@@ -66,7 +66,7 @@ mod table;
 
 use axum::{Router, middleware};
 
-pub use self::frame::{Desk, Draft, Drawn, Pages, Phone, Visitor};
+pub use self::frame::{Draft, Drawn, GmPage, Pages, Phone, Visitor};
 pub use self::layout::{Page, Reply, trouble};
 pub use self::moment::Moment;
 pub use self::refusal::in_plain_words;

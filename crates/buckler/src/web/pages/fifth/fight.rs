@@ -6,7 +6,7 @@ use buckler_rules::d20::{Condition, Life};
 
 use crate::games::fifth::{Fifth, GmTable, Health, InPlay, Kit, PromptView, SeatTable, Side, Standing};
 use crate::table::CombatantId;
-use crate::web::pages::{Desk, Draft};
+use crate::web::pages::{Draft, GmPage};
 
 pub struct FightView<'a> {
     pub play: &'a InPlay,
@@ -17,7 +17,7 @@ pub struct FightView<'a> {
     /// Names this turn of this fight, so that what was drafted in another lapses.
     pub turn_key: &'a str,
     /// Only the GM has one.
-    pub desk: Option<&'a Desk<'a, Fifth>>,
+    pub page: Option<&'a GmPage<'a, Fifth>>,
 }
 
 #[derive(Clone, Copy)]
@@ -36,7 +36,7 @@ pub struct Actor<'a> {
 }
 
 impl<'a> FightView<'a> {
-    pub fn of_gm(table: &'a GmTable, desk: &'a Desk<'a, Fifth>) -> Self {
+    pub fn of_gm(table: &'a GmTable, page: &'a GmPage<'a, Fifth>) -> Self {
         let combatants = table.combatants.iter().map(|who| Combatant {
             standing: &who.standing,
             health: Some(&who.health),
@@ -47,9 +47,9 @@ impl<'a> FightView<'a> {
             play: &table.play,
             combatants: combatants.collect(),
             prompts: &table.prompts,
-            draft: desk.draft,
-            turn_key: &desk.moment.turn,
-            desk: Some(desk),
+            draft: page.draft,
+            turn_key: &page.moment.turn,
+            page: Some(page),
         }
     }
 
@@ -66,17 +66,17 @@ impl<'a> FightView<'a> {
             prompts: &table.prompts,
             draft,
             turn_key,
-            desk: None,
+            page: None,
         }
     }
 
     pub fn is_gm(&self) -> bool {
-        self.desk.is_some()
+        self.page.is_some()
     }
 
     /// The whole fight, for the GM's odds.
     pub fn state(&self) -> Option<&'a Fifth> {
-        self.desk.map(|desk| desk.table.state())
+        self.page.map(|page| page.table.state())
     }
 
     /// A shortcut, on the screen that has a keyboard.

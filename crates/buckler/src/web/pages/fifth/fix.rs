@@ -11,7 +11,7 @@ use super::words;
 use crate::games::fifth::command::Answer;
 use crate::games::fifth::{Command, Fifth, PromptKind, PromptView};
 use crate::table::{CombatantId, Revision};
-use crate::web::pages::Desk;
+use crate::web::pages::GmPage;
 use crate::web::pages::history::Fix;
 
 /// The part of a command that a line is about: one attack of a batch, one dart of several, or else all of it.
@@ -33,12 +33,12 @@ struct Terms<'a> {
     cover: Option<&'a mut Option<Cover>>,
 }
 
-pub fn dialog(fight: &FightView, desk: &Desk<Fifth>) -> Markup {
-    let Some(fix) = Fix::drafted(desk) else { return html! {} };
+pub fn dialog(fight: &FightView, page: &GmPage<Fifth>) -> Markup {
+    let Some(fix) = Fix::drafted(page) else { return html! {} };
     let (revision, index) = fix.cause.map_or((fix.revision, 0), |cause| (cause.revision, cause.index));
-    let tried = fix.command(desk, revision).and_then(|command| Command::deserialize(command).ok());
-    let (Some(tried), Some(was)) = (tried, desk.table.command_at(revision)) else {
-        return fix.dialog(desk, fix.strike_button("Strike it out", fix.revision));
+    let tried = fix.command(page, revision).and_then(|command| Command::deserialize(command).ok());
+    let (Some(tried), Some(was)) = (tried, page.table.command_at(revision)) else {
+        return fix.dialog(page, fix.strike_button("Strike it out", fix.revision));
     };
     let rest = fix.cause.and_then(|_| without_attack(was, index));
     let is_left_out = rest.as_ref() == Some(&tried);
@@ -48,9 +48,9 @@ pub fn dialog(fight: &FightView, desk: &Desk<Fifth>) -> Markup {
         (part.terms())
         div.fields {
             (part.amount())
-            @for (revision, prompt) in desk.table.answers(fix.cause, fix.revision) {
-                @if let Some(Command::Answer(answer)) = desk.table.command_at(revision) {
-                    (die(fight, revision, &prompt, answer, fix.command(desk, revision).unwrap_or_default()))
+            @for (revision, prompt) in page.table.answers(fix.cause, fix.revision) {
+                @if let Some(Command::Answer(answer)) = page.table.command_at(revision) {
+                    (die(fight, revision, &prompt, answer, fix.command(page, revision).unwrap_or_default()))
                 }
             }
         }
@@ -65,7 +65,7 @@ pub fn dialog(fight: &FightView, desk: &Desk<Fifth>) -> Markup {
             @if fix.revision != revision { (fix.strike_button("Ask the last answer again", fix.revision)) }
         }
     };
-    fix.dialog(desk, controls)
+    fix.dialog(page, controls)
 }
 
 /// A batch of several attacks, less one.

@@ -9,13 +9,13 @@ use super::panels::{self, Panel};
 use super::{actions, commands, fix, order, queue, targets, waiting, words};
 use crate::games::fifth::{Command, Fifth, GmTable, PromptKind, Side};
 use crate::table::GmView;
-use crate::web::pages::{Desk, history};
+use crate::web::pages::{GmPage, history};
 
-pub fn page(view: &GmView<Fifth>, desk: &Desk<Fifth>) -> Markup {
-    let fight = &FightView::of_gm(&view.table, desk);
+pub fn page(view: &GmView<Fifth>, page: &GmPage<Fifth>) -> Markup {
+    let fight = &FightView::of_gm(&view.table, page);
     let acting = Aim::current(fight);
     html! {
-        (desk.top(status(&view.table), buttons(fight, view), menu(fight, desk)))
+        (page.top(status(&view.table), buttons(fight, view), menu(fight, page)))
         main.columns.fifth {
             section aria-label="Turn order" {
                 h2.label { "Turn order" }
@@ -28,12 +28,12 @@ pub fn page(view: &GmView<Fifth>, desk: &Desk<Fifth>) -> Markup {
             }
             section aria-label="Rolls" {
                 (waiting::list(fight))
-                (history::log(&view.log, desk, |_| html! {}))
+                (history::log(&view.log, page, |_| html! {}))
             }
         }
-        (panels::for_gm(fight, &view.table, desk))
-        (fix::dialog(fight, desk))
-        (history::recap(desk))
+        (panels::for_gm(fight, &view.table, page))
+        (fix::dialog(fight, page))
+        (history::recap(page))
     }
 }
 
@@ -68,8 +68,8 @@ fn buttons(fight: &FightView, view: &GmView<Fifth>) -> Markup {
     }
 }
 
-fn menu(fight: &FightView, desk: &Desk<Fifth>) -> Markup {
-    let id = desk.url.rsplit('/').next().unwrap_or_default();
+fn menu(fight: &FightView, page: &GmPage<Fifth>) -> Markup {
+    let id = page.url.rsplit('/').next().unwrap_or_default();
     html! {
         button type="button" data-set=(Panel::Fights.open()) data-key="l" { "Rests and the next fight…" }
         button type="button" data-set=(Panel::Hazard.open()) { "Spring a hazard…" }

@@ -23,15 +23,15 @@ mod words;
 
 use maud::Markup;
 
-use super::{Desk, Pages, Phone};
+use super::{GmPage, Pages, Phone};
 use crate::games::fifth::Fifth;
 use crate::table::{GmView, SeatView};
 
 impl Pages for Fifth {
     const ASSETS: &'static [&'static str] = &["fifth.css"];
 
-    fn gm(view: &GmView<Self>, desk: &Desk<Self>) -> Markup {
-        gm::page(view, desk)
+    fn gm(view: &GmView<Self>, page: &GmPage<Self>) -> Markup {
+        gm::page(view, page)
     }
 
     fn seat(view: &SeatView<Self>, phone: &Phone) -> Markup {

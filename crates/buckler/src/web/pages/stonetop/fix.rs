@@ -12,14 +12,14 @@ use crate::games::stonetop::{Command, PublicView, Side, Stonetop};
 use crate::table::{CombatantId, Entry, GmView, Revision};
 use crate::web::pages::history::Fix;
 use crate::web::pages::parts::field;
-use crate::web::pages::{Desk, history};
+use crate::web::pages::{GmPage, history};
 
-pub fn log(view: &GmView<Stonetop>, desk: &Desk<Stonetop>) -> Markup {
-    history::log(&view.log, desk, |entry| {
+pub fn log(view: &GmView<Stonetop>, page: &GmPage<Stonetop>) -> Markup {
+    history::log(&view.log, page, |entry| {
         // Of a command's lines, the oldest tells of a spend, and the newest with an attack's cause tells of its landing.
         let lines = view.log.iter().filter(|line| line.revision == entry.revision);
         let is_this = |line: Option<&Entry>| line.is_some_and(|line| line == entry);
-        let is_a_spend = matches!(desk.table.command_at(entry.revision), Some(Command::Spend(_)));
+        let is_a_spend = matches!(page.table.command_at(entry.revision), Some(Command::Spend(_)));
         let landed =
             view.table.reopenable.iter().find(|it| it.revision == entry.revision && Some(it.cause) == entry.cause);
         html! {
@@ -33,12 +33,12 @@ pub fn log(view: &GmView<Stonetop>, desk: &Desk<Stonetop>) -> Markup {
     })
 }
 
-pub fn dialog(view: &GmView<Stonetop>, scene: &Scene, desk: &Desk<Stonetop>) -> Markup {
-    let Some(fix) = Fix::drafted(desk) else { return html! {} };
+pub fn dialog(view: &GmView<Stonetop>, scene: &Scene, page: &GmPage<Stonetop>) -> Markup {
+    let Some(fix) = Fix::drafted(page) else { return html! {} };
     let part = |revision| {
         // What is being typed may not be a command yet.
-        let tried = fix.command(desk, revision).and_then(|command| Command::deserialize(command).ok());
-        let command = tried.or_else(|| desk.table.command_at(revision).cloned())?;
+        let tried = fix.command(page, revision).and_then(|command| Command::deserialize(command).ok());
+        let command = tried.or_else(|| page.table.command_at(revision).cloned())?;
         Some(Part { revision, index: fix.cause.map_or(0, |cause| cause.index), command })
     };
     // A line about an attack leads to the command that announced it, and to the one that rolled its damage.
@@ -52,7 +52,7 @@ pub fn dialog(view: &GmView<Stonetop>, scene: &Scene, desk: &Desk<Stonetop>) -> 
         @for part in [&rolled, &own].into_iter().flatten() { (part.terms(scene)) (part.dice()) }
         div.row.wrap { (fix.strike_button("Strike it out", fix.revision)) }
     };
-    fix.dialog(desk, controls)
+    fix.dialog(page, controls)
 }
 
 /// A command, or the one threat of an `attack` that a line is about.

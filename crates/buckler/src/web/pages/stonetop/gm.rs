@@ -9,15 +9,15 @@ use super::{add, figures, fix, health, library, move_editor, moves, results, she
 use crate::games::stonetop::command::Edit;
 use crate::games::stonetop::{CombatantView, Command, Life, Sheet, Side, Stonetop};
 use crate::table::GmView;
-use crate::web::pages::{Desk, history, parts};
+use crate::web::pages::{GmPage, history, parts};
 
-pub fn draw(view: &GmView<Stonetop>, desk: &Desk<Stonetop>) -> Markup {
+pub fn draw(view: &GmView<Stonetop>, page: &GmPage<Stonetop>) -> Markup {
     let (combatants, prompts) = (&view.table.combatants, &view.table.prompts);
-    let scene = Scene::of_gm(combatants, desk.draft);
+    let scene = Scene::of_gm(combatants, page.draft);
     let chosen = chosen(view, &scene);
-    let results = results::list(view, desk, &scene, chosen);
+    let results = results::list(view, page, &scene, chosen);
     html! {
-        (top(view, desk, &scene))
+        (top(view, page, &scene))
         main.columns {
             section aria-label="In the scene" { (roster(&scene, combatants, chosen)) }
             section aria-label="Chosen" {
@@ -32,18 +32,18 @@ pub fn draw(view: &GmView<Stonetop>, desk: &Desk<Stonetop>) -> Markup {
             }
             section aria-label="Play" {
                 h2.label { "In the air" }
-                (waiting::list(&scene, &view.table, desk))
-                (fix::log(view, desk))
+                (waiting::list(&scene, &view.table, page))
+                (fix::log(view, page))
             }
         }
         (moves::dialog(&scene, prompts))
-        (add::dialog(&scene, desk.store))
+        (add::dialog(&scene, page.store))
         (figures::edit_dialog(&scene, &combatants.iter().collect::<Vec<_>>(), true))
         (figures::recruit_dialog(&scene))
         (move_editor::dialog(&scene))
-        (fix::dialog(view, &scene, desk))
-        (veto::dialog(desk))
-        (history::recap(desk))
+        (fix::dialog(view, &scene, page))
+        (veto::dialog(page))
+        (history::recap(page))
         (parts::dialog("new-scene", "A new scene", new_scene()))
     }
 }
@@ -61,7 +61,7 @@ fn chosen<'a>(view: &'a GmView<Stonetop>, scene: &Scene) -> Option<&'a Combatant
     chosen.or_else(likeliest).filter(|_| tapped.as_deref() != Some(HAZARD))
 }
 
-fn top(view: &GmView<Stonetop>, desk: &Desk<Stonetop>, scene: &Scene) -> Markup {
+fn top(view: &GmView<Stonetop>, page: &GmPage<Stonetop>, scene: &Scene) -> Markup {
     let side = if scene.friends.is_empty() { Side::Hero } else { Side::Monster };
     let question = (!view.table.prompts.is_empty())
         .then_some("Something is still in the air, and nothing will come of it. Has the threat passed?");
@@ -72,11 +72,11 @@ fn top(view: &GmView<Stonetop>, desk: &Desk<Stonetop>, scene: &Scene) -> Markup 
     };
     let items = html! {
         button data-open="new-scene" { "A new scene…" }
-        a.button href={ (desk.url) "/monsters" } target="_blank" { "Print the monsters" }
+        a.button href={ (page.url) "/monsters" } target="_blank" { "Print the monsters" }
         a.button href=(library::PATH) target="_blank" { "Your library" }
         (history::recap_button())
     };
-    desk.top(html! { span.tag { "Stonetop" } }, buttons, items)
+    page.top(html! { span.tag { "Stonetop" } }, buttons, items)
 }
 
 fn new_scene() -> Markup {

@@ -26,7 +26,7 @@ use axum::routing::get;
 use buckler_statblock::stonetop::Monster;
 use maud::{Markup, html};
 
-use super::{Desk, Page, Pages, Phone};
+use super::{GmPage, Page, Pages, Phone};
 use crate::games::AnyTable;
 use crate::games::stonetop::Stonetop;
 use crate::table::{GmView, SeatView};
@@ -36,8 +36,8 @@ use crate::web::{App, Result, WebError};
 impl Pages for Stonetop {
     const ASSETS: &'static [&'static str] = &["stonetop.css"];
 
-    fn gm(view: &GmView<Self>, desk: &Desk<Self>) -> Markup {
-        gm::draw(view, desk)
+    fn gm(view: &GmView<Self>, page: &GmPage<Self>) -> Markup {
+        gm::draw(view, page)
     }
 
     fn seat(view: &SeatView<Self>, phone: &Phone) -> Markup {

@@ -8,7 +8,7 @@ use super::scene::Scene;
 use crate::games::stonetop::command::AttackEntry;
 use crate::games::stonetop::{CombatantView, Command, Life, Side, Stonetop};
 use crate::table::{CombatantId, Entry, GmView, Tone};
-use crate::web::pages::Desk;
+use crate::web::pages::GmPage;
 
 /// A result can be answered until this many lines have followed it.
 const RECENT_LINES: usize = 10;
@@ -24,11 +24,11 @@ struct Rolled<'a> {
 }
 
 /// Each hero's last move, unless they have been attacked since.
-fn unanswered<'a>(view: &'a GmView<Stonetop>, desk: &Desk<'a, Stonetop>) -> Vec<Rolled<'a>> {
+fn unanswered<'a>(view: &'a GmView<Stonetop>, page: &GmPage<'a, Stonetop>) -> Vec<Rolled<'a>> {
     let mut done: Vec<&CombatantId> = Vec::new();
     let mut results = Vec::new();
     for lines in view.log[..view.log.len().min(RECENT_LINES)].chunk_by(|one, other| one.revision == other.revision) {
-        let (hero, foe) = match desk.table.command_at(lines[0].revision) {
+        let (hero, foe) = match page.table.command_at(lines[0].revision) {
             Some(Command::Move(made)) if made.r#move != Move::Aid => (&made.hero, made.target.as_ref()),
             // A leap has its attack already.
             Some(Command::Defend(defend)) if !defend.reactive => (&defend.hero, None),
@@ -48,8 +48,8 @@ fn unanswered<'a>(view: &'a GmView<Stonetop>, desk: &Desk<'a, Stonetop>) -> Vec<
     results
 }
 
-pub fn list(view: &GmView<Stonetop>, desk: &Desk<Stonetop>, scene: &Scene, chosen: Option<&CombatantView>) -> Markup {
-    let results = unanswered(view, desk);
+pub fn list(view: &GmView<Stonetop>, page: &GmPage<Stonetop>, scene: &Scene, chosen: Option<&CombatantView>) -> Markup {
+    let results = unanswered(view, page);
     let newest = view.log.iter().filter(|line| line.revision == view.revision);
     let is_shown_below =
         |line: &Entry| results.iter().any(|result| result.cue.is_some_and(|cue| std::ptr::eq(cue, line)));

@@ -5,21 +5,21 @@ use serde_json::{Value, json};
 
 use crate::games::stonetop::{Command, Stonetop};
 use crate::table::{Refusal, Report, Revision};
-use crate::web::pages::{Desk, history, parts};
+use crate::web::pages::{GmPage, history, parts};
 
 /// The value of a `data-set` that opens the preview.
 pub fn open(revision: Revision) -> Value {
     json!({ "veto": revision })
 }
 
-fn preview(desk: &Desk<Stonetop>, revision: Revision) -> Result<Report, Refusal> {
-    desk.preview(&json!({ "type": "strike_out", "revision": revision, "preview": true }))
+fn preview(page: &GmPage<Stonetop>, revision: Revision) -> Result<Report, Refusal> {
+    page.preview(&json!({ "type": "strike_out", "revision": revision, "preview": true }))
 }
 
 /// For a spend on an attack in the air: one tap, unless something else would go with it.
-pub fn button(desk: &Desk<Stonetop>, revision: Revision) -> Markup {
+pub fn button(page: &GmPage<Stonetop>, revision: Revision) -> Markup {
     html! {
-        @if preview(desk, revision).is_ok_and(|report| report.misfits.is_empty()) {
+        @if preview(page, revision).is_ok_and(|report| report.misfits.is_empty()) {
             button data-command=(Command::Veto { revision }) { "Veto" }
         } @else {
             button data-set=(open(revision)) { "Veto…" }
@@ -27,9 +27,9 @@ pub fn button(desk: &Desk<Stonetop>, revision: Revision) -> Markup {
     }
 }
 
-pub fn dialog(desk: &Desk<Stonetop>) -> Markup {
-    let Some(revision) = desk.draft.get("veto") else { return html! {} };
-    let Ok(report) = preview(desk, revision) else { return html! {} };
+pub fn dialog(page: &GmPage<Stonetop>) -> Markup {
+    let Some(revision) = page.draft.get("veto") else { return html! {} };
+    let Ok(report) = preview(page, revision) else { return html! {} };
     let body = html! {
         (history::preview(&report))
         button.primary data-command=(Command::Veto { revision }) data-clear="veto" { "Veto it" }

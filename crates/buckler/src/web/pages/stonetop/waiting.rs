@@ -7,9 +7,9 @@ use super::{incoming, veto};
 use crate::games::stonetop::command::Answer;
 use crate::games::stonetop::{Asks, CombatantView, Command, GmView, Incoming, PromptView, Stonetop};
 use crate::table::PromptId;
-use crate::web::pages::Desk;
+use crate::web::pages::GmPage;
 
-pub fn list(scene: &Scene, view: &GmView, desk: &Desk<Stonetop>) -> Markup {
+pub fn list(scene: &Scene, view: &GmView, page: &GmPage<Stonetop>) -> Markup {
     // What only the GM can answer comes first.
     let mut prompts: Vec<_> = view.prompts.iter().collect();
     prompts.sort_by_key(|prompt| !matches!(prompt.asks, Asks::Drawn { .. } | Asks::Aid { .. }));
@@ -22,7 +22,7 @@ pub fn list(scene: &Scene, view: &GmView, desk: &Desk<Stonetop>) -> Markup {
                 @match &prompt.asks {
                     Asks::Incoming(attack) => {
                         (landing(scene, &prompt.id, attack, first_attack == Some(place)))
-                        (spends(scene, view, desk, &prompt.id, attack))
+                        (spends(scene, view, page, &prompt.id, attack))
                         (answers(scene, &prompt.id, attack))
                     }
                     Asks::Damage { .. } => (damage_form(&prompt.id)),
@@ -65,13 +65,13 @@ fn landing(scene: &Scene, id: &PromptId, attack: &Incoming, is_first: bool) -> M
     }
 }
 
-fn spends(scene: &Scene, view: &GmView, desk: &Desk<Stonetop>, id: &PromptId, attack: &Incoming) -> Markup {
+fn spends(scene: &Scene, view: &GmView, page: &GmPage<Stonetop>, id: &PromptId, attack: &Incoming) -> Markup {
     let vetoable = view.spends.iter().filter(|spend| spend.prompt == *id);
     html! {
         @for (spend, spent) in vetoable.zip(&attack.spends) {
             div.row {
                 span.grow { span.gold { "✓ " (scene.name(&spent.hero)) ": " (spent.label) } @if !spent.note.is_empty() { " " small.dim { "“" (spent.note) "”" } } }
-                (veto::button(desk, spend.revision))
+                (veto::button(page, spend.revision))
             }
         }
     }

@@ -63,9 +63,9 @@ pub fn panel(fight: &FightView, open: &Open) -> Markup {
             Panel::AddImprovised => (improvised(fight, open, &to)),
             _ => (search(fight, open, &to)),
         }
-        @if let Some(desk) = fight.desk {
+        @if let Some(page) = fight.page {
             @if to.prepared.is_some() { button type="button" data-set=(Panel::Fights.open()) { "Back to the prepared fights" } }
-            p.small { a href={ "/bestiary?table=" (desk.url.rsplit('/').next().unwrap_or_default()) } { "Browse the bestiary, or import a file" } }
+            p.small { a href={ "/bestiary?table=" (page.url.rsplit('/').next().unwrap_or_default()) } { "Browse the bestiary, or import a file" } }
         }
     }
 }
@@ -131,7 +131,7 @@ fn how(fight: &FightView, open: &Open) -> Markup {
 }
 
 fn matches(fight: &FightView, to: &Destination, search: &str) -> Markup {
-    let found = bestiary::suggest(fight.desk.map(|desk| desk.store), fight.play.edition, search, MOST_MATCHES);
+    let found = bestiary::suggest(fight.page.map(|page| page.store), fight.play.edition, search, MOST_MATCHES);
     html! {
         @for (is_own, monster) in &found {
             @let built_in = || Listing { from: Some(monster.name.clone()), ..Listing::default() };

@@ -20,7 +20,7 @@ use super::fight::{Actor, FightView};
 use super::{commands, prompt, waiting};
 use crate::games::fifth::{Command, Fifth, GmTable, Listing};
 use crate::table::{CombatantId, PromptId};
-use crate::web::pages::{Desk, parts};
+use crate::web::pages::{GmPage, parts};
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -104,7 +104,7 @@ pub fn for_anyone(fight: &FightView) -> Markup {
     dialog(panel.map(|(title, body)| (title, html! { (prompt::reminder(fight)) (body) })))
 }
 
-pub fn for_gm(fight: &FightView, table: &GmTable, desk: &Desk<Fifth>) -> Markup {
+pub fn for_gm(fight: &FightView, table: &GmTable, page: &GmPage<Fifth>) -> Markup {
     dialog(fight.draft.get("open").and_then(|open: Open| {
         Some(match open.panel {
             Panel::AskCheck | Panel::AskContest | Panel::AskRoll => ("Ask for a roll".into(), ask::panel(fight, &open)),
@@ -116,7 +116,7 @@ pub fn for_gm(fight: &FightView, table: &GmTable, desk: &Desk<Fifth>) -> Markup 
                 (format!("For {}", fight.name(&prompt.who)), waiting::in_full(fight, prompt))
             }
             Panel::StatBlock => {
-                let card = Card::new(desk.table.state().stat_block(open.who.as_ref()?)?, fight.play.rules);
+                let card = Card::new(page.table.state().stat_block(open.who.as_ref()?)?, fight.play.rules);
                 let body =
                     html! { style { (PreEscaped(Card::CSS)) } div.roomy tabindex="0" { (PreEscaped(card.to_html())) } };
                 ("Stat block".into(), body)
