@@ -77,6 +77,15 @@ pub(crate) fn spell_at(lower: &str) -> Option<usize> {
     SPELLS.iter().flat_map(|shelf| &shelf.slots).map(|slot| slot.name).filter(starts).map(str::len).max()
 }
 
+/// The built-in spell that a long name misses by one letter or space: `firebolt`.
+pub(crate) fn misspelt_spell(typed: &str) -> Option<&'static str> {
+    let typed = typed.to_lowercase();
+    let names = SPELLS.iter().flat_map(|shelf| &shelf.slots).map(|slot| slot.name);
+    let near = names.filter(|name| name.len() > 7 && name.len().abs_diff(typed.len()) <= 1);
+    let slips = near.map(|name| (strsim::osa_distance(&typed, &name.to_lowercase()), name));
+    slips.min().filter(|&(slips, _)| slips == 1).map(|(_, name)| name)
+}
+
 /// A search by name, type and challenge rating, such as `dragon`, `undead cr 1-3` or `1/4 beast`.
 #[derive(Clone, Debug)]
 pub struct Query {

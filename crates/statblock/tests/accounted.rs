@@ -40,6 +40,7 @@ fn every_word_of_a_defense_is_read_or_in_doubt() {
         ("nonmagical fire", "nonmagical fire", None),
         ("cold, moonlight", "cold", Some(Doubt::Word)),
         ("acid, charmed", "acid", Some(Doubt::Word)),
+        ("all but force", "", Some(Doubt::Partly)),
         ("magical slashing", "", Some(Doubt::Partly)),
         ("slashing from nonmagical attacks that aren't cold iron", "nonmagical slashing", Some(Doubt::Word)),
     ] {
@@ -63,6 +64,8 @@ fn every_spell_that_is_named_is_read_with_its_limit_or_in_doubt() {
             "Fly, Blight 2, Web 1",
             None,
         ),
+        ("Gift (1/Day). It casts the following spell (spell save DC 14): firebolt.", "Fire Bolt 1", None),
+        ("Spellcasting. Its spell save DC is 14.\n3/day - web, fly", "Web 3, Fly 3", None),
         ("Blast (Recharge 6). It casts Fireball (spell save DC 14).", "Fireball", Some(Doubt::SpellLimit)),
         (
             "Spellcasting. Its spell save DC is 14.\nAt will: light\n- at dusk only: fireball",

@@ -100,9 +100,11 @@ pub(crate) fn affinities(lower: &str) -> (Vec<Affinity>, bool) {
             kinds.extend(DamageType::ALL.iter().filter(|kind| kind.is_physical()));
         }
         // "While in dim light" and the like: only the GM can tell when it holds.
-        let situational = pattern!(r"\b(?:while|when|if|wielded|except|in (?:dim|darkness|sunlight)|form)\b")
-            .is_match(part)
-            || (!mundane && pattern!(r"\b(?:from|by|against|magic(?:al)?|silver(?:ed)?|adamantine)\b").is_match(part));
+        let situational =
+            pattern!(r"\b(?:while|when|if|wielded|except|but|other than|in (?:dim|darkness|sunlight)|form)\b")
+                .is_match(part)
+                || (!mundane
+                    && pattern!(r"\b(?:from|by|against|magic(?:al)?|silver(?:ed)?|adamantine)\b").is_match(part));
         let untyped = kinds.is_empty() && pattern!(r"\b(?:all|damage|spells?|chosen)\b").is_match(part);
         let two_metals = part.contains("silver") && part.contains("adamant");
         whole &= !(situational || untyped || two_metals);

@@ -40,7 +40,10 @@ fn amount_at(lower: &str, start: usize) -> Option<Amount> {
     )
     .captures(&lower[start..])?;
     let mut end = start + figures.get_match().end();
-    let mut formula = false;
+    // The last number of "11 (26 + 4)", whose dice are garbled.
+    let mut formula = figures.name("flat").is_some()
+        && lower[end..].starts_with(')')
+        && lower[..start].trim_end().ends_with(['+', '-']);
     if let Some(unknown) = pattern!(
         r"^ ?(?:\+|plus) ?(?:pb|<ability>(?: mod[a-z]*)?|(?:your|the|its) [a-z' ]+? (?:level|modifier|bonus))\b"
     )

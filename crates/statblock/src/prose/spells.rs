@@ -9,7 +9,7 @@ use crate::{Doubt, Entry, KnownSpell, Spellcasting, Usage, bestiary};
 pub(crate) fn list_label() -> &'static regex::Regex {
     pattern!(
         r"(?<cantrips>cantrips?(?: ?\([^)]*\))?) ?:|\b(?:at[- ]?will|constant|rituals?) ?:|(?<recharge>\brecharge \d(?:-6)?) ?:"
-        r"|(?<uses>\d{1,2})e? ?(?:/|per) ?(?:day|week|month|year|(?:long |short |short or long )?rest)(?: each| ?\(each\))? ?:"
+        r"|(?<uses>\d{1,2})e? ?(?:/|per) ?(?:day|week|month|year|(?:long |short |short or long )?rest)(?: each| ?\(each\))?(?: ?[:—]| - )"
         r"|(?:(?:(?<lowest>\d)[a-z]{2} ?- ?)?(?<level>\d) ?(?:st|nd|rd|th)(?:[- ]level)?|(?m:^)level (?<numbered>\d))(?: spells)?"
         r" ?(?:\((?<slots>\d+)?[^)]*\))? ?:"
     )
@@ -33,6 +33,7 @@ pub(super) fn read(entry: &Entry, lower: &str, doubts: &mut Vec<Doubt>) -> Optio
     };
     read_lists(&entry.text, lower, &mut casting, doubts);
     let listed = casting.spells.len();
+    read_unlabelled(&entry.text, lower, &mut casting);
     read_named(&entry.text, lower, &mut casting);
     limit(&mut casting.spells[listed..], entry.usage, doubts);
     let is_read = |name: &str| casting.spells.iter().any(|spell| spell.name.to_ascii_lowercase().contains(name));
@@ -98,6 +99,15 @@ fn read_lists(text: &str, lower: &str, casting: &mut Spellcasting, doubts: &mut 
     }
 }
 
+/// A list that follows its introduction with no label: `one of the following spells: Augury or Scrying`.
+fn read_unlabelled(text: &str, lower: &str, casting: &mut Spellcasting) {
+    let list = pattern!(r"\b(?:following|these) spells?\b[^.:\n]*: ([^.:\n]+)(?:[.\n]|$)").captures(lower);
+    if let Some(list) = list.and_then(|found| found.get(1)).filter(|_| casting.spells.is_empty()) {
+        let names = text[list.range()].replace(" or ", ",");
+        casting.spells.extend(items(&names).filter_map(|item| spell(item, &KnownSpell::default())));
+    }
+}
+
 /// Spells named in a sentence: `casts Counterspell or Shield`, `can innately cast sleep`.
 fn read_named(text: &str, lower: &str, casting: &mut Spellcasting) {
     let wording = pattern!(
@@ -138,10 +148,12 @@ fn spell(item: &str, like: &KnownSpell) -> Option<KnownSpell> {
     let remark = remark.to_ascii_lowercase();
     let level = figure(pattern!(r"level (\d)|(\d)[a-z]{2}[- ]level"), &remark).or(like.level);
     let per_day = usage::uses(&remark).and_then(|(_, usage)| per_day(usage)).or(like.per_day);
-    (!name.is_empty() && name.len() <= 40 && !name.contains(':')).then(|| KnownSpell {
-        name: title_case(name),
-        level,
-        per_day,
-        slot: like.slot,
+    (!name.is_empty() && name.len() <= 40 && !name.contains(|c: char| c == ':' || c.is_ascii_digit())).then(|| {
+        KnownSpell {
+            name: bestiary::misspelt_spell(name).map_or_else(|| title_case(name), String::from),
+            level,
+            per_day,
+            slot: like.slot,
+        }
     })
 }

@@ -71,7 +71,7 @@ pub(super) fn regeneration(lower: &str) -> Option<u32> {
 pub(super) fn healing(lower: &str) -> Option<Expr> {
     figure(
         pattern!(
-            r"\b(?:target|creature|ally) (?:magically )?regains (?:\d+ \((\d+d\d+[-+ 0-9]*)\)|(\d+(?:d\d+[-+ 0-9]*?)?)) (?:hit points|hp)"
+            r"\b(?:target|creature|ally|who) (?:magically )?regains (?:\d+ \((\d+d\d+[-+ 0-9]*)\)|(\d+(?:d\d+[-+ 0-9]*?)?)) (?:hit points|hp)"
         ),
         lower,
     )

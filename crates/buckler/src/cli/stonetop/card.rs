@@ -1,6 +1,5 @@
 use std::path::PathBuf;
 
-use buckler_statblock::decode;
 use buckler_statblock::stonetop::{Monster, Reading, read_with_warnings};
 use maud::{DOCTYPE, PreEscaped, html};
 use serde_json::json;
@@ -43,7 +42,7 @@ pub fn run(args: Args, globals: &Globals) -> Result<(), Failure> {
     let (mut monsters, mut faults, mut doubts) = (Vec::new(), Vec::new(), Vec::new());
     for file in &args.files {
         let in_file = |fault: &dyn std::fmt::Display| Failure::new(fault).in_file(input::name(file));
-        for block in read_with_warnings(&decode(&input::read(file)?).map_err(|error| in_file(&error))?) {
+        for block in read_with_warnings(&input::read_text(file)?) {
             match block {
                 Ok(Reading { monster, warnings, .. }) => {
                     let name: String = monster.name.chars().take(60).collect();
