@@ -147,8 +147,9 @@ test("the reference is one page, and no card is taller than one, on A4 and on Le
   await gm.page.getByRole("row", { name: /Ana \+7\s*AC 17.* \+5\s*DC 13/ }).waitFor();
   assert.deepEqual([await print(gm, "reference", "A4"), await print(gm, "reference", "Letter")], [1, 1]);
 
+  await table.command({ type: "add", side: "monster", combatant: { from: "troll" }, prepared: "The bridge" });
   await gm.page.goto(`/t/${table.id}/cards`);
-  assert.deepEqual(await gm.page.locator(".stat-card h2").allTextContents(), ["Orc", "Chief"]);
+  assert.deepEqual(await gm.page.locator(".stat-card h2").allTextContents(), ["Orc", "Chief", "Troll"]);
   await gm.sees("Defend vs DC 18");
 
   // Letter is the shorter sheet and A4 the narrower: 259 mm and 190 mm inside the margins.
