@@ -137,6 +137,12 @@ test("a new group plays a parley, a search and a siege on three phones", async (
   await carys.tap("Let Fly");
   await roll(carys, 4, 3);
   await roll(carys, 7);
+  await dai.tap("Deal damage");
+  await dai.tap("Fell reaver 3");
+  await dai.tap("+d4");
+  await dai.tap("Deal d6+1d4");
+  await roll(dai, 2, 3);
+  await gm.sees("Dai hits Fell reaver 3 for 5");
   await carys.tap("Sheet");
   await carys.tap("1 less Arrows");
   await threaten(gm, "Pip");

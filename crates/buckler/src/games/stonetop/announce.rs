@@ -53,7 +53,7 @@ impl Stonetop {
             let id = self.new_prompt_id(format_args!("a{}", cx.place(group.index)), cx);
             let part_of = self.swing_joined_by(group, &announced);
             self.announce(id.clone(), group, part_of, cx)?;
-            announced.push((id, group));
+            announced.extend(self.threat(&id).is_ok().then_some((id, group)));
         }
         Ok(())
     }
@@ -86,10 +86,13 @@ impl Stonetop {
     /// attacker and action, or one in the air that has the same name. A swing comes at each target once.
     fn swing_joined_by(&self, group: &Group, announced: &[(PromptId, &Group)]) -> Option<PromptId> {
         let is_alike = |one: &AttackEntry, other: &AttackEntry| {
-            let is_same_hazard = || one.what == other.what && one.effect == other.effect;
-            one.attacker == other.attacker
-                && self.attack_of(one).ok() == self.attack_of(other).ok()
-                && (one.attacker.is_some() || is_same_hazard())
+            let is_same_action = || match self.attacker_of(one) {
+                Some(attacker) => {
+                    attacker.weapon(one.action.as_deref()).ok() == attacker.weapon(other.action.as_deref()).ok()
+                }
+                None => one.what == other.what && one.effect == other.effect,
+            };
+            one.attacker == other.attacker && one.damage == other.damage && is_same_action()
         };
         let shares_an_attack =
             |earlier: &Group| earlier.entries.iter().any(|one| group.entries.iter().any(|other| is_alike(one, other)));

@@ -117,7 +117,14 @@ impl Stonetop {
                 who.conditions.clear();
             }
         });
-        cx.say(Line::plain("A new scene").detail(if recover { "everyone has recovered" } else { "" }));
+        // It takes the place of the last bad news on each phone.
+        let recovered = self.combatants.iter().filter(|who| recover && who.is_up());
+        let line = if recover {
+            Line::new(Tone::Good, "A new scene").detail("everyone has recovered")
+        } else {
+            Line::plain("A new scene")
+        };
+        cx.say(recovered.fold(line, |line, who| line.about(&who.id)));
         Ok(())
     }
 

@@ -50,7 +50,9 @@ impl Stonetop {
     /// A line from its text and detail. If it is only `about` hidden monsters, the players are told nothing.
     pub(super) fn line(&self, tone: Tone, about: &[&CombatantId], words: impl Fn(Names) -> (String, String)) -> Line {
         let ((text, detail), players) = (words(self.names(true)), self.names(false));
-        let line = about.iter().fold(Line::new(tone, text).detail(detail), |line, who| line.about(who));
+        // What befalls a follower is news on their leader's phone.
+        let leaders = about.iter().filter_map(|who| Some(&self.leader_of(self.combatants.get(who)?)?.id));
+        let line = about.iter().copied().chain(leaders).fold(Line::new(tone, text).detail(detail), Line::about);
         if !about.is_empty() && !about.iter().any(|who| players.knows(who)) {
             return line.secret();
         }

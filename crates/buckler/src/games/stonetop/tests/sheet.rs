@@ -89,6 +89,7 @@ fn a_player_recruits_a_follower_and_marks_them_out_or_dead() {
     let mut scene = Scene::plain();
     scene.by("Gethin", json!({ "type": "recruit", "hero": "Gethin", "follower": { "name": "Pip", "hp": 6 } }));
     scene.by("Gethin", json!({ "type": "defend", "hero": "Pip", "dice": [5, 5] }));
+    assert_eq!(["Gethin", "Nesta"].map(|seat| scene.view(seat)["log"][0]["mine"].clone()), [true, false]);
     for (state, hp) in [("stable", 6), ("dead", 0), ("up", 1)] {
         scene.by("Gethin", json!({ "type": "edit", "target": "Pip", "state": state }));
         assert_eq!((&scene.who("Pip")["state"], scene.hp(["Pip"]), scene.readiness("Pip")), (&json!(state), [hp], 0));

@@ -148,7 +148,6 @@ fn friend(who: &CombatantView) -> Markup {
                 (pips(who.public.readiness))
             }
             (moves::buttons(who))
-            @if who.public.side == Side::Ally && who.public.state != Life::Up { (health::states(who)) }
         }
     }
 }

@@ -86,7 +86,7 @@ pub fn keep_button(
 }
 
 /// Saves every monster in `text`, or none, and says what it did.
-pub fn keep_text(store: &Store, text: &str, replaces: Option<&str>) -> Result<String> {
+fn keep_text(store: &Store, text: &str, replaces: Option<&str>) -> Result<String> {
     let refusal = |fault: String| WebError::invalid("bad_monster", format!("nothing was saved: {fault}"));
     let pasted = Pasted::read(text, MAX_IMPORT_BYTES);
     if !pasted.is_sound() {
@@ -185,8 +185,17 @@ fn draw(store: &Store, browsing: &Browsing) -> Result<Markup> {
     })
 }
 
+/// A file's text or, if it is an export of the whole library, the Stonetop monsters in it.
+fn stonetop_part(text: String) -> String {
+    #[derive(Deserialize)]
+    struct Export {
+        stonetop: String,
+    }
+    serde_json::from_str(&text).map_or(text, |export: Export| export.stonetop)
+}
+
 fn editor(browsing: &Browsing, kept: &[KeptMonster]) -> Markup {
-    let file = browsing.file.as_ref().map(|file| (&file.name, file.text()));
+    let file = browsing.file.as_ref().map(|file| (&file.name, file.text().map(stonetop_part)));
     let text = file.as_ref().map_or(browsing.text.as_str(), |(_, text)| text.as_deref().unwrap_or(""));
     let (pasted, replaces) =
         (Pasted::read(text, MAX_IMPORT_BYTES), browsing.replaces.as_deref().filter(|_| file.is_none()));

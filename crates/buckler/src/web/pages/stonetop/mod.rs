@@ -2,6 +2,7 @@
 
 mod add;
 mod announce;
+mod deal_damage;
 mod figures;
 mod fix;
 mod gm;

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::keypad::Keypad;
 use super::scene::{Scene, chip, chips, signed, stat_label, switch};
-use super::spend;
+use super::{deal_damage, health, spend};
 use crate::games::stonetop::command::{Count, Defend, MakeMove};
 use crate::games::stonetop::{CombatantView, Command, Life, PromptView, Side};
 use crate::table::{CombatantId, PromptId};
@@ -31,13 +31,16 @@ const BASIC_MOVES: [Move; 8] = [
 #[serde(default)]
 pub struct Choices {
     pub hero: Option<CombatantId>,
-    /// With neither this nor `option`, it is Defend.
+    /// With neither this, `option` nor `deals_damage`, it is Defend.
     pub kind: Option<Move>,
     /// The move on the sheet that is being made.
     pub sheet_move: Option<String>,
     /// What a plain roll is called.
     pub name: Option<String>,
     pub option: Option<String>,
+    pub deals_damage: bool,
+    /// The sides of a die to add to that damage.
+    pub extra_die: Option<u8>,
     /// The attack that it answers.
     pub prompt: Option<PromptId>,
     pub other_danger: bool,
@@ -90,8 +93,11 @@ pub fn buttons(who: &CombatantView) -> Markup {
                     button.hero data-set=(on_the_sheet(known).open(id)) { (known.name) }
                 }
                 @for kind in BASIC_MOVES { button data-set=(Choices::of_move(kind).open(id)) { (kind.title()) } }
+                @if !who.attacks.is_empty() { button data-set=(Choices { deals_damage: true, ..Choices::default() }.open(id)) { "Deal damage" } }
             }
             button.primary data-set=(Choices::default().open(id)) { "Defend" }
+        } @else if who.public.side == Side::Ally {
+            (health::states(who))
         }
     }
 }
@@ -133,6 +139,7 @@ pub fn dialog(scene: &Scene, prompts: &[PromptView]) -> Markup {
                     offers.iter().find(|it| it.hero == who.public.id && it.option == *option && it.cost.is_some())?;
                 (offer.label.as_str(), spend::form(scene, who, offer, &choices, attack))
             }
+            (None, None) if choices.deals_damage => ("Deal damage", deal_damage::form(scene, who, &choices)),
             (None, None) => (if choices.reactive { "Leap in" } else { "Defend" }, form.defend()),
         };
         let title = if scene.you.is_some() { title.to_owned() } else { format!("{}: {title}", who.public.name) };

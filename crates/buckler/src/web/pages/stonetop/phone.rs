@@ -28,7 +28,7 @@ pub fn draw(view: &SeatView<Stonetop>, phone: &Phone) -> Markup {
         main.phone.under-attack[!attacks.is_empty() && !shows_sheet] {
             (header(&scene, who, shows_sheet, phone.menu(items)))
             @if shows_sheet {
-                @if let Some(prompt) = asked.or(prompts.first()) {
+                @if let Some(prompt) = asked.or(prompts.iter().min_by_key(|prompt| prompt.r#for.as_ref() != Some(&who.public.id))) {
                     @let (title, line) = incoming::question(&scene, prompt);
                     button.primary.choice.waiting data-clear="sheet" data-announce { (title) " ›" small { (line) } }
                 }

@@ -65,7 +65,7 @@ pub fn list(view: &GmView<Stonetop>, desk: &Desk<Stonetop>, scene: &Scene, chose
             @let likeliest = |who: &&CombatantView| (Some(&who.public.id) != *foe, chosen.is_none_or(|chosen| chosen.public.id != who.public.id), who.hidden);
             div.card.row.wrap.result id={ "result-" (line.revision) } role="group" aria-label={ "Answer " (scene.name(hero)) } {
                 div.grow.roomier {
-                    (line.text)
+                    (line.text) " " small.dim { (line.detail) }
                     @if let Some(cue) = cue { br; b.gold data-announce { (cue.text) } }
                 }
                 (attacks(scene, hero, foes().min_by_key(likeliest)))
