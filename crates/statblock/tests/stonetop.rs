@@ -95,6 +95,7 @@ fn damage_lines_read_as_people_write_them() {
 fn a_damage_line_keeps_each_attack_and_each_remark_in_its_place() {
     for (typed, meant) in [
         ("bite d8 (close) and claws d6", "bite d8 (close) | claws d6"),
+        ("sword d8 (close) / lance d10", "sword d8 (close) | lance d10"),
         ("tooth and claw d6, and tail d4", "tooth and claw d6 | tail d4"),
         ("maul d10+2 (close), piercing 1", "maul d10+2 (close, piercing 1)"),
         ("bite d8, +1d4 when flanking", "bite d8 (+1d4 when flanking)"),
@@ -114,6 +115,8 @@ fn monsters_read_as_they_are_jotted() {
     for (typed, meant) in [
         ("Wolf: 6 HP, 1 armor, bite d6+1", wolf),
         ("Wolf HP 6 Armor 1 bite d6+1", wolf),
+        ("Wolf - 6 HP - 1 armor - bite d6+1", wolf),
+        ("imp hp 3 armor 0 spear d6 instinct to loot", "imp\nHP 3; Armor 0\nDamage spear d6\nInstinct to loot"),
         ("Wolf\nbite d6+1\nHP 6, Armor 1", wolf),
         ("Thug\nHP 6, Armor 1, d8 damage (close)", "Thug\nHP 6; Armor 1\nDamage d8 (close)"),
         ("Thug\nHP 6\nd8 damage (close)", "Thug\nHP 6; Armor 0\nDamage d8 (close)"),

@@ -109,6 +109,7 @@ fn pieces(text: &str) -> Vec<Piece> {
         let width = match mark {
             _ if at < start => continue,
             ' ' if is_next(" or ") => " or ".len(),
+            ' ' if is_next(" / ") && is_between_dice() => " / ".len(),
             ' ' if is_next(" and ") && (at == start || is_between_dice()) => " and ".len(),
             ' ' => continue,
             _ => 1,

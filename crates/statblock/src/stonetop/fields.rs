@@ -59,9 +59,11 @@ static NEXT_LABEL: LazyLock<Regex> = LazyLock::new(|| {
 static ATTACK: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r"(?ix)^(?:(?:or|and)\ )? (?<name>(?:[\p{L}'’-]+:?\ ){0,3}) \(? (?:[bw]\[)? [0-9]*d[0-9]+ \]?
-        (?:\ ?[-+*x×]\ ?(?:[0-9]*d)?[0-9]+)* (?:$|\ ?[(),]|\ (?:damage|dmg|w/|with\ (?:dis)?adv|or\ |and\ ))",
+        (?:\ ?[-+*x×]\ ?(?:[0-9]*d)?[0-9]+)* (?:$|\ ?[(),]|\ (?:damage|dmg|w/|with\ (?:dis)?adv|or\ |and\ |instinct|special\ ))",
     )
 });
+/// A dash that stands between fields, as in `Troll - 20 HP - d10 damage`.
+static DASH: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)\b([0-9]+ (?:hp|armou?r)|hp [0-9]+) [-–—] "));
 /// A star that multiplies dice, or one of the marks of markdown.
 static STARS: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)(d[0-9]+ ?)\\?(\* ?[0-9])|[*_`]"));
 
@@ -174,7 +176,7 @@ fn tidy(line: &str) -> String {
             _ => tidied.push(' '),
         }
     }
-    tidied.trim().to_owned()
+    DASH.replace_all(tidied.trim(), "$1; ").into_owned()
 }
 
 /// The fields that share a line.
