@@ -47,7 +47,8 @@ test("a new group plays a parley, a search and a siege on three phones", async (
   await bryn.tap("Add a move…");
   await fillIn(bryn, { Name: "Hedge of Spears" });
   await bryn.tap("It is a way to spend Readiness");
-  for (const effect of ["Halve it", "Draw its attention"]) await group(bryn, "What 1 Readiness buys").getByLabel(effect).check();
+  for (const effect of ["Halve it", "Draw its attention"])
+    await group(bryn, "What 1 Readiness buys").getByLabel(effect).check();
   await bryn.tap("Save");
   await bryn.tap("Sheet");
 

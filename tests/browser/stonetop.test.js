@@ -42,7 +42,10 @@ test("a hero steps between a drake and the ward that it is upon, and draws it of
   await gm.tap(/^It breaks off/);
 
   assert.deepEqual((await table.view()).prompts, []);
-  assert.deepEqual([(await table.who("Nesta")).hp, await figures(table, "Rhian")], [9, { hp: 20, readiness: 0, conditions: [] }]);
+  assert.deepEqual(
+    [(await table.who("Nesta")).hp, await figures(table, "Rhian")],
+    [9, { hp: 20, readiness: 0, conditions: [] }],
+  );
   await gm.sees("is on Rhian");
 });
 
@@ -111,7 +114,11 @@ test("with four heroes holding Readiness, halving and letting it land are two ta
   const features = ["guardian", "parry-and-riposte"];
   const heroes = ["Gethin", "Nesta", "Ifor", "Rhian"].map((name) => ({ ...GETHIN, name, features }));
   const allies = [{ ...WREN, leader: "Gethin" }];
-  const { table, gm, phone } = await scene(t, { heroes, allies, foe: { name: "Boar", damage: "gore d10+2 (close, messy)" } });
+  const { table, gm, phone } = await scene(t, {
+    heroes,
+    allies,
+    foe: { name: "Boar", damage: "gore d10+2 (close, messy)" },
+  });
   for (const { name } of heroes) await table.command({ type: "defend", hero: name, dice: [5, 5] });
   await gm.fill("Effect", "gored");
   await threaten(gm, "Gethin");
@@ -150,7 +157,10 @@ test("a second target joins the same swing, with its attack, its effect and its 
 });
 
 test("a half-made attack is not handed to another monster when its own drops", async (t) => {
-  const foes = [{ name: "Hag", damage: "claws d4 or hex d6" }, { name: "Troll", damage: "d10" }];
+  const foes = [
+    { name: "Hag", damage: "claws d4 or hex d6" },
+    { name: "Troll", damage: "d10" },
+  ];
   const { table, gm } = await scene(t, { foes });
   await gm.fill("Effect", "cursed");
   await table.command({ type: "damage", target: "Hag", amount: 12 });
