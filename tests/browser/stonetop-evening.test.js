@@ -196,4 +196,14 @@ test("the library flags what became nothing, corrects a monster, and imports wha
   await other.tap("Keep in the library");
   await other.sees("2 monsters are in your library");
   assert.equal(String(await exported(other)), String(text));
+
+  const whole = await gm.page.evaluate(async () => (await fetch("/bestiary/export")).text());
+  const third = await (await startNight(t)).host("/bestiary/import");
+  third.page.once("dialog", (question) => question.accept());
+  await third.page
+    .locator("#files")
+    .setInputFiles({ name: "all.json", mimeType: "application/json", buffer: Buffer.from(whole) });
+  await third.sees("2 monsters are in your library");
+  await third.visit("/bestiary/stonetop");
+  assert.equal(String(await exported(third)), String(text));
 });

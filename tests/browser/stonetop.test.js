@@ -210,8 +210,10 @@ test("a veto shows first what would no longer fit, and the threat passes only af
   await roll(phone, 5, 5);
   await gm.tap(/^Veto: Gethin halves/);
   await gm.sees("Gethin rolls 10+ to Persuade", dialog(gm));
+  await gm.tap("Keep it");
   await gm.tap("Veto it");
   await phone.sees("Gethin loses 6 HP");
+  assert.ok((await table.view()).log.some(({ text }) => text === "Gethin rolls 10+ to Persuade"));
 
   await threaten(gm, "Wren");
   gm.page.once("dialog", (question) => question.dismiss());

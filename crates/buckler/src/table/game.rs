@@ -89,7 +89,8 @@ pub trait Game: Debug + Clone + PartialEq + Serialize + DeserializeOwned {
 
     /// The past command that `command` strikes out, as a veto does. What followed it is worked out again, and then
     /// `command` is played with [`Context::struck`] set.
-    fn strikes_out(_command: &Self::Command) -> Option<Revision> {
+    /// With it come the later commands to keep although they then break a rule.
+    fn strikes_out(_command: &Self::Command) -> Option<(Revision, Vec<Revision>)> {
         None
     }
 

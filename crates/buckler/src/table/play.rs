@@ -110,7 +110,7 @@ impl<G: Game> Table<G> {
                 (Fix { revision, replacement: None, then: None, keep }, preview)
             }
             AnyCommand::Game(command) => match G::strikes_out(&command) {
-                Some(revision) => (Fix { revision, replacement: None, then: Some(command), keep: Vec::new() }, false),
+                Some((revision, keep)) => (Fix { revision, replacement: None, then: Some(command), keep }, false),
                 None => return self.decide_new(by, self.state().as_sent_by(by, command)),
             },
         };

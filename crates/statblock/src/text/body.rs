@@ -128,7 +128,10 @@ impl Body<'_> {
             _ => name.trim_end_matches([' ', ':']).ends_with(['s', 'S']) && !value.is_empty() && !value.contains(". "),
         };
         let is_apart = self.at_rest() || line.lead > 0 || at == 0 || self.lines[at - 1].text.is_empty();
-        let takes = is_value && is_apart && (line.lead > 0 || name.starts_with(char::is_uppercase)) && self.draft.get(field).is_none();
+        let takes = is_value
+            && is_apart
+            && (line.lead > 0 || name.starts_with(char::is_uppercase))
+            && self.draft.get(field).is_none();
         if takes {
             self.draft.field(field, value);
             self.late_fields.push(at);

@@ -44,7 +44,12 @@ pub enum Command {
     /// Says what a spend looks like, or what half of an effect is.
     Narrate(Narration),
     /// Strikes out the spend at `revision`, and works out again what followed.
-    Veto { revision: Revision },
+    Veto {
+        revision: Revision,
+        /// Later commands to keep although they now break a rule.
+        #[serde(default, skip_serializing_if = "is_default")]
+        keep: Vec<Revision>,
+    },
     /// Gives up the stance, and all Readiness.
     StandDown { hero: CombatantId },
     /// Makes one of the moves beside Defend.

@@ -182,8 +182,8 @@ impl Game for Stonetop {
         }
     }
 
-    fn strikes_out(command: &Command) -> Option<Revision> {
-        if let Command::Veto { revision } = command { Some(*revision) } else { None }
+    fn strikes_out(command: &Command) -> Option<(Revision, Vec<Revision>)> {
+        if let Command::Veto { revision, keep } = command { Some((*revision, keep.clone())) } else { None }
     }
 
     fn follows(&self, command: &Command) -> Option<Revision> {

@@ -6,14 +6,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Command, Context, Life, Played, Stonetop,
-    combatant::Defending,
-    command::{Answer, Defend, MakeMove, Narration, Spending},
-    harm::conditions_in,
-    prompt::Kind,
-    threat::Threat,
+    Command, Context, Life, Played, Stonetop, combatant::Defending, command::Spending, harm::conditions_in,
+    prompt::Kind, threat::Threat,
 };
-use crate::table::{CombatantId, Keyed, PromptId, Refusal, Revision, Tally, Tone, is_default};
+use crate::table::{CombatantId, Game, Keyed, PromptId, Refusal, Revision, Tally, Tone, is_default};
 
 /// An attack that has landed, with what it takes to bring it back.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -99,14 +95,7 @@ impl Stonetop {
 
     /// The reopened attack that `command` answers, and the revision of the command that it should follow.
     pub(super) fn reopened_answered_by(&self, command: &Command) -> Option<(PromptId, Revision)> {
-        let id = match command {
-            Command::Answer(Answer { prompt, .. }) | Command::Resolve { prompt } | Command::Cancel { prompt } => prompt,
-            Command::Defend(Defend { prompt, .. })
-            | Command::Spend(Spending { prompt, .. })
-            | Command::Narrate(Narration { prompt, .. })
-            | Command::Move(MakeMove { prompt, .. }) => prompt.as_ref()?,
-            _ => return None,
-        };
+        let id = Self::prompt_of(command)?;
         let id = if let Kind::Drawn { attack, .. } = &self.prompts.get(id)?.kind { attack } else { id };
         Some((id.clone(), self.threat(id).ok()?.reopened?))
     }

@@ -16,6 +16,7 @@ const complain = (error) => toast(error instanceof Error ? error.message : Strin
 /** @param {File[]} files */
 function open(files) {
   enqueue(async () => {
+    for (const file of files) await restoreStonetop(file).catch(complain);
     /** @type {{name: string, base64: string}[]} */
     const kept = (draft.files ?? []).filter((/** @type {File} */ old) => files.every(({ name }) => name !== old.name));
     const sizes = [...kept.map(({ base64 }) => base64.length * 0.75), ...files.map(({ size }) => size)];
@@ -43,6 +44,21 @@ async function exported(file) {
   } catch {
     return undefined;
   }
+}
+
+/**
+ * An exported library's Stonetop monsters have no preview on this page, so they are saved as they are.
+ * @param {File} file
+ */
+async function restoreStonetop(file) {
+  const json = await file
+    .text()
+    .then(JSON.parse)
+    .catch(() => undefined);
+  const question = `Restore the Stonetop monsters of ${file.name} to your library? Each replaces any of its name.`;
+  if (!json?.stonetop || !confirm(question)) return;
+  const { notice } = await send("/bestiary/stonetop/keep", { text: json.stonetop });
+  toast(String(notice), "good");
 }
 
 /**

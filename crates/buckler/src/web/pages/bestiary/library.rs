@@ -13,7 +13,7 @@ use super::counted;
 use super::shelf::{self, Key, Shelf};
 use crate::web::auth::Host;
 use crate::web::body::{Body, Text};
-use crate::web::pages::Reply;
+use crate::web::pages::{Reply, stonetop};
 use crate::web::{App, Result, WebError};
 
 #[derive(Default, Deserialize)]
@@ -42,11 +42,12 @@ pub(super) async fn delete(_: Host, State(app): State<App>, Body(asked): Body<De
 
 /// The whole library, in the JSON that importing reads.
 pub(super) async fn export(_: Host, State(app): State<App>) -> Result<impl IntoResponse> {
-    let library = app.blocking(|app| shelf::library(&app.store)).await?;
+    let (library, stonetop) =
+        app.blocking(|app| Ok((shelf::library(&app.store)?, stonetop::library::as_text(&app.store)?))).await?;
     let cards: Vec<_> = library.iter().map(|monster| Card::new(monster, RuleSet::default())).collect();
     Ok((
         [(header::CONTENT_DISPOSITION, r#"attachment; filename="buckler-library.json""#)],
-        Json(json!({ "monsters": cards })),
+        Json(json!({ "monsters": cards, "stonetop": stonetop })),
     ))
 }
 

@@ -1,5 +1,7 @@
 //! What the GM can do to a line of the log: veto it, reopen it, or fix its dice, its target or its terms.
 
+use std::collections::HashMap;
+
 use buckler_rules::stonetop::{Effect, Move, Spend};
 use maud::{Markup, html};
 use serde::Deserialize;
@@ -15,9 +17,12 @@ use crate::web::pages::parts::field;
 use crate::web::pages::{Desk, history};
 
 pub fn log(view: &GmView<Stonetop>, desk: &Desk<Stonetop>) -> Markup {
+    let log = desk.table.log(desk.draft.get("log_lines").unwrap_or(0).max(view.log.len()));
+    let by_command: HashMap<_, _> =
+        log.chunk_by(|one, other| one.revision == other.revision).map(|lines| (lines[0].revision, lines)).collect();
     history::log(&view.log, desk, |entry| {
         // Of a command's lines, the oldest tells of a spend, and the newest with an attack's cause tells of its landing.
-        let lines = view.log.iter().filter(|line| line.revision == entry.revision);
+        let lines = by_command.get(&entry.revision).copied().unwrap_or_default().iter();
         let is_this = |line: Option<&Entry>| line.is_some_and(|line| line == entry);
         let is_a_spend = matches!(desk.table.command_at(entry.revision), Some(Command::Spend(_)));
         let landed =
@@ -33,7 +38,7 @@ pub fn log(view: &GmView<Stonetop>, desk: &Desk<Stonetop>) -> Markup {
     })
 }
 
-pub fn dialog(view: &GmView<Stonetop>, scene: &Scene, desk: &Desk<Stonetop>) -> Markup {
+pub fn dialog(scene: &Scene, desk: &Desk<Stonetop>) -> Markup {
     let Some(fix) = Fix::drafted(desk) else { return html! {} };
     let part = |revision| {
         // What is being typed may not be a command yet.
@@ -43,7 +48,8 @@ pub fn dialog(view: &GmView<Stonetop>, scene: &Scene, desk: &Desk<Stonetop>) -> 
     };
     // A line about an attack leads to the command that announced it, and to the one that rolled its damage.
     let attack = fix.cause.and_then(|cause| part(cause.revision)).filter(|part| part.entry().is_some());
-    let about_it = view.log.iter().filter(|line| fix.cause.is_some() && line.cause == fix.cause);
+    let log = desk.table.log(usize::MAX);
+    let about_it = log.iter().filter(|line| fix.cause.is_some() && line.cause == fix.cause);
     let rolled = about_it.filter_map(|line| part(line.revision)).find(Part::rolls_damage);
     let own = part(fix.revision)
         .filter(|own| [&attack, &rolled].into_iter().flatten().all(|part| part.revision != own.revision));

@@ -41,7 +41,7 @@ pub fn draw(view: &GmView<Stonetop>, desk: &Desk<Stonetop>) -> Markup {
         (figures::edit_dialog(&scene, &combatants.iter().collect::<Vec<_>>(), true))
         (figures::recruit_dialog(&scene))
         (move_editor::dialog(&scene))
-        (fix::dialog(view, &scene, desk))
+        (fix::dialog(&scene, desk))
         (veto::dialog(desk))
         (history::recap(desk))
         (parts::dialog("new-scene", "A new scene", new_scene()))
