@@ -41,7 +41,7 @@ pub fn draw(view: &GmView<Stonetop>, page: &GmPage<Stonetop>) -> Markup {
         (figures::edit_dialog(&scene, &combatants.iter().collect::<Vec<_>>(), true))
         (figures::recruit_dialog(&scene))
         (move_editor::dialog(&scene))
-        (fix::dialog(view, &scene, page))
+        (fix::dialog(&scene, page))
         (veto::dialog(page))
         (history::recap(page))
         (parts::dialog("new-scene", "A new scene", new_scene()))
@@ -148,7 +148,6 @@ fn friend(who: &CombatantView) -> Markup {
                 (pips(who.public.readiness))
             }
             (moves::buttons(who))
-            @if who.public.side == Side::Ally && who.public.state != Life::Up { (health::states(who)) }
         }
     }
 }
