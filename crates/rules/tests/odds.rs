@@ -1,5 +1,7 @@
 //! Exact odds and the audit, against figures worked out by hand or by listing every roll.
 
+#![allow(deprecated)]
+
 use buckler_dice::{Expr, Fraction, OddsError};
 use buckler_rules::d20::audit::{Audit, Setting};
 use buckler_rules::d20::odds::{Spell, Strike, Target, drop_chance, spell_harm, strike_harm, verdict};

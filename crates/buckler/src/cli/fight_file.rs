@@ -26,7 +26,8 @@ pub fn read_text(text: &str, path: &Path, library: Option<&Store>, globals: &Glo
             (None, found) => found,
         }
     };
-    let options = Options { rules: globals.rules, edition: globals.edition, lookup: Some(&lookup) };
+    let options =
+        Options { rules: globals.rules, edition: globals.edition, lookup: Some(&lookup), ..Options::default() };
     Fight::read(text, options).map_err(|error| {
         let failure = Failure::new(&error).in_file(input::name(path));
         match error.span {

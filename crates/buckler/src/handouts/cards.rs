@@ -1,5 +1,6 @@
 //! The cards of a fight's monsters, with their figures as the fight has them.
 
+use buckler_fifth::engine::Rulebook;
 use buckler_rules::d20::{Ability, DamageType, Edition};
 use buckler_statblock::{
     Attack, Card, Damage, Entry, KnownSpell, Monster, PerAbility, Save, Section, Spellcasting, Step, Usage, bestiary,
@@ -22,7 +23,7 @@ pub fn cards(title: &str, fight: &Fifth) -> String {
         let mut monster = stat_block.cloned().unwrap_or_default();
         let printed = stat_block.map(Listing::from).unwrap_or_default();
         monster.name.clone_from(name);
-        update_header(&mut monster, hp.unsigned_abs(), sheet);
+        update_header(&mut monster, hp.unsigned_abs(), sheet, fight.rulebook());
         update_actions(&mut monster, &printed, sheet);
         update_spells(&mut monster, &printed, sheet, fight.scene().edition);
         monster.entries.sort_by_key(|entry| (entry.section, !entry.name.is_empty(), !entry.is_multiattack()));
@@ -34,7 +35,7 @@ pub fn cards(title: &str, fight: &Fifth) -> String {
     Card::page(&format!("{title}: cards"), &cards, credit)
 }
 
-fn update_header(monster: &mut Monster, hp: u32, sheet: &Sheet) {
+fn update_header(monster: &mut Monster, hp: u32, sheet: &Sheet, rulebook: &Rulebook) {
     if monster.ac != sheet.ac {
         (monster.ac, monster.ac_note) = (sheet.ac, String::new());
     }
@@ -64,8 +65,14 @@ fn update_header(monster: &mut Monster, hp: u32, sheet: &Sheet) {
         monster.details.push((label.to_owned(), now));
     }
 
-    let features = sheet.features.iter().filter(|&feature| !monster.features.contains(feature));
-    monster.entries.extend(features.map(|feature| named(feature.title())));
+    let added = sheet.features.iter().filter(|id| monster.features.iter().all(|printed| printed.name() != *id));
+    for definition in
+        added.filter_map(|id| rulebook.find(id)).map(|ability| rulebook.definition(ability)).collect::<Vec<_>>()
+    {
+        let mut entry = named(&definition.name);
+        entry.text = definition.summary();
+        monster.entries.push(entry);
+    }
     if sheet.legendary_resistance != monster.legendary_resistance {
         monster.entries.retain(|entry| !entry.name.starts_with("Legendary Resistance"));
         let mut entry = named("Legendary Resistance");

@@ -1,6 +1,9 @@
 //! One page for the players: how their rolls work under this table's rule set, and each hero's modifiers.
 
-use buckler_rules::d20::{Feature, MonsterDamage, Numbers, Portent, RollsCountAs, RuleSet};
+use std::collections::BTreeSet;
+
+use buckler_fifth::engine::Rulebook;
+use buckler_rules::d20::{MonsterDamage, Numbers, Portent, RollsCountAs, RuleSet};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use crate::games::fifth::{Fifth, Scene, Sheet, Side};
@@ -21,8 +24,8 @@ pub fn reference(title: &str, fight: &Fifth) -> String {
         }
     }
     // The type shrinks as the page fills, so that it stays one page.
-    let held = Feature::ALL.iter().filter(|&&feature| heroes.iter().any(|(_, sheet)| sheet.features.contains(feature)));
-    let load = 2 * heroes.len() + 2 * held.count() + 6 * rule_sets.len();
+    let held: BTreeSet<_> = heroes.iter().flat_map(|(_, sheet)| &sheet.features).collect();
+    let load = 2 * heroes.len() + 2 * held.len() + 6 * rule_sets.len();
     let points = (10.6 - load as f32 / 22.0).clamp(7.0, 10.0);
     let page = html! {
         (DOCTYPE)
@@ -44,7 +47,7 @@ pub fn reference(title: &str, fight: &Fifth) -> String {
                         (defending(scene, &rule_sets))
                         (saving_attacks(scene, &rule_sets))
                         (other_rolls(scene, &rule_sets, &heroes))
-                        (features(&heroes))
+                        (features(&heroes, &held, fight.rulebook()))
                     }
                 }
             }
@@ -161,18 +164,18 @@ fn other_rolls(scene: &Scene, rule_sets: &[RuleSet], heroes: &[(&str, &Sheet)]) 
     }
 }
 
-fn features(heroes: &[(&str, &Sheet)]) -> Markup {
-    let holders = |&feature: &Feature| {
+fn features(heroes: &[(&str, &Sheet)], ids: &BTreeSet<&String>, rulebook: &Rulebook) -> Markup {
+    let holders = |id: &&String| {
         let names: Vec<_> =
-            heroes.iter().filter(|(_, sheet)| sheet.features.contains(feature)).map(|(name, _)| *name).collect();
-        (!names.is_empty()).then(|| (feature, names.join(", ")))
+            heroes.iter().filter(|(_, sheet)| sheet.features.contains(*id)).map(|(name, _)| *name).collect();
+        Some((rulebook.definition(rulebook.find(id)?), names.join(", ")))
     };
-    let held: Vec<_> = Feature::ALL.iter().filter_map(holders).collect();
+    let held: Vec<_> = ids.iter().filter_map(holders).collect();
     html! {
         @if !held.is_empty() {
             section {
                 h2 { "Your features" }
-                ul { @for (feature, names) in held { li { b { (feature.title()) } " (" (names) "): " (feature.summary()) "." } } }
+                ul { @for (feature, names) in held { li { b { (feature.name) } " (" (names) "): " (feature.summary()) } } }
             }
         }
     }

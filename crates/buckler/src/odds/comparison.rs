@@ -1,10 +1,10 @@
 //! An answer under the table's rules, beside the same in ordinary 5e.
 
 use buckler_dice::{Distribution, Fraction};
+use buckler_fifth::odds::Harm;
 use buckler_rules::d20::RuleSet;
-use buckler_rules::d20::odds::{Harm, verdict};
 
-use super::decimal;
+use super::{decimal, verdict};
 
 pub struct Comparison {
     /// The question, in a line.
@@ -15,10 +15,13 @@ pub struct Comparison {
     /// The player is the one dealing the damage.
     pub player_attacks: bool,
     pub rounds: u16,
+    /// The damage that drops the target.
+    pub hp: Option<i32>,
     /// What the answer assumes or leaves out.
     pub notes: Vec<String>,
 }
 
+#[derive(Default)]
 pub struct Side {
     /// That the first attack hits, or that the effect lands.
     pub chance: Fraction,
@@ -28,13 +31,14 @@ pub struct Side {
 }
 
 impl Side {
-    /// In one round.
+    /// In the first round.
     pub fn damage(&self) -> Option<&Distribution> {
         self.harm.as_ref().map(|harm| &harm.damage)
     }
 
-    pub fn mean_damage(&self, rounds: u16) -> Option<Fraction> {
-        self.damage().map(|damage| damage.mean() * i64::from(rounds).into())
+    /// In all the rounds.
+    pub fn mean_damage(&self) -> Option<Fraction> {
+        self.harm.as_ref().map(|harm| harm.mean.clone())
     }
 
     /// The chance of being down by each round, if HP were given.
@@ -54,7 +58,7 @@ impl Comparison {
         if self.is_same() || ours != classic {
             return if self.player_attacks { verdict(classic, ours) } else { verdict(ours, classic) };
         }
-        let mean = |side: &Side| side.mean_damage(self.rounds).unwrap_or_default();
+        let mean = |side: &Side| side.mean_damage().unwrap_or_default();
         let change = match mean(&self.ours) - mean(&self.classic) {
             more if more > Fraction::ZERO => format!("{} more damage on average", decimal(&more)),
             less if less < Fraction::ZERO => format!("{} less damage on average", decimal(&-less)),
@@ -75,7 +79,7 @@ impl Comparison {
         let rows = [
             row(if self.player_attacks { "Lands" } else { "Hit" }, &|side| Some(side.chance.percent())),
             row("Critical hit", &|side| side.critical.as_ref().map(Fraction::percent)),
-            row(&mean, &|side| side.mean_damage(self.rounds).as_ref().map(decimal)),
+            row(&mean, &|side| side.mean_damage().as_ref().map(decimal)),
             row(&down, &|side| side.down().last().map(Fraction::percent)),
         ];
         rows.into_iter().flatten().collect()

@@ -1,8 +1,8 @@
 //! Who a question is about, whether they were typed in, looked up, or read from a fight file.
 
 use buckler_dice::Expr;
-use buckler_rules::d20::odds::Target;
-use buckler_rules::d20::{Affinities, Condition, Edition, Stance};
+use buckler_fifth::odds::{Duelist, Question};
+use buckler_rules::d20::Edition;
 use buckler_statblock::bestiary;
 use serde_json::json;
 
@@ -17,11 +17,21 @@ use crate::store::Store;
 pub struct Creature {
     /// Empty for someone who is only numbers.
     pub name: String,
-    pub sheet: Sheet,
-    /// With any temporary HP.
-    pub hp: Option<i32>,
-    pub stance: Stance,
-    pub affinities: Affinities,
+    pub duelist: Duelist,
+}
+
+impl std::ops::Deref for Creature {
+    type Target = Duelist;
+
+    fn deref(&self) -> &Duelist {
+        &self.duelist
+    }
+}
+
+impl std::ops::DerefMut for Creature {
+    fn deref_mut(&mut self) -> &mut Duelist {
+        &mut self.duelist
+    }
 }
 
 impl Creature {
@@ -29,13 +39,14 @@ impl Creature {
     pub fn in_fight(fight: &Fifth, name: &str) -> Result<Self, QuestionError> {
         let place = find_name(fight.combatants().map(|(who, _)| &*who.name), name)?;
         let (who, sheet) = fight.combatants().nth(place).expect("it was just found");
-        Ok(Self {
-            name: who.name.clone(),
+        let duelist = Duelist {
             sheet: Sheet::clone(sheet),
             hp: Some(who.vitals.hp + who.vitals.temp_hp),
-            stance: who.stance(sheet),
-            affinities: who.affinities(sheet),
-        })
+            conditions: who.creature.conditions(),
+            exhaustion: who.exhaustion,
+            given: Vec::new(),
+        };
+        Ok(Self { name: who.name.clone(), duelist })
     }
 
     /// One of the GM's own monsters, or else a built-in one, as it would join a table.
@@ -68,22 +79,15 @@ impl Creature {
         })
     }
 
-    pub(super) fn as_target(&self, edition: Edition) -> Target {
-        let mut target = Target::default().with_affinities(self.affinities);
-        if self.stance.conditions.contains(Condition::Petrified) {
-            target.affinities = target.affinities.resisting_all();
-        }
-        if !self.stance.is_incapacitated() {
-            target.reactions = self.stance.features;
-        }
-        (target.level, target.dexterity) = (self.sheet.level.max(1), self.sheet.dexterity());
-        (target.hp, target.edition) = (self.hp, edition);
-        target
+    /// The damage that drops it as a question's target, whose abilities may have added to its HP.
+    pub(super) fn hp_in(&self, question: &Question) -> Option<i32> {
+        let vitals = question.fight.creature(question.target).vitals;
+        self.hp.map(|_| vitals.hp + vitals.temp_hp)
     }
 
     /// `Brannoch (AC 17, 28 HP)`, or `AC 17, 28 HP` for someone with no name.
-    pub(super) fn describe(&self, figure: &str) -> String {
-        let figures = self.hp.map_or(figure.to_owned(), |hp| format!("{figure}, {hp} HP"));
+    pub(super) fn describe(&self, figure: &str, hp: Option<i32>) -> String {
+        let figures = hp.map_or(figure.to_owned(), |hp| format!("{figure}, {hp} HP"));
         if self.name.is_empty() { figures } else { format!("{} ({figures})", self.name) }
     }
 }
@@ -115,6 +119,8 @@ pub fn lay_over(attack: &mut Action, bonus: Option<i32>, damage: Option<&Expr>, 
 
 #[cfg(test)]
 mod tests {
+    use buckler_fifth::engine::Rulebook;
+
     use super::*;
     use crate::odds::Defense;
 
@@ -130,7 +136,8 @@ mod tests {
                 let listed: usize =
                     first.filter(|step| is_attack(&step.action)).map(|step| usize::from(step.count)).sum();
                 assert!(weapons.len() >= listed, "{} lost its Multiattack", monster.name);
-                let mut question = Defense { edition, weapons, times: 1, rounds: 1, ..Defense::default() };
+                let rulebook = Rulebook::new(edition, Default::default(), Default::default());
+                let mut question = Defense { rulebook, weapons, times: 1, rounds: 1, ..Defense::default() };
                 question.hero.sheet.ac = 17;
                 assert!(question.answer().unwrap().is_same(), "{}", monster.name);
             }

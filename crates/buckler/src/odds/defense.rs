@@ -1,31 +1,24 @@
 //! Attacks at one hero.
 
-use buckler_dice::exact::DEPTH;
-use buckler_dice::{Fraction, OddsError};
-use buckler_rules::d20::odds::{Strike, strike_harm};
-use buckler_rules::d20::{
-    Attack, AttackSituation, Blow, Cover, Edge, Edition, MonsterDamage, Reaction, RollsCountAs, RuleSet, Stance,
-};
+use buckler_dice::Fraction;
+use buckler_fifth::engine::{Attack, Circumstances, Declaration, Fight, Response, Rulebook};
+use buckler_fifth::odds::{Act, Answer, Duel, Offers, Question};
+use buckler_rules::d20::{Conditions, Edge, MonsterDamage, RuleSet};
 
-use super::{Comparison, Creature, MOST_ATTACKS, QuestionError, Side, explosion_note};
+use super::{Comparison, Creature, MOST_ATTACKS, QuestionError, Side, notes};
 use crate::games::fifth::Action;
 
 #[derive(Clone, Default)]
 pub struct Defense {
-    pub rules: RuleSet,
-    pub edition: Edition,
+    pub rulebook: Rulebook,
     pub hero: Creature,
-    pub attacker: Stance,
+    pub attacker: Creature,
     /// One attacker's turn. It is never empty.
     pub weapons: Vec<Action>,
     /// How many such turns come each round.
     pub times: u32,
     pub rounds: u16,
-    pub advantage: bool,
-    pub disadvantage: bool,
-    pub cover: Cover,
-    pub counts_as: RollsCountAs,
-    pub monster_damage: MonsterDamage,
+    pub circumstances: Circumstances,
     /// For the first attack of each round: the face that Portent foretold, and the face that is used.
     pub portent: Option<(u32, u32)>,
 }
@@ -36,35 +29,41 @@ impl Defense {
         if attacks > MOST_ATTACKS as usize {
             return Err(QuestionError::TooManyAttacks(attacks));
         }
-        let ordinary = Self {
-            rules: RuleSet::CLASSIC,
-            monster_damage: MonsterDamage::Rolled,
-            portent: self.portent.map(|(foretold, _)| (foretold, foretold)),
-            ..self.clone()
-        };
+        let mut ordinary = Self { portent: self.portent.map(|(foretold, _)| (foretold, foretold)), ..self.clone() };
+        ordinary.rulebook.rules = RuleSet::CLASSIC;
+        ordinary.rulebook.settings.monster_damage = MonsterDamage::Rolled;
+
+        let (duel, turn) = self.duel()?;
+        let question = self.question(&duel, &turn);
+        let hp = self.hero.hp_in(&question);
+        let answer = question.answer(hp, self.rounds)?;
+        let mut notes = notes::of(&duel, Duel::HERO, &answer, self.weapons.iter().flat_map(|weapon| &weapon.damage));
+        let mut riders: Vec<_> = self.weapons.iter().filter_map(rider_note).collect();
+        riders.dedup();
+        notes.extend(riders);
         Ok(Comparison {
-            question: self.describe(),
-            rules: self.rules,
-            ours: self.side()?,
+            question: self.describe(edge_of(&question.fight, &turn[0]), hp),
+            rules: self.rulebook.rules,
+            ours: self.side_of(answer),
             classic: ordinary.side()?,
             player_attacks: false,
             rounds: self.rounds,
-            notes: self.notes(),
+            hp,
+            notes,
         })
     }
 
     /// The answer under the question's own rules.
-    pub fn side(&self) -> Result<Side, OddsError> {
-        let (strikes, target) = (self.strikes(), self.hero.as_target(self.edition));
-        let (chance, critical) = strikes[0].chances_against(&target);
-        let armed = self.weapons.iter().any(|weapon| weapon.damage.is_some());
-        let harm = armed.then(|| strike_harm(&strikes, &target, self.rounds)).transpose()?;
-        Ok(Side { chance, critical: Some(critical), harm })
+    pub fn side(&self) -> Result<Side, QuestionError> {
+        let (duel, turn) = self.duel()?;
+        let question = self.question(&duel, &turn);
+        Ok(self.side_of(question.answer(self.hero.hp_in(&question), self.rounds)?))
     }
 
     /// That the first attack hits. It takes no time, however large the rest of the question is.
-    pub fn hit_chance(&self) -> Fraction {
-        self.strike(&self.weapons[0], true).chances_against(&self.hero.as_target(self.edition)).0
+    pub fn hit_chance(&self) -> Result<Fraction, QuestionError> {
+        let (duel, turn) = self.duel()?;
+        Ok(self.question(&duel, &turn).chances()?.success.unwrap_or_default())
     }
 
     /// The bonus of the first attack.
@@ -83,36 +82,32 @@ impl Defense {
         moved
     }
 
-    fn strikes(&self) -> Vec<Strike> {
-        let turn: Vec<_> = self.weapons.iter().map(|weapon| self.strike(weapon, false)).collect();
-        let mut round: Vec<_> = turn.iter().cycle().take(turn.len() * self.times as usize).cloned().collect();
-        round[0] = self.strike(&self.weapons[0], true);
-        round
+    fn duel(&self) -> Result<(Duel, Vec<Declaration<'static>>), QuestionError> {
+        let mut duel = Duel::new(self.rulebook.clone(), &self.hero, &self.attacker)?;
+        let declare = |weapon: &Action| {
+            let ability = duel.rulebook.keep(bare(weapon).definition());
+            duel.declare(Duel::MONSTER, ability, self.circumstances)
+        };
+        let turn = self.weapons.iter().map(declare).collect();
+        Ok((duel, turn))
     }
 
-    fn strike(&self, weapon: &Action, first: bool) -> Strike {
-        let mut situation = AttackSituation::new(self.edition, self.attacker, self.hero.stance, weapon.ranged);
-        situation.cover = self.cover;
-        situation.counts_as = self.counts_as.under(self.rules);
-        let mut terms = situation.terms();
-        terms.advantage |= self.advantage;
-        terms.disadvantage |= self.disadvantage;
-
-        let attack = Attack::new(weapon.bonus.unwrap_or(0), self.hero.sheet.ac);
-        let attack = attack.crits_on(weapon.crit_on.unwrap_or(20)).with_terms(&terms);
-        let mut strike = Strike::new(attack.under(self.rules), weapon.damage.clone().unwrap_or_default());
-        (strike.terms, strike.source, strike.monster_damage) = (terms, weapon.source(), self.monster_damage);
-        strike.critical = weapon.crit_damage.as_ref().map(|extra| {
-            let method = self.monster_damage;
-            method.of(&strike.damage, true).plus(&method.of(&weapon.typed_alike(extra), false))
-        });
-        (strike.blow.ranged, strike.blow.spell) = (weapon.ranged, weapon.spell);
-        strike.blow.unseen = !self.hero.stance.sees(self.attacker);
-        strike.foretold = self.portent.filter(|_| first).map(|(_, used)| used);
-        strike
+    fn question<'a>(&self, duel: &'a Duel, turn: &[Declaration<'a>]) -> Question<'a> {
+        let mut round: Vec<Act> = turn.repeat(self.times as usize).into_iter().map(Act::from).collect();
+        round[0].foretold = self.portent.map(|(_, used)| used as u8);
+        Question { fight: duel.fight(), round, target: Duel::HERO, offers: Offers::Protective }
     }
 
-    fn describe(&self) -> String {
+    fn side_of(&self, Answer { chances, harm, .. }: Answer) -> Side {
+        let is_armed = self.weapons.iter().any(|weapon| weapon.damage.is_some());
+        Side {
+            chance: chances.success.unwrap_or_default(),
+            critical: Some(chances.critical_hit),
+            harm: is_armed.then_some(harm),
+        }
+    }
+
+    fn describe(&self, edge: Edge, hp: Option<i32>) -> String {
         let run = |run: &[Action]| {
             let (Action { name, bonus, damage, .. }, count) = (&run[0], run.len() * self.times as usize);
             let name = if name.is_empty() { "attack" } else { name };
@@ -120,32 +115,42 @@ impl Defense {
             format!("{count} × {name} at {:+}{damage}", bonus.unwrap_or(0))
         };
         let attacks: Vec<_> = self.weapons.chunk_by(PartialEq::eq).map(run).collect();
-        let edge = match self.strike(&self.weapons[0], false).roll.test().edge {
-            Edge::None => String::new(),
-            edge => format!(" with {edge}"),
-        };
+        let edge = if edge == Edge::None { String::new() } else { format!(" with {edge}") };
         let each = if self.rounds > 1 { " each round" } else { "" };
-        format!(
-            "{}{edge}{each}, against {}",
-            attacks.join(" and "),
-            self.hero.describe(&format!("AC {}", self.hero.sheet.ac))
-        )
+        let hero = self.hero.describe(&format!("AC {}", self.hero.sheet.ac), hp);
+        format!("{}{edge}{each}, against {hero}", attacks.join(" and "))
     }
+}
 
-    fn notes(&self) -> Vec<String> {
-        let target = self.hero.as_target(self.edition);
-        let blows: Vec<Blow> = self.weapons.iter().map(|weapon| self.strike(weapon, false).blow).collect();
-        let usable = |feature: &_| blows.iter().any(|blow| Reaction::of(*feature, self.edition, *blow, 1, 0).is_some());
-        let reactions: Vec<_> = target.reactions.iter().filter(usable).map(|feature| feature.title()).collect();
-        let reacting = (!reactions.is_empty()).then(|| {
-            format!(
-                "{}: used once a round, on the first hit that it could change, and never used up.",
-                reactions.join(", ")
-            )
-        });
-        let exploding = self.weapons.iter().find_map(|weapon| explosion_note(weapon.damage.as_ref()?, DEPTH));
-        let rider = self.weapons.iter().find(|weapon| weapon.save.as_ref().is_some_and(|save| save.damage.is_some()));
-        let saving = rider.map(|weapon| format!("{} also calls for a save, whose damage is left out.", weapon.name));
-        reacting.into_iter().chain(saving).chain(exploding).collect()
+/// Its roll and its damage, with nothing else that a hit does.
+fn bare(weapon: &Action) -> Action {
+    let Action { crit_on, ranged, spell, magical, material, .. } = *weapon;
+    Action {
+        name: weapon.name.clone(),
+        bonus: Some(weapon.bonus.unwrap_or(0)),
+        damage: Some(weapon.damage.clone().unwrap_or_default()),
+        crit_damage: weapon.crit_damage.clone(),
+        crit_on,
+        ranged,
+        spell,
+        magical,
+        material,
+        ..Action::default()
     }
+}
+
+fn rider_note(weapon: &Action) -> Option<String> {
+    if weapon.save.as_ref().is_some_and(|save| save.damage.is_some()) {
+        return Some(format!("{} also calls for a save, whose damage is left out.", weapon.name));
+    }
+    let does_more = weapon.save.is_some() || weapon.conditions != Conditions::EMPTY || !weapon.then.is_empty();
+    does_more.then(|| format!("What {} does besides its damage is left out.", weapon.name))
+}
+
+/// The attacker's, before anything is spent on the roll.
+fn edge_of(fight: &Fight, declared: &Declaration) -> Edge {
+    let Some(step) = fight.rulebook.definition(declared.ability).attack() else { return Edge::None };
+    let frame = fight.frame(declared.by, declared.ability);
+    let attack = Attack::new(fight, step, &frame, Duel::HERO.into(), declared.circumstances);
+    fight.stakes(&attack.d20, &attack.event, &Response::default(), false).terms.edge()
 }

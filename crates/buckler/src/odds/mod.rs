@@ -5,21 +5,22 @@ mod bins;
 mod comparison;
 mod creature;
 mod defense;
+mod notes;
 mod saving_attack;
 mod stonetop;
 mod words;
 
-use buckler_dice::OddsError;
+use buckler_fifth::{odds, packs};
 use buckler_statblock::NotFound;
 
-pub use self::batch::{drop_chance, hit_chance};
+pub use self::batch::{chance_of, drop_chance, hit_chance};
 pub use self::bins::Bins;
 pub use self::comparison::{Comparison, Side};
 pub use self::creature::{Creature, fifth_of, lay_over};
 pub use self::defense::Defense;
 pub use self::saving_attack::SavingAttack;
 pub use self::stonetop::{Defend, stonetop_combatants};
-pub use self::words::{decimal, explosion_note, percent};
+pub use self::words::{decimal, explosion_note, percent, verdict};
 use crate::document::FightError;
 use crate::table::Refusal;
 
@@ -30,7 +31,9 @@ pub const MOST_HP: i32 = 1_000_000;
 #[derive(Debug, thiserror::Error)]
 pub enum QuestionError {
     #[error(transparent)]
-    Odds(#[from] OddsError),
+    Odds(#[from] odds::Error),
+    #[error(transparent)]
+    NoSuchAbility(#[from] packs::NotFound),
     #[error(transparent)]
     NotFound(#[from] NotFound),
     #[error(transparent)]
@@ -49,4 +52,12 @@ pub enum QuestionError {
     NoSave(String),
     #[error("that is {0} attacks in a round, and the limit is 1,000")]
     TooManyAttacks(usize),
+    #[error("{name} needs a slot of level {level} or higher")]
+    SlotTooLow { name: String, level: u8 },
+}
+
+impl From<buckler_dice::OddsError> for QuestionError {
+    fn from(error: buckler_dice::OddsError) -> Self {
+        Self::Odds(error.into())
+    }
 }

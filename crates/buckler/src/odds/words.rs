@@ -1,5 +1,7 @@
 //! Figures as people read them.
 
+use std::cmp::Ordering;
+
 use buckler_dice::{Expr, Fraction};
 
 /// To two places at most.
@@ -12,6 +14,20 @@ pub fn decimal(number: &Fraction) -> String {
 pub fn percent(chance: f64) -> String {
     const PARTS: u64 = 1_000_000_000;
     Fraction::new(((chance * PARTS as f64).round() as u64).clamp(u64::from(chance > 0.0), PARTS), PARTS).percent()
+}
+
+/// How a chance that is bad for the player compares with ordinary 5e's, such as `5 points kinder to the player`.
+pub fn verdict(bad_chance: &Fraction, ordinary: &Fraction) -> String {
+    let (gap, way) = match bad_chance.cmp(ordinary) {
+        Ordering::Equal => return "the same odds".to_owned(),
+        Ordering::Less => (ordinary - bad_chance, "kinder to"),
+        Ordering::Greater => (bad_chance - ordinary, "harder on"),
+    };
+    match &*decimal(&(gap * 100.into())) {
+        "0" => format!("under 0.01 points {way} the player"),
+        "1" => format!("1 point {way} the player"),
+        points => format!("{points} points {way} the player"),
+    }
 }
 
 /// What following only `depth` explosions leaves out of a roll of `dice`, if anything.

@@ -1,11 +1,13 @@
-//! Many fights, by the table's rules.
+//! Many fights, played by the table's own engine.
 //!
-//! A [`Setup`] is a fight as it stands. [`Plan`] works out once all that no die can change, `bout/` plays one fight of
-//! it and allocates nothing, and [`Runner`] adds many up into a [`Tally`], which a [`Report`] puts in figures.
+//! A [`Setup`] is a fight as it stands. [`Plan`] works out once all that no die can change, `play/` drives the engine
+//! through one fight of it, and [`Runner`] adds many up into a [`Tally`], which a [`Report`] puts in figures.
 
-mod bout;
+mod caveats;
+mod narrator;
 mod parties;
 mod plan;
+mod play;
 mod replay;
 mod report;
 mod run;

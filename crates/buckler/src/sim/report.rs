@@ -4,8 +4,7 @@ use serde::Serialize;
 
 use super::{
     Plan, Tally,
-    bout::Outcome,
-    plan::{MONSTERS, PARTY},
+    play::{MONSTERS, Outcome, PARTY},
     tally::{HP_BANDS, Share},
 };
 use crate::games::fifth::Side;
@@ -97,7 +96,7 @@ pub struct Row {
     pub taken: f64,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, PartialEq, Serialize)]
 pub struct Gap {
     pub who: String,
     pub what: Vec<String>,
@@ -134,7 +133,7 @@ impl Report {
             combatants: rows(plan, tally),
             explanation: (draw.chance > 0.0).then(|| explain_draws(plan, draw)),
             assumptions: plan.assumptions(),
-            not_modelled: plan.not_modelled().into_iter().map(|(who, what)| Gap { who, what }).collect(),
+            not_modelled: plan.not_modelled(),
         }
     }
 
@@ -166,8 +165,8 @@ impl Report {
 
 fn rows(plan: &Plan, tally: &Tally) -> Vec<Row> {
     let mut kinds: Vec<(&str, Side, u64, Share)> = Vec::new();
-    for (fighter, share) in plan.fighters.iter().zip(&tally.each) {
-        let (name, side) = (fighter.member.kind(), fighter.member.who.side);
+    for (member, share) in plan.cast.iter().zip(&tally.each) {
+        let (name, side) = (member.kind(), member.who.side);
         match kinds.iter_mut().find(|kind| (kind.0, kind.1) == (name, side)) {
             Some((.., count, sum)) => {
                 *count += 1;
@@ -185,12 +184,12 @@ fn rows(plan: &Plan, tally: &Tally) -> Vec<Row> {
 }
 
 fn explain_draws(plan: &Plan, draw: Chance) -> String {
-    let cause = match (plan.can_hurt[PARTY], plan.can_hurt[MONSTERS]) {
+    let cause = match (plan.lineup.can_hurt[PARTY], plan.lineup.can_hurt[MONSTERS]) {
         (false, false) => "No one in this fight can be hurt: check the attacks and the immunities.",
         (false, true) => "The party has no way to hurt these monsters: check its attacks and their immunities.",
         _ => "To play them out, raise round_limit under [simulation].",
     };
-    let limit = plan.scene.simulation.round_limit;
+    let limit = plan.lineup.round_limit;
     format!("{} of fights were stopped after {limit} rounds, and count as draws. {cause}", draw.percent())
 }
 

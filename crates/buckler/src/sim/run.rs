@@ -6,7 +6,7 @@ use std::{
     thread,
 };
 
-use super::{Plan, Tally, bout::Bout};
+use super::{Plan, Tally, play::Simulator};
 
 /// How many fights a thread claims at once.
 const BATCH: u64 = 256;
@@ -68,7 +68,7 @@ impl Runner {
     }
 
     fn work(&self, plan: &Plan, next: &AtomicU64, end: u64) -> Tally {
-        let (mut bout, mut tally) = (Bout::new(plan, ()), Tally::new(plan));
+        let (mut simulator, mut tally) = (Simulator::new(&plan.lineup, ()), Tally::new(plan));
         loop {
             let first = next.fetch_add(BATCH, Relaxed);
             let batch = first..end.min(first + BATCH);
@@ -76,8 +76,8 @@ impl Runner {
                 return tally;
             }
             for number in batch.clone() {
-                let ending = bout.play(self.seed, number);
-                tally.count(plan, number, ending, bout.standings());
+                let ending = simulator.play(self.seed, number);
+                tally.count(plan, number, ending, &simulator);
                 if self.is_stopped() {
                     return tally;
                 }

@@ -2,16 +2,21 @@
 
 use std::sync::Arc;
 
+use buckler_fifth::engine::{Creature, Provenance, Rulebook, Who};
 use buckler_rules::nearest;
 use buckler_statblock::Monster;
 
 use crate::games::Opening;
-use crate::games::fifth::{Combatant, Fifth, Scene, Sheet, Side};
+use crate::games::fifth::{Combatant, Fifth, Sheet, Side, Simulation};
 use crate::table::CombatantId;
 
 #[derive(Debug, Clone)]
 pub struct Setup {
-    pub scene: Scene,
+    pub rulebook: Rulebook,
+    pub simulation: Simulation,
+    /// 0 before the first turn.
+    pub round: u32,
+    pub acting: Option<CombatantId>,
     /// In turn order, if turns have started.
     pub cast: Vec<Member>,
 }
@@ -36,6 +41,8 @@ pub enum Unplayable {
     Over(&'static str),
     #[error("this fight has no monster called {typed:?}; {mend}")]
     NoSuchMonster { typed: String, mend: String },
+    #[error("{0}")]
+    NoSuchAbility(String),
 }
 
 impl Member {
@@ -59,7 +66,14 @@ impl From<&Fifth> for Setup {
             });
             cast.push(Member { who: who.clone(), sheet: Arc::clone(sheet), stat_block });
         }
-        Self { scene: fight.scene().clone(), cast }
+        let (scene, acting) = (fight.scene(), fight.acting().first().map(|id| CombatantId::clone(id)));
+        Self {
+            rulebook: Rulebook::clone(fight.rulebook()),
+            simulation: scene.simulation,
+            round: scene.round,
+            acting,
+            cast,
+        }
     }
 }
 
@@ -72,9 +86,35 @@ impl Setup {
     }
 
     /// Puts the heroes of `party` in the place of its own.
-    pub fn take_heroes_from(&mut self, party: Self) {
+    pub fn take_heroes_from(&mut self, party: Self) -> Result<(), Unplayable> {
+        let count = party.cast.len();
         self.cast.retain(|member| member.who.side != Side::Hero);
-        self.cast.splice(..0, party.cast);
+        self.add(party)?;
+        self.cast.rotate_right(count);
+        Ok(())
+    }
+
+    /// Adds everyone in another fight, fresh, and under this one's rules.
+    pub fn add(&mut self, other: Self) -> Result<(), Unplayable> {
+        for kept in other.rulebook.kept().filter(|kept| kept.provenance == Provenance::Homebrew) {
+            if self.rulebook.find(&kept.definition.name).is_none() {
+                self.rulebook.define(kept.definition.clone());
+            }
+        }
+        for (mut member, number) in other.cast.into_iter().zip(self.free_numbers()) {
+            let Creature { side, vitals, has_player, rules, .. } = member.who.creature;
+            let profile = member.sheet.profile(vitals.max_hp, &mut self.rulebook);
+            let profile = profile.map_err(|missing| Unplayable::NoSuchAbility(missing.to_string()))?;
+            let fresh = Creature::new(side, self.rulebook.push_profile(Arc::new(profile)), vitals.max_hp);
+            (member.who.number, member.who.creature) = (number, Creature { has_player, rules, ..fresh });
+            self.cast.push(member);
+        }
+        Ok(())
+    }
+
+    fn free_numbers(&self) -> impl Iterator<Item = Who> + use<> {
+        let taken: Vec<_> = self.cast.iter().map(|member| member.who.number).collect();
+        (1..=u16::MAX).map(Who).filter(move |number| !taken.contains(number))
     }
 
     /// The name of the kind of monster that `typed` means.
@@ -95,16 +135,18 @@ impl Setup {
 
     /// The same fight with `count` of one kind of monster, each like the first.
     pub(super) fn with_count(&self, kind: &str, count: usize) -> Self {
-        let (kin, mut cast): (Vec<_>, Vec<_>) =
-            self.cast.iter().cloned().partition(|member| member.is_monster() && member.kind() == kind);
-        let place = self.cast.iter().position(|member| member.is_monster() && member.kind() == kind).unwrap_or(0);
-        let copies = kin.iter().take(1).cycle().zip(1..=count).map(|(first, number)| {
-            let mut copy = first.clone();
-            copy.who.name = format!("{kind} {number}");
+        let is_kin = |member: &Member| member.is_monster() && member.kind() == kind;
+        let mut changed = self.clone();
+        let Some(place) = self.cast.iter().position(is_kin) else { return changed };
+        changed.cast.retain(|member| !is_kin(member));
+        let copies = changed.free_numbers().zip(1..=count).map(|(number, nth)| {
+            let mut copy = self.cast[place].clone();
+            (copy.who.number, copy.who.name) = (number, format!("{kind} {nth}"));
             copy.who.id = CombatantId::from(copy.who.name.as_str());
+            copy.who.creature.effects.iter_mut().for_each(|effect| effect.frame.bearer = number);
             copy
         });
-        cast.splice(place..place, copies);
-        Self { scene: self.scene.clone(), cast }
+        changed.cast.splice(place..place, copies);
+        changed
     }
 }

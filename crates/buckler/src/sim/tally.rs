@@ -2,11 +2,9 @@
 
 use std::cmp::Reverse;
 
-use buckler_rules::d20::Life;
-
 use super::{
     Plan,
-    bout::{Ending, Outcome, Standing},
+    play::{Ending, Outcome, Record, Simulator},
 };
 
 /// None left, then each tenth of the heroes' HP.
@@ -52,34 +50,30 @@ pub struct Badness {
 
 impl Tally {
     pub fn new(plan: &Plan) -> Self {
-        let heroes = plan.fighters.iter().filter(|fighter| fighter.is_hero);
+        let heroes = plan.cast.iter().map(|member| &member.who).filter(|who| who.is_hero());
         Self {
             fights: 0,
             outcomes: [0; 3],
             anyone_down: 0,
             anyone_dies: 0,
-            rounds: vec![0; plan.scene.simulation.round_limit as usize],
+            rounds: vec![0; plan.lineup.round_limit as usize],
             hp_bands: [0; HP_BANDS],
             hp_left: 0,
-            each: vec![Share::default(); plan.fighters.len()],
+            each: vec![Share::default(); plan.cast.len()],
             worst: None,
-            full_hp: heroes.map(|hero| i64::from(hero.member.who.vitals.max_hp)).sum::<i64>().max(1),
+            full_hp: heroes.map(|hero| i64::from(hero.creature.clone().own_vitals().max_hp)).sum::<i64>().max(1),
         }
     }
 
     #[inline]
-    pub(super) fn count(&mut self, plan: &Plan, number: u64, ending: Ending, standings: &[Standing]) {
+    pub(super) fn count(&mut self, plan: &Plan, number: u64, ending: Ending, simulator: &Simulator) {
         let (mut drops, mut deaths) = (0, 0);
-        for ((share, standing), fighter) in self.each.iter_mut().zip(standings).zip(&plan.fighters) {
-            let dies = (standing.vitals.life == Life::Dead) & !fighter.member.who.is_dead();
-            share.add(Share {
-                down: standing.dropped.into(),
-                dies: dies.into(),
-                dealt: standing.dealt,
-                taken: standing.taken,
-            });
-            drops += u32::from(standing.dropped & fighter.is_hero);
-            deaths += u32::from(dies & fighter.is_hero);
+        for (share, who) in self.each.iter_mut().zip(plan.cast.iter().map(|member| &member.who)) {
+            let dies = simulator.fight().creature(who.number).is_dead() & !who.is_dead();
+            let Record { dropped, dealt, taken } = simulator.record(who.number);
+            share.add(Share { down: dropped.into(), dies: dies.into(), dealt, taken });
+            drops += u32::from(dropped & who.is_hero());
+            deaths += u32::from(dies & who.is_hero());
         }
         let Ending { outcome, rounds, hp_left } = ending;
         self.fights += 1;
@@ -87,7 +81,8 @@ impl Tally {
         self.anyone_down += u64::from(drops > 0);
         self.anyone_dies += u64::from(deaths > 0);
         self.rounds[rounds as usize - 1] += 1;
-        self.hp_bands[(hp_left as u64 * 10).div_ceil(self.full_hp as u64) as usize] += 1;
+        // A spell can take the heroes past their usual maximum.
+        self.hp_bands[((hp_left as u64 * 10).div_ceil(self.full_hp as u64) as usize).min(HP_BANDS - 1)] += 1;
         self.hp_left += hp_left as u128;
         let wipe = outcome == Outcome::Wipe;
         let badness = Badness { wipe, deaths, drops, hp_left: Reverse(hp_left), rounds: Reverse(rounds) };

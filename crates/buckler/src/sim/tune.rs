@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Chance, Plan, Runner, Setup, Tally, Unplayable, bout::Outcome};
+use super::{Chance, Plan, Runner, Setup, Tally, Unplayable, play::Outcome};
 use crate::{odds::percent, table::MAX_COMBATANTS};
 
 const FIRST_LOOK: u64 = 500;

@@ -8,21 +8,21 @@ use buckler_rules::{
 };
 
 use super::Setup;
-use crate::games::fifth::{Scene, Tactics};
+use crate::games::fifth::Tactics;
 
-type Change = fn(&mut Scene);
+type Change = fn(&mut Setup);
 
 const SETTINGS: [(&str, Change); 10] = [
-    ("massive-damage", |scene| scene.settings.massive_damage = true),
-    ("no-massive-damage", |scene| scene.settings.massive_damage = false),
-    ("average-damage", |scene| scene.settings.monster_damage = MonsterDamage::Average),
-    ("rolled-damage", |scene| scene.settings.monster_damage = MonsterDamage::Rolled),
-    ("neither", |scene| scene.settings.rolls_count_as = RollsCountAs::Neither),
-    ("saves-and-attacks", |scene| scene.settings.rolls_count_as = RollsCountAs::SavesAndAttacks),
-    ("ability-checks", |scene| scene.settings.rolls_count_as = RollsCountAs::AbilityChecks),
-    ("monsters-focus", |scene| scene.simulation.monster_tactics = Tactics::Focus),
-    ("monsters-spread", |scene| scene.simulation.monster_tactics = Tactics::Spread),
-    ("monsters-random", |scene| scene.simulation.monster_tactics = Tactics::Random),
+    ("massive-damage", |it| it.rulebook.settings.massive_damage = true),
+    ("no-massive-damage", |it| it.rulebook.settings.massive_damage = false),
+    ("average-damage", |it| it.rulebook.settings.monster_damage = MonsterDamage::Average),
+    ("rolled-damage", |it| it.rulebook.settings.monster_damage = MonsterDamage::Rolled),
+    ("neither", |it| it.rulebook.settings.rolls_count_as = RollsCountAs::Neither),
+    ("saves-and-attacks", |it| it.rulebook.settings.rolls_count_as = RollsCountAs::SavesAndAttacks),
+    ("ability-checks", |it| it.rulebook.settings.rolls_count_as = RollsCountAs::AbilityChecks),
+    ("monsters-focus", |it| it.simulation.monster_tactics = Tactics::Focus),
+    ("monsters-spread", |it| it.simulation.monster_tactics = Tactics::Spread),
+    ("monsters-random", |it| it.simulation.monster_tactics = Tactics::Random),
 ];
 
 /// A rule set, a setting, or several joined with `+`: `ua+massive-damage`.
@@ -75,8 +75,8 @@ impl fmt::Display for Variant {
 impl Variant {
     pub fn of(&self, setup: &Setup) -> Setup {
         let mut changed = setup.clone();
-        changed.scene.rules = self.rules.unwrap_or(setup.scene.rules);
-        self.changes.iter().for_each(|change| change(&mut changed.scene));
+        changed.rulebook.rules = self.rules.unwrap_or(setup.rulebook.rules);
+        self.changes.iter().for_each(|change| change(&mut changed));
         changed
     }
 }

@@ -7,7 +7,7 @@ use dashu_int::UBig;
 use dashu_int::ops::Gcd;
 
 use super::build::{Die, Primitives, die_weights};
-use super::{Calculator, Distribution, convolve, in_lowest_terms, keep};
+use super::{Calculator, Distribution, Size, by_squaring, convolve, in_lowest_terms, keep, power};
 use crate::{OddsError, RollError, term};
 
 /// Works out distributions, however long that takes. Ask an [`Estimate`](super::Estimate) first, which also
@@ -35,6 +35,13 @@ impl Calculator for Exact {
 
     fn apply(&mut self, inputs: &[&Distribution], function: impl Fn(&[i64]) -> i64) -> Distribution {
         joint(inputs, function)
+    }
+
+    fn repeat(&mut self, value: &Distribution, times: u32, cap: Option<i64>) -> Distribution {
+        match power::steps(&Size::of(value), times) {
+            Some(_) if cap.is_none() => power::of(value, times),
+            _ => by_squaring(self, value, times, cap),
+        }
     }
 }
 

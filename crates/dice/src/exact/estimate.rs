@@ -5,7 +5,7 @@ use std::ops::Range;
 use dashu_int::ops::BitTest;
 
 use super::build::{Die, Primitives, die_weights};
-use super::{Calculator, Distribution, convolve, in_lowest_terms};
+use super::{Calculator, Distribution, by_squaring, convolve, in_lowest_terms, power};
 use crate::{OddsError, term};
 
 /// What making one weight costs, besides its arithmetic.
@@ -38,6 +38,13 @@ impl Size {
 
     pub(super) fn words(&self) -> f64 {
         (self.bits / 64.0).ceil().max(1.0)
+    }
+
+    /// That of the sum of so many copies.
+    pub(super) fn times(&self, times: u32) -> Self {
+        let (lowest, highest) = (self.lowest.saturating_mul(times.into()), self.highest.saturating_mul(times.into()));
+        // No more totals than there are ways to say how often each comes up.
+        Self::new(lowest, highest, (f64::from(times) + 1.0).powf(self.totals - 1.0), self.bits * f64::from(times))
     }
 
     pub(super) fn sum(&self, other: &Self, cap: Option<i64>) -> Self {
@@ -132,6 +139,13 @@ impl Calculator for Estimate {
     fn apply(&mut self, inputs: &[&Size], function: impl Fn(&[i64]) -> i64) -> Size {
         let at = |end: fn(&Size) -> i64| function(&inputs.iter().map(|input| end(input)).collect::<Vec<_>>());
         self.joint(inputs, at(|size| size.lowest), at(|size| size.highest))
+    }
+
+    fn repeat(&mut self, value: &Size, times: u32, cap: Option<i64>) -> Size {
+        match power::steps(value, times) {
+            Some(steps) if cap.is_none() => self.make(value.times(times), steps),
+            _ => by_squaring(self, value, times, cap),
+        }
     }
 }
 

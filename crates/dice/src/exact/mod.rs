@@ -28,6 +28,7 @@ mod convolve;
 mod distribution;
 mod estimate;
 mod keep;
+mod power;
 
 use dashu_int::ops::Gcd;
 
@@ -68,15 +69,19 @@ pub trait Calculator: build::Primitives<Self::Value> + Sized {
 
     /// The sum of `times` independent copies. With a `cap`, the value must never be negative.
     fn repeat(&mut self, value: &Self::Value, times: u32, cap: Option<i64>) -> Self::Value {
-        let mut sum = self.constant(0);
-        for bit in (0..u32::BITS - times.leading_zeros()).rev() {
-            sum = self.plus(&sum, &sum, cap);
-            if times >> bit & 1 == 1 {
-                sum = self.plus(&sum, value, cap);
-            }
-        }
-        sum
+        by_squaring(self, value, times, cap)
     }
+}
+
+fn by_squaring<C: Calculator>(calc: &mut C, value: &C::Value, times: u32, cap: Option<i64>) -> C::Value {
+    let mut sum = calc.constant(0);
+    for bit in (0..u32::BITS - times.leading_zeros()).rev() {
+        sum = calc.plus(&sum, &sum, cap);
+        if times >> bit & 1 == 1 {
+            sum = calc.plus(&sum, value, cap);
+        }
+    }
+    sum
 }
 
 /// The choices that have any weight, with their weights in lowest terms.

@@ -4,7 +4,7 @@ use buckler_dice::{DieSource, Expr, RollError};
 use serde::{Deserialize, Serialize};
 
 use super::Portion;
-use crate::UnknownName;
+use crate::{Set, UnknownName};
 
 named_enum! {
     /// A kind of damage.
@@ -102,6 +102,12 @@ impl Damage {
     #[inline]
     pub fn parts(self) -> impl Iterator<Item = (DamageType, i32)> {
         DamageType::ALL.iter().copied().zip(self.0).filter(|(_, amount)| *amount > 0)
+    }
+
+    /// The types that deal something.
+    #[inline]
+    pub fn types(self) -> Set<DamageType> {
+        self.parts().map(|(kind, _)| kind).collect()
     }
 
     /// The amount of one type.

@@ -25,13 +25,12 @@ pub mod classic;
 mod condition;
 mod damage;
 mod feature;
-pub mod odds;
+mod frozen;
 mod options;
-mod reaction;
 mod roll;
 mod rule_set;
 mod save;
-mod situation;
+mod terms;
 mod vitals;
 
 pub use ability::Ability;
@@ -41,10 +40,16 @@ pub use check::{Check, CheckOutcome, Contest, ContestOutcome};
 pub use condition::{Condition, Conditions, Cover};
 pub use damage::{Damage, DamageType};
 pub use feature::{Cost, Feature, Features};
+#[allow(deprecated)]
+pub use frozen::{
+    odds,
+    reaction::{Blow, Reaction, Remedy},
+    situation::{AttackSituation, Factor, Party, SaveSituation, Stance},
+    undead_fortitude_dc,
+};
 pub use options::{Edition, MonsterDamage, Portent, RollsCountAs};
-pub use reaction::{Blow, Reaction, Remedy};
 pub use roll::{Edge, Resolved, Roll, Test, invert};
 pub use rule_set::{Numbers, RuleSet, RuleSetError};
 pub use save::{Portion, Save, SaveOutcome};
-pub use situation::{AttackSituation, Effect, Factor, Party, SaveSituation, Stance, Terms};
-pub use vitals::{Life, Vitals, Wound, concentration_dc, undead_fortitude_dc};
+pub use terms::{Effect, Terms};
+pub use vitals::{Life, Vitals, Wound, concentration_dc};

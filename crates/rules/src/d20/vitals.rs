@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Damage, DamageType, Edition};
+use super::Edition;
 
 named_enum! {
     /// Whether someone is still in the fight.
@@ -160,9 +160,4 @@ impl Vitals {
 pub fn concentration_dc(damage: i32, edition: Edition) -> Option<i32> {
     let cap = if edition == Edition::E2014 { i32::MAX } else { 30 };
     (damage > 0).then(|| (damage / 2).clamp(10, cap))
-}
-
-/// The DC of Undead Fortitude against a killing blow, or `None` if it was radiant or critical.
-pub fn undead_fortitude_dc(taken: Damage, critical: bool) -> Option<i32> {
-    (!critical && taken.of(DamageType::Radiant) == 0).then(|| 5 + taken.total())
 }

@@ -1,6 +1,7 @@
 //! Attack rolls, saving throws and the damage that follows them.
 
 use buckler_dice::Expr;
+pub use buckler_fifth::language::{Area, Shape, Until};
 use buckler_rules::d20::{Ability, Conditions, DamageType};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -131,86 +132,5 @@ impl Save {
     pub fn new(ability: Ability, dc: i32) -> Self {
         let conditions = Conditions::EMPTY;
         Self { ability, dc, damage: Vec::new(), half: false, conditions, until: None, repeats: false, area: None }
-    }
-}
-
-/// When a condition ends. The user is whoever imposed it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Until {
-    /// As the target's next turn starts.
-    TargetTurnStarts,
-    /// As the target's next turn ends. A turn that has begun is not the next.
-    TargetTurnEnds,
-    /// As the user's next turn starts.
-    UserTurnStarts,
-    /// As the user's next turn ends. A turn that has begun is not the next.
-    UserTurnEnds,
-    /// As the target's turn ends, even one that has begun.
-    ThisTurnEnds,
-    /// When the target takes damage.
-    Damaged,
-    /// After this many rounds, ten to the minute.
-    Rounds(u32),
-}
-
-impl std::fmt::Display for Until {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match *self {
-            Self::TargetTurnStarts => f.write_str("until the start of its next turn"),
-            Self::TargetTurnEnds => f.write_str("until the end of its next turn"),
-            Self::UserTurnStarts => f.write_str("until the start of the attacker's next turn"),
-            Self::UserTurnEnds => f.write_str("until the end of the attacker's next turn"),
-            Self::ThisTurnEnds => f.write_str("until the end of its turn"),
-            Self::Damaged => f.write_str("until it takes damage"),
-            Self::Rounds(rounds) => {
-                let whole = [(600, "hour"), (10, "minute")].into_iter().find(|(each, _)| rounds % each == 0);
-                let (each, unit) = whole.unwrap_or((1, "round"));
-                write!(f, "for {} {unit}{}", rounds / each, if rounds == each { "" } else { "s" })
-            }
-        }
-    }
-}
-
-/// An area of effect.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub struct Area {
-    /// Its shape.
-    pub shape: Shape,
-    /// The length of a cone or line, the side of a cube, or else the radius.
-    pub feet: u32,
-}
-
-/// The shape of an [`Area`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Shape {
-    /// A cone.
-    Cone,
-    /// A line.
-    Line,
-    /// A sphere about a point.
-    Sphere,
-    /// A cube or a square.
-    Cube,
-    /// A cylinder.
-    Cylinder,
-    /// Everything within a distance of the creature.
-    Emanation,
-}
-
-impl std::fmt::Display for Area {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let shape = match self.shape {
-            Shape::Cone => "cone",
-            Shape::Line => "line",
-            Shape::Sphere => "sphere",
-            Shape::Cube => "cube",
-            Shape::Cylinder => "cylinder",
-            Shape::Emanation => "emanation",
-        };
-        write!(f, "{}-foot {shape}", self.feet)
     }
 }

@@ -1,12 +1,14 @@
 //! Who a question is about: someone from the bestiary or a fight file, with any flags laid over them.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use buckler_rules::d20::{Affinity, Condition, Cover, Feature, RollsCountAs};
+use buckler_fifth::engine::Rulebook;
+use buckler_rules::d20::{Affinity, Condition, Cover, RollsCountAs};
 
 use crate::cli::{Failure, Globals, fight_file};
-use crate::games::fifth::Scene;
+use crate::games::fifth::Fifth;
 use crate::odds::{Creature, MOST_HP, MOST_ROUNDS, fifth_of};
+use crate::store::Store;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "The target")]
@@ -14,9 +16,9 @@ pub struct Target {
     /// Their hit points, for the chance of being down
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(i32).range(1..=i64::from(MOST_HP)))]
     hp: Option<i32>,
-    /// A feature such as shield, uncanny-dodge, evasion or magic-resistance
+    /// Any ability, such as shield, evasion or mirror-image. A spell counts as already cast
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
-    feature: Vec<Feature>,
+    feature: Vec<String>,
     /// A condition such as prone, dodging or blessed
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     condition: Vec<Condition>,
@@ -37,11 +39,11 @@ pub struct Target {
 impl Target {
     pub fn lay_over(&self, mut creature: Creature) -> Creature {
         creature.hp = self.hp.or(creature.hp);
-        creature.stance.features = creature.stance.features.union(self.feature.iter().copied().collect());
-        creature.stance.conditions = creature.stance.conditions.union(self.condition.iter().copied().collect());
-        creature.affinities = (creature.affinities.resisting(self.resist.iter().copied()))
-            .immune_to(self.immune.iter().copied())
-            .vulnerable_to(self.vulnerable.iter().copied());
+        creature.given.clone_from(&self.feature);
+        creature.conditions = creature.conditions.union(self.condition.iter().copied().collect());
+        creature.sheet.resistances.extend(&self.resist);
+        creature.sheet.immunities.extend(&self.immune);
+        creature.sheet.vulnerabilities.extend(&self.vulnerable);
         creature
     }
 }
@@ -71,31 +73,44 @@ pub struct Play {
     data: crate::cli::data::Data,
 }
 
-pub struct Cast {
-    pub scene: Scene,
+/// The rules that the flags and any fight file give, with the fight itself.
+pub fn rulebook_of(
+    file: Option<&Path>,
+    library: Option<&Store>,
+    globals: &Globals,
+) -> Result<(Rulebook, Option<Fifth>), Failure> {
+    let Some(file) = file else {
+        let (edition, rules) = (globals.edition.unwrap_or_default(), globals.rules.unwrap_or_default());
+        return Ok((Rulebook::new(edition, rules, Default::default()), None));
+    };
+    let fight = fifth_of(fight_file::read(file, library, globals)?)?;
+    Ok((Rulebook::clone(fight.rulebook()), Some(fight)))
+}
+
+pub struct Parties {
+    pub rulebook: Rulebook,
     pub hero: Creature,
     pub monster: Option<Creature>,
 }
 
 impl Play {
-    pub fn cast(&self, globals: &Globals) -> Result<Cast, Failure> {
+    pub fn parties(&self, globals: &Globals) -> Result<Parties, Failure> {
         let library = self.data.library();
-        let read = |path: &PathBuf| Ok::<_, Failure>(fifth_of(fight_file::read(path, library.as_ref(), globals)?)?);
-        let fight = self.fight.as_ref().map(read).transpose()?;
+        let (mut rulebook, fight) = rulebook_of(self.fight.as_deref(), library.as_ref(), globals)?;
         let in_fight = |name: &String| fight.as_ref().map(|fight| Creature::in_fight(fight, name));
         let mut hero = self.hero.as_ref().and_then(in_fight).transpose()?.unwrap_or_default();
         hero.sheet.level = self.level.unwrap_or(hero.sheet.level);
 
-        let mut scene = fight.as_ref().map(|fight| fight.scene().clone()).unwrap_or_default();
-        scene.rules = globals.rules.or(hero.sheet.rules).unwrap_or(scene.rules);
-        scene.edition = globals.edition.unwrap_or(scene.edition);
-        scene.settings.rolls_count_as = self.rolls_count_as.unwrap_or(scene.settings.rolls_count_as);
+        rulebook.rules = globals.rules.or(hero.sheet.rules).unwrap_or(rulebook.rules);
+        rulebook.settings.rolls_count_as = self.rolls_count_as.unwrap_or(rulebook.settings.rolls_count_as);
+        let edition = rulebook.edition();
 
         let monster = self.monster.as_ref().map(|name| match in_fight(name) {
-            Some(found) => found
-                .or_else(|missing| Creature::in_bestiary(scene.edition, name, library.as_ref()).map_err(|_| missing)),
-            None => Creature::in_bestiary(scene.edition, name, library.as_ref()),
+            Some(found) => {
+                found.or_else(|missing| Creature::in_bestiary(edition, name, library.as_ref()).map_err(|_| missing))
+            }
+            None => Creature::in_bestiary(edition, name, library.as_ref()),
         });
-        Ok(Cast { monster: monster.transpose()?, scene, hero })
+        Ok(Parties { monster: monster.transpose()?, rulebook, hero })
     }
 }

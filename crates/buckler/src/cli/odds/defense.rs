@@ -1,6 +1,7 @@
+use buckler_fifth::engine::Circumstances;
 use buckler_rules::d20::{Condition, MonsterDamage};
 
-use super::creatures::{Cast, Play, Target};
+use super::creatures::{Parties, Play, Target};
 use super::report;
 use crate::cli::d20::Portent;
 use crate::cli::defense::Attacker;
@@ -48,7 +49,7 @@ pub struct Args {
     /// rolled (the default) or average
     #[arg(long, value_name = "HOW")]
     monster_damage: Option<MonsterDamage>,
-    /// The hero's Dexterity modifier, for Deflect
+    /// The hero's Dexterity modifier, for abilities that use it
     #[arg(long, value_name = "N", value_parser = bonus)]
     dex: Option<i32>,
     #[command(flatten)]
@@ -60,7 +61,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args, globals: &Globals) -> Result<(), Failure> {
-    let Cast { scene, hero, monster } = args.play.cast(globals)?;
+    let Parties { mut rulebook, hero, monster } = args.play.parties(globals)?;
+    rulebook.settings.monster_damage = args.monster_damage.unwrap_or(rulebook.settings.monster_damage);
     let mut hero = args.target.lay_over(hero);
     hero.sheet.ac = args.ac.unwrap_or(hero.sheet.ac);
     hero.sheet.dexterity = args.dex.or(hero.sheet.dexterity);
@@ -72,22 +74,22 @@ pub fn run(args: Args, globals: &Globals) -> Result<(), Failure> {
         weapon.ranged |= args.ranged;
         weapon.magical |= args.magical;
     }
-    let mut attacker = monster.map(|monster| monster.stance).unwrap_or_default();
+    let mut attacker = monster.unwrap_or_default();
     attacker.conditions = attacker.conditions.union(args.attacker_condition.into_iter().collect());
 
     let question = Defense {
-        rules: scene.rules,
-        edition: scene.edition,
+        rulebook,
         hero,
         attacker,
         weapons,
         times: args.attacks,
         rounds: args.play.rounds,
-        advantage: args.attacker.attacker_advantage,
-        disadvantage: args.attacker.attacker_disadvantage,
-        cover: args.target.cover.unwrap_or_default(),
-        counts_as: scene.settings.rolls_count_as,
-        monster_damage: args.monster_damage.unwrap_or(scene.settings.monster_damage),
+        circumstances: Circumstances {
+            advantage: args.attacker.attacker_advantage,
+            disadvantage: args.attacker.attacker_disadvantage,
+            cover: args.target.cover.unwrap_or_default(),
+            ..Circumstances::default()
+        },
         portent: args.portent.foretold_and_used(),
     };
     report::print(&question.answer()?, globals)

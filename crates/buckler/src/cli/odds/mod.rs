@@ -6,6 +6,7 @@ mod report;
 mod saving_attack;
 mod stonetop;
 
+pub use self::creatures::rulebook_of;
 use super::{Failure, Globals, examples};
 
 /// Work out exact odds, beside those of ordinary 5e

@@ -33,7 +33,7 @@ pub fn print(comparison: &Comparison, globals: &Globals) -> Result<(), Failure> 
 
 fn figures(comparison: &Comparison, side: &Side) -> Value {
     let mut figures = json!({
-        "mean_damage": side.mean_damage(comparison.rounds),
+        "mean_damage": side.mean_damage(),
         "down": side.down().last(),
         "down_by_round": side.down(),
     });

@@ -1,6 +1,7 @@
+use buckler_fifth::engine::Circumstances;
 use buckler_rules::d20::{Ability, Condition};
 
-use super::creatures::{Cast, Play, Target};
+use super::creatures::{Parties, Play, Target};
 use super::report;
 use crate::cli::d20::Portent;
 use crate::cli::globals::{self, bonus};
@@ -22,7 +23,7 @@ pub struct Args {
     /// The target's save bonus
     #[arg(long, value_name = "N", value_parser = bonus, required_unless_present = "monster")]
     save: Option<i32>,
-    /// A built-in spell or one of the hero's actions, which gives the ability and the damage
+    /// A spell, or one of the hero's actions, which gives the ability and the damage
     #[arg(long, value_name = "NAME")]
     spell: Option<String>,
     /// The level of the slot that it is cast with
@@ -45,35 +46,34 @@ pub struct Args {
 }
 
 pub fn run(args: Args, globals: &Globals) -> Result<(), Failure> {
-    let Cast { scene, hero: mut caster, monster } = args.play.cast(globals)?;
-    caster.stance.conditions = caster.stance.conditions.union(args.caster_condition.into_iter().collect());
+    let Parties { mut rulebook, hero: mut caster, monster } = args.play.parties(globals)?;
+    caster.conditions = caster.conditions.union(args.caster_condition.into_iter().collect());
     let own_dc = args.spell.as_ref().and_then(|name| caster.sheet.action(name)?.save.as_ref()?.dc);
     let dc = args.dc.or(own_dc).or(caster.sheet.spell_dc).ok_or_else(|| {
         Failure::new(format!("{} has no save DC", caster.name)).help("give --dc, or add `spell_dc` to the fight file")
     })?;
     let deals_damage = args.effect.damage.is_some() || args.spell.is_some();
+    rulebook.settings.massive_damage = args.effect.massive_damage || rulebook.settings.massive_damage && deals_damage;
 
-    let mut question = SavingAttack {
-        rules: scene.rules,
-        edition: scene.edition,
+    let question = SavingAttack {
+        rulebook,
         caster,
         dc,
         target: args.target.lay_over(monster.unwrap_or_default()),
         bonus: args.save,
-        name: None,
+        spell: args.spell,
+        slot: args.slot,
         ability: args.ability,
         damage: args.effect.damage.as_deref().map(globals::damage).transpose()?,
         half: args.effect.half,
         rounds: args.play.rounds,
-        advantage: args.effect.target_advantage,
-        disadvantage: args.effect.target_disadvantage,
-        cover: args.target.cover.unwrap_or_default(),
-        counts_as: scene.settings.rolls_count_as,
-        massive_damage: args.effect.massive_damage || scene.settings.massive_damage && deals_damage,
+        circumstances: Circumstances {
+            advantage: args.effect.target_advantage,
+            disadvantage: args.effect.target_disadvantage,
+            cover: args.target.cover.unwrap_or_default(),
+            ..Circumstances::default()
+        },
         portent: args.portent.foretold_and_used(),
     };
-    if let Some(spell) = &args.spell {
-        question.cast(spell, args.slot)?;
-    }
     report::print(&question.answer()?, globals)
 }

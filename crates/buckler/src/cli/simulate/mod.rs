@@ -95,7 +95,7 @@ pub fn run(args: Args, globals: &Globals) -> Result<(), Failure> {
     }
     let setup = args.setup(globals)?;
     let plan = Plan::new(&setup).map_err(|why| args.explain(why))?;
-    setup.scene.rules.warning().into_iter().for_each(output::warn);
+    setup.rulebook.rules.warning().into_iter().for_each(output::warn);
     // A seed of our own is short enough to type, and for any reader of JSON to keep whole.
     let seed = globals.seed.map_or_else(|| globals.seed_or_random().map(|seed| seed % 1_000_000_000), Ok)?;
     let cores = || std::thread::available_parallelism().map_or(1, usize::from);
@@ -143,14 +143,16 @@ impl Args {
             Some(path) => read(&input::read_text(path)?, path)?,
             None => read("", Path::new(""))?,
         };
-        let edition = setup.scene.edition;
+        let edition = setup.rulebook.edition();
         if let Some(party) = self.party {
-            setup.take_heroes_from(read(&format!("edition = {edition}\n{}", party.text), Path::new("--party"))?);
+            setup
+                .take_heroes_from(read(&format!("edition = {edition}\n{}", party.text), Path::new("--party"))?)
+                .map_err(|why| self.explain(why))?;
         }
         if !self.monster.is_empty() {
             let monsters: Vec<_> = self.monster.iter().map(|typed| listing(typed)).collect();
             let text = json!({ "edition": edition, "monsters": monsters }).to_string();
-            setup.cast.extend(read(&text, Path::new("--monster"))?.cast);
+            setup.add(read(&text, Path::new("--monster"))?).map_err(|why| self.explain(why))?;
         }
         if setup.cast.len() > MAX_COMBATANTS {
             return Err(Failure::new(format!(
@@ -158,7 +160,7 @@ impl Args {
                 setup.cast.len()
             )));
         }
-        let assumed = &mut setup.scene.simulation;
+        let assumed = &mut setup.simulation;
         assumed.party_tactics = self.party_tactics.or(self.tactics).unwrap_or(assumed.party_tactics);
         assumed.monster_tactics = self.monster_tactics.or(self.tactics).unwrap_or(assumed.monster_tactics);
         Ok(setup)

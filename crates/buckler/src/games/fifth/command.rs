@@ -1,12 +1,14 @@
 //! The commands of a 5e table. They are the API, and are stored with the log.
 
 use buckler_dice::Expr;
+use buckler_fifth::language::Definition;
 use buckler_rules::d20::{Ability, Conditions, Cover, Edition, MonsterDamage, Portent, RollsCountAs, RuleSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Buff, Listing, Side, effect::Moment};
-use crate::table::{CombatantId, PromptId, is_default};
+use super::limits::{self, same_name};
+use super::{Buff, Listing, Moment, Side, Standing};
+use crate::table::{CombatantId, PromptId, Refusal, is_default};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
@@ -18,9 +20,9 @@ pub enum Command {
     },
     /// An effect that forces a save. Monsters among the targets are rolled against; anyone else saves.
     SavingAttack(Box<SavingAttack>),
-    /// Casts a built-in spell.
+    /// Casts a spell. It need not be on the sheet.
     Cast(Using),
-    /// Uses an action on a sheet, such as a breath weapon.
+    /// Uses an action or a feature on a sheet, such as a breath weapon, or one of everyone's, such as Dodge.
     Act(Using),
     Answer(Answer),
     /// Replaces the d20 of any open prompt with a foretold die.
@@ -52,8 +54,24 @@ pub enum Command {
         replace: bool,
     },
     Condition(ConditionChange),
-    /// Adds a named, timed bonus. A common one, such as Haste, needs only its name. `condition` removes it.
+    /// Lays an ability's effect, such as Haste's, with no action taken; or a bonus of one's own. `condition` removes it.
     Buff(Buffing),
+    /// Says once and for all what is done when one of a combatant's abilities could be used.
+    Standing {
+        target: CombatantId,
+        name: String,
+        answer: Standing,
+    },
+    /// Says whether an ability's fact holds of a combatant, such as that it is in an aura.
+    Fact {
+        target: CombatantId,
+        name: String,
+        holds: bool,
+    },
+    /// Gives the table a homebrew ability. It takes the place of any of its name, on every sheet.
+    Define {
+        ability: Box<Definition>,
+    },
     /// Keeps a tally that only the GM sees. With no `value` it is removed.
     Counter {
         target: CombatantId,
@@ -113,7 +131,11 @@ pub enum Command {
         before: Option<CombatantId>,
     },
     /// Ends the turn. Before the first, it rolls any initiative that is missing.
-    NextTurn {},
+    NextTurn {
+        /// Real faces for the recharges of whoever is next, in the order of their sheets.
+        #[serde(default, skip_serializing_if = "is_default")]
+        recharges: Vec<u32>,
+    },
     /// Changes whichever settings are given.
     Settings(SettingsChange),
     Rest {
@@ -276,6 +298,12 @@ pub struct Using {
     /// It goes on from an earlier casting, as Spirit Guardians does, and spends nothing.
     #[serde(default)]
     pub again: bool,
+    /// A form, a damage type, or one of several effects. Left out, the usual one.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub option: Option<String>,
+    /// How much of its pool to spend, where its user says.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub amount: Option<u8>,
 }
 
 /// Answers a prompt with real `dice`, a `total` or a `choice`. With none of them, the app rolls.
@@ -383,4 +411,38 @@ pub struct SettingsChange {
 pub enum Rest {
     Short,
     Long,
+}
+
+impl Answer {
+    /// Refuses any field but those that this prompt takes.
+    pub(super) fn takes_only(&self, fields: &[&str]) -> Result<(), Refusal> {
+        let given = [
+            ("dice", self.dice.is_some()),
+            ("total", self.total.is_some()),
+            ("choice", self.choice.is_some()),
+            ("extra", self.extra.is_some()),
+            ("target", self.target.is_some()),
+        ];
+        match given.iter().find(|(field, given)| *given && !fields.contains(field)) {
+            Some((field, _)) => {
+                Err(Refusal::invalid(format!("this prompt takes no `{field}`; give `{}`", fields.join("` or `"))))
+            }
+            None if self.dice.is_some() && self.total.is_some() => {
+                Err(Refusal::invalid("give `dice` or a `total`, not both"))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// The place of the choice among `choices`.
+    pub(super) fn chosen<'a>(&self, choices: impl Iterator<Item = &'a str> + Clone) -> Result<usize, Refusal> {
+        let Some(choice) = &self.choice else {
+            return Err(Refusal::invalid(format!(
+                "this prompt needs a `choice`: {}",
+                choices.collect::<Vec<_>>().join(", ")
+            )));
+        };
+        let place = choices.clone().position(|id| same_name(id, choice));
+        place.ok_or_else(|| limits::none_called("this prompt", "choice", choice, choices))
+    }
 }

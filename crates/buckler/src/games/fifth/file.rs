@@ -1,12 +1,13 @@
 //! The 5e part of the fight file.
 
+use buckler_fifth::{engine::Rulebook, language::Definition};
 use buckler_rules::d20::{Edition, RuleSet};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Fifth, Listing, Scene, Settings, Side, Simulation};
+use super::{Fifth, Listing, Scene, Settings, Side, Simulation, State, check_definition, limits};
 use crate::document::FightError;
-use crate::table::{Refusal, Roster};
+use crate::table::Refusal;
 
 /// Finds a monster that the bestiary may lack, such as one in a file or in the GM's library.
 /// `Ok(None)` leaves the name to the bestiary.
@@ -20,6 +21,8 @@ pub struct Options<'a> {
     /// Overrides the file's edition.
     pub edition: Option<Edition>,
     pub lookup: Option<Lookup<'a>>,
+    /// The GM's own abilities. The table keeps those that a sheet names, and the file's own come first.
+    pub library: &'a [Definition],
 }
 
 /// A fifth-edition fight.
@@ -37,6 +40,9 @@ pub struct File {
     settings: Settings,
     #[serde(default)]
     simulation: Simulation,
+    /// Homebrew, which any sheet can name.
+    #[serde(default)]
+    abilities: Vec<Definition>,
     #[serde(default)]
     heroes: Vec<Listing>,
     #[serde(default)]
@@ -49,14 +55,15 @@ pub fn open(file: File, options: Options) -> Result<Fifth, FightError> {
     let rules = options.rules.or(file.rules).unwrap_or_default();
     let edition = options.edition.or(file.edition).unwrap_or_default();
     let simulation = file.simulation.checked().map_err(|refusal| FightError::new(format!("simulation: {refusal}")))?;
-    let mut fight = Fifth {
-        scene: Scene { rules, edition, settings: file.settings, simulation, ..Scene::default() },
-        cast: Roster::default(),
-        sheets: Roster::default(),
-        prompts: Roster::default(),
-        blasts: Roster::default(),
-        prepared: Roster::default(),
-    };
+    let scene = Scene { rules, edition, settings: file.settings, simulation, ..Scene::default() };
+    let mut fight = State::empty(scene, Rulebook::new(edition, rules, file.settings));
+    let too_many = limits::at_most("abilities", file.abilities.len(), limits::MOST_HOMEBREW);
+    too_many.map_err(|refusal| FightError::new(refusal.to_string()).at_key("abilities"))?;
+    for (place, definition) in file.abilities.into_iter().enumerate() {
+        check_definition(&definition)
+            .map_err(|refusal| FightError::new(refusal.to_string()).in_entry("abilities", place, &refusal))?;
+        fight.rulebook_mut().define(definition);
+    }
     let lists = [
         (Side::Hero, "heroes", file.heroes),
         (Side::Ally, "allies", file.allies),
@@ -64,11 +71,12 @@ pub fn open(file: File, options: Options) -> Result<Fifth, FightError> {
     ];
     for (side, list, listings) in lists {
         for (place, listing) in listings.into_iter().enumerate() {
-            let joined = listing.recruit(side, edition, options.lookup).and_then(|recruit| fight.enlist(&recruit));
+            let joined =
+                listing.recruit(side, fight.rulebook_mut(), options).and_then(|recruit| fight.enlist(&recruit));
             joined.map_err(|refusal| at(list, place, &listing, &refusal))?;
         }
     }
-    Ok(fight)
+    Ok(Fifth::Current(fight))
 }
 
 fn at(list: &str, place: usize, listing: &Listing, refusal: &Refusal) -> FightError {

@@ -2,6 +2,8 @@
 
 use std::{fmt::Display, ops::RangeInclusive};
 
+pub use buckler_fifth::language::same_name;
+
 use crate::table::Refusal;
 
 pub const HP: RangeInclusive<i32> = 1..=1_000_000;
@@ -13,6 +15,12 @@ pub const FACE: RangeInclusive<u32> = 1..=20;
 /// The most attacks in a batch, entries in a list on a sheet, or effects on a combatant.
 pub const MOST_IN_A_LIST: usize = 200;
 pub const MOST_PROMPTS: usize = 1_000;
+/// The most homebrew abilities in a file, or at a table.
+pub const MOST_HOMEBREW: usize = 1_000;
+/// The most summons that one player can have at the table.
+pub const MOST_SUMMONS: usize = 50;
+/// The most combatants that can come and go in one fight.
+pub const MOST_ARRIVALS: usize = 5_000;
 const LONGEST_NAME: usize = 100;
 
 pub fn within<T: PartialOrd + Display + Copy>(key: &str, value: T, range: RangeInclusive<T>) -> Result<T, Refusal> {
@@ -60,14 +68,6 @@ pub fn name(key: &str, typed: &str) -> Result<String, Refusal> {
         1..=LONGEST_NAME => Ok(name),
         _ => Err(Refusal::invalid(format!("`{key}` is longer than the limit of {LONGEST_NAME} characters"))),
     }
-}
-
-/// Whether two names are the same but for letter case, spaces and punctuation.
-pub fn same_name(a: &str, b: &str) -> bool {
-    fn letters(name: &str) -> impl Iterator<Item = char> {
-        name.chars().filter(|c| !c.is_whitespace() && !c.is_ascii_punctuation()).flat_map(char::to_lowercase)
-    }
-    letters(a).eq(letters(b))
 }
 
 /// "X has no Y called Z", with the nearest name or the list.

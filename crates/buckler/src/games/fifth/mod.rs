@@ -1,114 +1,50 @@
-//! A fifth-edition fight: who is in it, whose turn it is, and what is waiting on whom.
+//! Fifth edition at the table.
 //!
-//! `sheet/` holds what a combatant can do, `play/` the commands, and `view/` what each viewer is shown. Every d20 is
-//! settled by `buckler_rules::d20`.
+//! `play/` declares what a command asks for, and the engine plays it, with `driver/` answering its needs by prompts.
+//! `view/` is what each viewer is shown, and `stored/` what is kept.
 
-mod blast;
 mod combatant;
 pub mod command;
-mod effect;
+mod driver;
 mod file;
 mod intent;
 mod limits;
-mod offer;
 mod order;
 mod play;
-mod prompt;
-mod prospect;
 mod scene;
 mod sheet;
 mod simulation;
-mod stakes;
+mod state;
+mod stored;
 #[cfg(test)]
 mod tests;
 mod view;
+mod work;
 
-use std::sync::Arc;
-
-pub use combatant::{Combatant, Side};
+pub use buckler_fifth::engine::{Moment, Settings, Side};
+pub use buckler_fifth::language::Takes;
+pub use buckler_fifth::sheet::{Action, Buff, KnownSpell, Rider, SaveEffect, Sheet};
+pub use combatant::{Combatant, Standing};
 pub use command::{AttackOrder, Circumstances, Command};
-pub use effect::{Buff, Effect, Moment, Repeat, Timer, ends_on_damage};
 pub use file::{File, Lookup, Options, open};
-pub use scene::{Prepared, Scene, Settings};
-use serde::{Deserialize, Serialize};
-pub use sheet::{Action, KnownSpell, Listing, NameOr, OptionalKey, Refill, Rider, SaveEffect, Sheet, Takes};
+pub use intent::Intent;
+pub use scene::{Prepared, Scene};
+pub use sheet::{Listing, NameOr, OptionalKey, check_definition};
 pub use simulation::{Simulation, Tactics};
+pub use state::State;
+use stored::Event;
+pub use stored::Fifth;
 pub use view::*;
 
-use self::{blast::Blast, prompt::Prompt, sheet::Filed};
-use crate::table::{Change, CombatantId, Context, Game, Hero, PromptId, Refusal, Roster};
+use crate::table::{CombatantId, Context, Game, Hero, PromptId, Refusal};
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Fifth {
-    scene: Scene,
-    /// In turn order.
-    cast: Roster<Combatant>,
-    /// Apart from the cast, since they are large and seldom change.
-    sheets: Roster<Filed>,
-    /// In the order in which they resolve.
-    prompts: Roster<Prompt>,
-    blasts: Roster<Blast>,
-    prepared: Roster<Prepared>,
-}
-
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Event {
-    Scene(Box<Scene>),
-    Cast(Change<Combatant>),
-    Sheets(Change<Filed>),
-    Prompts(Change<Prompt>),
-    Blasts(Change<Blast>),
-    Prepared(Change<Prepared>),
-}
-
-impl Fifth {
-    /// Everyone in the prepared fights.
-    pub fn recruits(&self) -> impl Iterator<Item = &sheet::Recruit> {
-        self.prepared.iter().flat_map(|prepared| &prepared.recruits)
+/// `A`, `A and B`, or `A, B and C`.
+fn listed<T: AsRef<str>>(names: &[T]) -> String {
+    let names: Vec<_> = names.iter().map(T::as_ref).collect();
+    match names.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
+        _ => names.concat(),
     }
-
-    pub fn scene(&self) -> &Scene {
-        &self.scene
-    }
-
-    /// Everyone in turn order, each with their sheet.
-    pub fn combatants(&self) -> impl Iterator<Item = (&Combatant, &Arc<Sheet>)> {
-        self.cast.iter().filter_map(|who| Some((who, &self.sheets.get(&who.id)?.sheet)))
-    }
-
-    /// The stat block that a combatant was made from.
-    pub fn stat_block(&self, id: &CombatantId) -> Option<&buckler_statblock::Monster> {
-        self.sheets.get(id)?.stat_block.as_deref()
-    }
-
-    fn who(&self, id: &CombatantId) -> Result<&Combatant, Refusal> {
-        self.cast.get(id).ok_or_else(|| no_such(id))
-    }
-
-    fn who_mut(&mut self, id: &CombatantId) -> Result<&mut Combatant, Refusal> {
-        self.cast.get_mut(id).ok_or_else(|| no_such(id))
-    }
-
-    fn sheet(&self, id: &CombatantId) -> Result<&Arc<Sheet>, Refusal> {
-        self.sheets.get(id).map(|filed| &filed.sheet).ok_or_else(|| no_such(id))
-    }
-
-    fn is_hero(&self, id: &CombatantId) -> bool {
-        self.cast.get(id).is_some_and(|who| who.side == Side::Hero)
-    }
-
-    fn is_hidden(&self, id: &CombatantId) -> bool {
-        self.cast.get(id).is_some_and(|who| who.hidden)
-    }
-
-    fn name(&self, id: &CombatantId) -> &str {
-        self.cast.get(id).map_or("Someone", |who| &who.name)
-    }
-}
-
-fn no_such(id: &CombatantId) -> Refusal {
-    Refusal::NoSuchCombatant(id.as_str().chars().take(40).collect())
 }
 
 impl Game for Fifth {
@@ -120,29 +56,15 @@ impl Game for Fifth {
     type SeatView = SeatTable;
 
     fn play(&mut self, command: &Command, cx: &mut Context<Self>) -> Result<(), Refusal> {
-        play::Play::new(self, cx).command(command)
+        play::Play::new(self.upgraded(), cx).command(command)
     }
 
     fn events(&self, after: &Self) -> Vec<Event> {
-        let scene = (self.scene != after.scene).then(|| Event::Scene(Box::new(after.scene.clone())));
-        (scene.into_iter())
-            .chain(self.sheets.changes(&after.sheets).into_iter().map(Event::Sheets))
-            .chain(self.cast.changes(&after.cast).into_iter().map(Event::Cast))
-            .chain(self.prompts.changes(&after.prompts).into_iter().map(Event::Prompts))
-            .chain(self.blasts.changes(&after.blasts).into_iter().map(Event::Blasts))
-            .chain(self.prepared.changes(&after.prepared).into_iter().map(Event::Prepared))
-            .collect()
+        self.events_to(after)
     }
 
     fn apply(&mut self, event: &Event) {
-        match event {
-            Event::Scene(scene) => self.scene = Scene::clone(scene),
-            Event::Cast(change) => self.cast.apply(change),
-            Event::Sheets(change) => self.sheets.apply(change),
-            Event::Prompts(change) => self.prompts.apply(change),
-            Event::Blasts(change) => self.blasts.apply(change),
-            Event::Prepared(change) => self.prepared.apply(change),
-        }
+        self.apply_event(event);
     }
 
     fn gm_view(&self) -> GmTable {
@@ -154,9 +76,9 @@ impl Game for Fifth {
     }
 
     fn heroes(&self) -> Vec<Hero> {
-        let in_joining_order = self.sheets.iter().filter_map(|filed| self.cast.get(&filed.id));
-        let heroes = in_joining_order.filter(|who| who.side == Side::Hero);
-        heroes.map(|who| Hero { id: who.id.clone(), name: who.name.clone() }).collect()
+        let mut heroes: Vec<_> = self.combatants.iter().filter(|who| who.is_hero()).collect();
+        heroes.sort_by_key(|who| who.number);
+        heroes.into_iter().map(|who| Hero { id: who.id.clone(), name: who.name.clone() }).collect()
     }
 
     fn differences(&self, after: &Self) -> Vec<String> {
@@ -190,7 +112,7 @@ impl Game for Fifth {
     }
 
     fn open_prompts(&self) -> Vec<PromptId> {
-        self.prompts.iter().map(|prompt| prompt.id.clone()).collect()
+        self.prompts().iter().map(|prompt| prompt.gm.id.clone()).collect()
     }
 
     fn prompt_of(command: &Command) -> Option<&PromptId> {
@@ -204,7 +126,7 @@ impl Game for Fifth {
     }
 
     fn passes_turn(command: &Command) -> bool {
-        matches!(command, Command::NextTurn {})
+        matches!(command, Command::NextTurn { .. })
     }
 
     fn is_at_a_turn_missing_from(&self, other: &Self) -> bool {

@@ -1,10 +1,9 @@
 //! What holds for the whole table.
 
-use buckler_rules::d20::{Edition, MonsterDamage, Portent, RollsCountAs, RuleSet};
-use schemars::JsonSchema;
+use buckler_rules::d20::{Edition, RuleSet};
 use serde::{Deserialize, Serialize};
 
-use super::{Simulation, sheet::Recruit};
+use super::{Settings, Simulation, sheet::Recruit};
 use crate::table::{CombatantId, Keyed, is_default};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -27,6 +26,8 @@ pub struct Scene {
     /// Those who put off a turn that had started, until later in this round.
     #[serde(skip_serializing_if = "is_default")]
     pub delayed: Vec<CombatantId>,
+    /// The highest number that any combatant has had, or that anything may still name.
+    pub numbers: u16,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -34,29 +35,6 @@ pub struct Scene {
 pub enum UpNext {
     Turn(CombatantId),
     Round,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-pub struct Settings {
-    pub monster_damage: MonsterDamage,
-    pub massive_damage: bool,
-    /// Off: players are never told a DC or a margin.
-    pub show_dc: bool,
-    pub portent: Portent,
-    pub rolls_count_as: RollsCountAs,
-}
-
-impl Default for Settings {
-    fn default() -> Self {
-        Self {
-            monster_damage: MonsterDamage::default(),
-            massive_damage: false,
-            show_dc: true,
-            portent: Portent::default(),
-            rolls_count_as: RollsCountAs::default(),
-        }
-    }
 }
 
 /// A fight made ready ahead of time.

@@ -1,5 +1,3 @@
-mod live_table;
-
 use serde_json::{Value, json};
 
 use super::{report::Gap, *};
@@ -158,7 +156,7 @@ fn the_worst_fight_is_a_wipe_and_a_typical_one_is_won() {
     let plan = Plan::new(&setup(REFERENCE)).unwrap();
     let tally = Runner::new(3, 1).run(&plan, 0..500);
     let outcomes = [Which::Worst, Which::Typical].map(|which| Replay::new(&plan, 3, &tally, which).outcome);
-    assert_eq!(outcomes, [bout::Outcome::Wipe, bout::Outcome::Win]);
+    assert_eq!(outcomes, [play::Outcome::Wipe, play::Outcome::Win]);
 }
 
 #[test]
@@ -182,7 +180,7 @@ fn every_built_in_monster_can_be_fought_by_an_example_party() {
         let parties = PARTIES.each_ref().map(|party| setup(&format!("edition = {edition}\n{}", party.text)));
         for (monster, party) in buckler_statblock::bestiary::monsters(*edition).zip(parties.iter().cycle()) {
             let mut fight = setup(&json!({ "edition": edition, "monsters": [{ "from": monster.name }] }).to_string());
-            fight.take_heroes_from(party.clone());
+            fight.take_heroes_from(party.clone()).unwrap();
             let report = report_of(&fight, 2);
             assert!(report.draw < 1.0, "{} ({edition}): {:?}", monster.name, report.explanation);
         }

@@ -1,11 +1,8 @@
 //! What each optional rule does to the odds, on an everyday example.
 
-use buckler_dice::{Expr, Fraction};
+use buckler_dice::{Distribution, Expr, Fraction};
 
-use crate::d20::odds::{Spell, Strike, Target, spell_harm};
-use crate::d20::{
-    Attack, AttackSituation, Condition, Conditions, MonsterDamage, Portent, RollsCountAs, RuleSet, Save, Stance,
-};
+use crate::d20::{Attack, MonsterDamage, Portent, RuleSet, Save, SaveOutcome};
 
 named_enum! {
     /// A choice that takes the odds away from ordinary 5e's.
@@ -67,24 +64,32 @@ impl Setting {
     }
 
     fn measure(self, on: bool) -> Fraction {
-        let (rules, nobody) = (RuleSet::ACTIVE, Target::default());
-        let harm = match self {
-            Self::PortentChoice => return portent_saves(if on { Portent::Choice } else { Portent::Exact }),
-            Self::SavesAndAttacks => {
-                return hit_despite(Condition::Blessed, on.then_some(RollsCountAs::SavesAndAttacks));
-            }
-            Self::AbilityChecks => return hit_despite(Condition::Guided, on.then_some(RollsCountAs::AbilityChecks)),
-            Self::MassiveDamage => {
-                let roll = Save::new(2, 15).with_massive_damage(on).under(rules);
-                spell_harm(&Spell::new(roll, Expr::dice(8, 6), true), &nobody, 0).map(|harm| harm.damage)
-            }
+        match self {
+            Self::PortentChoice => portent_saves(if on { Portent::Choice } else { Portent::Exact }),
+            // Bless and Guidance each add a d4 to the defense.
+            Self::SavesAndAttacks | Self::AbilityChecks => hit_despite(if on { &[1, 2, 3, 4] } else { &[0] }),
+            Self::MassiveDamage => fireball_mean(on),
             Self::AverageDamage => {
                 let setting = if on { MonsterDamage::Average } else { MonsterDamage::Rolled };
-                setting.of(&Expr::dice(1, 12).plus(&Expr::constant(3)), true).distribution()
+                exactly(&setting.of(&Expr::dice(1, 12).plus(&Expr::constant(3)), true)).mean()
             }
-        };
-        harm.expect("the examples are small").mean()
+        }
     }
+}
+
+fn exactly(dice: &Expr) -> Distribution {
+    dice.distribution().expect("the examples are small")
+}
+
+fn fireball_mean(massive_damage: bool) -> Fraction {
+    let roll = Save::new(2, 15).with_massive_damage(massive_damage).under(RuleSet::ACTIVE);
+    let [usual, critical] = [8, 16].map(|count| exactly(&Expr::dice(count, 6)));
+    let mean = |face| {
+        let outcome = roll.resolve(face, 0).outcome;
+        let dice = if outcome == SaveOutcome::CriticalHit { &critical } else { &usual };
+        dice.mean_of(|total| outcome.portion(true, false).of(total as i32).into())
+    };
+    (1..=20).map(mean).sum::<Fraction>() * Fraction::new(1, 20)
 }
 
 fn portent_saves(portent: Portent) -> Fraction {
@@ -93,9 +98,9 @@ fn portent_saves(portent: Portent) -> Fraction {
     Fraction::new((1..=20).filter(saves).count() as i64, 20)
 }
 
-fn hit_despite(boon: Condition, counts_as: Option<RollsCountAs>) -> Fraction {
-    let target = Stance { conditions: Conditions::EMPTY.with(boon), ..Stance::default() };
-    let terms = AttackSituation { target, counts_as: counts_as.unwrap_or_default(), ..Default::default() }.terms();
-    let roll = EVEN_ATTACK.with_terms(&terms).under(RuleSet::ACTIVE);
-    Strike { terms, ..Strike::new(roll, Expr::default()) }.hit_chance()
+/// With any one of `bonuses` on the defense.
+fn hit_despite(bonuses: &[i32]) -> Fraction {
+    let roll = EVEN_ATTACK.under(RuleSet::ACTIVE);
+    let outcomes = bonuses.iter().flat_map(|bonus| (1..=20).map(|face| roll.resolve(face, *bonus).outcome));
+    Fraction::new(outcomes.filter(|outcome| outcome.hits()).count() as i64, 20 * bonuses.len() as u64)
 }

@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
-use buckler_rules::d20::Condition;
+use buckler_fifth::engine::{Known, Obstacle, Price, Target, Task, Who};
+use buckler_fifth::language::{Definition, Kind, Takes, same_name};
 
-use super::{Done, Play, listed};
+use super::{Done, Play};
 use crate::games::fifth::command::{SavingAttack, Using};
-use crate::games::fifth::effect::Timer;
-use crate::games::fifth::limits::MOST_IN_A_LIST;
-use crate::games::fifth::prompt::{Ask, D20, Strike, Test};
-use crate::games::fifth::{Action, AttackOrder, Circumstances, Effect, SaveEffect, Sheet, Takes, limits};
-use crate::table::{CombatantId, Line, Refusal, Viewer};
+use crate::games::fifth::limits::{self, MOST_IN_A_LIST};
+use crate::games::fifth::sheet::checked_action;
+use crate::games::fifth::{Action, AttackOrder, Circumstances, Intent, Listing, Options, SaveEffect, Side, listed};
+use crate::table::{CombatantId, Line, MAX_COMBATANTS, PromptId, Refusal, Viewer};
 
 impl Play<'_, '_> {
     pub(super) fn attack(&mut self, orders: &[AttackOrder]) -> Done {
@@ -18,258 +18,387 @@ impl Play<'_, '_> {
         if orders.is_empty() {
             return Err(Refusal::invalid("there are no attacks: pick a target"));
         }
-        let mut declared = Vec::new();
         for (index, order) in orders.iter().enumerate() {
             self.must_run(&order.attacker)?;
-            let action = self.fight.ordered_action(order)?;
-            let strikes = self.fight.strikes(order, &action)?;
-            if strikes.is_empty() {
-                // A breath, ordered once for each target, is one use.
-                let same_use = |other: &&AttackOrder| other.attacker == order.attacker && other.action == order.action;
-                if !orders[..index].iter().any(|earlier| same_use(&earlier)) {
-                    let targets: Vec<_> = orders.iter().filter(same_use).map(|order| order.target.clone()).collect();
-                    self.begin(&order.attacker, &action, order.reaction)?;
-                    let action = self.stood_for(&order.attacker, action)?;
-                    self.perform(Some(&order.attacker), action, &targets, order.circumstances(), index)?;
-                }
+            self.must_see(&order.target)?;
+            let mut rulebook = self.state.rulebook.as_ref().clone();
+            let (known, attacks) =
+                (self.state.ordered_ability(&mut rulebook, order)?, self.state.ordered(&mut rulebook, order)?);
+            self.state.rulebook = Arc::new(rulebook);
+            if !attacks.is_empty() {
+                self.order_attacks(index, order, known, attacks)?;
                 continue;
             }
-            self.must_be_able_to_aim_at(&order.target)?;
-            if let Some(hero) = &order.rolled_by {
-                self.cx.gm_only("hand a roll to a player")?;
-                self.fight.hero_called(hero.as_str())?;
+            // A breath, ordered once for each target, is one use.
+            let same_use = |other: &&AttackOrder| other.attacker == order.attacker && other.action == order.action;
+            if !orders[..index].iter().any(|earlier| same_use(&earlier)) {
+                let targets: Vec<_> = orders.iter().filter(same_use).map(|order| order.target.clone()).collect();
+                let intent = self.intent(&order.attacker, known, None, order.circumstances())?;
+                self.use_ability(&order.attacker, intent, &targets, order.reaction, None, index)?;
             }
-            self.begin(&order.attacker, &action, order.reaction)?;
-            if order.dice.is_some() && strikes.len() > 1 {
-                return Err(Refusal::invalid(format!(
-                    "{} makes several attacks: give the dice to each prompt",
-                    action.name
-                )));
-            }
-            for (step, strike) in strikes.into_iter().enumerate() {
-                self.open_strike(index, step, strike, order.dice.as_deref())?;
-            }
-            self.remind_of_the_rest(order, &action);
-            declared.push((index, action.name));
         }
-        for (index, action) in declared {
-            let AttackOrder { attacker, target, .. } = &orders[index];
-            let text = format!("{} attacks {}: {action}", self.fight.name(attacker), self.fight.name(target));
-            self.tell(Line::plain(text).caused_by(self.cause(index)), &[attacker, target]);
+        Ok(())
+    }
+
+    fn order_attacks(&mut self, index: usize, order: &AttackOrder, known: Known, attacks: Vec<Intent>) -> Done {
+        let AttackOrder { attacker, target, .. } = order;
+        self.must_be_alive(target)?;
+        if let Some(hero) = &order.rolled_by {
+            self.cx.gm_only("hand a roll to a player")?;
+            self.state.hero_called(hero.as_str())?;
+        }
+        let whole = self.intent(attacker, known, None, order.circumstances())?;
+        self.begin(attacker, &whole, order.reaction)?;
+        let name = self.definition(&whole).name.clone();
+        if order.dice.is_some() && attacks.iter().map(|intent| intent.targets.len()).sum::<usize>() > 1 {
+            return Err(Refusal::invalid(format!("{name} makes several attacks: give the dice to each prompt")));
+        }
+        let text = format!("{} attacks {}: {name}", self.state.name(attacker), self.state.name(target));
+        self.tell(Line::plain(text).caused_by(self.cause(index)), &[attacker, target]);
+        let mut reminded = Vec::new();
+        for (step, intent) in attacks.iter().enumerate() {
+            let is_first_of_its_kind = !reminded.contains(&intent.known.ability);
+            reminded.push(intent.known.ability);
+            let id =
+                self.set_going(format!("a{}s{step}", self.cx.place(index)), index, intent, is_first_of_its_kind)?;
+            if let Some(work) = id.and_then(|id| self.state.work.get_mut(&id)) {
+                (work.rolled_by, work.faces) = (order.rolled_by.clone(), order.dice.clone());
+            }
+        }
+        // The parts of a routine that are not attack rolls have targets of their own.
+        let is_rolled = |step: &&String| attacks.iter().any(|intent| self.definition(intent).is_called(step));
+        let rest: Vec<_> = self
+            .definition(&whole)
+            .routines
+            .get(order.routine)
+            .into_iter()
+            .flatten()
+            .filter(|it| !is_rolled(it))
+            .collect();
+        if !rest.is_empty() {
+            self.cx.say(Line::plain(format!("{} may also use {}", self.state.name(attacker), listed(&rest))).secret());
         }
         Ok(())
     }
 
     pub(super) fn saving_attack(&mut self, order: &SavingAttack) -> Done {
         let SavingAttack { ability, dc, half, conditions, repeats, concentration, rounds, slot, .. } = *order;
-        let action = Action {
+        let action = checked_action(Action {
             name: order.name.clone().unwrap_or_else(|| format!("{} effect", ability.title())),
             magical: order.magical.unwrap_or(order.caster.is_some()),
             save: Some(SaveEffect {
-                ability,
                 dc,
                 damage: order.damage.clone(),
                 half,
-                full: false,
                 conditions,
-                until: None,
                 repeats,
+                ..SaveEffect::new(ability)
             }),
             concentration: concentration && order.caster.is_some(),
             rounds,
             slot,
             ..Action::default()
-        }
-        .checked()?;
-        match &order.caster {
-            Some(caster) => self.begin(caster, &action, order.reaction)?,
-            None => self.cx.gm_only("spring a hazard")?,
-        }
+        })?;
+        let known = Known { level: slot, ..self.state.rulebook_mut().keep(action.definition()).into() };
         let circumstances = Circumstances::new(order.advantage, order.disadvantage, order.cover);
-        self.perform(order.caster.as_ref(), action, &order.targets, circumstances, 0)
+        if let Some(caster) = &order.caster {
+            self.must_run(caster)?;
+            let intent = self.intent(caster, known, slot, circumstances)?;
+            return self.use_ability(caster, intent, &order.targets, order.reaction, None, 0);
+        }
+        self.cx.gm_only("spring a hazard")?;
+        if dc.is_none() {
+            return Err(Refusal::invalid("a hazard has no save DC: give a `dc`"));
+        }
+        let intent =
+            Intent { known, circumstances: circumstances.for_engine(self.state.rulebook_mut()), ..Intent::default() };
+        self.perform(None, intent, &order.targets, 0)
     }
 
     pub(super) fn cast(&mut self, using: &Using) -> Done {
         self.must_run(&using.by)?;
-        let (who, sheet) = (self.fight.who(&using.by)?, self.fight.sheet(&using.by)?);
-        let cast_at = |slot| sheet.cast(self.fight.scene.edition, &using.name, slot);
-        let lowest_left = cast_at(None)?.slot.and_then(|level| who.slot_for(sheet, level));
-        let action = cast_at(using.slot.or(lowest_left.filter(|_| !using.again)))?;
-        self.use_action(using, action)
+        let (profile, rulebook) = (self.state.who(&using.by)?.profile, self.state.rulebook_mut());
+        let mut own = rulebook.profile(profile).abilities.iter().copied();
+        let own = own.find(|known| {
+            rulebook.definition(known.ability).spell.is_some()
+                && rulebook.definition(known.ability).is_called(&using.name)
+        });
+        let known = own.map_or_else(|| rulebook.look_up(&using.name).map(Known::from), Ok);
+        self.use_as_said(using, known.map_err(|missing| Refusal::invalid(missing.to_string()))?)
     }
 
     pub(super) fn act(&mut self, using: &Using) -> Done {
         self.must_run(&using.by)?;
-        self.use_action(using, self.fight.action_of(&using.by, &using.name)?)
+        let known = self.state.known(&using.by, &using.name).or_else(|missing| {
+            let rulebook = self.state.rulebook_mut();
+            let everyones = rulebook
+                .look_up(&using.name)
+                .ok()
+                .filter(|ability| rulebook.definition(*ability).kind() == Kind::Action);
+            everyones.map(Known::from).ok_or(missing)
+        })?;
+        self.use_as_said(using, known)
     }
 
-    fn use_action(&mut self, using: &Using, action: Action) -> Done {
-        if using.again {
-            self.appear(&using.by)?;
-        } else {
-            self.begin(&using.by, &action, using.reaction)?;
-        }
-        let action = self.stood_for(&using.by, action)?;
+    fn use_as_said(&mut self, using: &Using, known: Known) -> Done {
+        let sustained =
+            self.state.fight().sustains(self.number(&using.by)?, known.ability).filter(|slot| using.again && *slot > 0);
         let circumstances = Circumstances::new(using.advantage, using.disadvantage, using.cover);
-        self.perform(Some(&using.by), action, &using.targets, circumstances, 0)
+        let intent = self.intent(&using.by, known, using.slot.or(sustained), circumstances)?;
+        let takes_an_amount = self.definition(&intent).pool.as_ref().is_some_and(|pool| pool.any_amount);
+        let amount = limits::within("amount", using.amount.filter(|_| takes_an_amount).unwrap_or(1), 1..=u8::MAX)?;
+        self.use_ability(
+            &using.by,
+            Intent { again: using.again, amount, ..intent },
+            &using.targets,
+            using.reaction,
+            using.option.as_deref(),
+            0,
+        )
+    }
+
+    fn definition(&self, intent: &Intent) -> &Definition {
+        self.state.rulebook.definition(intent.known.ability)
+    }
+
+    /// A use with this slot, or else with the lowest that is left.
+    fn intent(
+        &mut self,
+        actor: &CombatantId,
+        known: Known,
+        slot: Option<u8>,
+        said: Circumstances,
+    ) -> Result<Intent, Refusal> {
+        let (by, definition) = (self.number(actor)?, self.state.rulebook.definition(known.ability));
+        let lowest = definition.level();
+        let slot = match slot {
+            _ if lowest == 0 && (known.level.is_none() || definition.spell.is_some()) => 0,
+            Some(slot) if !(lowest.max(1)..=9).contains(&slot) => {
+                return Err(Refusal::invalid(format!(
+                    "{} takes a slot of level {} to 9",
+                    definition.name,
+                    lowest.max(1)
+                )));
+            }
+            Some(slot) => slot,
+            None => self.state.fight().usual_slot(by, known),
+        };
+        Ok(Intent {
+            by,
+            known,
+            slot,
+            amount: 1,
+            circumstances: said.for_engine(self.state.rulebook_mut()),
+            ..Intent::default()
+        })
+    }
+
+    fn use_ability(
+        &mut self,
+        actor: &CombatantId,
+        intent: Intent,
+        targets: &[CombatantId],
+        as_reaction: bool,
+        option: Option<&str>,
+        index: usize,
+    ) -> Done {
+        if intent.again {
+            self.appear(actor)?;
+        } else {
+            self.begin(actor, &intent, as_reaction)?;
+        }
+        let mut intent = self.stood_for(actor, intent)?;
+        self.state.must_have_figures_for(actor, self.definition(&intent))?;
+        self.take_option(&mut intent, option)?;
+        if self.state.lacks_modifier_for(actor, self.definition(&intent)) {
+            let text = format!("{} adds no spellcasting modifier", self.definition(&intent).name);
+            self.tell(Line::plain(text).detail("the sheet has no spell save DC to work it out from"), &[actor]);
+        }
+        self.perform(Some(actor), intent, targets, index)
     }
 
     /// A legendary action may stand for one of the monster's others, or for a spell.
-    fn stood_for(&mut self, actor: &CombatantId, action: Action) -> Result<Action, Refusal> {
-        match action.routines.first().map(Vec::as_slice).filter(|_| !action.has_effect()) {
+    fn stood_for(&mut self, actor: &CombatantId, intent: Intent) -> Result<Intent, Refusal> {
+        let definition = self.definition(&intent);
+        match definition.routines.first().map(Vec::as_slice).filter(|_| definition.then.is_empty()) {
             Some([only]) => {
-                let meant = self.fight.action_of(actor, only)?;
-                if meant.concentration {
-                    self.concentrate(actor, &meant.name, meant.rounds, meant.only_holds())?;
-                }
-                Ok(meant)
+                let known = self.state.known(actor, only)?;
+                Ok(Intent {
+                    known,
+                    slot: known.level.unwrap_or(0).max(self.state.rulebook.definition(known.ability).level()),
+                    ..intent
+                })
             }
             Some([_, _, ..]) => Err(Refusal::invalid(format!(
                 "{} takes several actions: send its attacks with `attack`, and each of the others by itself",
-                action.name
+                definition.name
             ))),
-            _ => Ok(action),
+            _ => Ok(intent),
         }
     }
 
-    /// The parts of a routine that are not attack rolls have targets of their own.
-    fn remind_of_the_rest(&mut self, order: &AttackOrder, action: &Action) {
-        let is_rolled = |step: &&String| self.fight.action_of(&order.attacker, step).is_ok_and(|it| it.bonus.is_some());
-        let rest: Vec<_> =
-            action.routines.get(order.routine).into_iter().flatten().filter(|it| !is_rolled(it)).collect();
-        if !rest.is_empty() {
-            let text = format!("{} may also use {}", self.fight.name(&order.attacker), listed(&rest));
-            self.cx.say(Line::plain(text).secret());
+    /// Finds the one of its `options` that is meant, or the monster whose form it gives.
+    fn take_option(&mut self, intent: &mut Intent, option: Option<&str>) -> Done {
+        let definition = self.definition(intent);
+        let form = definition.lastings().into_iter().find_map(|lasting| lasting.form.as_ref());
+        if let Some(form) = form {
+            let listing = Listing { from: Some(option.unwrap_or(&form.usually).into()), ..Listing::default() };
+            let beast = listing.recruit(Side::Monster, self.state.rulebook_mut(), Options::default())?;
+            intent.form = self.state.file(beast.sheet, beast.stat_block, beast.hp)?;
+        } else if let Some(option) = option.filter(|_| !definition.options.is_empty()) {
+            let missing = || {
+                limits::none_called(&definition.name, "option", option, definition.options.iter().map(String::as_str))
+            };
+            intent.option =
+                definition.options.iter().position(|known| same_name(known, option)).ok_or_else(missing)? as u8;
         }
+        Ok(())
     }
 
     /// A hidden monster shows itself by acting.
     fn appear(&mut self, actor: &CombatantId) -> Done {
-        if self.fight.who(actor)?.hidden {
-            self.fight.who_mut(actor)?.hidden = false;
+        if self.state.who(actor)?.hidden {
+            self.state.who_mut(actor)?.creature.hidden = false;
             self.tell_of(actor, "appears");
         }
         Ok(())
     }
 
     /// Checks that someone may take an action now, and pays for it.
-    fn begin(&mut self, actor: &CombatantId, action: &Action, as_reaction: bool) -> Done {
-        self.must_run(actor)?;
-        let who = self.fight.who(actor)?.clone();
-        if let Some(state) = who.cannot_act() {
-            self.cx.breaks_rule(format!("{} is {state}, and cannot act", who.name))?;
-        }
-        let acting = self.fight.acting();
-        let in_turn = self.fight.scene.round == 0
+    fn begin(&mut self, actor: &CombatantId, intent: &Intent, as_reaction: bool) -> Done {
+        let (who, fight, definition) = (self.state.who(actor)?, self.state.fight(), self.definition(intent));
+        let mut price = fight.price(intent.known, intent.slot, intent.amount);
+        price.reaction |= as_reaction;
+        let acting = self.state.acting();
+        let in_turn = self.state.scene.round == 0
             || acting.contains(actor)
             || who.owner.as_ref().is_some_and(|owner| acting.contains(owner));
-        if as_reaction || action.takes == Takes::Reaction {
-            self.use_reaction(actor)?;
-        } else if !in_turn && action.takes != Takes::Nothing && action.legendary == 0 {
-            self.cx.breaks_rule(format!("it is not {}'s turn; only a reaction can come now", who.name))?;
-        }
-        self.spend(actor, action.pool(), 1)?;
-        self.spend(actor, Sheet::LEGENDARY_ACTIONS, action.legendary)?;
-        action.slot.map_or(Ok(()), |level| self.spend_slot(actor, level))?;
-        self.appear(actor)?;
-        if action.concentration {
-            self.concentrate(actor, &action.name, action.rounds, action.only_holds())?;
-        }
-        Ok(())
+        let is_out_of_turn =
+            !in_turn && !price.reaction && definition.takes != Takes::Nothing && definition.legendary == 0;
+        let condition = who.conditions().iter().find(|condition| condition.incapacitates());
+        let is_unable = if price.reaction { fight.is_incapacitated(who.number) } else { !fight.can_act(who.number) };
+        let state = condition.map_or(if who.is_dead() { "dead" } else { "held back" }, |condition| condition.name());
+        let broken = [
+            is_unable.then(|| format!("{} is {state}, and cannot act", who.name)),
+            is_out_of_turn.then(|| format!("it is not {}'s turn; only a reaction can come now", who.name)),
+        ];
+        broken.into_iter().flatten().try_for_each(|reason| self.cx.breaks_rule(reason))?;
+        self.pay(actor, &price)?;
+        self.appear(actor)
     }
 
-    pub(super) fn use_reaction(&mut self, id: &CombatantId) -> Done {
-        if std::mem::replace(&mut self.fight.who_mut(id)?.reaction_used, true) {
-            self.cx.breaks_rule(format!("{} has used their reaction this round", self.fight.name(id)))?;
+    pub(super) fn pay(&mut self, id: &CombatantId, price: &Price) -> Done {
+        if *price == Price::default() {
+            return Ok(());
         }
-        Ok(())
+        let (who, name, fight) = (self.number(id)?, self.state.name(id), self.state.fight());
+        let reason = |obstacle| match obstacle {
+            Obstacle::NoReaction if fight.creature(who).reaction_used => {
+                format!("{name} has used their reaction this round")
+            }
+            Obstacle::NoReaction => format!("{name} can take no reaction"),
+            Obstacle::NoSlot(level) => format!("{name} has no level {level} slot left"),
+            Obstacle::Spent(pool) => {
+                format!(
+                    "{name} has {} left of {}",
+                    fight.left(who, pool),
+                    fight.profile(who).pools.get(pool).map_or("it", |it| &it.name)
+                )
+            }
+        };
+        let broken: Vec<_> = fight.obstacles(who, price).map(reason).collect();
+        broken.into_iter().try_for_each(|reason| self.cx.breaks_rule(reason))?;
+        self.engine(|engine| engine.fight.pay(who, price))
     }
 
-    pub(super) fn spend_slot(&mut self, id: &CombatantId, level: u8) -> Done {
-        if self.fight.who(id)?.slot_for(self.fight.sheet(id)?, level) != Some(level) {
-            return self.cx.breaks_rule(format!("{} has no level {level} slot left", self.fight.name(id)));
-        }
-        self.spend(id, &Sheet::slot_name(level), 1)
-    }
-
-    pub(super) fn concentrate(&mut self, id: &CombatantId, spell: &str, rounds: Option<u32>, lapses: bool) -> Done {
-        self.end_concentration(id)?;
-        let timer = rounds.map(|rounds| Timer::rounds(id, rounds));
-        self.lay_on(id, Effect { name: spell.into(), timer, lapses, ..Effect::condition(Condition::Concentrating) })
-    }
-
-    fn must_be_able_to_aim_at(&self, target: &CombatantId) -> Done {
-        self.must_see(target)?;
-        match self.fight.who(target)? {
+    fn must_be_alive(&self, target: &CombatantId) -> Done {
+        match self.state.who(target)? {
             who if who.is_dead() => Err(Refusal::rule(format!("{} is already dead", who.name))),
             _ => Ok(()),
         }
     }
 
-    /// Sets an action going that has been paid for.
+    /// Aims an ability that has been paid for, and sets it going.
     fn perform(
         &mut self,
         actor: Option<&CombatantId>,
-        action: Action,
+        mut intent: Intent,
         targets: &[CombatantId],
-        circumstances: Circumstances,
         index: usize,
     ) -> Done {
-        let targets = self.spread(&action, targets)?;
-        self.announce(actor, &action, &targets, index);
-        actor.map_or(Ok(()), |actor| self.gain_buff(actor, &action))?;
-        let action = Arc::new(action);
-        let Some(attacker) = actor.filter(|_| action.bonus.is_some()) else {
-            return self.start_blast(actor, action, &targets, circumstances);
-        };
-        for (ray, target) in targets.into_iter().enumerate() {
-            self.must_be_able_to_aim_at(&target)?;
-            let strike = Strike {
-                attacker: attacker.clone(),
-                target,
-                action: Arc::clone(&action),
-                circumstances,
-                rolled_by: None,
-            };
-            self.open_strike(ray, 0, strike, None)?;
+        let targets = self.spread(&intent, targets)?;
+        if self.definition(&intent).attack().is_some() {
+            targets.iter().try_for_each(|target| self.must_be_alive(target))?;
         }
-        Ok(())
+        for (position, target) in targets.iter().enumerate() {
+            intent.targets.push(Target { who: self.number(target)?, place: self.cx.place(position) as u16 });
+        }
+        self.announce(actor, &intent, &targets, index);
+        // A single attack has the id that it would have had as an order, so that a fix from one to the other keeps its die.
+        self.set_going(format!("a{index}s0"), index, &intent, true).map(drop)
+    }
+
+    /// Gives the id of the work, unless the ability is played by hand. `remind` says what it leaves to the table.
+    fn set_going(
+        &mut self,
+        purpose: String,
+        index: usize,
+        intent: &Intent,
+        remind: bool,
+    ) -> Result<Option<PromptId>, Refusal> {
+        let task = self.engine(|engine| {
+            let definition = engine.fight.rulebook.definition(intent.known.ability);
+            let is_by_hand = engine.fight.creature(intent.by).reminders.contains(&intent.known.ability);
+            let words = if is_by_hand { Some(definition.summary()) } else { definition.by_hand.clone() };
+            words
+                .iter()
+                .filter(|_| remind && intent.by != Who::NOBODY)
+                .for_each(|words| engine.driver.remind(intent.by, &definition.name, words));
+            Some(Task::Use(engine.declare(&intent.declaration()))).filter(|_| !is_by_hand)
+        })?;
+        Ok(task.map(|task| self.start(purpose, Some(self.cause(index)), task)))
     }
 
     /// Checks the targets, and gives one for each ray.
-    fn spread(&mut self, action: &Action, targets: &[CombatantId]) -> Result<Vec<CombatantId>, Refusal> {
-        limits::at_most("targets", targets.len(), crate::table::MAX_COMBATANTS)?;
+    fn spread(&mut self, intent: &Intent, targets: &[CombatantId]) -> Result<Vec<CombatantId>, Refusal> {
+        limits::at_most("targets", targets.len(), MAX_COMBATANTS)?;
         targets.iter().try_for_each(|target| self.must_see(target))?;
-        if targets.is_empty() && action.has_effect() && !action.concentration {
-            return Err(Refusal::invalid(format!("{} needs a target", action.name)));
+        let definition = self.definition(intent);
+        if targets.is_empty() && definition.needs_a_target() {
+            return Err(Refusal::invalid(format!("{} needs a target", definition.name)));
         }
-        if let Some(most) = action.rays.or(action.targets).filter(|most| targets.len() > usize::from(*most)) {
+        let count = |amount: &Option<_>| {
+            self.state.count(&self.state.rulebook, intent.by, intent.known, intent.slot, amount.as_ref())
+        };
+        let (rays, most) = (count(&definition.rays), count(&definition.targets));
+        if let Some(most) = rays.or(most).filter(|most| targets.len() > *most) {
             self.cx.breaks_rule(format!(
                 "{} can have at most {most} of those {} targets",
-                action.name,
+                definition.name.clone(),
                 targets.len()
             ))?;
         }
-        if let Some(rays) = action.rays {
-            return Ok(targets.iter().cycle().take(targets.len().max(rays.into())).cloned().collect());
+        if let Some(rays) = rays {
+            return Ok(targets.iter().cycle().take(targets.len().max(rays)).cloned().collect());
         }
         match targets.iter().enumerate().find(|(place, target)| targets[..*place].contains(target)) {
-            Some((_, twice)) => Err(Refusal::invalid(format!("{} is among the targets twice", self.fight.name(twice)))),
+            Some((_, twice)) => Err(Refusal::invalid(format!("{} is among the targets twice", self.state.name(twice)))),
             None => Ok(targets.to_vec()),
         }
     }
 
-    fn announce(&mut self, actor: Option<&CombatantId>, action: &Action, targets: &[CombatantId], index: usize) {
+    fn announce(&mut self, actor: Option<&CombatantId>, intent: &Intent, targets: &[CombatantId], index: usize) {
+        let action = self.definition(intent);
         let sentence = |viewer: &Viewer| {
-            let seen = targets.iter().filter(|id| *viewer == Viewer::Gm || !self.fight.is_hidden(id));
-            let mut names: Vec<_> = seen.map(|id| self.fight.name(id)).collect();
+            let seen = targets.iter().filter(|id| *viewer == Viewer::Gm || !self.state.is_hidden(id));
+            let mut names: Vec<_> = seen.map(|id| self.state.name(id)).collect();
             names.dedup();
             let on = if names.is_empty() { String::new() } else { format!(" on {}", listed(&names)) };
             match actor {
                 Some(actor) => format!(
                     "{} {} {}{on}",
-                    self.fight.name(actor),
-                    if action.spell { "casts" } else { "uses" },
+                    self.state.name(actor),
+                    if action.spell.is_some() { "casts" } else { "uses" },
                     action.name
                 ),
                 None => format!("{}{on}", action.name),
@@ -278,13 +407,5 @@ impl Play<'_, '_> {
         let line =
             Line::plain(sentence(&Viewer::Gm)).for_players(sentence(&Viewer::SCREEN), "").caused_by(self.cause(index));
         self.tell(line, actor.as_slice());
-    }
-
-    fn open_strike(&mut self, index: usize, step: usize, strike: Strike, dice: Option<&[u32]>) -> Done {
-        let mut d20 = D20::from(Test::Strike(strike));
-        if dice.is_some() {
-            d20.early = Some(self.throw_dice(&d20, dice)?);
-        }
-        self.open(self.id_for(format_args!("a{}s{step}", self.cx.place(index))), self.cause(index), Ask::D20(d20))
     }
 }

@@ -1,9 +1,11 @@
 //! Stat blocks and imported heroes, as listings.
 
+use buckler_fifth::language::Takes;
+use buckler_fifth::sheet::{Action, Alternative, KnownSpell, SaveEffect};
 use buckler_rules::d20::{Ability, Edition};
 use buckler_statblock::{self as block, Damage, Entry, Monster, PerAbility, Section, Usage, bestiary};
 
-use super::{Action, KnownSpell, Listing, SaveEffect, Takes, action::Alternative, listing::NameOr};
+use super::{Listing, NameOr};
 
 impl From<&Monster> for Listing {
     fn from(monster: &Monster) -> Self {
@@ -33,7 +35,7 @@ impl From<&Monster> for Listing {
             passive_perception: Some(monster.passive_perception),
             spell_dc: castings().find_map(|casting| casting.dc).or_else(implied_dc),
             spell_attack: castings().find_map(|casting| casting.attack_bonus),
-            features: Some(monster.features),
+            features: Some(monster.features.iter().map(|feature| feature.name().into()).collect()),
             resistances: Some(monster.resistances.clone()),
             immunities: Some(monster.immunities.clone()),
             vulnerabilities: Some(monster.vulnerabilities.clone()),
@@ -64,7 +66,7 @@ impl From<&block::Hero> for Listing {
             passive_perception: Some(hero.passive_perception),
             spell_dc: hero.spell_dc,
             spell_attack: hero.spell_attack,
-            features: Some(hero.features),
+            features: Some(hero.features.iter().map(|feature| feature.name().into()).collect()),
             resistances: Some(hero.resistances.clone()),
             immunities: Some(hero.immunities.clone()),
             vulnerabilities: Some(hero.vulnerabilities.clone()),
@@ -140,10 +142,10 @@ fn action(entry: &Entry, edition: Edition) -> Action {
                 dc: Some(dc),
                 damage: Damage::sum(&save.damage),
                 half,
-                full: false,
                 conditions,
                 until,
                 repeats,
+                ..SaveEffect::new(ability)
             }
         }),
         area: entry.save.as_ref().and_then(|save| save.area),

@@ -1,19 +1,26 @@
 //! A combatant as people write one: in a fight file, or in the `add` and `edit` commands.
 
-use std::{collections::BTreeMap, fmt, marker::PhantomData, sync::Arc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fmt,
+    marker::PhantomData,
+    sync::Arc,
+};
 
 use buckler_dice::Expr;
-use buckler_rules::d20::{Ability, Affinity, Conditions, Edition, Feature, Features, RuleSet};
+use buckler_fifth::engine::{Provenance, Rulebook};
+use buckler_fifth::language::Definition;
+use buckler_rules::d20::{Ability, Affinity, Conditions, Edition, RuleSet};
 use buckler_statblock::{Monster, bestiary};
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, de};
 
-use super::{Action, KnownSpell, Rider, Sheet};
+use super::{check_definition, checked_action};
 use crate::games::fifth::limits::{BONUS, FACE, HP, HP_LEFT, MOST_IN_A_LIST, STATIC_VALUE, same_name};
-use crate::games::fifth::{Lookup, Side, limits};
+use crate::games::fifth::{Action, KnownSpell, Lookup, Options, Rider, Sheet, Side, limits};
 use crate::table::{MAX_COMBATANTS, Refusal};
 
-/// A sheet and its stat block, as JSON, may take this many bytes. Each combatant stores its own.
+/// A sheet and its stat block, as JSON, may take this many bytes.
 const LARGEST_SHEET: usize = 100_000;
 
 /// Declares a struct in which every key may be left out, and is left out when stored.
@@ -62,9 +69,16 @@ all_optional! {
         spell_attack: i32,
         /// This hero's own rule set. `classic` hands all of their rolls to the GM.
         rules: RuleSet,
-        features: Features,
-        /// How often a feature such as `lucky` can be used between rests, if not 3 times.
-        uses: BTreeMap<Feature, u8>,
+        /// Ability scores, for the abilities that go by them.
+        scores: BTreeMap<Ability, i32>,
+        /// Such as `undead`.
+        creature_type: String,
+        /// Abilities by name or id: built in, or the table's homebrew.
+        features: BTreeSet<String>,
+        /// Abilities written out, which are this combatant's alone.
+        abilities: Vec<Definition>,
+        /// How often a feature such as `lucky` can be used between rests, if not as often as usual.
+        uses: BTreeMap<String, u8>,
         /// Foretold dice.
         portent: Vec<u32>,
         resistances: Vec<Affinity>,
@@ -85,7 +99,7 @@ all_optional! {
         slots: Vec<u8>,
         legendary_resistance: u8,
         legendary_actions: u8,
-        /// The HP that it may regain at the start of its turn.
+        /// The HP that it regains at the start of its turn.
         regeneration: u32,
         /// Keys to take off the sheet, before those that are given are written.
         unset: Vec<OptionalKey>,
@@ -162,10 +176,11 @@ impl Listing {
     pub(in crate::games::fifth) fn recruit(
         &self,
         side: Side,
-        edition: Edition,
-        lookup: Option<Lookup>,
+        rulebook: &mut Rulebook,
+        options: Options,
     ) -> Result<Recruit, Refusal> {
-        let stat_block = self.find_stat_block(edition, lookup)?;
+        let stat_block = self.find_stat_block(rulebook.edition(), options.lookup)?;
+        self.bring_homebrew(options.library, rulebook);
         let base = stat_block.as_deref().map(Self::from).unwrap_or_default();
         let missing = |key| Refusal::invalid(format!("`{key}` is missing; `name`, `ac` and `hp` are enough"));
         let name = limits::name("name", self.name.as_ref().or(base.name.as_ref()).ok_or_else(|| missing("name"))?)?;
@@ -175,7 +190,7 @@ impl Listing {
         }
         self.check_side(side)?;
         let blank = Sheet { ac: 10, level: 1, attacks_per_turn: 1, ..Sheet::default() };
-        let sheet = self.written_on(base.written_on(blank, edition)?, edition)?;
+        let sheet = self.written_on(base.written_on(blank, rulebook)?, rulebook)?;
         check_size(&(&sheet, &stat_block))?;
         let count = self.count.unwrap_or(1);
         limits::at_most("combatants at the table", count, MAX_COMBATANTS)?;
@@ -204,6 +219,31 @@ impl Listing {
         }
     }
 
+    /// The names of the abilities that it lists.
+    pub fn ability_names(&self) -> impl Iterator<Item = &str> {
+        let spells = self.spells.iter().flatten().map(|listed| match listed {
+            NameOr::Name(name) | NameOr::Full(KnownSpell { name, .. }) => name,
+        });
+        let riders = self
+            .riders
+            .iter()
+            .flatten()
+            .filter_map(|listed| if let NameOr::Name(name) = listed { Some(name) } else { None });
+        self.features.iter().flatten().chain(spells).chain(riders).map(String::as_str)
+    }
+
+    /// Has the table keep those of the library's abilities that it names, unless the table has its own.
+    fn bring_homebrew(&self, library: &[Definition], rulebook: &mut Rulebook) {
+        for definition in library.iter().filter(|it| self.ability_names().any(|name| it.is_called(name))) {
+            let is_its_own = rulebook
+                .kept()
+                .any(|kept| kept.provenance == Provenance::Homebrew && kept.definition.is_called(&definition.name));
+            if !is_its_own {
+                rulebook.define(definition.clone());
+            }
+        }
+    }
+
     fn find_stat_block(&self, edition: Edition, lookup: Option<Lookup>) -> Result<Option<Arc<Monster>>, Refusal> {
         let (None, Some(name)) = (&self.stat_block, &self.from) else { return Ok(self.stat_block.clone()) };
         let own = lookup.map_or(Ok(None), |find| find(name, edition)).map_err(Refusal::Invalid)?;
@@ -213,7 +253,11 @@ impl Listing {
     }
 
     /// `sheet`, with every key that this listing gives.
-    pub(in crate::games::fifth) fn written_on(&self, mut sheet: Sheet, edition: Edition) -> Result<Sheet, Refusal> {
+    pub(in crate::games::fifth) fn written_on(
+        &self,
+        mut sheet: Sheet,
+        rulebook: &mut Rulebook,
+    ) -> Result<Sheet, Refusal> {
         self.check_figures()?;
         for key in self.unset.iter().flatten() {
             match key {
@@ -231,19 +275,26 @@ impl Listing {
             };
         }
         copy!(
-            ac, level, initiative, skills, features, uses, portent, resistances, immunities, vulnerabilities,
+            ac, level, initiative, skills, creature_type, abilities, portent, resistances, immunities, vulnerabilities,
             condition_immunities, attacks_per_turn, slots, legendary_resistance, legendary_actions, regeneration;
             dexterity, passive_perception, spell_dc, spell_attack, rules
         );
         sheet.saves.extend(self.saves.iter().flatten());
-        self.write_actions(&mut sheet)?;
-        if let Some(riders) = &self.riders {
-            sheet.riders = riders.iter().map(|listed| rider(listed, sheet.level)).collect::<Result<_, _>>()?;
+        sheet.scores.extend(self.scores.iter().flatten());
+        if let Some(features) = &self.features {
+            sheet.features = features.iter().map(|name| id(name, rulebook)).collect::<Result<_, _>>()?;
         }
+        if let Some(uses) = &self.uses {
+            sheet.uses =
+                uses.iter().map(|(name, most)| Ok((id(name, rulebook)?, *most))).collect::<Result<_, Refusal>>()?;
+        }
+        self.write_actions(&mut sheet)?;
+        let riders = self.riders.clone().unwrap_or_else(|| sheet.riders.drain(..).map(NameOr::Full).collect());
+        sheet.riders = riders.iter().map(|listed| rider(listed, sheet.level, rulebook)).collect::<Result<_, _>>()?;
         if let Some(spells) = &self.spells {
             sheet.spells.clear();
             for listed in spells {
-                let spell = spell(listed, edition)?;
+                let spell = spell(listed, rulebook)?;
                 if !sheet.spells.contains(&spell) {
                     sheet.spells.push(spell);
                 }
@@ -256,7 +307,7 @@ impl Listing {
     fn write_actions(&self, sheet: &mut Sheet) -> Result<(), Refusal> {
         let checked = |actions: &[Action]| -> Result<Vec<Action>, Refusal> {
             limits::at_most("actions", actions.len(), MOST_IN_A_LIST)?;
-            actions.iter().cloned().map(Action::checked).collect()
+            actions.iter().cloned().map(checked_action).collect()
         };
         if let Some(attacks) = &self.attacks {
             sheet.attacks = checked(attacks)?;
@@ -271,7 +322,7 @@ impl Listing {
         if self.attack.is_some() {
             let damage = Some(Expr::dice(1, 6).plus(&Expr::constant(1)));
             sheet.attacks.retain(|attack| attack.name != "Attack");
-            sheet.attacks.insert(0, Action { bonus: self.attack, damage, ..Action::default() }.checked()?);
+            sheet.attacks.insert(0, checked_action(Action { bonus: self.attack, damage, ..Action::default() })?);
         }
         let Some(steps) = &self.multiattack else { return Ok(()) };
         sheet.actions.retain(|action| !same_name(&action.name, "Multiattack"));
@@ -281,7 +332,7 @@ impl Listing {
         }
         if !steps.is_empty() {
             let multiattack = Action { name: "Multiattack".into(), routines: vec![steps.clone()], ..Action::default() };
-            sheet.actions.insert(0, multiattack.checked()?);
+            sheet.actions.insert(0, checked_action(multiattack)?);
         }
         Ok(())
     }
@@ -305,6 +356,18 @@ impl Listing {
         self.saves.iter().flatten().try_for_each(|(_, bonus)| limits::maybe("saves", Some(*bonus), BONUS))?;
         self.skills.iter().flatten().try_for_each(|(_, bonus)| limits::maybe("skills", Some(*bonus), BONUS))?;
         self.portent.iter().flatten().try_for_each(|face| limits::maybe("portent", Some(*face), FACE))?;
+        self.scores.iter().flatten().try_for_each(|(_, score)| limits::maybe("scores", Some(*score), 1..=30))?;
+        self.abilities.iter().flatten().try_for_each(check_definition)?;
+        self.creature_type
+            .iter()
+            .filter(|kind| !kind.is_empty())
+            .try_for_each(|kind| limits::name("creature_type", kind).map(drop))?;
+        limits::at_most("abilities", self.abilities.as_ref().map_or(0, Vec::len), MOST_IN_A_LIST)?;
+        limits::at_most(
+            "features",
+            self.features.as_ref().map_or(0, BTreeSet::len).max(self.uses.as_ref().map_or(0, BTreeMap::len)),
+            MOST_IN_A_LIST,
+        )?;
         limits::at_most("foretold dice", self.portent.as_ref().map_or(0, Vec::len), 10)?;
         limits::at_most("levels of slots", self.slots.as_ref().map_or(0, Vec::len), 9)?;
         limits::at_most("riders", self.riders.as_ref().map_or(0, Vec::len), MOST_IN_A_LIST)?;
@@ -329,29 +392,34 @@ fn check_size(sheet: &impl Serialize) -> Result<(), Refusal> {
     limits::at_most("bytes in one sheet", serde_json::to_vec(sheet).map_or(0, |json| json.len()), LARGEST_SHEET)
 }
 
-fn rider(listed: &NameOr<Rider>, level: u32) -> Result<Rider, Refusal> {
+/// The ability that a name means, so that a misspelling is caught.
+fn named<'r>(name: &str, rulebook: &'r mut Rulebook) -> Result<&'r Definition, Refusal> {
+    let ability = rulebook.look_up(name).map_err(|missing| Refusal::invalid(missing.to_string()))?;
+    Ok(rulebook.definition(ability))
+}
+
+fn id(name: &str, rulebook: &mut Rulebook) -> Result<String, Refusal> {
+    named(name, rulebook).map(Definition::id)
+}
+
+fn rider(listed: &NameOr<Rider>, level: u32, rulebook: &mut Rulebook) -> Result<Rider, Refusal> {
     match listed {
-        NameOr::Full(rider) => Ok(Rider { name: limits::name("name", &rider.name)?, ..rider.clone() }),
-        NameOr::Name(name) => {
-            let presets = Rider::presets(level);
-            let found = presets.iter().find(|preset| same_name(&preset.name, name)).cloned();
-            found.ok_or_else(|| {
-                limits::none_called("Buckler", "rider", name, presets.iter().map(|preset| preset.name.as_str()))
-            })
+        NameOr::Name(name) | NameOr::Full(Rider { name, built_in: true, .. }) => {
+            let definition = named(name, rulebook)?;
+            Rider::showing(definition, level as u8)
+                .ok_or_else(|| Refusal::invalid(format!("{} adds no dice to a hit", definition.name)))
         }
+        NameOr::Full(rider) => Ok(Rider { name: limits::name("name", &rider.name)?, ..rider.clone() }),
     }
 }
 
-/// A name alone must be a built-in spell, so that a misspelling is caught. Written out, any spell can be kept.
-fn spell(listed: &NameOr<KnownSpell>, edition: Edition) -> Result<KnownSpell, Refusal> {
+/// A name alone must be a spell that is known. Written out, any spell can be kept.
+fn spell(listed: &NameOr<KnownSpell>, rulebook: &mut Rulebook) -> Result<KnownSpell, Refusal> {
     match listed {
-        NameOr::Full(spell) => Ok(spell.clone()),
-        NameOr::Name(name) => match bestiary::spell(edition, name) {
-            Ok(spell) => Ok(KnownSpell { name: spell.name.clone(), ..KnownSpell::default() }),
-            Err(missing) => Err(Refusal::invalid(format!(
-                "{missing} Only spells that attack, force a save, deal damage or heal are built in; \
-                 list any other as {{ name = \"…\" }}"
-            ))),
-        },
+        NameOr::Full(spell) => {
+            limits::maybe("level", spell.level, 0..=9)?;
+            Ok(KnownSpell { name: limits::name("name", &spell.name)?, ..spell.clone() })
+        }
+        NameOr::Name(name) => Ok(KnownSpell { name: named(name, rulebook)?.name.clone(), ..KnownSpell::default() }),
     }
 }

@@ -1,17 +1,18 @@
 use std::{collections::BTreeMap, sync::Arc};
 
+use buckler_fifth::engine::{Effect, Fight, Kept, Known, Moment, Rulebook, Timer};
+use buckler_fifth::language::{Definition, Trigger};
 use buckler_rules::d20::{Condition, Life};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::games::fifth::effect::Moment;
-use crate::games::fifth::{Combatant, Effect, Sheet, Side};
+use crate::games::fifth::{Combatant, Sheet, Side, Standing};
 use crate::table::CombatantId;
 
 /// What anyone at the table can see of a combatant.
 #[derive(Debug, PartialEq, Serialize, JsonSchema)]
 #[schemars(rename = "FifthStanding")]
-pub struct Standing {
+pub struct Public {
     pub id: CombatantId,
     pub name: String,
     pub side: Side,
@@ -40,7 +41,7 @@ pub struct Health {
 /// What only a combatant's own player and the GM see.
 #[derive(Debug, PartialEq, Serialize, JsonSchema)]
 #[schemars(rename = "FifthKit")]
-pub struct Kit {
+pub struct Private {
     /// As it is now, against a melee attack.
     pub ac: i32,
     pub effects: Vec<EffectView>,
@@ -50,6 +51,59 @@ pub struct Kit {
     /// The foretold dice that are left.
     pub portent: Vec<u32>,
     pub sheet: Arc<Sheet>,
+    /// All that it can do, its attacks first.
+    pub abilities: Vec<AbilityView>,
+    /// The id of the ability that it is concentrating on.
+    pub concentrating: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+pub struct AbilityView {
+    pub id: String,
+    pub name: String,
+    /// For one that is ever offered, or that the GM has made a reminder.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub standing: Option<Standing>,
+    /// For one that hangs on a fact about this combatant: whether that holds.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fact: Option<bool>,
+    /// The resource that it spends, besides any slot.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub spends: Option<String>,
+    /// It is going on, and can be used `again`.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub sustained: bool,
+    #[serde(skip)]
+    pub known: Known,
+    #[serde(skip)]
+    kept: Arc<Kept>,
+}
+
+impl AbilityView {
+    pub fn definition(&self) -> &Definition {
+        &self.kept.definition
+    }
+
+    fn of(fight: &Fight, who: &Combatant, known: Known) -> Self {
+        let (rulebook, ability) = (fight.rulebook, known.ability);
+        let (id, definition) = (rulebook.id(ability), rulebook.definition(ability));
+        let standing = who.standing_on(id);
+        let is_own_fact = definition.fact.is_some() && definition.modifiers.iter().all(|modifier| !modifier.aura);
+        Self {
+            id: id.into(),
+            name: definition.name.clone(),
+            standing: (standing != Standing::Ask || definition.triggers.iter().any(Trigger::is_offered))
+                .then_some(standing),
+            fact: is_own_fact.then(|| fight.fact(who.number, ability)),
+            spends: known
+                .pool
+                .and_then(|pool| fight.profile(who.number).pools.get(usize::from(pool)))
+                .map(|pool| pool.name.clone()),
+            sustained: definition.again.is_some() && fight.sustains(who.number, ability).is_some(),
+            known,
+            kept: Arc::clone(rulebook.kept_as(ability)),
+        }
+    }
 }
 
 #[derive(Debug, PartialEq, Serialize, JsonSchema)]
@@ -73,11 +127,11 @@ pub struct ResourceView {
 #[schemars(rename = "FifthGmCombatant")]
 pub struct GmCombatant {
     #[serde(flatten)]
-    pub standing: Standing,
+    pub public: Public,
     #[serde(flatten)]
     pub health: Health,
     #[serde(flatten)]
-    pub kit: Kit,
+    pub private: Private,
     pub hidden: bool,
     pub counters: BTreeMap<String, i32>,
 }
@@ -86,34 +140,40 @@ pub struct GmCombatant {
 #[schemars(rename = "FifthSeatCombatant")]
 pub struct SeatCombatant {
     #[serde(flatten)]
-    pub standing: Standing,
+    pub public: Public,
     /// For heroes and allies.
     #[serde(flatten)]
     pub health: Option<Health>,
     /// For those whom this seat runs.
     #[serde(flatten)]
-    pub kit: Option<Kit>,
+    pub private: Option<Private>,
 }
 
 impl GmCombatant {
-    pub(super) fn of(who: &Combatant, sheet: &Arc<Sheet>) -> Self {
+    pub(super) fn of(fight: &Fight, who: &Combatant, sheet: &Arc<Sheet>) -> Self {
         let (hidden, counters) = (who.hidden, who.counters.clone());
-        Self { standing: Standing::of(who), health: Health::of(who), kit: Kit::of(who, sheet), hidden, counters }
-    }
-}
-
-impl SeatCombatant {
-    pub(super) fn of(who: &Combatant, sheet: &Arc<Sheet>, heroes: &[CombatantId]) -> Self {
         Self {
-            standing: Standing::of(who),
-            health: (who.side != Side::Monster).then(|| Health::of(who)),
-            kit: who.seat().filter(|seat| heroes.contains(seat)).map(|_| Kit::of(who, sheet)),
+            public: Public::of(fight.rulebook, who),
+            health: Health::of(who),
+            private: Private::of(fight, who, sheet),
+            hidden,
+            counters,
         }
     }
 }
 
-impl Standing {
-    fn of(who: &Combatant) -> Self {
+impl SeatCombatant {
+    pub(super) fn of(fight: &Fight, who: &Combatant, sheet: &Arc<Sheet>, heroes: &[CombatantId]) -> Self {
+        Self {
+            public: Public::of(fight.rulebook, who),
+            health: (who.side != Side::Monster).then(|| Health::of(who)),
+            private: who.seat().filter(|seat| heroes.contains(seat)).map(|_| Private::of(fight, who, sheet)),
+        }
+    }
+}
+
+impl Public {
+    fn of(rulebook: &Rulebook, who: &Combatant) -> Self {
         Self {
             id: who.id.clone(),
             name: who.name.clone(),
@@ -122,20 +182,29 @@ impl Standing {
             owner: who.owner.clone(),
             initiative: who.initiative,
             state: who.vitals.life,
-            conditions: condition_names(who),
+            conditions: condition_names(rulebook, who),
             readiness: 0,
         }
     }
 }
 
-pub(super) fn condition_names(who: &Combatant) -> Vec<String> {
-    let others = who.effects.iter().filter(|effect| effect.conditions.is_empty()).map(|effect| effect.name.clone());
+pub(super) fn condition_names(rulebook: &Rulebook, who: &Combatant) -> Vec<String> {
+    let mut others: Vec<String> = Vec::new();
+    for name in who
+        .effects
+        .iter()
+        .filter(|effect| effect.conditions.is_empty())
+        .map(|effect| rulebook.name(effect.frame.origin))
+    {
+        others.extend((!others.iter().any(|earlier| earlier == name)).then(|| name.to_owned()));
+    }
     let exhaustion = (who.exhaustion > 0).then(|| format!("exhaustion {}", who.exhaustion));
     who.conditions().iter().map(|condition| condition.name().to_owned()).chain(others).chain(exhaustion).collect()
 }
 
 impl Health {
-    fn of(Combatant { vitals, .. }: &Combatant) -> Self {
+    fn of(who: &Combatant) -> Self {
+        let vitals = who.vitals;
         Self {
             hp: vitals.hp,
             max_hp: vitals.max_hp,
@@ -146,12 +215,19 @@ impl Health {
     }
 }
 
-impl Kit {
-    fn of(who: &Combatant, sheet: &Arc<Sheet>) -> Self {
+impl Private {
+    fn of(fight: &Fight, who: &Combatant, sheet: &Arc<Sheet>) -> Self {
         Self {
-            ac: who.ac(sheet, false),
-            effects: who.effects.iter().map(EffectView::of).collect(),
-            resources: ResourceView::all(who, sheet),
+            ac: fight.ac(who.number),
+            effects: EffectView::all(fight.rulebook, who),
+            resources: ResourceView::all(fight.rulebook, who),
+            abilities: fight
+                .profile(who.number)
+                .abilities
+                .iter()
+                .map(|known| AbilityView::of(fight, who, *known))
+                .collect(),
+            concentrating: who.concentration.map(|held| fight.rulebook.id(held.ability).into()),
             has_reaction: !who.reaction_used,
             exhaustion: who.exhaustion,
             portent: who.portent.clone(),
@@ -161,35 +237,62 @@ impl Kit {
 }
 
 impl ResourceView {
-    pub(super) fn all(who: &Combatant, sheet: &Sheet) -> Vec<Self> {
-        let views = sheet.resources().map(|resource| Self {
-            left: resource.most.saturating_sub(who.spent.get(&resource.name).copied().unwrap_or(0)),
-            most: resource.most,
-            name: resource.name,
-        });
-        views.collect()
+    pub(super) fn all(rulebook: &Rulebook, who: &Combatant) -> Vec<Self> {
+        let pools = rulebook.profile(who.profile).pools.iter().enumerate();
+        pools
+            .map(|(place, pool)| Self {
+                name: pool.name.clone(),
+                left: pool.most.saturating_sub(who.spent(place)),
+                most: pool.most,
+            })
+            .collect()
+    }
+}
+
+/// What an effect is called. One that is nothing but a condition goes by that.
+pub(in crate::games::fifth) fn effect_name(rulebook: &Rulebook, effect: &Effect) -> String {
+    let is_plain = !effect.frame.held
+        && rulebook.lasting(effect.frame.origin).is_none_or(|it| it.has_no_rules() && it.repeats.is_none());
+    match effect.conditions.iter().collect::<Vec<_>>()[..] {
+        [only] if is_plain => only.name().into(),
+        _ => rulebook.name(effect.frame.origin).into(),
     }
 }
 
 impl EffectView {
-    fn of(effect: &Effect) -> Self {
-        let conditions = effect.conditions.iter().map(Condition::name).collect::<Vec<_>>().join(", ");
-        let concentrating = effect.conditions.contains(Condition::Concentrating);
-        let label = match &effect.name {
-            name if conditions.is_empty() || *name == conditions => name.clone(),
-            spell if concentrating => format!("{conditions}: {spell}"),
-            name if effect.repeat.is_some() || effect.held => format!("{name}: {conditions}"),
-            name => name.clone(),
-        };
-        let ends = effect.timer.as_ref().map(|timer| match (timer.turns, timer.at) {
-            (0, _) => "ends with this turn".into(),
-            (1, Moment::Start) => "ends within the round".into(),
-            (1, Moment::End) => "ends after the next turn".into(),
-            (turns, _) => format!("{turns} rounds left"),
+    fn all(rulebook: &Rulebook, who: &Combatant) -> Vec<Self> {
+        let concentration = who.concentration.map(|held| {
+            let (name, spell) = (Condition::Concentrating.name(), &rulebook.definition(held.ability).name);
+            let label = if spell.eq_ignore_ascii_case(name) { name.into() } else { format!("{name}: {spell}") };
+            Self { name: name.into(), label, detail: held.timer.map(time_left).unwrap_or_default() }
         });
-        let repeat = effect.repeat.map(|repeat| format!("{} save each turn", repeat.ability.short()));
-        let parts = [Some(effect.buff.summary()), repeat, ends].into_iter().flatten().filter(|part| !part.is_empty());
-        let name = if concentrating { conditions } else { effect.name.clone() };
-        Self { name, label, detail: parts.collect::<Vec<_>>().join("; ") }
+        concentration.into_iter().chain(who.effects.iter().map(|effect| Self::of(rulebook, effect))).collect()
+    }
+
+    fn of(rulebook: &Rulebook, effect: &Effect) -> Self {
+        let (name, lasting) = (effect_name(rulebook, effect), rulebook.lasting(effect.frame.origin));
+        let conditions = effect.conditions.iter().map(Condition::name).collect::<Vec<_>>().join(", ");
+        let label = match lasting.filter(|lasting| lasting.count.is_some()) {
+            Some(_) => format!("{name}: {}", effect.frame.count),
+            None if conditions.is_empty() || name == conditions => name.clone(),
+            None => format!("{name}: {conditions}"),
+        };
+        let repeat =
+            lasting.and_then(|lasting| lasting.repeats).map(|ability| format!("{} save each turn", ability.short()));
+        let parts = [lasting.map(|lasting| lasting.summary()), repeat, effect.timer.map(time_left)];
+        Self {
+            name,
+            label,
+            detail: parts.into_iter().flatten().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("; "),
+        }
+    }
+}
+
+fn time_left(timer: Timer) -> String {
+    match (timer.turns, timer.at) {
+        (0, _) => "ends with this turn".into(),
+        (1, Moment::Start) => "ends within the round".into(),
+        (1, Moment::End) => "ends after the next turn".into(),
+        (turns, _) => format!("{turns} rounds left"),
     }
 }

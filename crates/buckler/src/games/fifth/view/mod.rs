@@ -4,23 +4,16 @@ mod combatant;
 mod differences;
 mod past;
 mod prompt;
-mod sum;
 
 use buckler_rules::d20::{Edition, RuleSet};
-pub use combatant::{GmCombatant, Health, Kit, ResourceView, SeatCombatant, Standing};
+pub(super) use combatant::effect_name;
+pub use combatant::{AbilityView, GmCombatant, Health, Private, Public, ResourceView, SeatCombatant};
 pub(super) use differences::differences;
-pub(super) use prompt::title;
 pub use prompt::{Choice, D20View, HAND_TO_GM, PASS, PromptKind, PromptView};
 use schemars::JsonSchema;
 use serde::Serialize;
-pub(super) use sum::Sum;
 
-use self::prompt::Audience;
-use super::{
-    Fifth, Settings,
-    prompt::{Ask, D20},
-    sheet::Recruit,
-};
+use super::{Settings, State, sheet::Recruit};
 use crate::table::{CombatantId, PromptId};
 
 #[derive(Debug, Serialize, JsonSchema)]
@@ -85,14 +78,15 @@ pub struct Waiting {
 }
 
 impl InPlay {
-    fn of(fight: &Fifth, turn: Vec<CombatantId>) -> Self {
+    fn of(fight: &State, turn: Vec<CombatantId>) -> Self {
         let scene = &fight.scene;
         Self { rules: scene.rules, edition: scene.edition, settings: scene.settings, round: scene.round, turn }
     }
 }
 
 impl GmTable {
-    pub(super) fn of(fight: &Fifth) -> Self {
+    pub(super) fn of(fight: &State) -> Self {
+        let played = fight.fight();
         let prepared = |prepared: &super::Prepared| PreparedView {
             title: prepared.title.clone(),
             combatants: prepared.recruits.iter().map(Recruit::label).collect(),
@@ -105,39 +99,29 @@ impl GmTable {
                     .find_map(|(who, sheet)| Some(format!("For {}: {}", who.name, sheet.rules?.warning()?)))
             }),
             fight: fight.scene.fight.clone(),
-            combatants: fight.combatants().map(|(who, sheet)| GmCombatant::of(who, sheet)).collect(),
-            prompts: fight
-                .prompts
-                .iter()
-                .enumerate()
-                .map(|(place, prompt)| PromptView::of(fight, place, prompt, Audience::Gm))
-                .collect(),
+            combatants: fight.combatants().map(|(who, sheet)| GmCombatant::of(&played, who, sheet)).collect(),
+            prompts: fight.prompts().iter().map(|prompt| prompt.gm.clone()).collect(),
             prepared: fight.prepared.iter().map(prepared).collect(),
         }
     }
 }
 
 impl SeatTable {
-    pub(super) fn of(fight: &Fifth, heroes: &[CombatantId]) -> Self {
+    pub(super) fn of(fight: &State, heroes: &[CombatantId]) -> Self {
         let (mut prompts, mut waiting) = (Vec::new(), Vec::new());
-        for (place, prompt) in fight.prompts.iter().enumerate() {
-            let asked = fight.asked(&prompt.ask);
-            let Some(seat) = &asked.seat else { continue };
+        for prompt in fight.prompts() {
+            let (Some(seat), view) = (&prompt.seat, &prompt.player) else { continue };
             if heroes.contains(seat) {
-                prompts.push(PromptView::of(fight, place, prompt, Audience::Player));
+                prompts.push(view.clone());
             }
-            waiting.push(Waiting {
-                prompt: prompt.id.clone(),
-                kind: PromptKind::of(fight, &prompt.ask),
-                who: asked.who,
-                title: title(fight, &prompt.ask),
-                can_be_foretold: matches!(prompt.ask, Ask::D20(D20 { early: None, .. })),
-            });
+            let (who, title, can_be_foretold) = (view.who.clone(), view.title.clone(), prompt.unrolled.is_some());
+            waiting.push(Waiting { prompt: view.id.clone(), kind: view.kind, who, title, can_be_foretold });
         }
+        let played = fight.fight();
         let seen = fight.combatants().filter(|(who, _)| !who.hidden);
         Self {
             play: InPlay::of(fight, fight.acting().into_iter().filter(|id| !fight.is_hidden(id)).collect()),
-            combatants: seen.map(|(who, sheet)| SeatCombatant::of(who, sheet, heroes)).collect(),
+            combatants: seen.map(|(who, sheet)| SeatCombatant::of(&played, who, sheet, heroes)).collect(),
             prompts,
             waiting,
         }

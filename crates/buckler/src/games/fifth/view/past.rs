@@ -1,6 +1,6 @@
 //! The prompts that have been answered, for fixing a die.
 
-use super::{Audience, PromptView};
+use super::PromptView;
 use crate::games::fifth::{Command, Fifth};
 use crate::table::{Cause, Revision, Table};
 
@@ -13,18 +13,20 @@ impl Table<Fifth> {
         let first = cause.map_or(revision, |cause| cause.revision);
         // Each attack of a batch is fixed by itself, but a spell's targets share its damage.
         let is_batch = matches!(self.command_at(first), Some(Command::Attack { .. }));
-        let follows = |cause: Cause, of: Cause| cause.revision == of.revision && (!is_batch || cause.index == of.index);
+        let follows = |cause: Option<Cause>, of: Cause| {
+            cause.is_some_and(|it| it.revision == of.revision && (!is_batch || it.index == of.index))
+        };
         let (mut answers, mut reached) = (Vec::new(), false);
         for (at, command, fight) in self.commands_from(first) {
-            let goes_on = fight.prompts.iter().any(|prompt| cause.is_some_and(|cause| follows(prompt.cause, cause)));
+            let goes_on = cause.is_some_and(|cause| fight.prompts().iter().any(|prompt| follows(prompt.cause, cause)));
             if reached && !goes_on {
                 break;
             }
             if let Command::Answer(answer) = command
-                && let Some(prompt) = fight.prompts.get(&answer.prompt)
+                && let Some(prompt) = fight.prompts().iter().find(|prompt| prompt.gm.id == answer.prompt)
                 && cause.is_none_or(|cause| follows(prompt.cause, cause))
             {
-                answers.push((at, PromptView::of(&fight, 0, prompt, Audience::Gm)));
+                answers.push((at, prompt.gm.clone()));
             }
             reached |= at == revision;
         }

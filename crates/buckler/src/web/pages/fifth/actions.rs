@@ -34,7 +34,7 @@ pub fn grid(fight: &FightView, actor: Actor, aim: &Aim) -> Markup {
             div.others.wide[!fight.is_gm() && offers.len().is_multiple_of(2)] {
                 button type="button" data-set=(Panel::Spells.of(&actor.id)) data-key=[fight.key("z")] { "Cast…" }
                 button type="button" data-set=(Panel::TypedAttack.of(&actor.id)) {
-                    @if actor.kit.sheet.attacks.is_empty() { "Attack…" } @else { "Other…" }
+                    @if actor.private.sheet.attacks.is_empty() { "Attack…" } @else { "Other…" }
                 }
             }
         }
@@ -43,7 +43,7 @@ pub fn grid(fight: &FightView, actor: Actor, aim: &Aim) -> Markup {
 
 /// Multiattack first, and last the legendary actions, which are for the turns of others.
 fn offers(fight: &FightView, actor: Actor) -> Vec<(Pick, Action)> {
-    let sheet = &actor.kit.sheet;
+    let sheet = &actor.private.sheet;
     let is_for_now = |action: &&Action| action.legendary == 0 || !fight.has_turn(&actor.id);
     let mut actions: Vec<_> = sheet.all_actions().filter(is_for_now).collect();
     actions.sort_by_key(|action| (action.legendary > 0, action.routines.is_empty() || action.legendary > 0));
@@ -78,14 +78,14 @@ pub fn picking_spell(fight: &FightView, actor: Actor, aim: &Aim, spell: &str) ->
 
 fn is_spent(fight: &FightView, actor: Actor, pick: &Pick, action: &Action) -> bool {
     let slotless = || aim::slots_for(fight.play.edition, actor, pick.name()).is_empty();
-    actor.left(action.pool()) == Some(0)
+    actor.left(action.option_of.as_ref().unwrap_or(&action.name)) == Some(0)
         || actor.left(Sheet::LEGENDARY_ACTIONS).is_some_and(|left| left < action.legendary)
         || (matches!(pick, Pick::Spell(_)) && action.slot.is_some() && slotless())
 }
 
 /// What it takes, unless that is just an action.
 fn cost(actor: Actor, action: &Action) -> Option<String> {
-    Some(match (actor.left(action.pool()), action.recharge, action.slot) {
+    Some(match (actor.left(action.option_of.as_ref().unwrap_or(&action.name)), action.recharge, action.slot) {
         _ if action.legendary > 0 => format!("legendary\u{a0}{}", action.legendary),
         (Some(0), Some(_), _) => "recharging".into(),
         (Some(_), Some(_), _) => "ready".into(),
@@ -105,7 +105,7 @@ pub fn legendary(fight: &FightView, shown: Actor) -> Markup {
             @if let Some(left @ 1..) = who.left(Sheet::LEGENDARY_ACTIONS) {
                 div.legend id={ "legendary-" (who.id) } {
                     span.grow { b { (who.name) } br; small.dim { (words::counted(left.into(), "legendary action")) " left" } }
-                    @for (place, action) in who.kit.sheet.all_actions().filter(|action| (1..=left).contains(&action.legendary)).enumerate() {
+                    @for (place, action) in who.private.sheet.all_actions().filter(|action| (1..=left).contains(&action.legendary)).enumerate() {
                         @let aim = Aim::new(fight, &who.id).picking(Some(Pick::Action(action.name.clone())));
                         button type="button" data-set=(aim.set()) data-key=[(place == 0).then_some("L")] data-key-label="A legendary action" {
                             (action.name) @if action.legendary > 1 { small.dim { "costs " (action.legendary) } }

@@ -1,7 +1,7 @@
 //! Who is about to do what: the part of the draft that the action controls edit.
 
+use buckler_fifth::packs;
 use buckler_rules::d20::{Cover, Edition};
-use buckler_statblock::bestiary;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -80,7 +80,7 @@ impl Aim {
     /// The action that is picked, as it would be taken.
     pub fn action(&self, edition: Edition, actor: Actor) -> Option<Result<Action, Refusal>> {
         match self.pick.as_ref()? {
-            Pick::Action(name) => actor.kit.sheet.action(name).cloned().map(Ok),
+            Pick::Action(name) => actor.private.sheet.action(name).cloned().map(Ok),
             Pick::Spell(name) => Some(casting(edition, actor, name, self.slot)),
         }
     }
@@ -125,25 +125,37 @@ impl Aim {
     }
 }
 
+fn cast(sheet: &Sheet, edition: Edition, spell: &str, slot: Option<u8>) -> Result<Action, Refusal> {
+    let definition = packs::find(edition, spell).map_err(|missing| Refusal::invalid(missing.to_string()))?;
+    let known = sheet.spells.iter().find(|known| definition.is_called(&known.name));
+    let action = sheet.showing(definition, slot.or(known.and_then(|known| known.level)).unwrap_or(definition.level()));
+    let innate = known.filter(|known| known.at_will || known.per_day.is_some());
+    Ok(Action {
+        slot: action.slot.filter(|_| innate.is_none()),
+        option_of: innate.map(|known| known.name.clone()),
+        ..action
+    })
+}
+
 /// The levels that a spell can be cast at: those with a slot left, or all of them if the sheet counts none.
 pub fn slots_for(edition: Edition, actor: Actor, spell: &str) -> Vec<u8> {
-    let least = bestiary::spell(edition, spell).map_or(0, |spell| spell.level);
-    let innate = actor.kit.sheet.cast(edition, spell, None).is_ok_and(|action| action.slot.is_none());
-    let has = |level: &u8| actor.kit.sheet.slots.is_empty() || actor.left(&Sheet::slot_name(*level)) > Some(0);
+    let least = packs::find(edition, spell).map_or(0, |spell| spell.level());
+    let innate = cast(&actor.private.sheet, edition, spell, None).is_ok_and(|action| action.slot.is_none());
+    let has = |level: &u8| actor.private.sheet.slots.is_empty() || actor.left(&Sheet::slot_name(*level)) > Some(0);
     (least..=9).filter(|_| least > 0 && !innate).filter(has).collect()
 }
 
 /// A spell as it would be cast now: with `slot`, or else with the lowest that is left.
 pub fn casting(edition: Edition, actor: Actor, spell: &str, slot: Option<u8>) -> Result<Action, Refusal> {
-    let sheet = &actor.kit.sheet;
-    let usual = sheet.cast(edition, spell, None)?.slot;
+    let sheet = &actor.private.sheet;
+    let usual = cast(sheet, edition, spell, None)?.slot;
     let lowest = slots_for(edition, actor, spell).into_iter().find(|level| Some(*level) >= usual);
-    sheet.cast(edition, spell, slot.or(lowest))
+    cast(sheet, edition, spell, slot.or(lowest))
 }
 
 /// The actions that one of a Multiattack's routines names.
 pub fn steps(edition: Edition, sheet: &Sheet, action: &Action, routine: usize) -> Vec<Action> {
-    let step = |name: &String| sheet.action(name).cloned().or_else(|| sheet.cast(edition, name, None).ok());
+    let step = |name: &String| sheet.action(name).cloned().or_else(|| cast(sheet, edition, name, None).ok());
     action.routines.get(routine).filter(|_| !action.has_effect()).into_iter().flatten().filter_map(step).collect()
 }
 

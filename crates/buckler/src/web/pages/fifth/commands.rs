@@ -66,6 +66,8 @@ pub fn using(by: &CombatantId, name: &str, targets: &[CombatantId]) -> Using {
         cover: None,
         reaction: false,
         again: false,
+        option: None,
+        amount: None,
     }
 }
 

@@ -4,7 +4,7 @@ use std::ops::Deref;
 
 use buckler_rules::d20::{Condition, Life};
 
-use crate::games::fifth::{Fifth, GmTable, Health, InPlay, Kit, PromptView, SeatTable, Side, Standing};
+use crate::games::fifth::{Fifth, GmTable, Health, InPlay, Private, PromptView, Public, SeatTable, Side};
 use crate::table::CombatantId;
 use crate::web::pages::{Draft, GmPage};
 
@@ -22,9 +22,9 @@ pub struct FightView<'a> {
 
 #[derive(Clone, Copy)]
 pub struct Combatant<'a> {
-    pub standing: &'a Standing,
+    pub public: &'a Public,
     pub health: Option<&'a Health>,
-    pub kit: Option<&'a Kit>,
+    pub private: Option<&'a Private>,
     pub hidden: bool,
 }
 
@@ -32,15 +32,15 @@ pub struct Combatant<'a> {
 #[derive(Clone, Copy)]
 pub struct Actor<'a> {
     pub combatant: Combatant<'a>,
-    pub kit: &'a Kit,
+    pub private: &'a Private,
 }
 
 impl<'a> FightView<'a> {
     pub fn of_gm(table: &'a GmTable, page: &'a GmPage<'a, Fifth>) -> Self {
         let combatants = table.combatants.iter().map(|who| Combatant {
-            standing: &who.standing,
+            public: &who.public,
             health: Some(&who.health),
-            kit: Some(&who.kit),
+            private: Some(&who.private),
             hidden: who.hidden,
         });
         Self {
@@ -55,9 +55,9 @@ impl<'a> FightView<'a> {
 
     pub fn of_seat(table: &'a SeatTable, draft: &'a Draft, turn_key: &'a str) -> Self {
         let combatants = table.combatants.iter().map(|who| Combatant {
-            standing: &who.standing,
+            public: &who.public,
             health: who.health.as_ref(),
-            kit: who.kit.as_ref(),
+            private: who.private.as_ref(),
             hidden: false,
         });
         Self {
@@ -89,7 +89,7 @@ impl<'a> FightView<'a> {
     }
 
     pub fn name(&self, id: &CombatantId) -> &'a str {
-        self.find(id).map_or("Someone", |who| &who.standing.name)
+        self.find(id).map_or("Someone", |who| &who.public.name)
     }
 
     pub fn actor(&self, id: &CombatantId) -> Option<Actor<'a>> {
@@ -129,7 +129,7 @@ impl<'a> FightView<'a> {
     }
 
     /// Whether acting now needs no reaction. A summon may also act on its owner's turn.
-    pub fn is_in_turn(&self, who: &Standing) -> bool {
+    pub fn is_in_turn(&self, who: &Public) -> bool {
         self.play.round == 0 || self.has_turn(&who.id) || who.owner.as_ref().is_some_and(|owner| self.has_turn(owner))
     }
 
@@ -144,7 +144,7 @@ impl<'a> FightView<'a> {
 
 impl<'a> Combatant<'a> {
     pub fn actor(self) -> Option<Actor<'a>> {
-        Some(Actor { combatant: self, kit: self.kit? })
+        Some(Actor { combatant: self, private: self.private? })
     }
 
     pub fn is_dead(&self) -> bool {
@@ -155,7 +155,7 @@ impl<'a> Combatant<'a> {
         self.state == Life::Up && !self.conditions.iter().any(|name| name.parse().is_ok_and(Condition::incapacitates))
     }
 
-    pub fn is_foe_of(&self, other: &Standing) -> bool {
+    pub fn is_foe_of(&self, other: &Public) -> bool {
         (self.side == Side::Monster) != (other.side == Side::Monster)
     }
 
@@ -167,15 +167,15 @@ impl<'a> Combatant<'a> {
 impl Actor<'_> {
     /// How much is left of something on the sheet, if it runs out.
     pub fn left(&self, resource: &str) -> Option<u8> {
-        self.kit.resources.iter().find(|known| known.name == resource).map(|known| known.left)
+        self.private.resources.iter().find(|known| known.name == resource).map(|known| known.left)
     }
 }
 
 impl Deref for Combatant<'_> {
-    type Target = Standing;
+    type Target = Public;
 
-    fn deref(&self) -> &Standing {
-        self.standing
+    fn deref(&self) -> &Public {
+        self.public
     }
 }
 

@@ -128,8 +128,9 @@ impl Part {
     /// Whether each target has a roll, a ray or a dart of its own, so that the line is about that one alone.
     fn is_aimed_one_by_one(&self, fight: &FightView) -> bool {
         let (Command::Cast(using) | Command::Act(using)) = &self.command else { return false };
-        let Some(sheet) = fight.actor(&using.by).map(|actor| &actor.kit.sheet) else { return false };
-        let spell = sheet.cast(fight.play.edition, &using.name, using.slot).ok();
+        let Some(actor) = fight.actor(&using.by) else { return false };
+        let sheet = &actor.private.sheet;
+        let spell = super::aim::casting(fight.play.edition, actor, &using.name, using.slot).ok();
         let action = spell.as_ref().or_else(|| sheet.action(&using.name));
         action.is_some_and(|action| action.rays.is_some() || action.bonus.is_some() || action.targets == Some(1))
     }

@@ -60,7 +60,7 @@ fn buttons(fight: &FightView, view: &GmView<Fifth>) -> Markup {
             button #roll-initiative type="button" data-command=(Command::RollInitiative {}) data-clear="aim" data-key="n" { "Roll initiative" }
         }
         @if can_start {
-            button #next-turn type="button" data-command=(Command::NextTurn {}) data-clear="aim queue"
+            button #next-turn type="button" data-command=(Command::NextTurn { recharges: Vec::new() }) data-clear="aim queue"
                 data-key=[(!needs_initiative).then_some("n")] disabled[fight.combatants.is_empty()] {
                 @if fight.play.round == 0 { "Start round 1" } @else { "Next turn" }
             }
@@ -108,7 +108,7 @@ fn next_step(fight: &FightView) -> Markup {
 }
 
 fn controls(fight: &FightView, table: &GmTable, actor: Actor, mut aim: Aim) -> Markup {
-    aim.pick = aim.pick.or_else(|| aim::usual_pick(fight.play.edition, &actor.kit.sheet));
+    aim.pick = aim.pick.or_else(|| aim::usual_pick(fight.play.edition, &actor.private.sheet));
     html! {
         (actions::legendary(fight, actor))
         (heading(fight, table, actor, &aim))
@@ -121,17 +121,17 @@ fn controls(fight: &FightView, table: &GmTable, actor: Actor, mut aim: Aim) -> M
 }
 
 fn heading(fight: &FightView, table: &GmTable, actor: Actor, aim: &Aim) -> Markup {
-    let (turn, sheet) = (fight.turn_of(&actor.id), &actor.kit.sheet);
-    let counters = table.combatants.iter().filter(|who| who.standing.id == actor.id).flat_map(|who| &who.counters);
-    let acs_differ = turn.iter().filter_map(|who| who.kit).any(|kit| kit.ac != actor.kit.ac);
+    let (turn, sheet) = (fight.turn_of(&actor.id), &actor.private.sheet);
+    let counters = table.combatants.iter().filter(|who| who.public.id == actor.id).flat_map(|who| &who.counters);
+    let acs_differ = turn.iter().filter_map(|who| who.private).any(|private| private.ac != actor.private.ac);
     html! {
         div.row.wrap.heading {
             h2.grow { (order::title(turn)) }
             span.dim {
                 @if turn.len() > 1 { (order::member_name(&actor)) ": " }
-                "AC " b { (actor.kit.ac) }
+                "AC " b { (actor.private.ac) }
                 @if let ([_], Some(health)) = (turn, actor.health) { " · HP " b { (words::hp(health)) } }
-                @for feature in sheet.features.iter() { " · " span title=(feature.summary()) { (feature.title()) } }
+                @for feature in actor.private.abilities.iter().filter(|it| sheet.features.contains(&it.id)) { " · " span title=(feature.definition().summary()) { (feature.name) } }
             }
         }
         @if turn.len() > 1 {
@@ -142,7 +142,7 @@ fn heading(fight: &FightView, table: &GmTable, actor: Actor, aim: &Aim) -> Marku
                         @if name != who.name { span.unseen { (who.group.as_deref().unwrap_or_default()) } }
                         b { (name) }
                         @if let Some(health) = who.health { small.dim { (health.hp) " HP" } }
-                        @if let Some(kit) = who.kit.filter(|_| acs_differ) { small.dim { "AC " (kit.ac) } }
+                        @if let Some(private) = who.private.filter(|_| acs_differ) { small.dim { "AC " (private.ac) } }
                         @for tag in order::tags(who) { small.gold { (tag) } }
                     }
                 }
@@ -156,7 +156,7 @@ fn heading(fight: &FightView, table: &GmTable, actor: Actor, aim: &Aim) -> Marku
         }
         p.tags {
             (order::life(actor.combatant))
-            @for effect in &actor.kit.effects {
+            @for effect in &actor.private.effects {
                 button.tag.gold type="button" title=(effect.detail) aria-label={ "End " (effect.label) }
                     data-command=(commands::end_condition(&actor.id, &effect.name)) { (effect.label) " ✕" }
             }

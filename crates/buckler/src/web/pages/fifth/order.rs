@@ -88,7 +88,7 @@ pub fn member_name(who: &Combatant) -> String {
 
 /// Its conditions, and whether it is hidden.
 pub fn tags<'a>(who: &Combatant<'a>) -> impl Iterator<Item = &'a str> + use<'a> {
-    who.hidden.then_some("hidden").into_iter().chain(who.standing.conditions.iter().map(String::as_str))
+    who.hidden.then_some("hidden").into_iter().chain(who.public.conditions.iter().map(String::as_str))
 }
 
 /// `prone` if all of the living are, and else `#1 #3 prone`.
@@ -137,13 +137,16 @@ pub fn pips(ResourceView { left, most, .. }: &ResourceView) -> Markup {
 
 /// What someone has in hand: foretold dice, and what runs out.
 pub fn resources(actor: Actor) -> Markup {
-    let foretold: Vec<_> = actor.kit.portent.iter().map(u32::to_string).collect();
-    let (slots, others): (Vec<_>, Vec<_>) =
-        actor.kit.resources.iter().partition(|resource| (1..=9).any(|level| resource.name == Sheet::slot_name(level)));
+    let foretold: Vec<_> = actor.private.portent.iter().map(u32::to_string).collect();
+    let (slots, others): (Vec<_>, Vec<_>) = actor
+        .private
+        .resources
+        .iter()
+        .partition(|resource| (1..=9).any(|level| resource.name == Sheet::slot_name(level)));
     let slots: Vec<_> = slots.iter().map(|slots| slots.left.to_string()).collect();
     html! {
-        @if actor.kit.exhaustion > 0 { span.tag.bad { "exhaustion " (actor.kit.exhaustion) } }
-        @if !actor.kit.has_reaction { span.tag { "reaction used" } }
+        @if actor.private.exhaustion > 0 { span.tag.bad { "exhaustion " (actor.private.exhaustion) } }
+        @if !actor.private.has_reaction { span.tag { "reaction used" } }
         @if !foretold.is_empty() { span.tag { "Foretold " (foretold.join(" · ")) } }
         @if !slots.is_empty() { span.tag title="Spell slots left, from the lowest level" { "Slots " (slots.join(" · ")) } }
         @for resource in others { span.tag { (resource.name) " " (pips(resource)) } }

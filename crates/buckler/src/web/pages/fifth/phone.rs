@@ -46,7 +46,7 @@ pub fn page(view: &SeatView<Fifth>, phone: &Phone) -> Markup {
                         (tools(actor, &aim, acts))
                     }
                     @if fight.actors().any(|who| fight.has_turn(&who.id)) {
-                        button.primary[aim.pick.is_none() && (view.can_undo || !acts)] type="button" data-command=(Command::NextTurn {}) data-clear="aim" { "End turn" }
+                        button.primary[aim.pick.is_none() && (view.can_undo || !acts)] type="button" data-command=(Command::NextTurn { recharges: Vec::new() }) data-clear="aim" { "End turn" }
                     }
                 }
             }
@@ -92,9 +92,9 @@ fn heading(view: &SeatView<Fifth>, phone: &Phone, actor: Actor) -> Markup {
             }
             @if let Some(health) = actor.health { (parts::bar(health.hp, health.max_hp)) }
             p.tags {
-                span.tag { "AC " (actor.kit.ac) }
+                span.tag { "AC " (actor.private.ac) }
                 (order::life(actor.combatant))
-                @for effect in &actor.kit.effects { span.tag.gold { (effect.label) } }
+                @for effect in &actor.private.effects { span.tag.gold { (effect.label) } }
                 (order::resources(actor))
             }
         }
@@ -120,7 +120,7 @@ fn foretelling(fight: &FightView, table: &SeatTable, unfolded: bool) -> Markup {
     let is_own = |id: &PromptId| fight.prompts.iter().any(|prompt| prompt.id == *id);
     let rolls: Vec<_> = table.waiting.iter().filter(|roll| roll.can_be_foretold && !is_own(&roll.prompt)).collect();
     html! {
-        @if !rolls.is_empty() && fight.actors().any(|who| !who.kit.portent.is_empty()) {
+        @if !rolls.is_empty() && fight.actors().any(|who| !who.private.portent.is_empty()) {
             details.card.foretell id={ "foretell-" (unfolded) } open[unfolded] {
                 summary { "Foretell another's roll" }
                 @for roll in rolls {

@@ -134,7 +134,7 @@ fn choice_button(prompt: &PromptView, choice: &Choice, primary: bool) -> Markup 
 pub fn portents(fight: &FightView, prompt: &PromptId) -> Markup {
     html! {
         @for diviner in fight.actors() {
-            @for die in &diviner.kit.portent {
+            @for die in &diviner.private.portent {
                 button type="button" data-command=(Command::Portent { hero: diviner.id.clone(), prompt: prompt.clone(), die: *die, invert: None }) {
                     "Foretold " b { (die) }
                 }
@@ -149,7 +149,7 @@ pub fn worse_portents(fight: &FightView, prompt: &PromptId, kind: PromptKind) ->
     let has_a_choice = has_changed_hands && fight.play.settings.portent == Portent::Choice;
     html! {
         @for diviner in fight.actors().filter(|_| has_a_choice) {
-            @for &die in &diviner.kit.portent {
+            @for &die in &diviner.private.portent {
                 @let worse = die.min(invert(die));
                 @let command = Command::Portent { hero: diviner.id.clone(), prompt: prompt.clone(), die, invert: Some(worse != die) };
                 button.quiet type="button" data-command=(command) { "Use the " (die) " as a " (worse) ", its worse face" }

@@ -94,7 +94,7 @@ fn next_foe(fight: &FightView, order: &AttackOrder) -> CombatantId {
     let attacker = fight.find(&order.attacker);
     let mut foes = fight.living().filter(|who| attacker.is_some_and(|attacker| who.is_foe_of(&attacker)));
     let next = foes.clone().skip_while(|who| who.id != order.target).nth(1).or_else(|| foes.next());
-    next.map_or(&order.target, |who| &who.standing.id).clone()
+    next.map_or(&order.target, |who| &who.public.id).clone()
 }
 
 fn terms(order: &AttackOrder) -> String {

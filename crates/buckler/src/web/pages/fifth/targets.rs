@@ -1,6 +1,6 @@
 //! The card of the action in hand: its terms, and whom it is for.
 
-use buckler_rules::d20::{Cover, Feature, Life};
+use buckler_rules::d20::{Cover, Life};
 use maud::{Markup, html};
 use serde_json::{Value, json};
 
@@ -26,7 +26,7 @@ struct Card<'a> {
 pub fn card(fight: &FightView, actor: Actor, aim: &Aim) -> Option<Markup> {
     let (summary, body) = match &aim.action(fight.play.edition, actor)? {
         Ok(action) => {
-            let steps = aim::steps(fight.play.edition, &actor.kit.sheet, action, aim.routine);
+            let steps = aim::steps(fight.play.edition, &actor.private.sheet, action, aim.routine);
             let card = Card { fight, actor, aim, action, steps };
             (card.summary(), card.body())
         }
@@ -46,7 +46,7 @@ pub fn card(fight: &FightView, actor: Actor, aim: &Aim) -> Option<Markup> {
 
 fn cannot_cast(actor: Actor, refusal: &Refusal) -> Markup {
     html! {
-        @if actor.kit.sheet.spell_dc.is_some() {
+        @if actor.private.sheet.spell_dc.is_some() {
             p.note { (in_plain_words(&refusal.to_string())) }
         } @else {
             form.fields data-command=(commands::edit(&actor.id, Listing::default())) {
@@ -136,7 +136,7 @@ impl Card<'_> {
     fn attack(&self) -> Markup {
         let queues = !self.actor.has_a_player();
         let turn = self.fight.turn_of(&self.actor.id);
-        let more_to_come = self.fight.is_gm() || turn.len() > 1 || self.actor.kit.sheet.attacks_per_turn > 1;
+        let more_to_come = self.fight.is_gm() || turn.len() > 1 || self.actor.private.sheet.attacks_per_turn > 1;
         let after = match more_to_come {
             true => self.aim.with(|aim| aim.by = Some(queue::next_attacker(self.fight, self.actor))),
             false => self.aim.picking(None).set(),
@@ -163,7 +163,8 @@ impl Card<'_> {
 
     /// A plain Multiattack is queued attack by attack, so that each can go to a target of its own.
     fn orders(&self, target: &CombatantId) -> Vec<AttackOrder> {
-        let is_free = self.action.legendary == 0 && self.actor.left(self.action.pool()).is_none();
+        let is_free = self.action.legendary == 0
+            && self.actor.left(self.action.option_of.as_ref().unwrap_or(&self.action.name)).is_none();
         if self.steps.is_empty() || !is_free || self.aim.reaction {
             return vec![self.aim.order(self.actor, &self.action.name, target)];
         }
@@ -254,7 +255,7 @@ impl Card<'_> {
     fn about(&self, who: Combatant, order: Option<&AttackOrder>) -> String {
         let chance = self.fight.state().and_then(|state| match order {
             Some(order) => odds::hit_chance(state, order),
-            None => state.chance_of(&self.actor.id, self.resolved(), &who.id, self.aim.terms),
+            None => odds::chance_of(state, &self.actor.id, &self.resolved().name, &who.id, self.aim.terms),
         });
         let verb = if order.is_some() || self.resolved().bonus.is_some() { "hit" } else { "lands" };
         // A hero's HP is already in the order, and five of them should fit in a row.
@@ -287,7 +288,7 @@ impl Card<'_> {
         };
         let near = !self.resolved().ranged;
         let out_of_turn = !fight.is_in_turn(&self.actor) && self.action.legendary == 0;
-        let sustained = self.actor.kit.effects.iter().any(|effect| effect.label.ends_with(&self.action.name));
+        let sustained = self.actor.private.effects.iter().any(|effect| effect.label.ends_with(&self.action.name));
         html! {
             div.chips.terms role="group" aria-label="Terms" {
                 @if rolled {
@@ -298,8 +299,8 @@ impl Card<'_> {
                     (cover("¾ cover", Cover::ThreeQuarters, None))
                 }
                 @if self.is_attack() {
-                    @if self.actor.kit.sheet.features.contains(Feature::PackTactics) {
-                        (switch(Feature::PackTactics.title(), terms.pack_tactics, Some("p"), &|aim| aim.terms.pack_tactics ^= true))
+                    @if self.actor.private.sheet.features.contains("pack-tactics") {
+                        (switch("Pack Tactics", terms.pack_tactics, Some("p"), &|aim| aim.terms.pack_tactics ^= true))
                     }
                     (switch("long range", terms.long_range, None, &|aim| aim.terms.long_range ^= true))
                     (switch(if near { "beyond 5 ft" } else { "within 5 ft" }, terms.within_5ft.is_some(), None, &|aim| {

@@ -110,9 +110,9 @@ pub fn sentence(fight: &FightView, actor: Actor, action: &Action) -> Markup {
     }
     clauses.extend(action.rays.map(|rays| html! { (rays) " times" }));
     clauses.extend(lasting(action.conditions, action.until).map(|imposed| html! { (imposed) }));
-    clauses.extend(action.save.as_ref().map(|save| saving(save, actor.kit.sheet.spell_dc, amount)));
+    clauses.extend(action.save.as_ref().map(|save| saving(save, actor.private.sheet.spell_dc, amount)));
     clauses.extend(action.heal.as_ref().map(|heal| html! { "heals " (dice(heal)) }));
-    let gained = action.buff.as_ref().map(|buff| buff.summary());
+    let gained = action.buff.as_ref().map(|buff| buff.lasting().summary());
     clauses.extend(gained.or(action.marks.then(|| "the GM plays its effect".into())).map(|words| html! { (words) }));
     clauses.extend(action.area.map(|area| html! { (area) }));
     clauses.extend(action.concentration.then(|| html! { "concentration" }));

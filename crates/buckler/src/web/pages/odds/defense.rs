@@ -2,11 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use buckler_dice::Distribution;
 use buckler_dice::exact::MAX_STEPS;
-use buckler_rules::d20::{Condition, Edge, Feature, MonsterDamage};
+use buckler_fifth::engine::Settings;
+use buckler_fifth::language::{Definition, Role, Window};
+use buckler_rules::d20::MonsterDamage;
 use maud::{Markup, html};
 
-use super::form::{ATTACKS, BONUSES, COVER, DAMAGE, Field, Form, HP, LEVEL, Mistake, Number, ROUNDS};
+use super::form::{ATTACKS, BONUSES, DAMAGE, EDGE, Field, Form, HP, LEVEL, Mistake, Number, ROUNDS};
 use super::{Kind, report};
 use crate::games::fifth::Action;
 use crate::odds::{Defense, Side, lay_over};
@@ -26,22 +29,19 @@ const ATTACK: Number = Number(Field("attack", "Attack bonus"), BONUSES);
 const CRIT_ON: Number = Number(Field("crit_on", "It crits on"), 2..=20);
 const DEX: Number = Number(Field("dex", "Dexterity modifier"), BONUSES);
 const ACTION: Field = Field("action", "Its attack");
-const EDGE: Field = Field("edge", "It has");
 const RANGED: Field = Field("ranged", "Ranged attacks");
 const AVERAGE: Field = Field("average", "Average damage");
 const COUNTS_AS: Field = Field("counts_as", "Defenses count as");
 const HEAT: Field = Field("heat", "Heat map of");
 
-const FEATURES: [Feature; 8] = {
-    use Feature::*;
-    [Shield, UncannyDodge, DefensiveDuelist, Deflect, Lucky, SilveryBarbs, CuttingWords, Adamantine]
-};
-const CONDITIONS: [(Condition, &str); 4] = [
-    (Condition::Dodging, "Dodging"),
-    (Condition::Prone, "Prone"),
-    (Condition::Blessed, "Blessed"),
-    (Condition::Guided, "Guidance"),
-];
+/// Whether it lets a hero answer a hit.
+fn answers_a_hit(definition: &Definition) -> bool {
+    definition.triggers.iter().any(|it| {
+        matches!(it.on, Window::Hit | Window::Rolled)
+            && it.is_offered()
+            && !matches!(it.role, Role::Source | Role::Roller)
+    })
+}
 
 fn fields(form: &Form) -> Markup {
     let counts_as = [("", "Neither"), ("saves_and_attacks", "Saves"), ("ability_checks", "Ability checks")];
@@ -60,26 +60,28 @@ fn fields(form: &Form) -> Markup {
             (form.select(HEAT, [("", "Being hit"), ("damage", "Mean damage"), ("down", "Being down")]))
         }
         (form.rules_fields())
-        (form.more("Shield, resistances and more", html! {
+        (form.more("Abilities, resistances and more", html! {
             (form.number_field(LEVEL)) (form.number_field(DEX)) (form.number_field(CRIT_ON))
             (form.cover_field()) (form.select(COUNTS_AS, counts_as))
         }, html! {
-            @for feature in FEATURES { (form.check(Field(feature.name(), feature.title()))) }
-            @for (condition, label) in CONDITIONS { (form.check(Field(condition.name(), label))) }
-            (form.check(RANGED)) (form.check(AVERAGE))
+            (form.ability_fields(answers_a_hit))
+            div.grid.checks { (form.check(RANGED)) (form.check(AVERAGE)) }
         }))
     }
 }
 
 fn answer(form: &Form) -> Result<Markup, Mistake> {
-    let (rules, edition) = form.rules()?;
+    let rulebook = form.rulebook(Settings {
+        rolls_count_as: form.read(COUNTS_AS)?.unwrap_or_default(),
+        monster_damage: if form.is_on(AVERAGE) { MonsterDamage::Average } else { MonsterDamage::Rolled },
+        ..Settings::default()
+    })?;
     let mut hero = form.hero()?;
-    (hero.sheet.ac, hero.hp, hero.sheet.dexterity) = (form.needed(AC)?, form.number(HP)?, form.number(DEX)?);
-    (hero.stance.features, hero.stance.conditions) = (form.ticked(), form.ticked());
+    hero.sheet.ac = form.needed(AC)?;
+    hero.sheet.dexterity = form.number(DEX)?;
+    form.lay_over(&mut hero)?;
 
-    hero.affinities = form.affinities(hero.affinities)?;
-
-    let monster = form.monster(edition)?;
+    let monster = form.monster(rulebook.edition())?;
     let mut weapons = match &monster {
         Some(monster) => monster.turn(form.text(ACTION))?,
         None => vec![Action { bonus: Some(form.needed(ATTACK)?), ..Action::default() }],
@@ -93,25 +95,19 @@ fn answer(form: &Form) -> Result<Markup, Mistake> {
         );
         weapon.ranged |= form.is_on(RANGED);
     }
-    let edge = form.read(EDGE)?;
     let question = Defense {
-        rules,
-        edition,
+        rulebook,
         hero,
-        attacker: monster.as_ref().map(|monster| monster.stance).unwrap_or_default(),
+        attacker: monster.clone().unwrap_or_default(),
         weapons,
         times: form.number(ATTACKS)?.unwrap_or(1) as u32,
         rounds: form.number(ROUNDS)?.unwrap_or(1) as u16,
-        advantage: edge == Some(Edge::Advantage),
-        disadvantage: edge == Some(Edge::Disadvantage),
-        cover: form.read(COVER)?.unwrap_or_default(),
-        counts_as: form.read(COUNTS_AS)?.unwrap_or_default(),
-        monster_damage: if form.is_on(AVERAGE) { MonsterDamage::Average } else { MonsterDamage::Rolled },
+        circumstances: form.circumstances()?,
         portent: None,
     };
     let comparison = question.answer()?;
     Ok(html! {
-        (report::comparison(&comparison, question.hero.hp))
+        (report::comparison(&comparison))
         (heat_map(&question, &comparison.ours, form.text(HEAT))?)
         datalist #action-list { @for weapon in monster.iter().flat_map(|monster| &monster.sheet.attacks) { option value=(weapon.name) {} } }
     })
@@ -144,9 +140,9 @@ fn heat_map(question: &Defense, asked: &Side, wanted: Option<&str>) -> Result<Ma
     for gap in -2 * REACH..=2 * REACH {
         let moved = question.with(ac + gap, bonus);
         let value = match wanted {
-            Some("damage") => moved.side()?.mean_damage(1),
+            Some("damage") => moved.side()?.damage().map(Distribution::mean),
             Some("down") => moved.side()?.down().last().cloned(),
-            _ => Some(moved.hit_chance()),
+            _ => Some(moved.hit_chance()?),
         };
         by_gap.insert(gap, value.unwrap_or_default().to_f64());
     }

@@ -6,7 +6,10 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use buckler_dice::OddsError;
-use buckler_rules::d20::{Affinities, Affinity, Edition, RuleSet};
+use buckler_fifth::engine::{Circumstances, Rulebook, Settings};
+use buckler_fifth::language::{Definition, Played};
+use buckler_fifth::packs;
+use buckler_rules::d20::{Affinity, Edge, Edition, RuleSet};
 use buckler_rules::{Named, Set};
 use buckler_statblock::bestiary;
 use maud::{Markup, html};
@@ -23,6 +26,8 @@ pub struct Field(pub &'static str, pub &'static str);
 /// A field for a whole number.
 pub struct Number(pub Field, pub RangeInclusive<i32>);
 
+const MOST_TICKED: usize = 100;
+
 pub const BONUSES: RangeInclusive<i32> = -1000..=1000;
 pub const HP: Number = Number(Field("hp", "HP"), 1..=crate::odds::MOST_HP);
 pub const ATTACKS: Number = Number(Field("attacks", "How many"), 1..=crate::odds::MOST_ATTACKS as i32);
@@ -31,6 +36,8 @@ pub const LEVEL: Number = Number(Field("level", "Hero's level"), 1..=20);
 pub const DAMAGE: Field = Field("damage", "Damage");
 pub const MONSTER: Field = Field("monster", "Monster");
 pub const COVER: Field = Field("cover", "Cover");
+pub const EDGE: Field = Field("edge", "It has");
+const ABILITIES: [Field; 2] = [Field("feature", "Any other ability"), Field("feature2", "And another")];
 const RULES: Field = Field("rules", "Rule set");
 const NUMBERS: Field = Field("numbers", "Or your own: off AC/DC base, off save DC/DC base");
 const EDITION: Field = Field("edition", "Edition");
@@ -100,9 +107,15 @@ impl Form {
         T::ALL.iter().copied().filter(|member| self.is_on(Field(member.name(), ""))).collect()
     }
 
-    pub fn rules(&self) -> Result<(RuleSet, Edition), Mistake> {
+    pub fn rulebook(&self, settings: Settings) -> Result<Rulebook, Mistake> {
         let rules = self.read(if self.is_on(NUMBERS) { NUMBERS } else { RULES })?;
-        Ok((rules.unwrap_or_default(), self.read(EDITION)?.unwrap_or_default()))
+        Ok(Rulebook::new(self.read(EDITION)?.unwrap_or_default(), rules.unwrap_or_default(), settings))
+    }
+
+    pub fn circumstances(&self) -> Result<Circumstances, Mistake> {
+        let (edge, cover) = (self.read(EDGE)?, self.read(COVER)?.unwrap_or_default());
+        let (advantage, disadvantage) = (edge == Some(Edge::Advantage), edge == Some(Edge::Disadvantage));
+        Ok(Circumstances { advantage, disadvantage, cover, ..Circumstances::default() })
     }
 
     pub fn monster(&self, edition: Edition) -> Result<Option<Creature>, Mistake> {
@@ -116,13 +129,30 @@ impl Form {
         Ok(hero)
     }
 
-    /// `known`, and whatever else was typed.
-    pub fn affinities(&self, known: Affinities) -> Result<Affinities, Mistake> {
-        let [resists, immune, vulnerable] = AFFINITIES.map(|field| {
-            let names = self.text(field).unwrap_or_default().split(',').filter(|name| !name.trim().is_empty());
-            names.map(|name| parse(field, name)).collect::<Result<Vec<Affinity>, _>>()
-        });
-        Ok(known.resisting(resists?).immune_to(immune?).vulnerable_to(vulnerable?))
+    /// Gives a question's target the HP, abilities and resistances that were typed or ticked.
+    pub fn lay_over(&self, target: &mut Creature) -> Result<(), Mistake> {
+        let [resists, immune, vulnerable] = AFFINITIES
+            .map(|field| self.list(field).map(|name| parse(field, name)).collect::<Result<Vec<Affinity>, _>>());
+        target.sheet.resistances.extend(resists?);
+        target.sheet.immunities.extend(immune?);
+        target.sheet.vulnerabilities.extend(vulnerable?);
+        target.hp = self.number(HP)?.or(target.hp);
+        let typed = ABILITIES.into_iter().flat_map(|field| self.list(field)).map(String::from);
+        target.given = self.ticked_abilities().into_iter().map(Definition::id).chain(typed).collect();
+        Ok(())
+    }
+
+    fn list(&self, field: Field) -> impl Iterator<Item = &str> {
+        self.text(field).unwrap_or_default().split(',').map(str::trim).filter(|name| !name.is_empty())
+    }
+
+    /// An ability's box has its id for a name.
+    fn ticked_abilities(&self) -> Vec<&'static Definition> {
+        let ticked = self.asked.iter().filter(|(_, value)| *value == "on").take(MOST_TICKED);
+        let found = ticked.filter_map(|(id, _)| packs::find(self.edition(), id).ok().filter(|it| it.id() == *id));
+        let mut found: Vec<_> = found.collect();
+        found.sort_by_key(|definition| &definition.name);
+        found
     }
 }
 
@@ -199,6 +229,27 @@ impl Form {
         html! { label.check { input type="checkbox" name=(field.0) checked[self.is_on(field)]; (field.1) } }
     }
 
+    /// A box for each ability that is `likely` to be asked about or is ticked, and fields for any other.
+    pub fn ability_fields(&self, likely: fn(&Definition) -> bool) -> Markup {
+        let mut played: Vec<_> = packs::all(self.edition()).filter(|it| it.played() != Played::None).collect();
+        played.sort_by_key(|definition| &definition.name);
+        let ticked = self.ticked_abilities();
+        let is_ticked = |definition: &Definition| ticked.iter().any(|it| it.name == definition.name);
+        html! {
+            div.grid.checks {
+                @for definition in played.iter().filter(|it| likely(it) || is_ticked(it)) {
+                    label.check { input type="checkbox" name=(definition.id()) checked[is_ticked(definition)]; (definition.name) }
+                }
+            }
+            div.fields.pair {
+                @for field in ABILITIES {
+                    (parts::field(field.1, html! { input name=(field.0) value=[self.text(field)] list="ability-list" placeholder="by name"; }))
+                }
+            }
+            datalist #ability-list { @for definition in &played { option value=(definition.name) {} } }
+        }
+    }
+
     pub fn rules_fields(&self) -> Markup {
         html! {
             div.fields.pair {
@@ -214,7 +265,7 @@ impl Form {
             details {
                 summary { (summary) }
                 div.stack {
-                    div.grid.checks { (checks) }
+                    (checks)
                     div.fields.pair {
                         (fields)
                         @for field in AFFINITIES { (self.text_field(field, "fire, cold")) }

@@ -8,7 +8,7 @@ use crate::web::pages::chart::{Bar, BarChart};
 
 const MOST_BARS: usize = 64;
 
-pub fn comparison(comparison: &Comparison, hp: Option<i32>) -> Markup {
+pub fn comparison(comparison: &Comparison) -> Markup {
     let same = comparison.is_same();
     let beside = (!same).then_some("ordinary 5e");
     let (ours, classic) = (&comparison.ours, &comparison.classic);
@@ -34,7 +34,7 @@ pub fn comparison(comparison: &Comparison, hp: Option<i32>) -> Markup {
         }
         div.halves {
             @if let Some(damage) = ours.damage() {
-                @let bars = bars(damage, classic.damage().filter(|_| !same), hp.map(i64::from));
+                @let bars = bars(damage, classic.damage().filter(|_| !same), comparison.hp.map(i64::from));
                 (BarChart { title: "Damage in one round", axis: "damage", bars, beside, alarming: Some("enough to drop"), whole: false }.render())
             }
             @if !ours.down().is_empty() {

@@ -1,10 +1,12 @@
 //! A hero's spell at a monster.
 
-use buckler_rules::d20::{Ability, Edge, Feature};
-use buckler_statblock::bestiary;
+use buckler_fifth::engine::Settings;
+use buckler_fifth::language::{Definition, Selector};
+use buckler_fifth::packs;
+use buckler_rules::d20::Ability;
 use maud::{Markup, html};
 
-use super::form::{BONUSES, COVER, DAMAGE, Field, Form, HP, LEVEL, Mistake, Number, ROUNDS};
+use super::form::{BONUSES, DAMAGE, EDGE, Field, Form, HP, LEVEL, Mistake, Number, ROUNDS};
 use super::{Kind, report};
 use crate::odds::SavingAttack;
 
@@ -21,16 +23,24 @@ const SAVE: Number = Number(Field("save", "Save bonus"), BONUSES);
 const SLOT: Number = Number(Field("slot", "Slot level"), 1..=9);
 const SPELL: Field = Field("spell", "Spell");
 const ABILITY: Field = Field("ability", "It saves with");
-const EDGE: Field = Field("edge", "It has");
 const HALF: Field = Field("half", "Half on a save");
 const MASSIVE: Field = Field("massive", "Massive Damage");
 
+/// Whether it is a trait or a feature that always bears on its owner's saves.
+fn bears_on_saves(definition: &Definition) -> bool {
+    use buckler_fifth::language::Kind::{Feature, Trait};
+    let on_saves = definition.modifiers.iter().any(|it| it.selectors() == [Selector::Save] && !it.aura);
+    matches!(definition.kind(), Feature | Trait) && on_saves
+}
+
 fn fields(form: &Form) -> Markup {
-    let spells = bestiary::spells(form.edition()).filter(|spell| spell.save.is_some()).map(|spell| &*spell.name);
+    let spells = packs::all(form.edition()).filter(|it| it.spell.is_some() && SavingAttack::can_ask_about(it));
+    let mut spells: Vec<_> = spells.map(|spell| &*spell.name).collect();
+    spells.sort_unstable();
     let abilities = Ability::ALL.iter().map(|ability| (ability.name(), ability.name().to_uppercase()));
     html! {
         h2.label { "The effect, each round" }
-        div.fields.pair { (form.name_field(SPELL, spells, "damage half ability")) (form.text_field(DAMAGE, "")) }
+        div.fields.pair { (form.name_field(SPELL, spells.into_iter(), "damage half ability")) (form.text_field(DAMAGE, "")) }
         div.fields { (form.number_field(DC)) (form.number_field(SLOT)) (form.number_field(ROUNDS)) }
         div.grid.checks { (form.check(HALF)) (form.check(MASSIVE)) }
         h2.label { "The target" }
@@ -40,25 +50,19 @@ fn fields(form: &Form) -> Markup {
             (form.select(ABILITY, [("", "Usual".to_owned())].into_iter().chain(abilities)))
         }
         (form.rules_fields())
-        (form.more("Evasion, resistances and more", html! { (form.number_field(LEVEL)) (form.cover_field()) }, html! {
-            @for feature in [Feature::Evasion, Feature::MagicResistance] { (form.check(Field(feature.name(), feature.title()))) }
-        }))
+        (form.more("Abilities, resistances and more", html! { (form.number_field(LEVEL)) (form.cover_field()) }, form.ability_fields(bears_on_saves)))
     }
 }
 
 fn answer(form: &Form) -> Result<Markup, Mistake> {
-    let (rules, edition) = form.rules()?;
-    let monster = form.monster(edition)?;
+    let rulebook = form.rulebook(Settings { massive_damage: form.is_on(MASSIVE), ..Settings::default() })?;
+    let monster = form.monster(rulebook.edition())?;
     let bonus = if monster.is_some() { form.number(SAVE)? } else { Some(form.needed(SAVE)?) };
     let mut target = monster.unwrap_or_default();
-    target.hp = form.number(HP)?.or(target.hp);
-    target.stance.features = target.stance.features.union(form.ticked());
-    target.affinities = form.affinities(target.affinities)?;
+    form.lay_over(&mut target)?;
 
-    let edge = form.read(EDGE)?;
-    let mut question = SavingAttack {
-        rules,
-        edition,
+    let question = SavingAttack {
+        rulebook,
         caster: form.hero()?,
         dc: form.needed(DC)?,
         target,
@@ -67,14 +71,10 @@ fn answer(form: &Form) -> Result<Markup, Mistake> {
         damage: form.read(DAMAGE)?,
         half: form.is_on(HALF),
         rounds: form.number(ROUNDS)?.unwrap_or(1) as u16,
-        advantage: edge == Some(Edge::Advantage),
-        disadvantage: edge == Some(Edge::Disadvantage),
-        cover: form.read(COVER)?.unwrap_or_default(),
-        massive_damage: form.is_on(MASSIVE),
-        ..SavingAttack::default()
+        spell: form.text(SPELL).map(String::from),
+        slot: form.number(SLOT)?.map(|slot| slot as u8),
+        circumstances: form.circumstances()?,
+        portent: None,
     };
-    if let Some(spell) = form.text(SPELL) {
-        question.cast(spell, form.number(SLOT)?.map(|slot| slot as u8))?;
-    }
-    Ok(report::comparison(&question.answer()?, question.target.hp))
+    Ok(report::comparison(&question.answer()?))
 }

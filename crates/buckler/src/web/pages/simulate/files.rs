@@ -42,8 +42,8 @@ pub async fn party(_: Host, GmVisit(visit): GmVisit) -> Result<Json<Value>> {
         (listing["name"], listing["hp"]) = (json!(member.who.name), json!(member.who.vitals.max_hp));
         listing
     });
-    let (heroes, scene) = (heroes.collect::<Vec<_>>(), &setup.scene);
-    Ok(Json(json!({ "heroes": heroes, "edition": scene.edition, "rules": scene.rules, "settings": scene.settings })))
+    let (heroes, book) = (heroes.collect::<Vec<_>>(), &setup.rulebook);
+    Ok(Json(json!({ "heroes": heroes, "edition": book.edition(), "rules": book.rules, "settings": book.settings })))
 }
 
 /// A file's `fight`, with its keys and numbers as the one reader of fight files takes them, and any `note` on it.

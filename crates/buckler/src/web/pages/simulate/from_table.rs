@@ -37,7 +37,7 @@ pub async fn body(GmVisit(visit): GmVisit, Body(draft): Body<Draft>) -> Result<M
 pub async fn run(GmVisit(visit): GmVisit, Body(question): Body<Question>) -> Result<Response> {
     let mut setup = visit.with(|saved, _, _| setup_of(saved)).await?;
     let assumed = Simulation::deserialize(&question.fight["simulation"]).map_err(unplayable)?;
-    setup.scene.simulation = assumed.checked().map_err(unplayable)?;
+    setup.simulation = assumed.checked().map_err(unplayable)?;
     job::start(visit.app, question, |_, _| Ok(setup)).await
 }
 
@@ -46,13 +46,13 @@ async fn draw(visit: &Visit, draft: &Draft) -> Result<Markup> {
         Ok((setup_of(saved)?, saved.header().name.clone(), saved.table().revision(gm)))
     };
     let (setup, name, revision) = visit.with(look).await?;
-    let mut simulation = json!(setup.scene.simulation);
+    let mut simulation = json!(setup.simulation);
     let chosen = draft.get::<Value>("fight").unwrap_or_default();
     chosen["simulation"].as_object().into_iter().flatten().for_each(|(key, value)| simulation[key] = value.clone());
     let question = Question { revision, ..Question::new(json!({ "simulation": simulation }), draft) };
     let controls = html! {
         section.card.stack.tight {
-            h2 { @if setup.scene.round == 0 { "Before the first turn" } @else { "Round " (setup.scene.round) } }
+            h2 { @if setup.round == 0 { "Before the first turn" } @else { "Round " (setup.round) } }
             (standings(&setup))
         }
         section.card.stack.tight { h2 { "Tactics" } div.fields { (options::assumptions(&question)) } }
@@ -75,7 +75,7 @@ fn standings(setup: &Setup) -> Markup {
                 div.row {
                     span.grow {
                         b { (who.name) } " "
-                        @if setup.scene.turn.as_ref() == Some(&who.id) { span.tag.gold { "acting" } " " }
+                        @if setup.acting.as_ref() == Some(&who.id) { span.tag.gold { "acting" } " " }
                         small.dim { (conditions.join(", ")) }
                     }
                     small { (who.vitals.hp) " / " (who.vitals.max_hp) }

@@ -95,7 +95,7 @@ impl Job {
             compared: self.compare.as_ref().map(|variant| (variant, report(1))),
             tuning: self.tuning.as_ref(),
             replays: self.is_done().then(|| [Which::Typical, Which::Worst].map(replay)),
-            warning: self.setup.scene.rules.warning(),
+            warning: self.setup.rulebook.rules.warning(),
         };
         answer.draw()
     }

@@ -11,7 +11,7 @@ use crate::games::fifth::{Command, Side};
 pub fn panel(fight: &FightView, open: &Open) -> Markup {
     let tabs = [(Panel::AskCheck, "Against a passive"), (Panel::AskContest, "Contest"), (Panel::AskRoll, "Any roll")];
     let monster = open.actor(fight).filter(|who| who.side == Side::Monster);
-    let skills = || monster.iter().flat_map(|who| &who.kit.sheet.skills);
+    let skills = || monster.iter().flat_map(|who| &who.private.sheet.skills);
     let stealth = skills().find(|(skill, _)| skill.eq_ignore_ascii_case("stealth")).map(|(_, bonus)| *bonus);
     let everyone = fields::people("Who rolls", "heroes[]", fight.heroes(), |_| true);
     let contest = Command::Contest { hero: commands::to_be_chosen(), modifier: 0, against: 0, label: None };
@@ -38,7 +38,7 @@ pub fn panel(fight: &FightView, open: &Open) -> Markup {
             _ => form #check .stack data-command=(commands::check()) data-clear="open" {
                 p.dim { "A monster's check against a hero's passive score, such as Stealth against Perception. The players roll it." }
                 div.fields {
-                    (number("Monster's bonus", "bonus").maybe(stealth.or(monster.map(|who| who.kit.sheet.dexterity()))).required())
+                    (number("Monster's bonus", "bonus").maybe(stealth.or(monster.map(|who| who.private.sheet.modifier(buckler_rules::d20::Ability::Dex)))).required())
                     (number("Heroes' passive", "passive").hint("Perception"))
                     (text("The players read", "label").hint("Notice something"))
                 }

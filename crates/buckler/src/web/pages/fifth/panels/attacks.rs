@@ -28,7 +28,7 @@ struct Shape {
 }
 
 pub fn panel(fight: &FightView, actor: Actor) -> Markup {
-    let sheet = &actor.kit.sheet;
+    let sheet = &actor.private.sheet;
     let new = |label: &str, key, list: &[Action], shape| {
         html! {
             details id={ "new-" (label.replace(' ', "-")) (list.len()) } open[sheet.attacks.is_empty() && key == "attacks"] {
@@ -140,9 +140,10 @@ fn form(actor: Actor, key: &str, list: &[Action], place: usize, shape: Shape) ->
 }
 
 fn riders(actor: Actor) -> Markup {
-    let riders = &actor.kit.sheet.riders;
+    let riders = &actor.private.sheet.riders;
     let name = |field: &str| format!("changes.riders.{}.{field}", riders.len());
-    let presets = Rider::presets(actor.kit.sheet.level);
+    let all = buckler_fifth::packs::all(Default::default()).filter(|it| it.spell.is_none());
+    let presets: Vec<_> = all.filter_map(|it| Rider::showing(it, actor.private.sheet.level as u8)).collect();
     html! {
         h3.label { "Extra dice after a hit" }
         div.chips {
@@ -170,7 +171,7 @@ fn riders(actor: Actor) -> Markup {
 }
 
 fn spells(fight: &FightView, actor: Actor) -> Markup {
-    let spells = &actor.kit.sheet.spells;
+    let spells = &actor.private.sheet.spells;
     html! {
         h3.label { "Spells" }
         div.chips {

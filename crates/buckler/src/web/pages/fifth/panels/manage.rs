@@ -9,7 +9,7 @@ use super::blank_edit;
 use crate::games::fifth::{Command, Listing, ResourceView, Side};
 
 pub fn panel(fight: &FightView, actor: Actor) -> Markup {
-    let reaction = ResourceView { name: "Reaction".into(), left: actor.kit.has_reaction.into(), most: 1 };
+    let reaction = ResourceView { name: "Reaction".into(), left: actor.private.has_reaction.into(), most: 1 };
     html! {
         form #initiative .entry data-command=(Command::Initiative { target: actor.id.clone(), total: 0 }) data-clear="open" {
             (number("Initiative", "total").maybe(actor.initiative).required())
@@ -17,7 +17,7 @@ pub fn panel(fight: &FightView, actor: Actor) -> Markup {
         }
         @if fight.is_gm() { (place(fight, actor)) }
         div.stack.tight {
-            @for resource in actor.kit.resources.iter().chain([&reaction]) {
+            @for resource in actor.private.resources.iter().chain([&reaction]) {
                 @let to = |left: Option<u8>| left.filter(|left| *left <= resource.most).map(|left| {
                     Command::Resource { target: actor.id.clone(), name: resource.name.clone(), left }
                 });
@@ -27,7 +27,7 @@ pub fn panel(fight: &FightView, actor: Actor) -> Markup {
         (counters(fight, actor))
         @if fight.is_gm() && actor.side == Side::Ally {
             form #owner .entry data-command=(blank_edit(actor)) data-stay {
-                (fields::select("Run from the phone of", "changes.owner", actor.owner.as_ref().map_or("", |id| id.as_str()), fight.heroes().map(|hero| (&hero.standing.id, &hero.standing.name))))
+                (fields::select("Run from the phone of", "changes.owner", actor.owner.as_ref().map_or("", |id| id.as_str()), fight.heroes().map(|hero| (&hero.public.id, &hero.public.name))))
                 button { "Hand over" }
             }
         }

@@ -1,6 +1,7 @@
 //! A sheet's numbers and features.
 
-use buckler_rules::d20::{Ability, Cost, Feature, RuleSet};
+use buckler_fifth::language::Kind;
+use buckler_rules::d20::{Ability, RuleSet};
 use maud::{Markup, html};
 
 use super::super::commands;
@@ -9,7 +10,7 @@ use super::super::fight::{Actor, FightView};
 use crate::games::fifth::{Listing, OptionalKey, Side};
 
 pub fn panel(fight: &FightView, actor: Actor) -> Markup {
-    let sheet = &actor.kit.sheet;
+    let sheet = &actor.private.sheet;
     // A field that is left blank sends nothing, and so stays unset.
     let mut unset =
         vec![OptionalKey::Dexterity, OptionalKey::PassivePerception, OptionalKey::SpellDc, OptionalKey::SpellAttack];
@@ -28,7 +29,7 @@ pub fn panel(fight: &FightView, actor: Actor) -> Markup {
                 (number("Spell save DC", "changes.spell_dc").maybe(sheet.spell_dc))
                 (number("Spell attack", "changes.spell_attack").maybe(sheet.spell_attack).hint("DC − 8"))
                 (text("Slots by level", "changes.slots").numbers(&sheet.slots).emptiable().hint("4, 3, 2"))
-                (text("Foretold dice", "changes.portent").numbers(&actor.kit.portent))
+                (text("Foretold dice", "changes.portent").numbers(&actor.private.portent))
             }
             fieldset {
                 legend { "Saving throws" }
@@ -39,10 +40,10 @@ pub fn panel(fight: &FightView, actor: Actor) -> Markup {
             fieldset {
                 legend { "Features" }
                 div.chips {
-                    @for feature in Feature::ALL {
+                    @for feature in buckler_fifth::packs::all(fight.play.edition).filter(|it| (it.spell.is_none() || !it.triggers.is_empty()) && !matches!(it.kind(), Kind::Condition | Kind::Action)) {
                         label.chip title=(feature.summary()) {
-                            input type="checkbox" name="changes.features[]" value=(feature) checked[sheet.features.contains(*feature)];
-                            (feature.title())
+                            input type="checkbox" name="changes.features[]" value=(feature.id()) checked[sheet.features.contains(&feature.id())];
+                            (feature.name)
                         }
                     }
                 }
@@ -54,7 +55,7 @@ pub fn panel(fight: &FightView, actor: Actor) -> Markup {
 }
 
 fn rarer(fight: &FightView, actor: Actor) -> Markup {
-    let sheet = &actor.kit.sheet;
+    let sheet = &actor.private.sheet;
     let rules = RuleSet::named().chain(sheet.rules.filter(|own| RuleSet::named().all(|named| named != *own)));
     let rules = rules.map(|rules| (rules.to_string(), rules.title()));
     let the_tables = [(String::new(), "The table's".to_owned())];
@@ -64,9 +65,9 @@ fn rarer(fight: &FightView, actor: Actor) -> Markup {
             (text("Immunities", "changes.immunities").words(&sheet.immunities))
             (text("Vulnerabilities", "changes.vulnerabilities").words(&sheet.vulnerabilities))
             (text("Condition immunities", "changes.condition_immunities").words(sheet.condition_immunities.iter()))
-            (number("Dexterity modifier", "changes.dexterity").maybe(sheet.dexterity).hint(sheet.dexterity()))
-            @for feature in sheet.features.iter().filter(|feature| feature.cost() == Cost::Use) {
-                (number(&format!("Uses of {}", feature.title()), format!("changes.uses.{feature}")).maybe(sheet.uses.get(&feature)))
+            (number("Dexterity modifier", "changes.dexterity").maybe(sheet.dexterity).hint(sheet.modifier(buckler_rules::d20::Ability::Dex)))
+            @for feature in actor.private.abilities.iter().filter(|it| it.spends.is_some() && sheet.features.contains(&it.id)) {
+                (number(&format!("Uses of {}", feature.name), format!("changes.uses.{}", feature.id)).maybe(sheet.uses.get(&feature.id)))
             }
             @if actor.side == Side::Hero {
                 (fields::select("Rule set", "changes.rules", sheet.rules.map(|own| own.to_string()).unwrap_or_default(), the_tables.into_iter().chain(rules)))

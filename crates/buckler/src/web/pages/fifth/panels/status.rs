@@ -9,7 +9,7 @@ use super::super::commands;
 use super::super::fields::{self, number, text, toggle};
 use super::super::fight::{Actor, FightView};
 use super::{Open, blank_edit};
-use crate::games::fifth::{Buff, Command};
+use crate::games::fifth::Command;
 use crate::web::pages::parts;
 
 pub fn hit_points(fight: &FightView, actor: Actor) -> Markup {
@@ -64,14 +64,13 @@ fn effects(actor: Actor) -> Markup {
         }
     };
     html! {
-        @for effect in &actor.kit.effects { (row(&effect.name, &effect.label, &effect.detail)) }
-        @if actor.kit.exhaustion > 0 { (row("exhaustion", "a level of exhaustion", &format!("of {}", actor.kit.exhaustion))) }
+        @for effect in &actor.private.effects { (row(&effect.name, &effect.label, &effect.detail)) }
+        @if actor.private.exhaustion > 0 { (row("exhaustion", "a level of exhaustion", &format!("of {}", actor.private.exhaustion))) }
     }
 }
 
 pub fn conditions(fight: &FightView, actor: Actor) -> Markup {
-    let presets = Buff::presets(actor.kit.sheet.level);
-    let is_a_buff = |condition: &Condition| presets.iter().any(|preset| preset.condition == Some(*condition));
+    let is_a_buff = |_: &Condition| false;
     let named = Condition::ALL.iter().filter(|condition| !is_a_buff(condition)).map(|condition| condition.name());
     let others = [("exhaustion", true), ("stable", actor.state == Life::Dying), ("dead", !actor.is_dead())];
     let names = named.chain(others.into_iter().filter(|(_, offered)| *offered).map(|(name, _)| name));
@@ -117,9 +116,9 @@ pub fn buffs(fight: &FightView, actor: Actor, open: &Open) -> Markup {
                 }
             }
             div.options {
-                @for preset in Buff::presets(actor.kit.sheet.level) {
-                    button.choice data-command=(buff(preset.name)) aria-pressed=[to.conditions.iter().any(|name| name == preset.name).then_some("true")] {
-                        b { (preset.name) } small.clipped { (preset.buff.summary()) }
+                @for preset in buckler_fifth::packs::all(fight.play.edition).filter(|it| it.lastings().len() == 1 && it.attack().is_none() && it.spell.is_none()) {
+                    button.choice data-command=(buff(&preset.name)) aria-pressed=[to.conditions.iter().any(|name| *name == preset.name).then_some("true")] {
+                        b { (preset.name) } small.clipped { (preset.summary()) }
                     }
                 }
             }

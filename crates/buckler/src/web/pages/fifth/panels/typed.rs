@@ -13,7 +13,7 @@ use crate::games::fifth::{AttackOrder, Command};
 
 /// The sheet's spells, and then the rest by level.
 pub fn spells(fight: &FightView, actor: Actor) -> Markup {
-    let (edition, sheet) = (fight.play.edition, &actor.kit.sheet);
+    let (edition, sheet) = (fight.play.edition, &actor.private.sheet);
     let is_known = |spell: &Spell| sheet.spells.iter().any(|known| known.name.eq_ignore_ascii_case(&spell.name));
     let typed: String = fight.draft.get("open.search").unwrap_or_default();
     let search = typed.trim();
@@ -95,7 +95,7 @@ pub fn effect(fight: &FightView, caster: Option<Actor>) -> Markup {
         form #typed-effect .stack data-command=(command) data-clear="open" {
             div.fields {
                 (fields::select("They save with", "ability", Ability::Dex, Ability::ALL.iter().map(|ability| (ability, ability.title()))))
-                (number("Save DC", "dc").maybe(caster.and_then(|caster| caster.kit.sheet.spell_dc)).hint(13).required().remembered(fight, key("dc")))
+                (number("Save DC", "dc").maybe(caster.and_then(|caster| caster.private.sheet.spell_dc)).hint(13).required().remembered(fight, key("dc")))
                 (text("Damage", "damage").hint("2d6[fire]").remembered(fight, key("harm")))
                 (text("Name", "name").remembered(fight, key("effect")))
                 (check("Half on a save", "half", false))

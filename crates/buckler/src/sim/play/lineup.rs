@@ -1,0 +1,201 @@
+//! Everyone in a fight, with all that can be worked out about them before the first die.
+
+use std::sync::Arc;
+
+use buckler_fifth::engine::{Creature, Event, Fight, ProfileId, Rulebook, Scope, Side, Who};
+use buckler_fifth::language::{Part, Step};
+use buckler_rules::d20::{Condition, Conditions};
+
+use super::repertoire::{Aim, Choice, Move, Repertoire, deals_damage, moves_of};
+use super::value::{Appraiser, Pace, Value};
+use crate::games::fifth::{Simulation, Tactics};
+
+/// The heroes and their allies, as an index into what each team has.
+pub const PARTY: usize = 0;
+pub const MONSTERS: usize = 1;
+
+pub struct Entrant {
+    pub who: Who,
+    pub creature: Creature,
+    /// What it has rolled, if it has.
+    pub initiative: Option<i32>,
+}
+
+pub struct Lineup {
+    pub rulebook: Arc<Rulebook>,
+    /// In turn order, if turns have started.
+    pub entrants: Vec<Entrant>,
+    /// The place among them of the one acting.
+    pub acting: Option<usize>,
+    pub round_limit: u32,
+    pub tactics: [Tactics; 2],
+    pub teams: [Vec<Who>; 2],
+    /// Those with legendary actions.
+    pub(super) legendary: Vec<Who>,
+    /// Whether each team has any way to hurt the other.
+    pub can_hurt: [bool; 2],
+    /// The conditions that anyone would be rid of.
+    pub harmful: Conditions,
+    kinds: Vec<Kind>,
+    /// By number: the place of each one's kind in its own form, and in any form that it starts in.
+    kind_of: Vec<[usize; 2]>,
+}
+
+/// Creatures of one side with one profile.
+struct Kind {
+    side: Side,
+    profile: ProfileId,
+    pace: Pace,
+    repertoire: Repertoire,
+}
+
+impl Lineup {
+    pub fn new(rulebook: Arc<Rulebook>, entrants: Vec<Entrant>, acting: Option<usize>, assumed: &Simulation) -> Self {
+        let numbers = entrants.iter().map(|it| usize::from(it.who.0) + 1).max().unwrap_or(1);
+        let (mut kinds, mut kind_of, mut teams) = (Vec::<Kind>::new(), vec![[0; 2]; numbers], [vec![], vec![]]);
+        for Entrant { who, creature, .. } in &entrants {
+            let side = creature.side;
+            teams[side.team()].push(*who);
+            kind_of[usize::from(who.0)] = [creature.own_profile(), creature.profile].map(|profile| {
+                let is_it =
+                    |kind: &Kind| kind.side == side && rulebook.profile(kind.profile) == rulebook.profile(profile);
+                kinds.iter().position(is_it).unwrap_or_else(|| {
+                    kinds.push(Kind { side, profile, pace: Pace::default(), repertoire: Repertoire::default() });
+                    kinds.len() - 1
+                })
+            });
+        }
+        let mut lineup = Self {
+            rulebook,
+            entrants,
+            acting,
+            round_limit: assumed.round_limit,
+            tactics: [assumed.party_tactics, assumed.monster_tactics],
+            teams,
+            legendary: Vec::new(),
+            can_hurt: [false; 2],
+            harmful: Conditions::EMPTY,
+            kinds,
+            kind_of,
+        };
+        lineup.appraise(assumed.area_targets);
+        lineup
+    }
+
+    /// The fight before its first simulated turn.
+    pub fn opening(&self) -> Fight<'_> {
+        let mut fight = Fight::new(&self.rulebook, self.entrants.iter().map(|it| (it.who, it.creature.clone())));
+        (fight.simulated, fight.in_turns) = (true, true);
+        fight
+    }
+
+    #[inline]
+    pub(super) fn kind(&self, fight: &Fight, who: Who) -> usize {
+        self.kind_of[usize::from(who.0)][usize::from(fight.creature(who).own_form.is_some())]
+    }
+
+    #[inline]
+    pub fn repertoire(&self, fight: &Fight, who: Who) -> &Repertoire {
+        &self.kinds[self.kind(fight, who)].repertoire
+    }
+
+    /// What a move would come to on a target, as the fight stands.
+    #[inline]
+    pub(super) fn value(&self, fight: &Fight, who: Who, it: &Move, target: Who) -> Value {
+        if !it.is_conditional {
+            return it.values[self.kind(fight, target)];
+        }
+        let pace = |who| self.kinds[self.kind(fight, who)].pace;
+        Appraiser { fight, pace: &pace }.steps(steps_of(fight, it), &it.frame_of(who), target)
+    }
+
+    /// Values every move in a fight with one fresh creature of each kind. What an effect is worth depends on how much
+    /// everyone deals, so damage is settled in a first pass.
+    fn appraise(&mut self, area_targets: Option<usize>) {
+        let rulebook = Arc::clone(&self.rulebook);
+        let fresh = |kind: &Kind| Creature::new(kind.side, kind.profile, rulebook.profile(kind.profile).full_hp.max(1));
+        let mut fight = Fight::new(&rulebook, (1..).map(Who).zip(self.kinds.iter().map(fresh)));
+        fight.simulated = true;
+        for _ in 0..2 {
+            for (place, who) in fight.everyone().enumerate() {
+                let mut moves = moves_of(&fight, who, area_targets);
+                moves.iter_mut().for_each(|it| self.appraise_move(&fight, who, it));
+                self.kinds[place].repertoire = Repertoire::new(&fight, who, moves);
+            }
+            self.set_paces();
+        }
+
+        for (kind, who) in self.kinds.iter().zip(fight.everyone()) {
+            let harms = |it: &Move| it.is_conditional || self.on_foes(kind, it).any(|value| value.target.harm > 0.0);
+            let lingers = |part: Part| matches!(part, Part::Trigger(_));
+            let mut known = fight.profile(who).abilities.iter().map(|known| rulebook.definition(known.ability));
+            let can_hurt =
+                kind.repertoire.played().any(harms) || known.any(|it| it.has(lingers) && it.has(deals_damage));
+            self.can_hurt[kind.side.team()] |= can_hurt;
+        }
+        let (frame, event) = (fight.frame(Who(1), Default::default()), Event::of(Who(1)));
+        let appraiser = Appraiser { fight: &fight, pace: &|_| Pace::default() };
+        let is_harmful = |condition: &Condition| appraiser.condition(*condition, Scope::new(&frame, &event), 1.0) < 0.0;
+        self.harmful = Condition::ALL.iter().copied().filter(is_harmful).collect();
+        let has_any = |kind: &usize| !self.kinds[*kind].repertoire.legendary.is_empty();
+        let everyone = self.entrants.iter().map(|it| it.who);
+        self.legendary = everyone.filter(|who| self.kind_of[usize::from(who.0)].iter().any(has_any)).collect();
+    }
+
+    fn appraise_move(&self, fight: &Fight, who: Who, it: &mut Move) {
+        let kind = |who: Who| &self.kinds[usize::from(who.0) - 1];
+        let (appraiser, steps) = (Appraiser { fight, pace: &|who| kind(who).pace }, steps_of(fight, it));
+        it.values = fight.everyone().map(|target| appraiser.steps(steps, &it.frame, target)).collect();
+
+        let harms = |value: Value| value.target.harm > value.target.effects;
+        let helps =
+            |value: Value| value.target.healing + value.target.effects + value.target.revival > value.target.harm;
+        let helps_its_user = it.values.iter().any(|value| value.user.healing + value.user.effects > value.user.harm);
+        let mut on_friends = fight.everyone().zip(&it.values).filter(|(other, _)| fight.are_friends(who, *other));
+        let definition = fight.rulebook.definition(it.frame.origin.ability);
+        let marks = helps_its_user && definition.lastings().iter().any(|lasting| lasting.marks);
+        let may_harm = it.is_conditional && (it.is_attack || definition.has(deals_damage));
+        it.is_selective = !marks && (it.is_conditional || !self.on_foes(kind(who), it).all(harms));
+        it.aim = match () {
+            _ if marks || may_harm || self.on_foes(kind(who), it).any(harms) => Aim::Foes,
+            _ if on_friends.any(|(_, value)| helps(*value)) => Aim::Friends,
+            _ if helps_its_user && !steps.iter().any(Step::reaches_a_target) => Aim::User,
+            _ if it.is_conditional => Aim::Foes,
+            _ => Aim::Useless,
+        };
+    }
+
+    fn on_foes(&self, user: &Kind, it: &Move) -> impl Iterator<Item = Value> {
+        let team = user.side.team();
+        self.kinds.iter().zip(&it.values).filter(move |(kind, _)| kind.side.team() != team).map(|(_, value)| *value)
+    }
+
+    /// Each kind deals what its best action does, and shares what the other team deals.
+    fn set_paces(&mut self) {
+        for place in 0..self.kinds.len() {
+            let (kind, moves) = (&self.kinds[place], &self.kinds[place].repertoire.moves);
+            let deals = |it: &Move| {
+                let most = self.on_foes(kind, it).map(|value| value.target.harm).fold(0.0, f32::max);
+                let is_limited = it.price != Default::default() || it.again;
+                most * it.rays as f32 / if is_limited { 2.0 } else { 1.0 }
+            };
+            let pace = |choice: &Choice| {
+                let moves = choice.moves.iter().map(|place| &moves[*place]);
+                let attacks = moves.clone().filter(|it| it.is_attack).map(|it| it.rays as f32).sum();
+                Pace { deals: moves.map(deals).sum::<f32>().max(0.1), attacks, ..Pace::default() }
+            };
+            let best = kind.repertoire.actions.iter().map(pace).max_by(|one, other| one.deals.total_cmp(&other.deals));
+            self.kinds[place].pace = best.unwrap_or(Pace { deals: 0.1, attacks: 0.0, ..Pace::default() });
+        }
+        let deals = |who: &Who| self.kinds[self.kind_of[usize::from(who.0)][1]].pace.deals;
+        let totals = self.teams.each_ref().map(|team| team.iter().map(deals).sum::<f32>());
+        for kind in &mut self.kinds {
+            let team = kind.side.team();
+            kind.pace.takes = totals[1 - team] / self.teams[team].len() as f32;
+        }
+    }
+}
+
+fn steps_of<'r>(fight: &Fight<'r>, it: &Move) -> &'r [Step] {
+    fight.rulebook.definition(it.frame.origin.ability).steps(it.again)
+}

@@ -1,0 +1,249 @@
+//! One attack, from its aim to all that follows it.
+
+use buckler_rules::d20::{AttackOutcome, Damage, Portion, Source};
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Cause, Circumstances, D20, DiceFor, DiceNeed, Driver, Engine, Event, Fight, Formula, Frame, Note, Outcome, Poll,
+    Reply, Response, Run, Scope, Target, Test, Wound, steps::Aim,
+};
+use crate::language::{AttackStep, Change, Dice, Modifier, Selector, Verb, Window};
+use crate::sparse::is_default;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Attack {
+    pub place: u16,
+    pub event: Event,
+    pub d20: D20,
+    pub stage: Stage,
+    /// Whether the attacker and the target were up when it was declared.
+    pub were_up: [bool; 2],
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub response: Response,
+    /// Dice that the attacker has added by hand.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub extras: Vec<Dice>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    wound: Option<Box<Wound>>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    run: Run,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Stage {
+    Aim,
+    Roll,
+    Damage,
+    Wound,
+    /// The steps that follow a hit, or a miss.
+    Then(bool),
+    After(bool),
+}
+
+impl Attack {
+    #[inline(always)]
+    pub fn new(fight: &Fight, step: &AttackStep, frame: &Frame, target: Target, circumstances: Circumstances) -> Self {
+        let mut event = fight.event(frame, target.who);
+        let nature = &mut event.nature;
+        (nature.attack, nature.ranged) = (true, step.ranged);
+        nature.within_5ft = circumstances.within_5ft.unwrap_or(!step.ranged && !circumstances.long_range);
+        nature.spell |= step.spell;
+        if nature.material != Source::Magical {
+            nature.material = if step.spell { Source::Magical } else { step.material };
+        }
+        (nature.deals_damage, nature.physical) =
+            (step.damage.is_some(), step.damage.as_ref().is_some_and(Formula::is_physical));
+        let bonus = step.bonus.unwrap_or_else(|| fight.profile(frame.caster).spell_attack);
+        Self {
+            place: target.place,
+            d20: D20::new(Test::Attack { bonus, crit_on: step.crit_on.unwrap_or(20) }, circumstances),
+            stage: Stage::Aim,
+            were_up: [event.source, event.target].map(|who| fight.creature(who).vitals.is_up()),
+            event,
+            response: Response::default(),
+            extras: Vec::new(),
+            wound: None,
+            run: Run::default(),
+        }
+    }
+
+    /// The same attack, once it has hit.
+    #[must_use]
+    pub fn having_hit(mut self, critical: bool) -> Self {
+        (self.stage, self.event.nature.critical) = (Stage::Damage, critical);
+        self
+    }
+}
+
+impl<'r> Fight<'r> {
+    /// The dice of a hit, with all that modifiers and triggers add.
+    #[inline(always)]
+    pub fn hit_formula<'a>(
+        &self,
+        step: &'a AttackStep,
+        frame: &Frame,
+        event: &Event,
+        response: &Response,
+        extras: &'a [Dice],
+    ) -> Formula<'a>
+    where
+        'r: 'a,
+    {
+        let (mut formula, scope) = (Formula::default(), Scope::new(frame, event));
+        formula.critical = event.nature.critical;
+        let Some(damage) = &step.damage else { return formula };
+        self.add_amount(&mut formula, damage, scope);
+        let mut add = |frame: &Frame, modifier: &'r Modifier| {
+            if let Change::Damage(more) = &modifier.change {
+                self.add_amount(&mut formula, more, Scope::new(frame, event));
+            }
+        };
+        self.each_modifier(event.source, Selector::Attack, event, &mut add);
+        self.each_modifier(event.target, Selector::Attacked, event, &mut add);
+        if response.get().is_some() {
+            self.each_granted(event, response, |frame, _, modifier| add(frame, modifier));
+        }
+        extras.iter().for_each(|dice| formula.add_dice(dice));
+        if let Some(extra) = step.crit_damage.as_ref().filter(|_| formula.critical) {
+            formula.add_undoubled(|formula| self.add_amount(formula, extra, scope));
+        }
+        formula
+    }
+}
+
+impl<'r, D: Driver> Engine<'_, 'r, D> {
+    #[inline(always)]
+    pub(super) fn attack(
+        &mut self,
+        attack: &mut Attack,
+        step: &'r AttackStep,
+        frame: &Frame,
+        outer: &mut Response,
+    ) -> Poll<D> {
+        if attack.d20.is_open() && matches!(attack.stage, Stage::Aim | Stage::Roll) && !self.still_aims(attack)? {
+            return Ok(());
+        }
+        let target = Target { who: attack.event.target, place: attack.place };
+        self.under(Cause::Target(target), |engine| engine.attack_stages(attack, step, frame, outer))
+    }
+
+    /// Whether an attack that has not been rolled goes ahead, now that its attacker or its target may have fallen.
+    #[inline(always)]
+    fn still_aims(&mut self, attack: &mut Attack) -> Result<bool, D::Wait> {
+        let (attacker, target) = (self.fight.creature(attack.event.source), self.fight.creature(attack.event.target));
+        if attack.were_up[0] && !attacker.vitals.is_up() {
+            return Ok(false);
+        }
+        if target.vitals.is_up() || !attack.were_up[1] && !target.is_dead() {
+            return Ok(true);
+        }
+        let place = Cause::Target(Target { place: attack.place, ..Target::default() });
+        let Some(target) = self.under(place, |engine| engine.driver.retarget(engine.fight, &attack.event))? else {
+            return Ok(false);
+        };
+        (attack.event.target, attack.were_up[1]) = (target, self.fight.creature(target).vitals.is_up());
+        (attack.stage, attack.response) = (Stage::Aim, Response::default());
+        Ok(!self.fight.creature(target).is_dead())
+    }
+
+    #[inline(always)]
+    fn attack_stages(
+        &mut self,
+        attack: &mut Attack,
+        step: &'r AttackStep,
+        frame: &Frame,
+        outer: &mut Response,
+    ) -> Poll<D> {
+        if attack.stage == Stage::Aim {
+            self.under(Cause::Stage("targeted"), |engine| {
+                engine.window(Window::Targeted, &attack.event, &mut attack.response)
+            })?;
+            if attack.response.has(Verb::Cancel) {
+                self.note(Note::Cancelled(&attack.event));
+                return Ok(());
+            }
+            attack.stage = Stage::Roll;
+        }
+        if attack.stage == Stage::Roll {
+            let Some(verdict) = self.d20(&mut attack.d20, &mut attack.event, &mut attack.response)? else {
+                return Ok(());
+            };
+            let (hits, nature) = (verdict.outcome.roller_succeeds(), &mut attack.event.nature);
+            nature.hit_decoy = hits && attack.response.decoy().is_some();
+            nature.critical = verdict.outcome == Outcome::Attack(AttackOutcome::CriticalHit);
+            attack.stage = if hits && !nature.hit_decoy { Stage::Damage } else { Stage::Then(false) };
+        }
+        if attack.stage == Stage::Damage {
+            if self.fight.creature(attack.event.target).is_dead() {
+                return Ok(());
+            }
+            attack.stage = match self.under(Cause::Stage("damage"), |engine| engine.hit_damage(attack, step, frame))? {
+                None => return Ok(()),
+                Some(_) if step.damage.is_none() => {
+                    self.note(Note::Touched(&attack.event));
+                    Stage::Then(true)
+                }
+                Some(damage) => {
+                    attack.stage = Stage::Wound;
+                    self.start_wound(
+                        &mut attack.wound,
+                        damage,
+                        Portion::Whole,
+                        &mut attack.event,
+                        &mut attack.response,
+                    )?;
+                    Stage::Then(true)
+                }
+            };
+        }
+        if attack.stage == Stage::Wound {
+            self.resume_wound(&mut attack.wound, &mut attack.event, &mut attack.response)?;
+            attack.stage = Stage::Then(true);
+        }
+        if let Stage::Then(hit) = attack.stage {
+            let steps = if hit { &step.then } else { &step.otherwise };
+            self.run_steps(
+                &mut attack.run,
+                steps,
+                frame,
+                Aim::at(&[attack.event.target.into()]),
+                &attack.event,
+                outer,
+            )?;
+            attack.stage = Stage::After(hit);
+        }
+        let window = if attack.stage == Stage::After(true) { Window::AfterHit } else { Window::AfterMiss };
+        self.under(Cause::Stage("after"), |engine| engine.window(window, &attack.event, &mut attack.response))
+    }
+
+    /// `None` if it was cancelled.
+    #[inline(always)]
+    fn hit_damage(
+        &mut self,
+        attack: &mut Attack,
+        step: &'r AttackStep,
+        frame: &Frame,
+    ) -> Result<Option<Damage>, D::Wait> {
+        let Attack { event, response, extras, .. } = attack;
+        while step.damage.is_some() {
+            self.resume_trigger(event, response)?;
+            let Some(offers) = self.offers_beside(Window::DamageRoll, event, response, None)? else { continue };
+            let reply = {
+                let formula = self.fight.hit_formula(step, frame, event, response, extras);
+                let purpose = DiceFor::Hit { response, extras };
+                self.driver.dice(
+                    self.fight,
+                    &DiceNeed { purpose, formula: &formula, by: event.source, event, offers: &offers },
+                )?
+            };
+            match reply {
+                Reply::Rolled(damage) => return Ok(Some(damage)),
+                Reply::Take(place) => self.fire(offers[place], event, response, false)?,
+                Reply::Extra(dice) => extras.push(dice),
+                Reply::Cancelled => return Ok(None),
+            }
+        }
+        Ok(Some(Damage::NONE))
+    }
+}

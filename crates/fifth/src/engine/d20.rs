@@ -1,0 +1,326 @@
+//! A d20, from what is spent before it to its verdict.
+
+use buckler_rules::d20::{Ability, Edge, RuleSet, SaveOutcome};
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+use super::{
+    Adjustment, Cause, Circumstances, D20Need, Driver, Engine, Event, Fight, Note, Origin, Outcome, Reply, Response,
+    Ruling, Stakes, Why, modifiers::window_bit,
+};
+use crate::language::{Verb, Window};
+use crate::sparse::is_default;
+
+/// Stands for the face behind a total, which is taken to be neither a natural 1 nor a critical.
+const NO_NATURAL_FACE: u8 = 2;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct D20 {
+    pub test: Test,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub circumstances: Circumstances,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub thrown: Option<Thrown>,
+    /// It was settled with no roll.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub unrolled: Option<Unrolled>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Test {
+    Attack {
+        bonus: i32,
+        crit_on: u32,
+    },
+    Save {
+        ability: Ability,
+        dc: i32,
+        purpose: Purpose,
+    },
+    DeathSave,
+    /// The source's own ability check.
+    Check {
+        bonus: i32,
+        dc: i32,
+    },
+    /// A monster's check against the target's static number.
+    Passive {
+        bonus: i32,
+        passive: i32,
+    },
+}
+
+/// What a save is for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Purpose {
+    /// It decides how much damage is taken, so Massive Damage bears on it.
+    Damage,
+    Effect,
+    /// It is part of the saver's own ability.
+    Own,
+    /// To end the effect that it is against.
+    Repeat,
+    Concentration,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Unrolled {
+    Ruled(Outcome),
+    /// A modifier fails it.
+    Fails,
+}
+
+/// A driver's answer to a d20, in the terms of whoever holds it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Faces {
+    /// The second is 0 if there is only one.
+    pub rolls: [u8; 2],
+    /// What each of [`Stakes::dice`] came to.
+    pub others: SmallVec<[i32; 2]>,
+    pub how: How,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum How {
+    Real,
+    App,
+    Foretold,
+    /// The player gave only this total, with their own bonuses in it.
+    Totalled(i32),
+}
+
+impl How {
+    /// Whether its faces were really thrown, by a player or by the app.
+    pub fn is_thrown(self) -> bool {
+        matches!(self, Self::Real | Self::App)
+    }
+}
+
+/// A d20 on the table, which triggers may still change.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Thrown {
+    pub rules: RuleSet,
+    pub rolls: [u8; 2],
+    /// The one of them that counts.
+    pub kept: u8,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub added: Vec<Added>,
+    pub how: How,
+}
+
+/// What an ability's dice added to a roll, in the terms of ordinary 5e.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Added {
+    pub origin: Origin,
+    pub amount: i32,
+}
+
+/// How a d20 came out.
+#[derive(Clone, Copy)]
+pub(super) struct Verdict {
+    pub outcome: Outcome,
+    /// The holder's face, if a die was rolled.
+    pub face: Option<u32>,
+    pub evasion: bool,
+}
+
+impl Thrown {
+    #[inline]
+    fn new(faces: Faces, stakes: &Stakes) -> Self {
+        let mut thrown =
+            Self { rules: stakes.rules, rolls: faces.rolls, kept: faces.rolls[0], added: Vec::new(), how: faces.how };
+        if let How::Totalled(total) = faces.how {
+            thrown.kept = NO_NATURAL_FACE;
+            let amount = stakes.mirror(total - i32::from(NO_NATURAL_FACE) - stakes.modifier());
+            thrown.added.push(Added { origin: Origin::default(), amount });
+            return thrown;
+        }
+        match stakes.edge() {
+            Edge::None => thrown.rolls[1] = 0,
+            _ if faces.rolls[1] == 0 => {}
+            edge => thrown.kept = edge.keep(faces.rolls[0].into(), faces.rolls[1].into()) as u8,
+        }
+        for (reason, total) in stakes.dice.iter().zip(faces.others) {
+            if let (Adjustment::Dice(_, sign), Why::Ability { origin, .. }) = (reason.adjustment, reason.why) {
+                thrown.added.push(Added { origin, amount: sign * total });
+            }
+        }
+        thrown
+    }
+
+    /// The holder's face that counts, after any rerolls.
+    #[inline]
+    pub fn face(&self, response: &Response, stakes: &Stakes) -> u32 {
+        let rerolls = response.get().map_or(&[][..], |changes| &changes.rerolls);
+        let keep = |face: u8, &(new, higher): &(u8, bool)| {
+            if higher != stakes.is_inverted() { face.max(new) } else { face.min(new) }
+        };
+        rerolls.iter().fold(self.kept, keep).into()
+    }
+
+    pub fn all_added<'a>(&'a self, response: &'a Response) -> impl Iterator<Item = &'a Added> {
+        self.added.iter().chain(response.get().map_or(&[][..], |changes| &changes.added))
+    }
+
+    /// What has been added to the holder's total.
+    #[inline]
+    pub fn extra(&self, response: &Response, stakes: &Stakes) -> i32 {
+        stakes.mirror(self.all_added(response).map(|added| added.amount).sum())
+    }
+}
+
+impl D20 {
+    #[inline]
+    pub fn new(test: Test, circumstances: Circumstances) -> Self {
+        Self { test, circumstances, thrown: None, unrolled: None }
+    }
+
+    #[inline]
+    pub fn is_open(&self) -> bool {
+        self.thrown.is_none() && self.unrolled.is_none()
+    }
+
+    /// How it stands, with `shift` added to the ordinary roll.
+    #[inline]
+    pub fn outcome(&self, response: &Response, stakes: &Stakes, shift: i32) -> Outcome {
+        let rolled = match (self.unrolled, &self.thrown) {
+            (Some(Unrolled::Ruled(outcome)), _) => outcome,
+            (None, Some(thrown)) => {
+                stakes.outcome(thrown.face(response, stakes), thrown.extra(response, stakes) + stakes.mirror(shift))
+            }
+            _ => Outcome::Save(SaveOutcome::Landed),
+        };
+        let is_a_result = |verb: &&Verb| matches!(verb, Verb::Succeed | Verb::Fail);
+        let forced = response.get().and_then(|changes| changes.verbs.iter().rfind(is_a_result));
+        forced.map_or(rolled, |verb| rolled.forced(*verb == Verb::Succeed))
+    }
+
+    /// The windows that are open while it stands as it does.
+    #[inline]
+    fn windows(&self, outcome: Outcome, response: &Response) -> u32 {
+        let window = match (self.test, outcome.roller_succeeds()) {
+            (Test::Attack { .. }, _) if response.decoy().is_some() => return 0,
+            (Test::Attack { .. }, true) => window_bit(Window::Hit),
+            (Test::Attack { .. }, false) => window_bit(Window::Missed),
+            (Test::Save { .. }, true) => window_bit(Window::Saved),
+            (Test::Save { .. }, false) => window_bit(Window::FailedSave),
+            _ => 0,
+        };
+        // With no die, only a failure itself can be answered.
+        if self.unrolled.is_some() {
+            window & window_bit(Window::FailedSave)
+        } else {
+            window | window_bit(Window::Rolled)
+        }
+    }
+}
+
+impl Fight<'_> {
+    /// Whether anything but its outcome can come of a d20's face.
+    pub fn face_matters(&self, d20: &D20, event: &Event) -> bool {
+        let own = match d20.test {
+            Test::DeathSave => return true,
+            Test::Attack { .. } => window_bit(Window::Hit) | window_bit(Window::Missed),
+            Test::Save { .. } => window_bit(Window::Saved) | window_bit(Window::FailedSave),
+            Test::Check { .. } | Test::Passive { .. } => 0,
+        };
+        self.is_heard(own | window_bit(Window::Rolled), event)
+    }
+}
+
+impl<'r, D: Driver> Engine<'_, 'r, D> {
+    /// `None` if it was cancelled.
+    #[inline(always)]
+    pub(super) fn d20(
+        &mut self,
+        d20: &mut D20,
+        event: &mut Event,
+        response: &mut Response,
+    ) -> Result<Option<Verdict>, D::Wait> {
+        self.driver.enter(self.fight, Cause::Stage("d20"));
+        let verdict = self.roll_and_answer(d20, event, response);
+        self.driver.leave();
+        verdict
+    }
+
+    #[inline(always)]
+    fn roll_and_answer(
+        &mut self,
+        d20: &mut D20,
+        event: &mut Event,
+        response: &mut Response,
+    ) -> Result<Option<Verdict>, D::Wait> {
+        match self.driver.ruling() {
+            Some(Ruling::Cancelled) => return Ok(None),
+            Some(Ruling::Forced(outcome)) => {
+                d20.unrolled = Some(Unrolled::Ruled(outcome));
+                response.get_mut().into_iter().for_each(|changes| changes.firing = None);
+            }
+            None => {}
+        }
+        let handed = self.driver.is_handed();
+        loop {
+            self.resume_trigger(event, response)?;
+            let stakes = self.fight.stakes(d20, event, response, handed);
+            if d20.is_open() {
+                match self.throw(d20, event, response, &stakes)? {
+                    Some(true) => {}
+                    Some(false) => continue,
+                    None => return Ok(None),
+                }
+            }
+            let outcome = d20.outcome(response, &stakes, 0);
+            let windows = d20.windows(outcome, response);
+            if self.fight.is_heard(windows, event)
+                && self.next_trigger(windows, event, response, Some((d20, &stakes)))?
+            {
+                continue;
+            }
+            close_window(response);
+            self.note(Note::Rolled { d20, event, response, stakes: &stakes, outcome });
+            let face =
+                d20.thrown.as_ref().filter(|_| d20.unrolled.is_none()).map(|thrown| thrown.face(response, &stakes));
+            stakes.once.iter().for_each(|(bearer, origin)| self.use_up(*bearer, *origin));
+            return Ok(Some(Verdict { outcome, face, evasion: stakes.terms.evasion }));
+        }
+    }
+
+    /// Says whether the die was thrown, or something was spent first that changes the stakes. `None` if it was cancelled.
+    #[inline(always)]
+    fn throw(
+        &mut self,
+        d20: &mut D20,
+        event: &mut Event,
+        response: &mut Response,
+        stakes: &Stakes<'r>,
+    ) -> Result<Option<bool>, D::Wait> {
+        if stakes.terms.fails {
+            self.driver.await_earlier_work(event.target)?;
+            d20.unrolled = Some(Unrolled::Fails);
+            return Ok(Some(true));
+        }
+        let Some(offers) = self.offers_beside(Window::BeforeRoll, event, response, Some((d20, stakes)))? else {
+            return Ok(Some(false));
+        };
+        match self.driver.d20(self.fight, &D20Need { d20, event, response, stakes, offers: &offers })? {
+            Reply::Rolled(faces) => {
+                d20.thrown = Some(Thrown::new(faces, stakes));
+                event.nature.advantage = stakes.terms.edge() == Edge::Advantage;
+                Ok(Some(true))
+            }
+            Reply::Take(place) => self.fire(offers[place], event, response, stakes.is_inverted()).map(|()| Some(false)),
+            Reply::Extra(_) | Reply::Cancelled => Ok(None),
+        }
+    }
+}
+
+#[inline]
+pub(super) fn close_window(response: &mut Response) {
+    if let Some(changes) = response.get_mut() {
+        changes.passed.clear();
+    }
+}

@@ -1,0 +1,263 @@
+//! Everyone in a fight, with what follows from how they stand.
+
+use buckler_rules::d20::{Condition, Conditions, MonsterDamage, Source};
+
+use super::{
+    AbilityId, Creature, Event, Frame, Nature, Profile, Rulebook, Task, Who, modifiers::Listening, rulebook::Figures,
+};
+use crate::language::{Change, Gives, Selector};
+
+#[derive(Clone)]
+pub struct Fight<'r> {
+    pub rulebook: &'r Rulebook,
+    /// Facts are what the simulator takes for granted.
+    pub simulated: bool,
+    /// Turns have started, so that what comes once a turn comes back.
+    pub in_turns: bool,
+    /// By number, from [`Who::NOBODY`].
+    members: Vec<Member<'r>>,
+    /// What anyone listens for on behalf of others.
+    pub(super) overheard: u32,
+    /// Whether any timer or once-a-turn use may be about.
+    pub(super) is_timed: bool,
+    up: [u16; 2],
+    /// Work that an effect's end has set off, which belongs to no other.
+    pub(super) follow_ups: Vec<Task>,
+    /// How many triggers the task in hand has set off.
+    pub(super) fired: u32,
+}
+
+#[derive(Clone)]
+struct Member<'r> {
+    creature: Creature,
+    status: Status<'r>,
+}
+
+/// Worked out again whenever a creature's life, form or effects change.
+#[derive(Clone, Copy)]
+pub(super) struct Status<'r> {
+    pub figures: &'r Figures,
+    /// With those that they include.
+    pub conditions: Conditions,
+    pub listening: Listening,
+    pub can_act: bool,
+    pub can_react: bool,
+    pub can_heal: bool,
+    is_up: bool,
+}
+
+impl<'r> Fight<'r> {
+    /// Each number that is not given is nobody's.
+    pub fn new(rulebook: &'r Rulebook, creatures: impl IntoIterator<Item = (Who, Creature)>) -> Self {
+        let member = |creature: Creature| {
+            let (figures, listening) = (rulebook.figures(creature.profile), Listening::default());
+            let status = Status {
+                figures,
+                conditions: Conditions::EMPTY,
+                listening,
+                can_act: false,
+                can_react: false,
+                can_heal: false,
+                is_up: false,
+            };
+            Member { creature, status }
+        };
+        let mut members = vec![member(Creature::nobody())];
+        for (who, creature) in creatures.into_iter().filter(|(who, _)| *who != Who::NOBODY) {
+            members.resize_with(members.len().max(usize::from(who.0) + 1), || member(Creature::nobody()));
+            members[usize::from(who.0)] = member(creature);
+        }
+        let mut fight = Self {
+            rulebook,
+            simulated: false,
+            in_turns: false,
+            members,
+            overheard: 0,
+            is_timed: false,
+            up: [0; 2],
+            follow_ups: Vec::new(),
+            fired: 0,
+        };
+        fight.everyone().for_each(|who| fight.refresh(who));
+        fight
+    }
+
+    /// Makes it `other` again, of which it is a copy.
+    #[inline]
+    pub fn reset_to(&mut self, other: &Self) {
+        for (member, was) in self.members.iter_mut().zip(&other.members) {
+            member.creature.reset_to(&was.creature);
+            member.status = was.status;
+        }
+        (self.overheard, self.is_timed, self.up) = (other.overheard, other.is_timed, other.up);
+        self.follow_ups.clear();
+    }
+
+    /// Every number but nobody's.
+    #[inline]
+    pub fn everyone(&self) -> impl Iterator<Item = Who> + Clone + use<> {
+        (1..self.members.len()).map(|place| Who(place as u16))
+    }
+
+    #[inline]
+    fn place(&self, who: Who) -> usize {
+        Some(usize::from(who.0)).filter(|place| *place < self.members.len()).unwrap_or(0)
+    }
+
+    #[inline]
+    pub fn creature(&self, who: Who) -> &Creature {
+        &self.members[self.place(who)].creature
+    }
+
+    /// For a change that bears on no status.
+    #[inline]
+    pub(super) fn creature_mut(&mut self, who: Who) -> &mut Creature {
+        let place = self.place(who);
+        &mut self.members[place].creature
+    }
+
+    /// Changes a creature in any way.
+    pub fn change<T>(&mut self, who: Who, change: impl FnOnce(&mut Creature) -> T) -> T {
+        let result = change(self.creature_mut(who));
+        self.refresh(who);
+        result
+    }
+
+    #[inline]
+    pub(super) fn status(&self, who: Who) -> &Status<'r> {
+        &self.members[self.place(who)].status
+    }
+
+    #[inline]
+    pub fn profile(&self, who: Who) -> &'r Profile {
+        &self.status(who).figures.profile
+    }
+
+    pub(super) fn refresh(&mut self, who: Who) {
+        let (rulebook, place) = (self.rulebook, self.place(who));
+        let Member { creature, status } = &mut self.members[place];
+        let (was, is_up) = (*status, creature.vitals.is_up());
+        self.up[creature.side.team()] = self.up[creature.side.team()] + u16::from(is_up) - u16::from(was.is_up);
+        self.is_timed |= !creature.effects.is_empty() || creature.concentration.is_some() || !creature.used.is_empty();
+        let (figures, alive) = (rulebook.figures(creature.profile), !creature.is_dead());
+        *status = Status {
+            figures,
+            conditions: creature.conditions(),
+            listening: was.listening,
+            can_act: alive,
+            can_react: true,
+            can_heal: alive,
+            is_up,
+        };
+        // A condition may include others, which have rules of their own.
+        loop {
+            self.members[place].status.listening = self.listening_of(who);
+            let mut status = self.members[place].status;
+            self.each_own_modifier(who, Selector::Always, &Event::of(who), |_, modifier| match &modifier.change {
+                Change::Includes(more) => status.conditions = status.conditions.union(*more),
+                Change::Gives(Gives::NoActions) => status.can_act = false,
+                Change::Gives(Gives::NoReactions) => status.can_react = false,
+                Change::Gives(Gives::NoHealing) => status.can_heal = false,
+                _ => {}
+            });
+            let has_its_wits = alive && !status.conditions.contains(Condition::Incapacitated);
+            status.can_act &= has_its_wits;
+            status.can_react &= has_its_wits;
+            if std::mem::replace(&mut self.members[place].status, status).conditions == status.conditions {
+                break;
+            }
+        }
+        if self.members[place].status.listening.shared != was.listening.shared {
+            self.overheard = self.members.iter().fold(0, |all, member| all | member.status.listening.shared);
+        }
+    }
+
+    /// How many of a [team](super::Side::team) are up.
+    #[inline]
+    pub fn up(&self, team: usize) -> u16 {
+        self.up[team]
+    }
+
+    /// Its conditions, with those that they include.
+    #[inline]
+    pub fn conditions(&self, who: Who) -> Conditions {
+        self.status(who).conditions
+    }
+
+    #[inline]
+    pub fn can_act(&self, who: Who) -> bool {
+        self.status(who).can_act
+    }
+
+    /// Dead or incapacitated.
+    pub fn is_incapacitated(&self, who: Who) -> bool {
+        self.creature(who).is_dead() || self.conditions(who).contains(Condition::Incapacitated)
+    }
+
+    #[inline]
+    pub fn has_reaction(&self, who: Who) -> bool {
+        self.status(who).can_react && !self.creature(who).reaction_used
+    }
+
+    #[inline]
+    pub fn are_friends(&self, one: Who, other: Who) -> bool {
+        let (one, other) = (self.creature(one), self.creature(other));
+        one.side.team() == other.side.team() && !one.is_nobody() && !other.is_nobody()
+    }
+
+    pub fn sees(&self, who: Who, other: Who) -> bool {
+        let theirs = self.conditions(other);
+        let is_unseen = theirs.contains(Condition::Invisible) && !theirs.contains(Condition::Outlined);
+        let is_there = !self.creature(other).hidden && !self.creature(other).is_nobody();
+        is_there && !is_unseen && !self.conditions(who).contains(Condition::Blinded)
+    }
+
+    /// Whether an ability's fact holds of a creature.
+    pub fn fact(&self, who: Who, ability: AbilityId) -> bool {
+        let said = self.creature(who).facts.iter().find(|(about, _)| *about == ability).map(|(_, holds)| *holds);
+        let fact = self.rulebook.definition(ability).fact.as_ref();
+        said.or(fact.map(|fact| fact.simulated.filter(|_| self.simulated).unwrap_or(fact.usually))).unwrap_or(false)
+    }
+
+    /// How someone's damage is come by. A player always rolls their own.
+    #[inline]
+    pub fn damage_method(&self, who: Who) -> MonsterDamage {
+        if self.creature(who).has_player { MonsterDamage::Player } else { self.rulebook.settings.monster_damage }
+    }
+
+    /// The slot of an ability that someone is keeping up, by concentration or as an effect on themselves.
+    pub fn sustains(&self, who: Who, ability: AbilityId) -> Option<u8> {
+        let creature = self.creature(who);
+        let held = creature.concentration.filter(|held| held.ability == ability).map(|held| held.slot);
+        let mut own = creature.effects.iter().map(|effect| &effect.frame);
+        held.or(own.find(|frame| frame.origin.ability == ability && frame.caster == who).map(|frame| frame.slot))
+    }
+
+    /// One of a creature's abilities, in its own hands.
+    #[inline]
+    pub fn frame(&self, who: Who, ability: AbilityId) -> Frame {
+        Frame { origin: ability.into(), bearer: who, caster: who, level: self.profile(who).level, ..Frame::default() }
+    }
+
+    /// What an ability's user does to a target with it.
+    #[inline]
+    pub fn event(&self, frame: &Frame, target: Who) -> Event {
+        let definition = self.rulebook.definition(frame.origin.ability);
+        let material = if definition.is_magical() { Source::Magical } else { Source::Mundane };
+        let nature = Nature { spell: definition.spell.is_some(), material, ..Nature::default() };
+        Event {
+            source: frame.caster,
+            target,
+            origin: frame.origin,
+            slot: frame.slot,
+            nature,
+            depth: frame.depth,
+            ..Event::default()
+        }
+    }
+
+    /// Takes the work that has been set off and belongs to no task.
+    pub fn take_follow_ups(&mut self) -> Vec<Task> {
+        std::mem::take(&mut self.follow_ups)
+    }
+}

@@ -1,0 +1,222 @@
+//! Finds the modifiers that bear on something. How they stack is said here, and nowhere else.
+
+use buckler_rules::d20::Conditions;
+use smallvec::SmallVec;
+
+use super::{AbilityId, Event, Fight, Frame, Origin, Scope, Who, rulebook::Rules};
+use crate::language::{Change, Modifier, Selector, Trigger, Window};
+
+/// The selectors and windows that anything in some rules is about, so that nearly every search ends at once.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub(super) struct Listening {
+    pub own: u32,
+    /// Those of auras, and of triggers that others set off.
+    pub shared: u32,
+}
+
+#[inline]
+pub(super) const fn selector_bit(selector: Selector) -> u32 {
+    1 << selector as u32
+}
+
+#[inline]
+pub(super) const fn window_bit(window: Window) -> u32 {
+    1 << (8 + window as u32)
+}
+
+impl Listening {
+    pub fn of(modifiers: &[Modifier], triggers: &[Trigger]) -> Self {
+        let selected = modifiers
+            .iter()
+            .flat_map(|modifier| modifier.selectors().iter().map(|it| (selector_bit(*it), modifier.aura)));
+        let windows = triggers.iter().map(|trigger| (window_bit(trigger.on), trigger.role.is_bystander()));
+        selected.chain(windows).fold(Self::default(), |all, (bit, shared)| {
+            all.and(Self { own: bit, shared: if shared { bit } else { 0 } })
+        })
+    }
+
+    #[inline]
+    pub fn and(self, other: Self) -> Self {
+        Self { own: self.own | other.own, shared: self.shared | other.shared }
+    }
+
+    pub fn is_deaf(self) -> bool {
+        self.own == 0
+    }
+}
+
+impl<'r> Fight<'r> {
+    pub(super) fn listening_of(&self, who: Who) -> Listening {
+        let (creature, status, rulebook) = (self.creature(who), self.status(who), self.rulebook);
+        let conditions = status.conditions.iter().map(|condition| rulebook.condition(condition));
+        let states = conditions.chain((creature.exhaustion > 0).then(|| rulebook.exhaustion())).map(Origin::from);
+        let origins = creature.effects.iter().map(|effect| effect.frame.origin).chain(states);
+        origins.fold(status.figures.listening, |all, origin| all.and(rulebook.rules_of(origin).listening))
+    }
+
+    /// Visits a creature's conditions, effects and abilities that listen for any of `bits`. The same effect from
+    /// several sources is visited once, for the highest slot.
+    pub(super) fn each_holding(&self, who: Who, bits: u32, visit: &mut dyn FnMut(&Frame, &'r Rules)) {
+        let (creature, status, rulebook) = (self.creature(who), self.status(who), self.rulebook);
+        let own = |ability: AbilityId, visit: &mut dyn FnMut(&Frame, &'r Rules)| {
+            let rules = rulebook.rules_of(ability.into());
+            if rules.listening.own & bits != 0 {
+                visit(&self.frame(who, ability), rules);
+            }
+        };
+        status.conditions.iter().for_each(|condition| own(rulebook.condition(condition), visit));
+        if creature.exhaustion > 0 {
+            own(rulebook.exhaustion(), visit);
+        }
+        for (place, effect) in creature.effects.iter().enumerate() {
+            let (frame, rules) = (&effect.frame, rulebook.rules_of(effect.frame.origin));
+            let outranks = |(other_place, other): (usize, &super::Effect)| {
+                other.frame.origin == frame.origin && (other.frame.slot, other_place) > (frame.slot, place)
+            };
+            if rules.listening.own & bits != 0
+                && frame.origin.part != 0
+                && !creature.effects.iter().enumerate().any(outranks)
+            {
+                visit(frame, rules);
+            }
+        }
+        status.figures.passives.iter().for_each(|known| own(known.ability, visit));
+    }
+
+    /// Visits those of a creature's own modifiers that have this selector, and whose predicates hold.
+    #[inline]
+    pub(super) fn each_own_modifier(
+        &self,
+        who: Who,
+        selector: Selector,
+        event: &Event,
+        mut visit: impl FnMut(&Frame, &'r Modifier),
+    ) {
+        if self.status(who).listening.own & selector_bit(selector) != 0 {
+            self.search(who, selector, event, &mut visit);
+        }
+    }
+
+    fn search(&self, who: Who, selector: Selector, event: &Event, visit: &mut dyn FnMut(&Frame, &'r Modifier)) {
+        let creature = self.creature(who);
+        self.each_holding(who, selector_bit(selector), &mut |frame, rules| {
+            for modifier in rules.modifiers.iter().filter(|modifier| modifier.selectors().contains(&selector)) {
+                let is_on =
+                    !creature.reminders.contains(&frame.origin.ability) && (!modifier.aura || self.is_conscious(who));
+                if is_on && self.all_hold(&modifier.only_if, Scope::new(frame, event)) {
+                    visit(frame, modifier);
+                }
+            }
+        });
+    }
+
+    fn is_conscious(&self, who: Who) -> bool {
+        self.creature(who).vitals.is_up() && !self.conditions(who).contains(buckler_rules::d20::Condition::Unconscious)
+    }
+
+    /// Visits a creature's own modifiers, and those of the auras that it is in. Two auras of one ability count once.
+    #[inline]
+    pub fn each_modifier(
+        &self,
+        who: Who,
+        selector: Selector,
+        event: &Event,
+        mut visit: impl FnMut(&Frame, &'r Modifier),
+    ) {
+        if (self.status(who).listening.own | self.overheard) & selector_bit(selector) != 0 {
+            self.search_with_auras(who, selector, event, &mut visit);
+        }
+    }
+
+    fn search_with_auras(
+        &self,
+        who: Who,
+        selector: Selector,
+        event: &Event,
+        visit: &mut dyn FnMut(&Frame, &'r Modifier),
+    ) {
+        let mut auras: SmallVec<[(Origin, Who); 2]> = SmallVec::new();
+        for bearer in std::iter::once(who).chain(self.aura_bearers(who, selector)) {
+            self.each_own_modifier(bearer, selector, event, |frame, modifier| {
+                if !modifier.aura {
+                    return if bearer == who {
+                        visit(frame, modifier)
+                    };
+                }
+                let is_doubled = auras.iter().any(|(origin, first)| *origin == frame.origin && *first != bearer);
+                if !is_doubled && (bearer == who || self.fact(who, frame.origin.ability)) {
+                    auras.push((frame.origin, bearer));
+                    visit(frame, modifier);
+                }
+            });
+        }
+    }
+
+    /// The friends whose auras could cover someone. A hidden one's would give it away.
+    fn aura_bearers(&self, who: Who, selector: Selector) -> impl Iterator<Item = Who> {
+        let bit = self.overheard & selector_bit(selector);
+        let anyone = self.everyone().take(if bit == 0 { 0 } else { usize::MAX });
+        anyone.filter(move |&other| {
+            other != who
+                && self.status(other).listening.shared & bit != 0
+                && self.are_friends(who, other)
+                && !self.creature(other).hidden
+        })
+    }
+
+    /// The abilities whose facts about a creature could change something with this selector.
+    pub fn facts_for(&self, who: Who, selector: Selector) -> Vec<AbilityId> {
+        let mut found = Vec::new();
+        for bearer in
+            std::iter::once(who).chain(self.aura_bearers(who, selector).filter(|friend| self.is_conscious(*friend)))
+        {
+            self.each_holding(bearer, selector_bit(selector), &mut |frame, rules| {
+                let ability = frame.origin.ability;
+                let bears =
+                    |modifier: &Modifier| modifier.selectors().contains(&selector) && modifier.aura != (bearer == who);
+                if self.rulebook.definition(ability).fact.is_some()
+                    && rules.modifiers.iter().any(bears)
+                    && !found.contains(&ability)
+                {
+                    found.push(ability);
+                }
+            });
+        }
+        found
+    }
+
+    /// Its AC against a melee attack from no one in particular.
+    pub fn ac(&self, who: Who) -> i32 {
+        let mut event = Event { target: who, ..Event::default() };
+        (event.nature.attack, event.nature.within_5ft) = (true, true);
+        let mut ac = self.profile(who).ac;
+        self.each_modifier(who, Selector::Attacked, &event, |frame, modifier| {
+            if let Change::Ac(more) = &modifier.change {
+                ac = ac.saturating_add(self.number(more, Scope::new(frame, &event)));
+            }
+        });
+        ac
+    }
+
+    pub fn condition_immunities(&self, who: Who, event: &Event) -> Conditions {
+        let mut immunities = self.profile(who).condition_immunities;
+        self.each_modifier(who, Selector::Always, event, |_, modifier| {
+            if let Change::CannotBe(more) = modifier.change {
+                immunities = immunities.union(more);
+            }
+        });
+        immunities
+    }
+
+    /// The attacks that its effects add to its turn.
+    #[inline]
+    pub fn extra_attacks(&self, who: Who) -> u8 {
+        let mut extra = 0_u8;
+        self.each_own_modifier(who, Selector::Always, &Event::of(who), |_, modifier| {
+            if let Change::ExtraAttacks(more) = modifier.change {
+                extra = extra.saturating_add(more);
+            }
+        });
+        extra
+    }
+}

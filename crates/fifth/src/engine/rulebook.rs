@@ -1,0 +1,410 @@
+//! All that a fight is played by and does not change: its settings, its abilities and everyone's figures.
+//!
+//! Both lists only grow, so a number in one means the same for as long as the table lasts.
+
+use std::sync::Arc;
+
+use buckler_rules::d20::{
+    Affinities, Affinity, Condition, Conditions, Edition, MonsterDamage, Portent, RollsCountAs, RuleSet,
+};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::modifiers::Listening;
+use crate::language::{Definition, Kind, Lasting, Modifier, Refill, Trigger, same_name};
+use crate::packs::{self, NotFound};
+use crate::sparse::is_default;
+
+/// The one condition that has levels, and so is no [`Condition`].
+const EXHAUSTION: &str = "exhaustion";
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Settings {
+    pub monster_damage: MonsterDamage,
+    pub massive_damage: bool,
+    /// Off: players are never told a DC or a margin.
+    pub show_dc: bool,
+    pub portent: Portent,
+    pub rolls_count_as: RollsCountAs,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            monster_damage: MonsterDamage::default(),
+            massive_damage: false,
+            show_dc: true,
+            portent: Portent::default(),
+            rolls_count_as: RollsCountAs::default(),
+        }
+    }
+}
+
+/// A place in [`Rulebook::kept`]. The first holds an ability that does nothing.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct AbilityId(pub u32);
+
+/// A place in the rulebook's profiles. The first is no one's.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct ProfileId(pub u32);
+
+/// An ability itself (part 0), or the nth effect that is written in it.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Origin {
+    pub ability: AbilityId,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub part: u8,
+}
+
+impl From<AbilityId> for Origin {
+    fn from(ability: AbilityId) -> Self {
+        Self { ability, part: 0 }
+    }
+}
+
+/// A definition, as a table keeps it.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Kept {
+    pub definition: Definition,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub provenance: Provenance,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Provenance {
+    /// One creature's own, which no name finds.
+    #[default]
+    Own,
+    BuiltIn(Edition),
+    /// It takes the place of a built-in one of its name.
+    Homebrew,
+}
+
+sparse! {
+    /// A creature's figures and abilities, worked out from its sheet.
+    pub struct Profile {
+        pub ac: i32,
+        /// Its usual maximum, which whoever takes its form has.
+        pub full_hp: i32,
+        pub level: u8,
+        pub initiative: i32,
+        /// In the order of the six abilities.
+        pub saves: [i32; 6],
+        pub modifiers: [i32; 6],
+        pub spell_dc: i32,
+        pub spell_attack: i32,
+        pub spell_modifier: i32,
+        pub creature_type: String,
+        pub resistances: Vec<Affinity>,
+        pub immunities: Vec<Affinity>,
+        pub vulnerabilities: Vec<Affinity>,
+        pub condition_immunities: Conditions,
+        pub attacks_per_turn: u8,
+        /// Its attacks first.
+        pub abilities: Vec<Known>,
+        pub pools: Vec<Pool>,
+        /// With no slots on the sheet, none are counted.
+        pub counts_slots: bool,
+        /// The place among `pools` of its legendary actions.
+        pub legendary: Option<u16>,
+    }
+}
+
+sparse! {
+    /// An ability as one creature has it.
+    #[derive(Copy)]
+    pub struct Known {
+        pub ability: AbilityId,
+        /// The place among its pools of the one that this spends.
+        pub pool: Option<u16>,
+        /// The level that it is cast at, if not its own.
+        pub level: Option<u8>,
+        /// It spends no slot.
+        pub innate: bool,
+    }
+}
+
+impl From<AbilityId> for Known {
+    fn from(ability: AbilityId) -> Self {
+        Self { ability, ..Self::default() }
+    }
+}
+
+sparse! {
+    pub struct Pool {
+        pub name: String,
+        pub most: u8,
+        pub refill: Refill,
+        /// The level of its spell slots, if that is what it holds.
+        pub slot: Option<u8>,
+    }
+}
+
+/// The modifiers and triggers of one [`Origin`].
+#[derive(Debug, Default)]
+pub(super) struct Rules {
+    pub modifiers: Vec<Modifier>,
+    pub triggers: Vec<Trigger>,
+    pub listening: Listening,
+    pub lasting: Option<Arc<Lasting>>,
+}
+
+#[derive(Debug)]
+struct Entry {
+    kept: Arc<Kept>,
+    id: String,
+    scales: bool,
+    parts: Vec<Rules>,
+}
+
+/// A profile, with what follows from it.
+#[derive(Debug, Default)]
+pub(super) struct Figures {
+    pub profile: Arc<Profile>,
+    /// `None` if all damage is taken as it comes.
+    pub affinities: Option<Affinities>,
+    /// Its abilities that have modifiers or triggers.
+    pub passives: Vec<Known>,
+    pub listening: Listening,
+    pub refills_each_turn: bool,
+}
+
+#[derive(Debug, Clone)]
+pub struct Rulebook {
+    pub rules: RuleSet,
+    pub settings: Settings,
+    edition: Edition,
+    entries: Vec<Arc<Entry>>,
+    profiles: Vec<Arc<Figures>>,
+    conditions: [AbilityId; Condition::ALL.len()],
+    exhaustion: AbilityId,
+}
+
+impl Default for Rulebook {
+    /// With no ability at all, not even the conditions.
+    fn default() -> Self {
+        let mut blank = Self {
+            rules: RuleSet::default(),
+            settings: Settings::default(),
+            edition: Edition::default(),
+            entries: Vec::new(),
+            profiles: vec![Arc::default()],
+            conditions: Default::default(),
+            exhaustion: AbilityId::default(),
+        };
+        blank.push(Arc::default());
+        blank
+    }
+}
+
+impl Rulebook {
+    pub fn new(edition: Edition, rules: RuleSet, settings: Settings) -> Self {
+        let mut rulebook = Self { edition, rules, settings, ..Self::default() };
+        rulebook.keep_conditions();
+        rulebook
+    }
+
+    #[inline]
+    pub fn edition(&self) -> Edition {
+        self.edition
+    }
+
+    /// Goes by the definitions that are kept for this edition. [`Self::keep_conditions`] adds those that are lacking.
+    pub fn set_edition(&mut self, edition: Edition) {
+        self.edition = edition;
+        (0..self.entries.len() as u32).for_each(|place| self.note_condition(AbilityId(place)));
+    }
+
+    pub fn keep_conditions(&mut self) {
+        for name in Condition::ALL.iter().map(|condition| condition.name()).chain([EXHAUSTION]) {
+            self.look_up(name).expect("a test finds every condition in the packs");
+        }
+    }
+
+    fn note_condition(&mut self, ability: AbilityId) {
+        let entry = self.entry(ability);
+        if entry.kept.definition.kind() == Kind::Condition && self.find(&entry.id) == Some(ability) {
+            match Condition::ALL.iter().find(|condition| condition.name() == entry.id) {
+                Some(condition) => self.conditions[*condition as usize] = ability,
+                None if entry.id == EXHAUSTION => self.exhaustion = ability,
+                None => {}
+            }
+        }
+    }
+
+    /// The kept ability that a name means at this table.
+    pub fn find(&self, name: &str) -> Option<AbilityId> {
+        let latest = |provenance| {
+            let is_it =
+                |entry: &Arc<Entry>| entry.kept.provenance == provenance && entry.kept.definition.is_called(name);
+            self.entries.iter().rposition(is_it).map(|place| AbilityId(place as u32))
+        };
+        latest(Provenance::Homebrew).or_else(|| latest(Provenance::BuiltIn(self.edition)))
+    }
+
+    /// The ability that a name means, which is kept from now on if it is built in.
+    pub fn look_up(&mut self, name: &str) -> Result<AbilityId, NotFound> {
+        if let Some(kept) = self.find(name) {
+            return Ok(kept);
+        }
+        let homebrew = self.kept().filter(|kept| kept.provenance == Provenance::Homebrew);
+        let found = packs::find(self.edition, name)
+            .map_err(|missing| missing.or_among(homebrew.map(|kept| &*kept.definition.name)))?;
+        let provenance = Provenance::BuiltIn(self.edition);
+        Ok(self
+            .find(&found.name)
+            .unwrap_or_else(|| self.push(Arc::new(Kept { definition: found.clone(), provenance }))))
+    }
+
+    /// Keeps a definition of one creature's own, once.
+    pub fn keep(&mut self, definition: Definition) -> AbilityId {
+        let kept = Kept { definition, provenance: Provenance::Own };
+        let place = self.entries.iter().position(|entry| *entry.kept == kept);
+        place.map_or_else(|| self.push(Arc::new(kept)), |place| AbilityId(place as u32))
+    }
+
+    /// Makes a definition what its name means from now on.
+    pub fn define(&mut self, definition: Definition) -> AbilityId {
+        let kept = Kept { definition, provenance: Provenance::Homebrew };
+        let same = self.find(&kept.definition.name).filter(|known| *self.entry(*known).kept == kept);
+        same.unwrap_or_else(|| self.push(Arc::new(kept)))
+    }
+
+    pub fn push(&mut self, kept: Arc<Kept>) -> AbilityId {
+        let definition = &kept.definition;
+        let rules = |modifiers: &[Modifier], triggers: &[Trigger], lasting| Rules {
+            listening: Listening::of(modifiers, triggers),
+            modifiers: modifiers.to_vec(),
+            triggers: triggers.to_vec(),
+            lasting,
+        };
+        let effects =
+            definition.lastings().into_iter().map(|it| rules(&it.modifiers, &it.triggers, Some(Arc::clone(it))));
+        let parts = std::iter::once(rules(&definition.modifiers, &definition.triggers, None)).chain(effects).collect();
+        let ability = AbilityId(self.entries.len() as u32);
+        self.entries.push(Arc::new(Entry { id: definition.id(), scales: definition.scales(), parts, kept }));
+        self.note_condition(ability);
+        ability
+    }
+
+    pub fn push_profile(&mut self, profile: Arc<Profile>) -> ProfileId {
+        let listening = |known: &Known| self.rules_of(known.ability.into()).listening;
+        let passives: Vec<_> = profile.abilities.iter().filter(|known| !listening(known).is_deaf()).copied().collect();
+        let affinities = Affinities::default()
+            .resisting(profile.resistances.iter().copied())
+            .immune_to(profile.immunities.iter().copied())
+            .vulnerable_to(profile.vulnerabilities.iter().copied());
+        self.profiles.push(Arc::new(Figures {
+            affinities: Some(affinities).filter(|affinities| !is_default(affinities)),
+            listening: passives.iter().map(listening).fold(Listening::default(), Listening::and),
+            refills_each_turn: profile
+                .pools
+                .iter()
+                .any(|pool| matches!(pool.refill, Refill::EachTurn | Refill::Recharge(_))),
+            passives,
+            profile,
+        }));
+        ProfileId(self.profiles.len() as u32 - 1)
+    }
+
+    /// Every definition, in the order of their numbers.
+    pub fn kept(&self) -> impl ExactSizeIterator<Item = &Arc<Kept>> + Clone {
+        self.entries.iter().map(|entry| &entry.kept)
+    }
+
+    // A number that is out of range, as an edited export may hold, means the first entry.
+
+    #[inline]
+    fn entry(&self, ability: AbilityId) -> &Entry {
+        self.entries.get(ability.0 as usize).unwrap_or(&self.entries[0])
+    }
+
+    #[inline]
+    pub(super) fn figures(&self, profile: ProfileId) -> &Figures {
+        self.profiles.get(profile.0 as usize).unwrap_or(&self.profiles[0])
+    }
+
+    #[inline]
+    pub(super) fn rules_of(&self, origin: Origin) -> &Rules {
+        self.entry(origin.ability).parts.get(usize::from(origin.part)).unwrap_or(&self.entries[0].parts[0])
+    }
+
+    #[inline]
+    pub fn profile(&self, profile: ProfileId) -> &Profile {
+        &self.figures(profile).profile
+    }
+
+    #[inline]
+    pub fn definition(&self, ability: AbilityId) -> &Definition {
+        &self.entry(ability).kept.definition
+    }
+
+    pub fn kept_as(&self, ability: AbilityId) -> &Arc<Kept> {
+        &self.entry(ability).kept
+    }
+
+    #[inline]
+    pub fn id(&self, ability: AbilityId) -> &str {
+        &self.entry(ability).id
+    }
+
+    /// Whether anything in it grows with the slot.
+    pub fn scales(&self, ability: AbilityId) -> bool {
+        self.entry(ability).scales
+    }
+
+    pub fn lasting(&self, origin: Origin) -> Option<&Lasting> {
+        self.rules_of(origin).lasting.as_deref()
+    }
+
+    pub fn trigger(&self, origin: Origin, place: u8) -> Option<&Trigger> {
+        self.rules_of(origin).triggers.get(usize::from(place))
+    }
+
+    /// The name of an effect, or else of its ability.
+    pub fn name(&self, origin: Origin) -> &str {
+        self.lasting(origin)
+            .and_then(|lasting| lasting.name.as_deref())
+            .unwrap_or(&self.definition(origin.ability).name)
+    }
+
+    /// The origin of an effect that is written in this ability.
+    pub fn origin_of(&self, ability: AbilityId, lasting: &Arc<Lasting>) -> Origin {
+        let is_it = |rules: &Rules| rules.lasting.as_ref().is_some_and(|own| Arc::ptr_eq(own, lasting));
+        Origin { ability, part: self.entry(ability).parts.iter().position(is_it).unwrap_or(0) as u8 }
+    }
+
+    #[inline]
+    pub fn condition(&self, condition: Condition) -> AbilityId {
+        self.conditions[condition as usize]
+    }
+
+    #[inline]
+    pub fn exhaustion(&self) -> AbilityId {
+        self.exhaustion
+    }
+
+    /// The condition that an ability defines.
+    pub fn as_condition(&self, ability: AbilityId) -> Option<Condition> {
+        Condition::ALL.iter().copied().find(|condition| self.condition(*condition) == ability)
+    }
+
+    /// The ability of this name that a profile has.
+    pub fn known(&self, profile: ProfileId, name: &str) -> Option<Known> {
+        self.profile(profile).abilities.iter().find(|known| self.definition(known.ability).is_called(name)).copied()
+    }
+}
+
+impl Profile {
+    pub fn pool(&self, name: &str) -> Option<usize> {
+        self.pools.iter().position(|pool| same_name(&pool.name, name))
+    }
+
+    /// The proficiency bonus at a level.
+    #[inline]
+    pub const fn proficiency(level: u8) -> i32 {
+        2 + level.saturating_sub(1) as i32 / 4
+    }
+}

@@ -1,0 +1,328 @@
+//! Plays a list of steps. Each forks over its targets, and they join before the next begins.
+
+use std::sync::LazyLock;
+
+use buckler_dice::Expr;
+use buckler_rules::d20::Life;
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+use super::{
+    Added, Area, Attack, Cause, Circumstances, D20, DiceFor, DiceNeed, Driver, Engine, Event, Formula, Frame, Note,
+    Poll, Reply, Response, Scope, Test, Who,
+};
+use crate::language::{Amount, Dice, Does, Step, Verb, Whom};
+use crate::sparse::is_default;
+
+static D20_DIE: LazyLock<Dice> = LazyLock::new(|| Expr::dice(1, 20).into());
+
+sparse! {
+    #[derive(Copy)]
+    pub struct Target {
+        pub who: Who,
+        /// Tells its dice from those of the other targets, and stays when a fix changes who they are.
+        pub place: u16,
+    }
+}
+
+impl From<Who> for Target {
+    #[inline]
+    fn from(who: Who) -> Self {
+        Self { who, place: 0 }
+    }
+}
+
+/// Whom steps are played on, and what the table says of their rolls.
+#[derive(Clone, Copy)]
+pub(super) struct Aim<'a> {
+    pub targets: &'a [Target],
+    pub circumstances: Circumstances,
+    /// The die that they answer has changed hands.
+    pub inverted: bool,
+}
+
+impl<'a> Aim<'a> {
+    #[inline]
+    pub fn at(targets: &'a [Target]) -> Self {
+        Self { targets, circumstances: Circumstances::default(), inverted: false }
+    }
+}
+
+sparse! {
+    /// How far a list of steps has come.
+    pub struct Run {
+        pub step: usize,
+        /// What that step is waiting for.
+        pub waiting: Option<Box<Waiting>>,
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Waiting {
+    Attacks(Vec<Attack>),
+    Area(Area),
+    Branch(Branch),
+}
+
+/// A check, a roll or a `use`, and then the steps that it leads to.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Branch {
+    targets: Vec<Target>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    check: Option<(D20, Response)>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    succeeded: Option<bool>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    run: Run,
+}
+
+impl Run {
+    /// Whether it is still waiting for its first roll.
+    pub(super) fn has_done_nothing(&self) -> bool {
+        let is_unrolled = |waiting: &Waiting| match waiting {
+            Waiting::Attacks(attacks) => attacks.iter().all(|attack| attack.d20.is_open()),
+            Waiting::Area(area) => area.is_unrolled(),
+            Waiting::Branch(branch) => branch.succeeded.is_none(),
+        };
+        self.step == 0 && self.waiting.as_deref().is_none_or(is_unrolled)
+    }
+}
+
+impl<'r, D: Driver> Engine<'_, 'r, D> {
+    /// `event` is what the steps' predicates and amounts ask about, and `response` is what their verbs change.
+    #[inline(always)]
+    pub(super) fn run_steps(
+        &mut self,
+        run: &mut Run,
+        steps: &'r [Step],
+        frame: &Frame,
+        aim: Aim,
+        event: &Event,
+        response: &mut Response,
+    ) -> Poll<D> {
+        while let Some(step) = steps.get(run.step) {
+            self.under(Cause::Step(run.step), |engine| {
+                engine.step(&mut run.waiting, step, frame, aim, event, response)
+            })?;
+            run.step += 1;
+        }
+        Ok(())
+    }
+
+    fn step(
+        &mut self,
+        kept: &mut Option<Box<Waiting>>,
+        step: &'r Step,
+        frame: &Frame,
+        aim: Aim,
+        event: &Event,
+        response: &mut Response,
+    ) -> Poll<D> {
+        if let Some(waiting) = kept {
+            self.resume_step(waiting, step, frame, aim, event, response)?;
+            *kept = None;
+            return Ok(());
+        }
+        let chosen;
+        let aim = match (step.to, step.only_if.is_empty()) {
+            (Whom::Target, true) => aim,
+            _ => {
+                chosen = self.targets_of(step, frame, aim.targets, event);
+                Aim { targets: &chosen, ..aim }
+            }
+        };
+        let (result, waiting) = match &step.does {
+            Does::Attack(attack) => {
+                let (mut result, mut waiting) = (Ok(()), Vec::new());
+                for target in aim.targets {
+                    let mut one = Attack::new(self.fight, attack, frame, *target, aim.circumstances);
+                    if let Err(wait) = self.attack(&mut one, attack, frame, response) {
+                        result = Err(wait);
+                        waiting.push(one);
+                    }
+                }
+                (result, Waiting::Attacks(waiting))
+            }
+            Does::Save(_) | Does::Damage(_) | Does::Heal(_) | Does::TempHp(_) => {
+                let mut area = Area::new(self.fight, &step.does, frame, aim.targets, aim.circumstances, event);
+                (self.area(&mut area, step, frame, event, response), Waiting::Area(area))
+            }
+            Does::Check(_) | Does::Roll(_) | Does::Do(Verb::Use) if !aim.targets.is_empty() => {
+                let mut branch =
+                    Branch { targets: aim.targets.to_vec(), check: None, succeeded: None, run: Run::default() };
+                (self.branch(&mut branch, step, frame, aim, event, response), Waiting::Branch(branch))
+            }
+            _ => return self.plain_step(step, frame, aim, event, response),
+        };
+        if result.is_err() {
+            *kept = Some(Box::new(waiting));
+        }
+        result
+    }
+
+    fn resume_step(
+        &mut self,
+        waiting: &mut Waiting,
+        step: &'r Step,
+        frame: &Frame,
+        aim: Aim,
+        event: &Event,
+        response: &mut Response,
+    ) -> Poll<D> {
+        match (waiting, &step.does) {
+            (Waiting::Attacks(attacks), Does::Attack(attack)) => {
+                let mut result = Ok(());
+                attacks.retain_mut(|one| {
+                    self.attack(one, attack, frame, response).map_err(|wait| result = Err(wait)).is_err()
+                });
+                result
+            }
+            (Waiting::Area(area), _) => self.area(area, step, frame, event, response),
+            (Waiting::Branch(branch), _) => self.branch(branch, step, frame, aim, event, response),
+            (Waiting::Attacks(_), _) => Ok(()),
+        }
+    }
+
+    fn targets_of(&self, step: &Step, frame: &Frame, targets: &[Target], event: &Event) -> SmallVec<[Target; 4]> {
+        let fits = |target: Who| self.fight.all_hold(&step.only_if, Scope { frame, event, target });
+        match step.to {
+            Whom::Target => targets.iter().filter(|target| fits(target.who)).copied().collect(),
+            other => {
+                let first = targets.first().map_or(event.target, |target| target.who);
+                fits(first).then(|| Scope::new(frame, event).who(other).into()).into_iter().collect()
+            }
+        }
+    }
+
+    fn branch(
+        &mut self,
+        branch: &mut Branch,
+        step: &'r Step,
+        frame: &Frame,
+        aim: Aim,
+        event: &Event,
+        response: &mut Response,
+    ) -> Poll<D> {
+        let scope = Scope::new(frame, event);
+        let succeeded = match (branch.succeeded, &step.does) {
+            (Some(succeeded), _) => succeeded,
+            (None, Does::Check(check)) => {
+                let test = Test::Check {
+                    bonus: self.fight.number(&check.bonus, scope),
+                    dc: self.fight.number(&check.dc, scope),
+                };
+                let (d20, answers) =
+                    branch.check.get_or_insert_with(|| (D20::new(test, Circumstances::default()), Response::default()));
+                let mut own = self.fight.event(frame, frame.bearer);
+                own.source = frame.bearer;
+                let Some(verdict) = self.d20(d20, &mut own, answers)? else { return Ok(()) };
+                verdict.outcome.roller_succeeds()
+            }
+            (None, Does::Roll(roll)) => {
+                let formula = self.fight.formula(&roll.dice, scope);
+                let Some(total) = self.own_dice(&formula, DiceFor::Own, frame)? else { return Ok(()) };
+                total >= self.fight.number(&roll.at_least, scope)
+            }
+            (None, _) => true,
+        };
+        (branch.succeeded, branch.check) = (Some(succeeded), None);
+        let aim = Aim { targets: &branch.targets, ..aim };
+        let steps = match step.does {
+            Does::Do(_) => &self.fight.rulebook.definition(frame.origin.ability).then,
+            _ => step.branches()[usize::from(!succeeded)],
+        };
+        self.run_steps(&mut branch.run, steps, frame, aim, event, response)
+    }
+
+    /// `None` if the roll was cancelled.
+    pub(super) fn own_dice(
+        &mut self,
+        formula: &Formula,
+        purpose: DiceFor,
+        frame: &Frame,
+    ) -> Result<Option<i32>, D::Wait> {
+        let event = self.fight.event(frame, frame.bearer);
+        let need = DiceNeed { purpose, formula, by: frame.bearer, event: &event, offers: &[] };
+        Ok(if let Reply::Rolled(rolled) = self.driver.dice(self.fight, &need)? { Some(rolled.total()) } else { None })
+    }
+
+    /// A step that does not fork. It rolls at most one thing, before it changes anything.
+    fn plain_step(
+        &mut self,
+        step: &'r Step,
+        frame: &Frame,
+        aim: Aim,
+        event: &Event,
+        response: &mut Response,
+    ) -> Poll<D> {
+        let scope = Scope::new(frame, event);
+        let Some(first) =
+            aim.targets.first().map(|target| target.who).or((step.only_if.is_empty()).then_some(event.target))
+        else {
+            return Ok(());
+        };
+        let mut rolled = |amount: &Amount| {
+            let formula = self.fight.formula(amount, scope);
+            if formula.has_dice() {
+                self.own_dice(&formula, DiceFor::Offer, frame)
+            } else {
+                Ok(Some(self.fight.number(amount, scope)))
+            }
+        };
+        match &step.does {
+            Does::AddToRoll(amount) | Does::SubtractFromRoll(amount) => {
+                let sign = if matches!(step.does, Does::AddToRoll(_)) { 1 } else { -1 };
+                let amount = sign * rolled(amount)?.unwrap_or(0);
+                response.change().added.push(Added { origin: frame.origin, amount });
+            }
+            Does::ReduceDamage(amount) => {
+                let (amount, changes) = (rolled(amount)?.unwrap_or(0).max(0), response.change());
+                changes.reduced_by = changes.reduced_by.saturating_add(amount);
+            }
+            Does::Do(verb @ (Verb::RerollHigher | Verb::RerollLower)) => {
+                let mut formula = Formula::default();
+                formula.add_dice(&D20_DIE);
+                let face = self.own_dice(&formula, DiceFor::Reroll { inverted: aim.inverted }, frame)?;
+                response
+                    .change()
+                    .rerolls
+                    .extend(face.map(|face| (face.clamp(1, 20) as u8, *verb == Verb::RerollHigher)));
+            }
+            Does::Decoy(ac) => response.change().decoy = Some(self.fight.number(ac, scope)),
+            Does::Count(change) => self.count(frame, *change),
+            Does::Do(Verb::End) => self.end(frame),
+            Does::Do(verb @ (Verb::Kill | Verb::Revive | Verb::Stabilize)) => {
+                aim.targets.iter().for_each(|target| self.settle(target.who, *verb))
+            }
+            Does::Do(verb) => response.change().verbs.push(*verb),
+            Does::Remove(conditions) => {
+                aim.targets.iter().for_each(|target| self.remove_conditions(target.who, *conditions))
+            }
+            Does::Apply(lasting) => {
+                let origin = self.fight.rulebook.origin_of(frame.origin.ability, lasting);
+                for target in aim.targets {
+                    self.apply(&Frame { origin, bearer: target.who, ..*frame }, event);
+                }
+            }
+            Does::ByHand(words) => {
+                self.note(Note::ByHand { origin: frame.origin, who: frame.bearer, target: first, words })
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn settle(&mut self, who: Who, verb: Verb) {
+        let creature = self.fight.creature(who);
+        let life = match (verb, creature.vitals.life) {
+            _ if creature.is_nobody() => return,
+            (Verb::Kill, _) => return self.kill(who),
+            (Verb::Revive, Life::Dead) => Life::Up,
+            (Verb::Stabilize, Life::Dying) => Life::Stable,
+            _ => return,
+        };
+        self.fight.change(who, |creature| creature.vitals.settle(life));
+        self.note(Note::Rose(who));
+    }
+}

@@ -1,0 +1,253 @@
+//! The pieces of work that a driver starts.
+
+use std::convert::Infallible;
+
+use buckler_rules::d20::{Ability, Life};
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+use super::{
+    AbilityId, Cause, Circumstances, D20, Driver, Engine, Event, Fight, Frame, Note, Poll, ProfileId, Purpose,
+    Response, Run, Target, Test, Turn, Who, Wound, modifiers::window_bit, steps::Aim, triggers::Firing,
+};
+use crate::language::{Verb, Window};
+use crate::sparse::is_default;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Task {
+    Use(Use),
+    /// Damage that comes of no ability.
+    Wound(Wound, Event, Response),
+    Turn(Turn),
+    /// A d20 by itself.
+    Roll(Saving),
+    /// What follows an effect's end.
+    Following(Event, Response),
+}
+
+impl Task {
+    pub(super) fn following(firing: Firing, event: Event) -> Self {
+        let mut response = Response::default();
+        response.change().firing = Some(Box::new(firing));
+        Self::Following(event, response)
+    }
+}
+
+/// All that is said when an ability is used.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Declaration<'a> {
+    pub by: Who,
+    pub ability: AbilityId,
+    /// One for each ray.
+    pub targets: &'a [Target],
+    pub slot: u8,
+    pub option: u8,
+    /// What is spent of its pool, if its user says.
+    pub amount: i32,
+    pub form: ProfileId,
+    /// It goes on from an earlier use.
+    pub again: bool,
+    pub circumstances: Circumstances,
+}
+
+sparse! {
+    /// An ability that has been paid for.
+    pub struct Use {
+        pub frame: Frame,
+        pub targets: SmallVec<[Target; 2]>,
+        pub again: bool,
+        pub circumstances: Circumstances,
+        /// It is a spell that can still be answered.
+        pub casting: Option<Response>,
+        /// Its targets that can still answer being targeted. An attack has its own moment for that.
+        pub aiming: Vec<(Target, Response)>,
+        pub run: Run,
+    }
+}
+
+/// A d20 that is part of no ability's steps.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Saving {
+    pub d20: D20,
+    pub event: Event,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub response: Response,
+}
+
+impl Saving {
+    pub fn new(mut event: Event, ability: Ability, dc: i32, purpose: Purpose) -> Self {
+        (event.save, event.nature.target_rolls) = (Some(ability), true);
+        event.nature.concentration = purpose == Purpose::Concentration;
+        Self {
+            d20: D20::new(Test::Save { ability, dc, purpose }, Circumstances::default()),
+            event,
+            response: Response::default(),
+        }
+    }
+
+    pub fn against_death(who: Who) -> Self {
+        let mut event = Event { target: who, ..Event::default() };
+        event.nature.target_rolls = true;
+        Self { d20: D20::new(Test::DeathSave, Circumstances::default()), event, response: Response::default() }
+    }
+}
+
+impl Fight<'_> {
+    fn is_moot(&self, Saving { d20, event, .. }: &Saving) -> bool {
+        let creature = self.creature(event.target);
+        match d20.test {
+            Test::DeathSave => creature.vitals.life != Life::Dying,
+            Test::Save { purpose: Purpose::Concentration, .. } => {
+                !self.concentrates_on(event.target, event.origin.ability)
+            }
+            Test::Save { purpose: Purpose::Repeat, .. } => self.effect(&frame_of(event)).is_none(),
+            _ => creature.is_nobody(),
+        }
+    }
+}
+
+/// The frame of the effect that a repeated save is against.
+fn frame_of(event: &Event) -> Frame {
+    Frame { origin: event.origin, bearer: event.target, caster: event.source, ..Frame::default() }
+}
+
+impl<D: Driver> Engine<'_, '_, D> {
+    /// Begins an ability that has been paid for, and any concentration on it.
+    #[inline(always)]
+    pub fn declare(&mut self, declared: &Declaration) -> Use {
+        let Declaration { by, ability, slot, option, again, .. } = *declared;
+        let definition = self.fight.rulebook.definition(ability);
+        let held = definition.concentration && by != Who::NOBODY && (!again || self.fight.concentrates_on(by, ability));
+        if held && !again {
+            self.concentrate(by, ability, slot, definition.rounds);
+        }
+        let frame =
+            Frame { slot, option, count: declared.amount, form: declared.form, held, ..self.fight.frame(by, ability) };
+        let mut aiming: Vec<(Target, Response)> = Vec::new();
+        for target in declared.targets {
+            if self.fight.is_heard(window_bit(Window::Targeted), &Event { source: by, ..Event::of(target.who) })
+                && definition.attack().is_none()
+                && aiming.iter().all(|(earlier, _)| earlier.who != target.who)
+            {
+                aiming.push((*target, Response::default()));
+            }
+        }
+        let casting = (definition.spell.is_some() && !again).then(Response::default);
+        Use {
+            frame,
+            targets: SmallVec::from_slice(declared.targets),
+            again,
+            circumstances: declared.circumstances,
+            casting,
+            aiming,
+            run: Run::default(),
+        }
+    }
+
+    /// Takes a task as far as the driver's answers go.
+    pub fn run(&mut self, task: &mut Task) -> Poll<D> {
+        self.fight.fired = 0;
+        match task {
+            Task::Use(it) => self.run_use(it),
+            Task::Wound(wound, event, response) => {
+                self.under(Cause::Target(event.target.into()), |engine| engine.wound(wound, event, response))
+            }
+            Task::Turn(turn) => self.turn(turn),
+            Task::Roll(saving) => self.saving(saving),
+            Task::Following(event, response) => self.resume_trigger(event, response),
+        }
+    }
+
+    #[inline(always)]
+    pub fn run_use(&mut self, it: &mut Use) -> Poll<D> {
+        let (frame, definition) = (&it.frame, self.fight.rulebook.definition(it.frame.origin.ability));
+        if let Some(answers) = &mut it.casting {
+            if !self.casting(frame, answers)? {
+                return Ok(());
+            }
+            it.casting = None;
+        }
+        if !it.aiming.is_empty() {
+            self.aim(frame, &mut it.aiming, &mut it.targets)?;
+        }
+        let event = self.fight.event(frame, it.targets.first().map_or(frame.caster, |target| target.who));
+        let aim = Aim { circumstances: it.circumstances, ..Aim::at(&it.targets) };
+        self.run_steps(&mut it.run, definition.steps(it.again), frame, aim, &event, &mut Response::default())?;
+        let only_holds =
+            || definition.area.is_none() && definition.again.is_none() && !definition.lastings().is_empty();
+        if frame.held
+            && !it.targets.is_empty()
+            && self.fight.concentrates_on(frame.caster, frame.origin.ability)
+            && only_holds()
+        {
+            self.hold_while_borne(frame.caster);
+        }
+        Ok(())
+    }
+
+    fn aim(
+        &mut self,
+        frame: &Frame,
+        aiming: &mut Vec<(Target, Response)>,
+        targets: &mut SmallVec<[Target; 2]>,
+    ) -> Poll<D> {
+        let mut result = Ok(());
+        aiming.retain_mut(|(target, response)| {
+            let event = self.fight.event(frame, target.who);
+            let answered =
+                self.under(Cause::Target(*target), |engine| engine.window(Window::Targeted, &event, response));
+            if answered.is_ok() && response.has(Verb::Cancel) {
+                self.note(Note::Cancelled(&event));
+                targets.retain(|other| other.who != target.who);
+            }
+            answered.map_err(|wait| result = Err(wait)).is_err()
+        });
+        result
+    }
+
+    pub(super) fn saving(&mut self, saving: &mut Saving) -> Poll<D> {
+        if self.fight.is_moot(saving) {
+            return Ok(());
+        }
+        let Saving { d20, event, response } = saving;
+        let Some(verdict) = self.d20(d20, event, response)? else { return Ok(()) };
+        match (d20.test, verdict.outcome.roller_succeeds()) {
+            (Test::DeathSave, passed) => self.death_save(event.target, passed, verdict.face),
+            (Test::Save { purpose: Purpose::Concentration, .. }, false) => self.end_concentration(event.target),
+            (Test::Save { purpose: Purpose::Repeat, .. }, true) => {
+                self.lift(event.target, false, |effect| {
+                    (effect.frame.origin, effect.frame.caster) == (event.origin, event.source)
+                });
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+}
+
+/// For a driver that answers at once.
+impl<D: Driver<Wait = Infallible>> Engine<'_, '_, D> {
+    #[inline(always)]
+    pub fn play(&mut self, declared: &Declaration) {
+        let mut it = self.declare(declared);
+        let Ok(()) = self.run_use(&mut it);
+        self.play_follow_ups();
+    }
+
+    #[inline(always)]
+    pub fn play_turn(&mut self, who: Who, moment: super::Moment) {
+        let Ok(()) = self.turn(&mut Turn::new(who, moment));
+        self.play_follow_ups();
+    }
+
+    #[inline(always)]
+    pub fn play_follow_ups(&mut self) {
+        while !self.fight.follow_ups.is_empty() {
+            for mut task in self.fight.take_follow_ups() {
+                let Ok(()) = self.run(&mut task);
+            }
+        }
+        self.fight.fired = 0;
+    }
+}

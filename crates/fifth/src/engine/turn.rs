@@ -1,0 +1,247 @@
+//! What happens as turns start and end, and as time passes. Whose turn it is, is the driver's to say.
+
+use std::sync::LazyLock;
+
+use buckler_dice::Expr;
+use buckler_rules::d20::{Condition, Conditions, Edge, Life, Vitals};
+
+use super::{
+    Cause, D20, DiceFor, Driver, Effect, Engine, Event, Fight, Formula, Frame, Moment, Note, Poll, Purpose, Response,
+    Saving, Stakes, Test, Timer, Who,
+};
+use crate::language::{Dice, Refill, Until, Window};
+
+static D6: LazyLock<Dice> = LazyLock::new(|| Expr::dice(1, 6).into());
+
+sparse! {
+    /// The start or the end of one creature's turn.
+    pub struct Turn {
+        pub who: Who,
+        pub moment: Moment,
+        /// Its pools have been refilled.
+        refilled: bool,
+        /// Its triggers are done.
+        triggered: bool,
+        response: Response,
+        saves: Vec<Saving>,
+    }
+}
+
+impl Turn {
+    #[inline]
+    pub fn new(who: Who, moment: Moment) -> Self {
+        Self { who, moment, ..Self::default() }
+    }
+}
+
+impl<'r> Fight<'r> {
+    /// What bears on someone's initiative roll. It is a check against nothing.
+    pub fn initiative(&self, who: Who) -> (D20, Stakes<'r>) {
+        let d20 = D20::new(Test::Check { bonus: self.profile(who).initiative, dc: 0 }, Default::default());
+        let stakes = self.stakes(&d20, &Event::of(who), &Response::default(), false);
+        (d20, stakes)
+    }
+}
+
+impl Stakes<'_> {
+    /// Rolls the d20s and the other dice of a roll that no one answers, and gives the face and the total.
+    #[inline]
+    pub fn roll_total<S: buckler_dice::DieSource>(&self, d20s: &mut S) -> Result<(u32, i32), S::Error> {
+        let face = Edge::roll(self.edge(), d20s)?;
+        Ok((face, face as i32 + self.modifier() + self.roll_dice(d20s)))
+    }
+
+    /// What its other dice add to the holder's total.
+    #[inline]
+    pub fn roll_dice<S: buckler_dice::DieSource>(&self, source: &mut S) -> i32 {
+        let added = |reason: &super::Reason| match reason.adjustment {
+            super::Adjustment::Dice(dice, sign) => {
+                sign * dice.written().total(source).unwrap_or(0).clamp(-1_000, 1_000) as i32
+            }
+            _ => 0,
+        };
+        self.mirror(self.dice.iter().map(added).sum())
+    }
+}
+
+impl<D: Driver> Engine<'_, '_, D> {
+    /// One of a creature's turns starts, as far as timers go. The dead take no turn, but their timers still run.
+    #[inline(always)]
+    pub fn count_down(&mut self, who: Who) {
+        if self.fight.is_timed {
+            for bearer in self.fight.everyone() {
+                let timers = self.fight.creature_mut(bearer).timers().filter(|timer| timer.of == who);
+                timers.for_each(|timer| timer.turns = timer.turns.saturating_sub(1));
+            }
+            self.expire(who, Moment::Start);
+        }
+    }
+
+    /// Ends whatever runs out at this moment of a creature's turn.
+    #[inline(always)]
+    pub fn expire(&mut self, who: Who, now: Moment) {
+        if self.fight.is_timed {
+            self.run_out(|timer| timer.is_up(who, now), true);
+        }
+    }
+
+    fn run_out(&mut self, is_up: impl Fn(&Timer) -> bool, tell: bool) {
+        for bearer in self.fight.everyone() {
+            self.lift(bearer, tell, |effect| effect.timer.as_ref().is_some_and(&is_up));
+            if let Some(held) =
+                self.fight.creature(bearer).concentration.filter(|held| held.timer.as_ref().is_some_and(&is_up))
+            {
+                if tell {
+                    self.note(Note::Expired { who: bearer, origin: held.ability.into() });
+                }
+                self.end_concentration(bearer);
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub fn turn(&mut self, turn: &mut Turn) -> Poll<D> {
+        let (who, event) = (turn.who, Event::of(turn.who));
+        if turn.moment == Moment::Start && !turn.refilled {
+            self.fight.creature_mut(who).reaction_used = false;
+            if self.fight.status(who).figures.refills_each_turn {
+                self.refill(who)?;
+            }
+            turn.refilled = true;
+        }
+        if !turn.triggered {
+            self.window(
+                if turn.moment == Moment::Start { Window::TurnStart } else { Window::TurnEnd },
+                &event,
+                &mut turn.response,
+            )?;
+            match turn.moment {
+                // An attack that is still open may yet drop them.
+                Moment::Start => self.driver.await_earlier_work(who)?,
+                Moment::End if self.fight.is_timed => self.end_turn(who, &mut turn.saves),
+                Moment::End => {}
+            }
+            if turn.moment == Moment::Start && self.fight.creature(who).vitals.life == Life::Dying {
+                turn.saves.push(Saving::against_death(who));
+            }
+            turn.triggered = true;
+        }
+        if turn.saves.is_empty() { Ok(()) } else { self.turn_saves(turn) }
+    }
+
+    fn turn_saves(&mut self, turn: &mut Turn) -> Poll<D> {
+        let mut result = Ok(());
+        turn.saves.retain_mut(|saving| {
+            let cause = Cause::Effect(saving.event.origin, saving.event.source);
+            self.under(cause, |engine| engine.saving(saving)).map_err(|wait| result = Err(wait)).is_err()
+        });
+        result
+    }
+
+    fn refill(&mut self, who: Who) -> Poll<D> {
+        for (place, pool) in self.fight.profile(who).pools.iter().enumerate() {
+            let back = match pool.refill {
+                _ if self.fight.creature(who).spent(place) == 0 => false,
+                Refill::EachTurn => true,
+                Refill::Recharge(needed) => {
+                    let (mut formula, frame) = (Formula::default(), self.fight.frame(who, Default::default()));
+                    formula.add_dice(&D6);
+                    let face = self
+                        .under(Cause::Pool(place), |engine| engine.own_dice(&formula, DiceFor::Recharge, &frame))?
+                        .unwrap_or(0);
+                    self.note(Note::Recharge { who, pool: place, face, back: face >= needed.into() });
+                    face >= needed.into()
+                }
+                Refill::ShortRest | Refill::LongRest => false,
+            };
+            if back {
+                self.fight.creature_mut(who).set_spent(place, 0);
+            }
+        }
+        Ok(())
+    }
+
+    fn end_turn(&mut self, who: Who, saves: &mut Vec<Saving>) {
+        self.expire(who, Moment::End);
+        self.fight.everyone().for_each(|anyone| self.fight.creature_mut(anyone).used.clear());
+        for Effect { frame, .. } in &self.fight.creature(who).effects {
+            if let Some(ability) = self.fight.rulebook.lasting(frame.origin).and_then(|lasting| lasting.repeats) {
+                let dc = frame.dc.unwrap_or(self.fight.profile(frame.caster).spell_dc);
+                saves.push(Saving::new(
+                    self.fight.event(&Frame { depth: 0, ..*frame }, who),
+                    ability,
+                    dc,
+                    Purpose::Repeat,
+                ));
+            }
+        }
+    }
+
+    pub(super) fn death_save(&mut self, who: Who, passed: bool, face: Option<u32>) {
+        self.fight.change(who, |creature| {
+            creature.vitals.death_save(face.unwrap_or(10), Vitals::DEATH_SAVE_DC - i32::from(!passed))
+        });
+        self.note(Note::DeathSaved { who, passed: passed && face != Some(1) });
+        if self.fight.creature(who).is_dead() {
+            self.lift(who, false, |_| true);
+        }
+    }
+
+    /// Ends whatever would not outlast this many rounds, or would be shaken off or stood up from.
+    pub fn let_time_pass(&mut self, rounds: u32) {
+        let rulebook = self.fight.rulebook;
+        let passes = |effect: &Effect| {
+            effect.conditions == Conditions::EMPTY.with(Condition::Prone)
+                || rulebook.lasting(effect.frame.origin).is_some_and(|it| it.repeats.is_some())
+        };
+        self.run_out(|timer| timer.turns <= rounds, false);
+        for who in self.fight.everyone() {
+            self.lift(who, false, passes);
+            let creature = self.fight.creature_mut(who);
+            creature.timers().for_each(|timer| timer.turns = timer.turns.saturating_sub(rounds));
+            creature.reaction_used = false;
+            creature.used.clear();
+        }
+        // What their ends set off has passed too.
+        self.fight.follow_ups.clear();
+    }
+
+    /// Gives one creature back what a rest restores. [`Self::let_time_pass`] comes first.
+    pub fn rest(&mut self, who: Who, long: bool) {
+        let rulebook = self.fight.rulebook;
+        if long {
+            self.end_concentration(who);
+            self.lift(who, false, |effect| {
+                rulebook.lasting(effect.frame.origin).is_some_and(|it| it.until == Some(Until::LongRest))
+            });
+            self.fight.follow_ups.clear();
+        }
+        let pools = &self.fight.profile(who).pools;
+        self.fight.change(who, |creature| {
+            for (place, _) in pools.iter().enumerate().filter(|(_, pool)| long || pool.refill != Refill::LongRest) {
+                creature.set_spent(place, 0);
+            }
+            if creature.vitals.life == Life::Dying {
+                creature.vitals.settle(Life::Stable);
+            }
+            if long {
+                creature.vitals.set_hp(creature.vitals.max_hp);
+                (creature.vitals.temp_hp, creature.exhaustion) = (0, creature.exhaustion.saturating_sub(1));
+            }
+        });
+    }
+
+    /// Takes someone out of the fight. What their turns timed is timed by the start of `next`'s.
+    pub fn remove(&mut self, who: Who, next: Who) {
+        self.let_go(who);
+        for other in self.fight.everyone() {
+            let creature = self.fight.creature_mut(other);
+            for timer in creature.timers().filter(|timer| timer.of == who) {
+                *timer =
+                    Timer::rounds(if next == who || next == Who::NOBODY { other } else { next }, timer.turns.max(1));
+            }
+        }
+        self.fight.change(who, |creature| creature.vitals.settle(Life::Dead));
+        self.fight.change(who, |creature| *creature = super::Creature::nobody());
+    }
+}

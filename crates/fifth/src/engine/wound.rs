@@ -1,0 +1,292 @@
+//! Damage, from what lessens it to all that it sets off.
+
+use buckler_rules::d20::{self, Ability, Affinities, Damage, DamageType, Life, Portion, Source, concentration_dc};
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Cause, Driver, Engine, Event, Fight, Note, Poll, Purpose, Response, Saving, Scope, Who, modifiers::window_bit,
+};
+use crate::language::{Change, Gives, Modifier, Selector, Until, Verb, Window};
+use crate::sparse::is_default;
+
+pub(super) const MOST_HP: i32 = 1_000_000;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Wound {
+    /// Before any mitigation.
+    damage: Damage,
+    #[serde(default, skip_serializing_if = "is_default")]
+    halved_by_save: bool,
+    stage: Stage,
+    #[serde(default, skip_serializing_if = "is_default")]
+    concentration: Option<Box<Saving>>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Stage {
+    Before,
+    /// The target stands at 1 HP until it is known whether it falls like this.
+    Dropping(Life),
+    Died,
+    Damaged,
+    Concentration,
+}
+
+impl Wound {
+    #[inline]
+    pub fn new(damage: Damage, portion: Portion) -> Self {
+        Self { damage, halved_by_save: portion == Portion::Half, stage: Stage::Before, concentration: None }
+    }
+}
+
+/// All that stands between damage and HP, in the order in which it applies.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Mitigation<'r> {
+    pub halved_by_save: bool,
+    pub reduced_by: i32,
+    pub halved: bool,
+    pub affinities: Option<std::borrow::Cow<'r, Affinities>>,
+    pub material: Source,
+}
+
+impl Mitigation<'_> {
+    /// What is left before resistances.
+    #[inline]
+    pub fn soften(&self, mut damage: Damage) -> Damage {
+        if self.halved_by_save {
+            damage = damage.halved();
+        }
+        if self.reduced_by > 0 {
+            damage = damage.less(self.reduced_by);
+        }
+        if self.halved { damage.halved() } else { damage }
+    }
+
+    #[inline]
+    pub fn apply(&self, damage: Damage) -> Damage {
+        let damage = self.soften(damage);
+        self.affinities.as_ref().map_or(damage, |affinities| affinities.taken(damage, self.material))
+    }
+}
+
+impl<'r> Fight<'r> {
+    #[inline(always)]
+    pub fn mitigation(&self, event: &Event, response: &Response, halved_by_save: bool) -> Mitigation<'r> {
+        let mut mitigation = Mitigation {
+            halved_by_save,
+            reduced_by: response.get().map_or(0, |changes| changes.reduced_by),
+            halved: response.has(Verb::HalveDamage),
+            affinities: self.status(event.target).figures.affinities.as_ref().map(std::borrow::Cow::Borrowed),
+            material: event.nature.material,
+        };
+        self.each_modifier(event.target, Selector::Harm, event, |frame, modifier| {
+            self.mitigate(&mut mitigation, modifier, Scope::new(frame, event))
+        });
+        if response.get().is_some() {
+            self.each_granted(event, response, |frame, _, modifier| {
+                self.mitigate(&mut mitigation, modifier, Scope::new(frame, event))
+            });
+        }
+        mitigation
+    }
+
+    fn mitigate(&self, mitigation: &mut Mitigation, modifier: &Modifier, scope: Scope) {
+        let own = mitigation.affinities.as_deref().copied().unwrap_or_default();
+        let changed = match &modifier.change {
+            Change::Resist(more) => own.resisting(more.iter().copied()),
+            Change::Immune(more) => own.immune_to(more.iter().copied()),
+            Change::Vulnerable(more) => own.vulnerable_to(more.iter().copied()),
+            Change::Gives(Gives::ResistanceToAll) => own.resisting_all(),
+            Change::Gives(Gives::ImmunityToAll) => own.immune_to(DamageType::ALL.iter().map(|kind| (*kind).into())),
+            Change::Reduce(amount) => {
+                return mitigation.reduced_by = mitigation.reduced_by.saturating_add(self.number(amount, scope));
+            }
+            _ => return,
+        };
+        mitigation.affinities = Some(std::borrow::Cow::Owned(changed));
+    }
+}
+
+impl<D: Driver> Engine<'_, '_, D> {
+    /// Leaves the wound in `kept` if it must wait.
+    #[inline(always)]
+    pub(super) fn start_wound(
+        &mut self,
+        kept: &mut Option<Box<Wound>>,
+        damage: Damage,
+        portion: Portion,
+        event: &mut Event,
+        response: &mut Response,
+    ) -> Poll<D> {
+        let mut wound = Wound::new(damage, portion);
+        self.wound(&mut wound, event, response).inspect_err(|_| *kept = Some(Box::new(wound)))
+    }
+
+    pub(super) fn resume_wound(
+        &mut self,
+        kept: &mut Option<Box<Wound>>,
+        event: &mut Event,
+        response: &mut Response,
+    ) -> Poll<D> {
+        if let Some(wound) = kept {
+            self.wound(wound, event, response)?;
+        }
+        *kept = None;
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub(super) fn wound(&mut self, wound: &mut Wound, event: &mut Event, response: &mut Response) -> Poll<D> {
+        let who = event.target;
+        if wound.stage == Stage::Before {
+            if response.get().is_some() || self.fight.is_heard(window_bit(Window::BeforeDamage), event) {
+                self.describe(event, if wound.halved_by_save { wound.damage.halved() } else { wound.damage });
+                self.under(Cause::Stage("before damage"), |engine| {
+                    engine.window(Window::BeforeDamage, event, response)
+                })?;
+            }
+            let mitigation = self.fight.mitigation(event, response, wound.halved_by_save);
+            let taken = self.driver.mitigate(self.fight, event, wound.damage, &mitigation);
+            self.describe(event, taken);
+            self.note(Note::Damaged { event, rolled: wound.damage, mitigation: &mitigation, taken });
+            let Some(stage) = self.hurt(event) else { return Ok(()) };
+            wound.stage = stage;
+        }
+        if let Stage::Dropping(life) = wound.stage {
+            self.under(Cause::Stage("dropping"), |engine| engine.window(Window::Dropping, event, response))?;
+            wound.stage = self.drop_to(who, life, response);
+        }
+        if wound.stage == Stage::Died {
+            self.under(Cause::Stage("died"), |engine| engine.window(Window::Died, event, response))?;
+            self.bury(who);
+            wound.stage = Stage::Damaged;
+        }
+        if wound.stage == Stage::Damaged {
+            self.under(Cause::Stage("damaged"), |engine| engine.window(Window::Damaged, event, response))?;
+            wound.stage = Stage::Concentration;
+        }
+        if self.fight.creature(who).concentration.is_some() { self.test_concentration(wound, event) } else { Ok(()) }
+    }
+
+    #[inline(always)]
+    fn describe(&self, event: &mut Event, damage: Damage) {
+        event.damage = damage.total();
+        event.types = damage.types();
+    }
+
+    /// Takes the event's damage off HP, and says what comes next. `None` if there was none.
+    #[inline(always)]
+    fn hurt(&mut self, event: &Event) -> Option<Stage> {
+        let (who, mut amount) = (event.target, event.damage);
+        if amount <= 0 || self.fight.creature(who).is_dead() {
+            return None;
+        }
+        if !self.fight.creature(who).effects.is_empty() {
+            amount = self.break_form(who, amount);
+            let rulebook = self.fight.rulebook;
+            self.lift(who, true, |effect| {
+                rulebook
+                    .lasting(effect.frame.origin)
+                    .is_some_and(|it| it.ends_on_damage || it.until == Some(Until::Damaged))
+            });
+        }
+        let vitals = &mut self.fight.creature_mut(who).vitals;
+        let was_up = vitals.is_up();
+        match vitals.hurt(amount, event.nature.critical) {
+            d20::Wound::Dropped | d20::Wound::Killed if was_up => {
+                let life = vitals.life;
+                vitals.settle(Life::Up);
+                Some(Stage::Dropping(life))
+            }
+            // A monster that is down but alive is held there by an ability, which has its say again.
+            d20::Wound::Killed if !vitals.heroic => {
+                vitals.settle(Life::Stable);
+                Some(Stage::Dropping(Life::Dead))
+            }
+            d20::Wound::Killed => {
+                self.fight.refresh(who);
+                self.fall(who);
+                Some(Stage::Died)
+            }
+            d20::Wound::Failing => {
+                self.note(Note::Failing(who));
+                Some(Stage::Damaged)
+            }
+            _ => Some(Stage::Damaged),
+        }
+    }
+
+    /// Ends a form that this much damage uses up, and gives the damage that is left for the creature's own HP.
+    fn break_form(&mut self, who: Who, amount: i32) -> i32 {
+        let creature = self.fight.creature(who);
+        let Some(own) = &creature.own_form else { return amount };
+        let soaked = creature.vitals.temp_hp + if own.vitals.is_some() { creature.vitals.hp } else { 0 };
+        if amount < soaked {
+            return amount;
+        }
+        self.fight.creature_mut(who).vitals.temp_hp = 0;
+        self.end_form(who);
+        amount - soaked
+    }
+
+    #[inline]
+    fn drop_to(&mut self, who: Who, life: Life, response: &Response) -> Stage {
+        let creature = self.fight.creature(who);
+        let life = if life == Life::Dead && response.has(Verb::StayAlive) { Life::Stable } else { life };
+        if creature.is_dead() || creature.vitals.life == life || response.has(Verb::StayUp) && creature.vitals.is_up() {
+            return Stage::Damaged;
+        }
+        self.fight.change(who, |creature| creature.vitals.settle(life));
+        self.fall(who);
+        if life == Life::Dead { Stage::Died } else { Stage::Damaged }
+    }
+
+    /// Someone has just reached 0 HP.
+    #[inline]
+    fn fall(&mut self, who: Who) {
+        self.note(Note::Fell(who));
+        self.let_go(who);
+    }
+
+    #[inline]
+    fn bury(&mut self, who: Who) {
+        if self.fight.creature(who).is_dead() && !self.fight.creature(who).effects.is_empty() {
+            self.lift(who, false, |_| true);
+        }
+    }
+
+    /// Someone has reached 0 HP by other means than damage, such as a ruling.
+    pub fn fell(&mut self, who: Who) {
+        self.fall(who);
+        self.bury(who);
+    }
+
+    pub fn kill(&mut self, who: Who) {
+        if !self.fight.creature(who).is_dead() {
+            self.end_form(who);
+            self.fight.change(who, |creature| creature.vitals.settle(Life::Dead));
+            self.fell(who);
+        }
+    }
+
+    fn test_concentration(&mut self, wound: &mut Wound, event: &Event) -> Poll<D> {
+        let who = event.target;
+        let (Some(held), Some(dc)) =
+            (self.fight.creature(who).concentration, concentration_dc(event.damage, self.fight.rulebook.edition()))
+        else {
+            return Ok(());
+        };
+        let saving = wound.concentration.get_or_insert_with(|| {
+            let event = Event {
+                source: event.source,
+                target: who,
+                origin: held.ability.into(),
+                depth: event.depth,
+                ..Event::default()
+            };
+            Box::new(Saving::new(event, Ability::Con, dc, Purpose::Concentration))
+        });
+        self.under(Cause::Stage("concentration"), |engine| engine.saving(saving))
+    }
+}

@@ -1,0 +1,180 @@
+//! What the types cannot say of a definition: its limits, and the parts that need each other.
+
+use buckler_rules::{d20::DamageType, nearest};
+
+use super::{
+    Amount, Change, Cost, Definition, Does, Lasting, Modifier, Part, Predicate, Refill, Stat, State, Step, Trigger,
+    Until, Verb, Window, same_name,
+};
+
+/// The most steps, triggers, modifiers, predicates and amounts in one ability.
+pub const MOST_PARTS: usize = 200;
+const LONGEST_NAME: usize = 100;
+const LONGEST_TEXT: usize = 2_000;
+const MOST_ROUNDS: u32 = 1_000_000;
+const MOST_DICE: u32 = 1_000;
+
+/// Why a definition cannot be played.
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+#[error("{0}")]
+pub struct Fault(pub String);
+
+fn must(holds: bool, fault: &str) -> Result<(), Fault> {
+    if holds { Ok(()) } else { Err(Fault(fault.into())) }
+}
+
+fn name(text: &str) -> Result<(), Fault> {
+    let fits = (1..=LONGEST_NAME).contains(&text.trim().chars().count()) && !text.contains(char::is_control);
+    must(fits, "a name takes from 1 to 100 characters, on one line")
+}
+
+fn text(text: &str) -> Result<(), Fault> {
+    must(text.chars().count() <= LONGEST_TEXT, "words for the table run to 2,000 characters")
+}
+
+fn rounds(rounds: u32) -> Result<(), Fault> {
+    must((1..=MOST_ROUNDS).contains(&rounds), "`rounds` runs from 1 to 1,000,000")
+}
+
+fn within(key: &str, figure: Option<i32>, least: i32, most: i32) -> Result<(), Fault> {
+    must(figure.is_none_or(|figure| (least..=most).contains(&figure)), &format!("`{key}` runs from {least} to {most}"))
+}
+
+impl Definition {
+    pub fn check(&self) -> Result<(), Fault> {
+        let mut parts = Vec::new();
+        self.walk(&mut |part| parts.push(part));
+        must(
+            parts.len() <= MOST_PARTS,
+            "an ability has at most 200 steps, triggers, modifiers, conditions and amounts",
+        )?;
+        self.check_heading()?;
+        let own_effects =
+            self.triggers.iter().all(|trigger| trigger.on != Window::Ended && !trigger.costs.contains(&Cost::Effect));
+        must(own_effects, "`ended` and the cost `effect` are for a trigger inside an `apply`")?;
+        must(!uses_itself(&self.then), "`use` plays the ability's own `then`, and so cannot stand in it")?;
+        check_selectors(&self.modifiers)?;
+        parts.into_iter().try_for_each(|part| match part {
+            Part::Step(step) => check_step(&step.does),
+            Part::Lasting(lasting) => check_lasting(lasting),
+            Part::Trigger(trigger) => self.check_trigger(trigger),
+            Part::Modifier(modifier) => self.check_modifier(modifier),
+            Part::Predicate(predicate) => self.check_predicate(predicate),
+            Part::Amount(amount) => check_amount(amount),
+        })
+    }
+
+    fn check_heading(&self) -> Result<(), Fault> {
+        name(&self.name)?;
+        must(!self.id().is_empty(), "a name needs a letter or a digit")?;
+        must(self.aliases.len() + self.options.len() <= 40, "an ability has at most 40 aliases and options")?;
+        must(self.routines.iter().map(Vec::len).sum::<usize>() <= 1_000, "`routines` has at most 1,000 steps")?;
+        let pool_name = self.pool.iter().flat_map(|pool| &pool.name);
+        let names = self.aliases.iter().chain(&self.options).chain(&self.spends).chain(pool_name);
+        names.chain(self.fact.iter().map(|fact| &fact.is)).try_for_each(|each| name(each))?;
+        self.story.iter().chain(&self.by_hand).try_for_each(|words| text(words))?;
+        self.rounds.map_or(Ok(()), rounds)?;
+        within("level", Some(self.level().into()), 0, 9)?;
+        match self.pool.as_ref().map(|pool| pool.refill) {
+            Some(Refill::Recharge(face)) => within("recharge", Some(face.into()), 1, 6),
+            _ => Ok(()),
+        }
+    }
+
+    fn check_trigger(&self, trigger: &Trigger) -> Result<(), Fault> {
+        must(!trigger.then.is_empty() || !trigger.modifiers.is_empty(), "a trigger needs `then` or `modifiers`")?;
+        let has_a_pool = self.pool.is_some() || self.spends.is_some();
+        must(has_a_pool || !trigger.costs.contains(&Cost::Use), "the cost `use` needs a `pool`, or `spends`")?;
+        let is_certain_to_be_asked = trigger.on != Window::Ended || !trigger.is_offered();
+        must(is_certain_to_be_asked, "what follows an effect's end cannot be optional")?;
+        let mut reads_a_secret = false;
+        for predicate in trigger.only_if.iter().filter(|_| trigger.is_offered()) {
+            Part::Predicate(predicate).walk(&mut |part| reads_a_secret |= is_secret(part));
+        }
+        must(!reads_a_secret, "an offer that hangs on another's HP would give them away: put that `if` on its steps")
+    }
+
+    fn check_modifier(&self, modifier: &Modifier) -> Result<(), Fault> {
+        must(!modifier.aura || self.fact.is_some(), "an aura needs a `fact`, which says who is in it")?;
+        match &modifier.change {
+            Change::CritOn(face) => within("crit_on", Some((*face).min(99) as i32), 2, 20),
+            Change::Ac(amount) | Change::Reduce(amount) => must(
+                amount.all_dice().all(|dice| dice.constant().is_some()),
+                "`ac` and `reduce` take a number, and no dice",
+            ),
+            Change::Add(amount) | Change::Subtract(amount) => must(
+                amount.all_dice().all(|dice| dice.written().dice_count() <= 4),
+                "a roll gains at most 4 dice from one modifier",
+            ),
+            _ => Ok(()),
+        }
+    }
+
+    fn check_predicate(&self, predicate: &Predicate) -> Result<(), Fault> {
+        match predicate {
+            Predicate::Fact => must(self.fact.is_some(), "`\"fact\"` needs the ability to have a `fact`"),
+            Predicate::Option(option) if !self.options.iter().any(|known| same_name(known, option)) => {
+                let near = nearest(option, self.options.iter().map(String::as_str));
+                let mend = near.map(|near| format!("; did you mean {near:?}?")).unwrap_or_default();
+                Err(Fault(format!(
+                    "{:?} is not among its `options`{mend}",
+                    option.chars().take(40).collect::<String>()
+                )))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+fn uses_itself(steps: &[Step]) -> bool {
+    steps.iter().any(|step| step.does == Does::Do(Verb::Use) || step.branches().into_iter().any(uses_itself))
+}
+
+fn is_secret(part: Part) -> bool {
+    match part {
+        Part::Predicate(Predicate::Source(state) | Predicate::Target(state)) => {
+            matches!(state, State::Wounded | State::Bloodied)
+        }
+        Part::Amount(amount) => amount.stats().any(|stat| stat == Stat::TargetHp),
+        _ => false,
+    }
+}
+
+fn check_selectors(modifiers: &[Modifier]) -> Result<(), Fault> {
+    must(
+        modifiers.iter().all(|modifier| !modifier.selectors().is_empty()),
+        r#"say which rolls a modifier is `on`, such as ["attack", "save"]"#,
+    )
+}
+
+fn check_step(does: &Does) -> Result<(), Fault> {
+    match does {
+        Does::Attack(attack) => {
+            within("bonus", attack.bonus, -1_000, 1_000)?;
+            within("crit_on", attack.crit_on.map(|face| face.min(99) as i32), 2, 20)
+        }
+        Does::Count(change) => within("count", Some(*change), -1_000, 1_000),
+        Does::ByHand(words) => text(words),
+        _ => Ok(()),
+    }
+}
+
+fn check_lasting(lasting: &Lasting) -> Result<(), Fault> {
+    lasting.name.iter().chain(lasting.form.iter().map(|form| &form.usually)).try_for_each(|each| name(each))?;
+    check_selectors(&lasting.modifiers)?;
+    if let Some(Until::Rounds(count)) = lasting.until { rounds(count) } else { Ok(()) }
+}
+
+fn check_amount(amount: &Amount) -> Result<(), Fault> {
+    within("at_least", amount.at_least, -1_000, 1_000)?;
+    must(amount.plus.len() + amount.all_dice().count() <= 40, "an amount has at most 40 terms")?;
+    let is_rising = |tiers: &[(u8, _)]| tiers.is_sorted_by_key(|(from, _)| *from);
+    must(
+        is_rising(&amount.by_level) && is_rising(&amount.by_slot) && is_rising(&amount.by_count),
+        "`by_level`, `by_slot` and `by_count` go from the lowest up",
+    )?;
+    amount.all_dice().try_for_each(|dice| {
+        must(dice.written().dice_count() <= MOST_DICE, "the limit is 1,000 dice")?;
+        DamageType::check_spelling(dice.written()).map_err(|slip| Fault(slip.to_string()))
+    })
+}

@@ -1,0 +1,109 @@
+//! What an ability leaves on a creature for a while.
+
+use buckler_rules::d20::{Ability, Conditions};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Amount, Modifier, Trigger};
+
+sparse! {
+    /// Laid again by the same user it is renewed. From several users it counts once, and lasts until the last ends.
+    #[derive(JsonSchema)]
+    pub struct Lasting {
+        /// The ability's own name, if left out.
+        pub name: Option<String>,
+        pub conditions: Conditions,
+        pub modifiers: Vec<Modifier>,
+        pub triggers: Vec<Trigger>,
+        /// When it ends, in place of the ability's `rounds`.
+        pub until: Option<Until>,
+        /// The save that its bearer makes at the end of each turn, to end it.
+        pub repeats: Option<Ability>,
+        pub ends_on_damage: bool,
+        /// It ends when its bearer falls unconscious.
+        pub while_conscious: bool,
+        /// A number that it remembers, such as how many duplicates are left.
+        pub count: Option<Amount>,
+        /// It remembers the ability's target, for the predicate `"marked"`.
+        pub marks: bool,
+        /// Added to its bearer's HP and maximum.
+        pub raises_max_hp: Option<Amount>,
+        /// Taken off its bearer's maximum. Each use adds up, and at 0 the bearer dies.
+        pub lowers_max_hp: Option<Amount>,
+        pub form: Option<Form>,
+    }
+}
+
+sparse! {
+    /// Its bearer has a monster's figures and actions.
+    #[derive(JsonSchema)]
+    #[schemars(rename = "AbilityForm")]
+    pub struct Form {
+        /// The monster, unless the user's `option` names another.
+        pub usually: String,
+        /// The bearer keeps their own HP, and gains the monster's as temporary HP.
+        pub temp_hp: bool,
+    }
+}
+
+impl Lasting {
+    pub fn of(conditions: Conditions) -> Self {
+        Self { conditions, ..Self::default() }
+    }
+
+    /// Whether it changes nothing but its conditions.
+    pub fn has_no_rules(&self) -> bool {
+        let figures = [&self.raises_max_hp, &self.lowers_max_hp];
+        self.modifiers.is_empty() && self.triggers.is_empty() && self.form.is_none() && figures == [&None; 2]
+    }
+
+    /// Whether it is only a name, for the table to play.
+    pub fn is_only_a_mark(&self) -> bool {
+        self.has_no_rules() && self.conditions.is_empty()
+    }
+}
+
+/// When a condition ends. The user is whoever imposed it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Until {
+    /// As the target's next turn starts.
+    TargetTurnStarts,
+    /// As the target's next turn ends. A turn that has begun is not the next.
+    TargetTurnEnds,
+    /// As the user's next turn starts.
+    UserTurnStarts,
+    /// As the user's next turn ends. A turn that has begun is not the next.
+    UserTurnEnds,
+    /// As the target's turn ends, even one that has begun.
+    ThisTurnEnds,
+    /// When the target takes damage.
+    Damaged,
+    /// After this many rounds, ten to the minute.
+    Rounds(u32),
+    /// When the target has had a long rest.
+    LongRest,
+    /// When someone ends it, however long the ability lasts.
+    Removed,
+}
+
+impl std::fmt::Display for Until {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match *self {
+            Self::TargetTurnStarts => f.write_str("until the start of its next turn"),
+            Self::TargetTurnEnds => f.write_str("until the end of its next turn"),
+            Self::UserTurnStarts => f.write_str("until the start of the attacker's next turn"),
+            Self::UserTurnEnds => f.write_str("until the end of the attacker's next turn"),
+            Self::ThisTurnEnds => f.write_str("until the end of its turn"),
+            Self::Damaged => f.write_str("until it takes damage"),
+            Self::LongRest => f.write_str("until it has had a long rest"),
+            Self::Removed => f.write_str("until that is ended"),
+            Self::Rounds(rounds) => {
+                let whole = [(600, "hour"), (10, "minute")].into_iter().find(|(each, _)| rounds % each == 0);
+                let (each, unit) = whole.unwrap_or((1, "round"));
+                write!(f, "for {} {unit}{}", rounds / each, if rounds == each { "" } else { "s" })
+            }
+        }
+    }
+}

@@ -1,0 +1,127 @@
+//! What holds for as long as someone has an ability or bears an effect: a selector, predicates and a change.
+
+use buckler_rules::d20::{Affinity, Conditions};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Amount, Predicate, keyed::keyed};
+use crate::sparse::is_default;
+
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+pub struct Modifier {
+    #[serde(flatten)]
+    pub change: Change,
+    /// The rolls that it bears on, for a change that does not say so itself.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub on: Vec<Selector>,
+    /// All of these must hold.
+    #[serde(default, rename = "if", skip_serializing_if = "is_default")]
+    pub only_if: Vec<Predicate>,
+    /// It also covers the friends of whom the ability's `fact` holds, while its bearer is conscious.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub aura: bool,
+    /// Its effect ends with the first roll that it bears on.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub once: bool,
+}
+
+keyed!(Modifier { change, "on" => on, "if" => only_if, "aura" => aura, "once" => once }, "{ ac = 2 }");
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Selector {
+    /// The bearer's attack rolls.
+    Attack,
+    /// Attack rolls against the bearer.
+    Attacked,
+    /// The bearer's saves.
+    Save,
+    /// Saves that the bearer forces.
+    ForcedSave,
+    /// The bearer's ability checks, initiative among them.
+    Check,
+    /// Damage that the bearer takes.
+    #[serde(skip)]
+    Harm,
+    /// No roll: it is simply so.
+    #[serde(skip)]
+    Always,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[schemars(rename = "ModifierChange")]
+pub enum Change {
+    Gives(Gives),
+    /// Dice or a number, added to the roll.
+    Add(Amount),
+    Subtract(Amount),
+    Ac(Amount),
+    /// The lowest face that is a critical hit.
+    CritOn(u32),
+    /// Added to a hit. With no type of its own, it has the hit's.
+    Damage(Amount),
+    Resist(Vec<Affinity>),
+    Immune(Vec<Affinity>),
+    Vulnerable(Vec<Affinity>),
+    /// A number that is taken off the damage.
+    Reduce(Amount),
+    /// The bearer has these conditions too.
+    Includes(Conditions),
+    CannotBe(Conditions),
+    /// More attacks on the bearer's turn.
+    ExtraAttacks(u8),
+}
+
+/// A change that takes no figure.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Gives {
+    Advantage,
+    Disadvantage,
+    /// Any hit is critical.
+    AlwaysCritical,
+    NeverCritical,
+    /// The save fails with no roll.
+    Failure,
+    /// An effect for half deals half when it lands, and nothing when it is resisted.
+    Evasion,
+    ResistanceToAll,
+    ImmunityToAll,
+    NoActions,
+    NoReactions,
+    NoHealing,
+}
+
+impl From<Change> for Modifier {
+    fn from(change: Change) -> Self {
+        Self { change, on: Vec::new(), only_if: Vec::new(), aura: false, once: false }
+    }
+}
+
+impl Modifier {
+    #[must_use]
+    pub fn on(self, on: Selector) -> Self {
+        Self { on: vec![on], ..self }
+    }
+
+    #[must_use]
+    pub fn only_if(self, only_if: Vec<Predicate>) -> Self {
+        Self { only_if, ..self }
+    }
+
+    /// What it bears on. Empty for a change to a roll that does not say which.
+    #[inline]
+    pub fn selectors(&self) -> &[Selector] {
+        match &self.change {
+            Change::Ac(_) => &[Selector::Attacked],
+            Change::Resist(_) | Change::Immune(_) | Change::Vulnerable(_) | Change::Reduce(_) => &[Selector::Harm],
+            Change::Gives(Gives::ResistanceToAll | Gives::ImmunityToAll) => &[Selector::Harm],
+            Change::Includes(_) | Change::CannotBe(_) | Change::ExtraAttacks(_) => &[Selector::Always],
+            Change::Gives(Gives::NoActions | Gives::NoReactions | Gives::NoHealing) => &[Selector::Always],
+            Change::Gives(Gives::Failure | Gives::Evasion) => &[Selector::Save],
+            Change::CritOn(_) | Change::Damage(_) if self.on.is_empty() => &[Selector::Attack],
+            _ => &self.on,
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! What an `if` can ask.
+
+use buckler_rules::{
+    Set,
+    d20::{Ability, Condition, DamageType},
+};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::Amount;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Predicate {
+    Attack,
+    Melee,
+    Ranged,
+    /// An attack that is no spell's.
+    Weapon,
+    Spell,
+    Magical,
+    /// It deals bludgeoning, piercing or slashing damage, or damage of no stated type.
+    Physical,
+    Critical,
+    #[serde(rename = "within_5ft")]
+    Within5ft,
+    /// The attack was rolled with advantage.
+    Advantage,
+    /// The save is to keep concentration.
+    Concentration,
+    /// The attack hit a decoy.
+    HitDecoy,
+    /// The target is the one whom this effect marks, or it marks no one.
+    Marked,
+    /// The source is whoever laid this effect.
+    ByCaster,
+    /// The source is on the other side.
+    ByFoe,
+    /// Someone else on the bearer's side is up.
+    HasAlly,
+    /// The ability's `fact` holds of the bearer.
+    Fact,
+    /// The save is of one of these abilities.
+    Save(Set<Ability>),
+    /// Damage of one of these types was taken.
+    Deals(Set<DamageType>),
+    /// It comes from the ability with this id.
+    From(String),
+    /// This one of the ability's `options` was picked.
+    Option(String),
+    /// The bearer can see them.
+    Sees(Whom),
+    SeenBy(Whom),
+    #[serde(rename = "self")]
+    Bearer(State),
+    Source(State),
+    Target(State),
+    /// The first is at least the second.
+    AtLeast(Box<[Amount; 2]>),
+    Equal(Box<[Amount; 2]>),
+    Not(Box<Predicate>),
+    Any(Vec<Predicate>),
+}
+
+/// How a creature stands.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[schemars(rename = "CreatureState")]
+pub enum State {
+    /// It is missing some HP.
+    Wounded,
+    /// It has half its HP or fewer.
+    Bloodied,
+    /// It has 0 HP.
+    Down,
+    Is(Condition),
+    /// Its creature type is one of these.
+    Type(Vec<String>),
+    /// It bears an effect of this name, from the same user as this ability.
+    Bears(String),
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Whom {
+    #[default]
+    Target,
+    Source,
+    /// Whoever has the ability, or bears the effect.
+    #[serde(rename = "self")]
+    Bearer,
+    /// Whoever laid the effect.
+    Caster,
+}
+
+impl std::ops::Not for Predicate {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        Self::Not(Box::new(self))
+    }
+}

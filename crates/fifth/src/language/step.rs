@@ -1,0 +1,196 @@
+//! What using an ability, or setting off a trigger, does.
+
+use std::sync::Arc;
+
+use buckler_rules::d20::{Ability, Conditions, Source};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Amount, Lasting, Predicate, Whom, keyed::keyed};
+use crate::sparse::is_default;
+
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+#[schemars(rename = "AbilityStep")]
+pub struct Step {
+    #[serde(flatten)]
+    pub does: Does,
+    /// Whom it is done to.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub to: Whom,
+    /// All of these must hold.
+    #[serde(default, rename = "if", skip_serializing_if = "is_default")]
+    pub only_if: Vec<Predicate>,
+}
+
+keyed!(Step { does, "to" => to, "if" => only_if }, r#"{ damage = "1d6[fire]" }"#);
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Does {
+    Attack(Box<AttackStep>),
+    Save(Box<SaveStep>),
+    /// The user's ability check.
+    Check(Box<CheckStep>),
+    /// The ability's own dice.
+    Roll(Box<RollStep>),
+    Damage(Amount),
+    Heal(Amount),
+    TempHp(Amount),
+    Apply(Arc<Lasting>),
+    Remove(Conditions),
+    /// Adds to the effect's `count`. At 0 the effect ends.
+    Count(i32),
+    /// The attack goes at a decoy with this AC.
+    Decoy(Amount),
+    AddToRoll(Amount),
+    SubtractFromRoll(Amount),
+    ReduceDamage(Amount),
+    Do(Verb),
+    /// Words for the table, said when the step is reached.
+    ByHand(String),
+}
+
+/// A step that takes no figure.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Verb {
+    /// The ability's own `then` is played, so that a trigger need not repeat it.
+    Use,
+    /// The spell or attack comes to nothing.
+    Cancel,
+    /// The spell's slot is given back.
+    Refund,
+    /// The roll fails, whatever it was.
+    Fail,
+    /// The roll succeeds, whatever it was.
+    Succeed,
+    /// One more d20 is rolled, and the higher counts.
+    RerollHigher,
+    RerollLower,
+    HalveDamage,
+    /// Whoever is dropping stays up with 1 HP.
+    StayUp,
+    /// Whoever is dropping falls, but does not die.
+    StayAlive,
+    Kill,
+    /// The dead come back with 1 HP.
+    Revive,
+    Stabilize,
+    /// The effect that this trigger belongs to ends.
+    End,
+}
+
+sparse! {
+    #[derive(JsonSchema)]
+    pub struct AttackStep {
+        /// The user's spell attack, if left out.
+        pub bonus: Option<i32>,
+        pub ranged: bool,
+        /// It is a spell attack, though the ability is no spell.
+        pub spell: bool,
+        /// `silvered` or `adamantine`.
+        pub material: Source,
+        pub damage: Option<Amount>,
+        /// The lowest face that is a critical hit, if not 20.
+        pub crit_on: Option<u32>,
+        /// Added once to a critical hit, and never doubled.
+        pub crit_damage: Option<Amount>,
+        /// What follows a hit.
+        pub then: Vec<Step>,
+        /// What follows a miss.
+        #[serde(rename = "else")]
+        pub otherwise: Vec<Step>,
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct SaveStep {
+    pub ability: Ability,
+    /// The user's spell save DC, if left out.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub dc: Option<Amount>,
+    /// Rolled once for all targets.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub damage: Option<Amount>,
+    /// A target that saves takes half the damage.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub half: bool,
+    /// A target that saves takes all of the damage.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub full: bool,
+    /// Only the unwilling save: it lands on a friend with no roll.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub unwilling: bool,
+    /// What follows a failed save.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub then: Vec<Step>,
+    /// What follows a successful one.
+    #[serde(default, rename = "else", skip_serializing_if = "is_default")]
+    pub otherwise: Vec<Step>,
+}
+
+impl SaveStep {
+    pub fn new(ability: Ability) -> Self {
+        let (then, otherwise) = (Vec::new(), Vec::new());
+        Self { ability, dc: None, damage: None, half: false, full: false, unwilling: false, then, otherwise }
+    }
+}
+
+sparse! {
+    #[derive(JsonSchema)]
+    pub struct CheckStep {
+        pub bonus: Amount,
+        pub dc: Amount,
+        /// What follows a success.
+        pub then: Vec<Step>,
+        #[serde(rename = "else")]
+        pub otherwise: Vec<Step>,
+    }
+}
+
+sparse! {
+    #[derive(JsonSchema)]
+    pub struct RollStep {
+        pub dice: Amount,
+        pub at_least: Amount,
+        /// What follows a roll of at least that.
+        pub then: Vec<Step>,
+        #[serde(rename = "else")]
+        pub otherwise: Vec<Step>,
+    }
+}
+
+impl From<Does> for Step {
+    fn from(does: Does) -> Self {
+        Self { does, to: Whom::Target, only_if: Vec::new() }
+    }
+}
+
+impl From<Lasting> for Step {
+    fn from(lasting: Lasting) -> Self {
+        Does::Apply(Arc::new(lasting)).into()
+    }
+}
+
+impl Step {
+    #[must_use]
+    pub fn to(self, to: Whom) -> Self {
+        Self { to, ..self }
+    }
+
+    pub fn reaches_a_target(&self) -> bool {
+        self.to == Whom::Target && !matches!(self.does, Does::ByHand(_))
+    }
+
+    /// Its `then` and its `else`.
+    pub fn branches(&self) -> [&[Step]; 2] {
+        match &self.does {
+            Does::Attack(step) => [&step.then, &step.otherwise],
+            Does::Save(step) => [&step.then, &step.otherwise],
+            Does::Check(step) => [&step.then, &step.otherwise],
+            Does::Roll(step) => [&step.then, &step.otherwise],
+            _ => [&[], &[]],
+        }
+    }
+}

@@ -1,0 +1,118 @@
+//! What happens, or may be done, at a moment of the fight.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Modifier, Predicate, Step};
+use crate::sparse::is_default;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Trigger {
+    pub on: Window,
+    /// The bearer's part in what is happening.
+    #[serde(default, rename = "as", skip_serializing_if = "is_default")]
+    pub role: Role,
+    /// All of these must hold.
+    #[serde(default, rename = "if", skip_serializing_if = "is_default")]
+    pub only_if: Vec<Predicate>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub costs: Vec<Cost>,
+    /// It is offered although it costs nothing.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub optional: bool,
+    /// These hold for the one roll or hit that set it off.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub modifiers: Vec<Modifier>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub then: Vec<Step>,
+}
+
+/// A moment at which triggers are set off. The source attacks, casts or deals the damage, and the target suffers it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Window {
+    /// A spell is being cast, and nothing has been rolled.
+    Casting,
+    Targeted,
+    /// A d20 is about to be rolled. What is offered here holds up no one.
+    BeforeRoll,
+    /// A d20 has been rolled, and no one has been told what comes of it.
+    Rolled,
+    /// An attack would hit.
+    Hit,
+    Missed,
+    /// A save would succeed.
+    Saved,
+    FailedSave,
+    /// A hit's damage is about to be rolled.
+    DamageRoll,
+    /// Damage is known, and has not been taken yet.
+    BeforeDamage,
+    Damaged,
+    /// Damage is about to take the target to 0 HP.
+    Dropping,
+    Died,
+    AfterHit,
+    AfterMiss,
+    TurnStart,
+    TurnEnd,
+    /// The effect that the trigger belongs to has ended.
+    Ended,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Role {
+    #[default]
+    Target,
+    Source,
+    /// Whoever rolls the d20 in ordinary 5e.
+    Roller,
+    /// Anyone on the target's side, the target too.
+    AllyOfTarget,
+    FoeOfTarget,
+    FoeOfSource,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[schemars(rename = "TriggerCost")]
+pub enum Cost {
+    Reaction,
+    /// A spell slot, of the spell's level or higher.
+    Slot,
+    /// One of the ability's `pool`.
+    Use,
+    /// It comes once a turn.
+    Turn,
+    /// The effect that the trigger belongs to.
+    Effect,
+}
+
+impl Trigger {
+    pub fn on(on: Window, then: Vec<Step>) -> Self {
+        Self {
+            on,
+            role: Role::Target,
+            only_if: Vec::new(),
+            costs: Vec::new(),
+            optional: false,
+            modifiers: Vec::new(),
+            then,
+        }
+    }
+
+    /// Whether its bearer is asked. Otherwise it just happens.
+    #[inline]
+    pub fn is_offered(&self) -> bool {
+        self.optional || !self.costs.is_empty()
+    }
+}
+
+impl Role {
+    /// Whether someone who is neither source nor target can have it.
+    pub fn is_bystander(self) -> bool {
+        matches!(self, Self::AllyOfTarget | Self::FoeOfTarget | Self::FoeOfSource)
+    }
+}

@@ -1,0 +1,104 @@
+//! Visits every part of a definition, in the order in which it is written.
+
+use std::sync::Arc;
+
+use super::{Amount, Change, Definition, Does, Lasting, Modifier, Predicate, Step, Trigger};
+
+#[derive(Clone, Copy)]
+pub enum Part<'a> {
+    Step(&'a Step),
+    Lasting(&'a Arc<Lasting>),
+    Trigger(&'a Trigger),
+    Modifier(&'a Modifier),
+    Predicate(&'a Predicate),
+    Amount(&'a Amount),
+}
+
+impl Definition {
+    pub fn walk<'a>(&'a self, visit: &mut dyn FnMut(Part<'a>)) {
+        let figures = self.targets.iter().chain(&self.rays).chain(self.pool.iter().map(|pool| &pool.size));
+        let steps = self.then.iter().chain(self.again.iter().flat_map(|again| &again.then));
+        let parts =
+            figures.map(Part::Amount).chain(steps.map(Part::Step)).chain(rules(&self.modifiers, &self.triggers));
+        parts.for_each(|part| part.walk(visit));
+    }
+
+    pub fn has<'a>(&'a self, wanted: impl Fn(Part<'a>) -> bool) -> bool {
+        let mut found = false;
+        self.walk(&mut |part| found |= wanted(part));
+        found
+    }
+
+    /// Every effect that it can lay.
+    pub fn lastings(&self) -> Vec<&Arc<Lasting>> {
+        let mut lastings = Vec::new();
+        self.walk(&mut |part| {
+            if let Part::Lasting(lasting) = part {
+                lastings.push(lasting);
+            }
+        });
+        lastings
+    }
+}
+
+fn rules<'a>(modifiers: &'a [Modifier], triggers: &'a [Trigger]) -> impl Iterator<Item = Part<'a>> {
+    modifiers.iter().map(Part::Modifier).chain(triggers.iter().map(Part::Trigger))
+}
+
+impl<'a> Part<'a> {
+    /// Visits it, and then all that is in it.
+    pub fn walk(self, visit: &mut dyn FnMut(Part<'a>)) {
+        visit(self);
+        self.children().into_iter().for_each(|child| child.walk(visit));
+    }
+
+    fn children(self) -> Vec<Self> {
+        let predicates = |all: &'a [Predicate]| all.iter().map(Part::Predicate);
+        match self {
+            Self::Step(step) => {
+                let amounts: Vec<_> = match &step.does {
+                    Does::Attack(attack) => attack.damage.iter().chain(&attack.crit_damage).collect(),
+                    Does::Save(save) => save.dc.iter().chain(&save.damage).collect(),
+                    Does::Check(check) => vec![&check.bonus, &check.dc],
+                    Does::Roll(roll) => vec![&roll.dice, &roll.at_least],
+                    Does::Damage(amount) | Does::Heal(amount) | Does::TempHp(amount) | Does::Decoy(amount) => {
+                        vec![amount]
+                    }
+                    Does::AddToRoll(amount) | Does::SubtractFromRoll(amount) | Does::ReduceDamage(amount) => {
+                        vec![amount]
+                    }
+                    Does::Apply(_) | Does::Remove(_) | Does::Count(_) | Does::Do(_) | Does::ByHand(_) => Vec::new(),
+                };
+                let lasting = if let Does::Apply(lasting) = &step.does { Some(Self::Lasting(lasting)) } else { None };
+                let steps = step.branches().into_iter().flatten().map(Self::Step);
+                predicates(&step.only_if)
+                    .chain(amounts.into_iter().map(Self::Amount))
+                    .chain(lasting)
+                    .chain(steps)
+                    .collect()
+            }
+            Self::Lasting(lasting) => {
+                let amounts = lasting.count.iter().chain(&lasting.raises_max_hp).chain(&lasting.lowers_max_hp);
+                amounts.map(Self::Amount).chain(rules(&lasting.modifiers, &lasting.triggers)).collect()
+            }
+            Self::Trigger(trigger) => {
+                let steps = trigger.then.iter().map(Self::Step);
+                predicates(&trigger.only_if).chain(rules(&trigger.modifiers, &[])).chain(steps).collect()
+            }
+            Self::Modifier(modifier) => {
+                let amount = match &modifier.change {
+                    Change::Add(amount) | Change::Subtract(amount) | Change::Ac(amount) => Some(amount),
+                    Change::Damage(amount) | Change::Reduce(amount) => Some(amount),
+                    _ => None,
+                };
+                predicates(&modifier.only_if).chain(amount.map(Self::Amount)).collect()
+            }
+            Self::Predicate(Predicate::AtLeast(pair) | Predicate::Equal(pair)) => {
+                pair.iter().map(Self::Amount).collect()
+            }
+            Self::Predicate(Predicate::Not(other)) => vec![Self::Predicate(other)],
+            Self::Predicate(Predicate::Any(others)) => predicates(others).collect(),
+            Self::Predicate(_) | Self::Amount(_) => Vec::new(),
+        }
+    }
+}

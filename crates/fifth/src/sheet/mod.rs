@@ -1,0 +1,143 @@
+//! What a combatant can do, as people write it. Its short forms, such as an [`Action`], all become abilities.
+
+mod action;
+mod buff;
+mod profile;
+mod rider;
+mod showing;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+pub use action::{Action, Alternative, SaveEffect};
+use buckler_rules::d20::{Ability, Affinities, Affinity, Conditions, RuleSet};
+pub use buff::Buff;
+pub use rider::Rider;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::engine::Profile;
+use crate::language::{Definition, same_name};
+use crate::sparse::is_default;
+
+/// Heroes, allies and monsters have the same sheet. Its keys mean what they do in the fight file.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Sheet {
+    pub ac: i32,
+    pub level: u32,
+    pub initiative: i32,
+    pub saves: BTreeMap<Ability, i32>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub scores: BTreeMap<Ability, i32>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub creature_type: String,
+    #[serde(skip_serializing_if = "is_default")]
+    pub rules: Option<RuleSet>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub dexterity: Option<i32>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub skills: BTreeMap<String, i32>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub passive_perception: Option<i32>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub spell_dc: Option<i32>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub spell_attack: Option<i32>,
+    /// The ids of built-in or homebrew abilities.
+    pub features: BTreeSet<String>,
+    /// The sizes of those abilities' pools, where they are not the usual.
+    #[serde(skip_serializing_if = "is_default")]
+    pub uses: BTreeMap<String, u8>,
+    /// Abilities that are this combatant's alone.
+    #[serde(skip_serializing_if = "is_default")]
+    pub abilities: Vec<Definition>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub portent: Vec<u32>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub resistances: Vec<Affinity>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub immunities: Vec<Affinity>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub vulnerabilities: Vec<Affinity>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub condition_immunities: Conditions,
+    pub attacks: Vec<Action>,
+    pub attacks_per_turn: u8,
+    #[serde(skip_serializing_if = "is_default")]
+    pub actions: Vec<Action>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub riders: Vec<Rider>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub spells: Vec<KnownSpell>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub slots: Vec<u8>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub legendary_resistance: u8,
+    #[serde(skip_serializing_if = "is_default")]
+    pub legendary_actions: u8,
+    #[serde(skip_serializing_if = "is_default")]
+    pub regeneration: u32,
+}
+
+/// A spell on a sheet. It spends a slot, unless it is a cantrip, `at_will` or `per_day`.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[schemars(rename = "SheetSpell")]
+pub struct KnownSpell {
+    pub name: String,
+    /// The level that it is cast at, if not its own.
+    #[serde(skip_serializing_if = "is_default")]
+    pub level: Option<u8>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub at_will: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub per_day: Option<u8>,
+}
+
+impl Sheet {
+    pub const LEGENDARY_ACTIONS: &str = "Legendary actions";
+
+    pub fn slot_name(level: u8) -> String {
+        format!("Level {level} slots")
+    }
+
+    pub fn save(&self, ability: Ability) -> i32 {
+        self.saves.get(&ability).copied().unwrap_or(0)
+    }
+
+    /// An ability's modifier. With no score, Dexterity's is the initiative bonus, and any other is 0.
+    pub fn modifier(&self, ability: Ability) -> i32 {
+        let of_score = self.scores.get(&ability).map(|score| Ability::modifier(*score));
+        if ability == Ability::Dex {
+            self.dexterity.or(of_score).unwrap_or(self.initiative)
+        } else {
+            of_score.unwrap_or(0)
+        }
+    }
+
+    /// The spell attack bonus, which is 8 under the save DC unless the sheet says otherwise.
+    pub fn spell_attack(&self) -> Option<i32> {
+        self.spell_attack.or(self.spell_dc.map(|dc| dc - 8))
+    }
+
+    /// The spellcasting modifier that the save DC and the level imply.
+    pub fn spell_modifier(&self) -> i32 {
+        self.spell_dc.map_or(0, |dc| dc - 8 - Profile::proficiency(self.level as u8))
+    }
+
+    pub fn affinities(&self) -> Affinities {
+        Affinities::default()
+            .resisting(self.resistances.iter().copied())
+            .immune_to(self.immunities.iter().copied())
+            .vulnerable_to(self.vulnerabilities.iter().copied())
+    }
+
+    /// Its attacks, then its other actions.
+    pub fn all_actions(&self) -> impl Iterator<Item = &Action> + Clone {
+        self.attacks.iter().chain(&self.actions)
+    }
+
+    pub fn action(&self, name: &str) -> Option<&Action> {
+        self.all_actions().find(|action| same_name(&action.name, name))
+    }
+}
