@@ -16,6 +16,7 @@ mod sparse;
 
 pub mod engine;
 pub mod language;
+pub mod library;
 pub mod odds;
 pub mod packs;
 pub mod sheet;

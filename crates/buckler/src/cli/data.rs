@@ -5,13 +5,13 @@ use crate::store::{Folder, StoreError};
 /// The `--data` flag.
 #[derive(clap::Args)]
 pub struct Data {
-    /// The folder of saved tables and monsters [default: the platform's data folder]
+    /// The folder of saved tables and your library [default: the platform's data folder]
     #[arg(long, value_name = "DIR")]
     data: Option<PathBuf>,
 }
 
 impl Data {
-    /// The store, for the GM's own monsters, if there is one that opens.
+    /// The store, for the GM's own monsters and abilities, if there is one that opens.
     pub fn library(&self) -> Option<crate::store::Store> {
         self.folder().and_then(|folder| folder.visit_if_present()).ok().flatten()
     }

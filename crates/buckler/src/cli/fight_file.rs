@@ -26,15 +26,10 @@ pub fn read_text(text: &str, path: &Path, library: Option<&Store>, globals: &Glo
             (None, found) => found,
         }
     };
+    let abilities = library.map(Store::abilities).transpose()?;
     let options =
-        Options { rules: globals.rules, edition: globals.edition, lookup: Some(&lookup), ..Options::default() };
-    Fight::read(text, options).map_err(|error| {
-        let failure = Failure::new(&error).in_file(input::name(path));
-        match error.span {
-            Some(span) => failure.at(text, span),
-            None => failure,
-        }
-    })
+        Options { rules: globals.rules, edition: globals.edition, lookup: Some(&lookup), library: abilities.as_ref() };
+    Fight::read(text, options).map_err(|error| input::fault(path, text, error))
 }
 
 fn names_a_file(from: &str) -> bool {

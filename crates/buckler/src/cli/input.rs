@@ -7,6 +7,7 @@ use std::path::Path;
 use buckler_statblock::{CodePage, decode};
 
 use super::Failure;
+use crate::document::FightError;
 
 const MAX_MEGABYTES: u64 = 64;
 const MAX_BYTES: u64 = MAX_MEGABYTES << 20;
@@ -38,6 +39,15 @@ pub fn read_text(path: &Path) -> Result<String, Failure> {
     let text = decode(&bytes).map_err(|error| Failure::new(error).in_file(name(path)))?;
     note_code_page(path, &bytes);
     Ok(text.into())
+}
+
+/// What is wrong with the `text` of a file, underlined where it is.
+pub fn fault(path: &Path, text: &str, error: FightError) -> Failure {
+    let failure = Failure::new(&error).in_file(name(path));
+    match error.span {
+        Some(span) => failure.at(text, span),
+        None => failure,
+    }
 }
 
 /// Says which code page a file was read in, if it is not Unicode.

@@ -1,5 +1,6 @@
 //! The command line. A subcommand is one file, with an `Args` and a `run`, and one line in each list below.
 
+mod abilities;
 mod audit;
 mod backup;
 mod bestiary;
@@ -60,6 +61,7 @@ enum Command {
     Check(check::Args),
     Convert(convert::Args),
     Bestiary(bestiary::Args),
+    Abilities(abilities::Args),
     Handout(handout::Args),
     Odds(odds::Args),
     Stonetop(stonetop::Args),
@@ -85,6 +87,7 @@ impl Command {
             Self::Convert(args) => convert::run(args, globals),
             Self::Handout(args) => handout::run(args, globals),
             Self::Bestiary(args) => bestiary::run(args, globals),
+            Self::Abilities(args) => abilities::run(args, globals),
             Self::Odds(args) => odds::run(args, globals),
             Self::Stonetop(args) => stonetop::run(args, globals),
             Self::Simulate(args) => simulate::run(args, globals),

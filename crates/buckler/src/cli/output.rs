@@ -44,7 +44,12 @@ pub fn json(value: &impl Serialize) -> Result<(), Failure> {
 
 /// Prints JSON. A character that would command a terminal is written as an escape, which reads back the same.
 pub fn json_text(text: &str) {
-    raw(spelt_out(text, |code| format!("\\u{code:04x}")));
+    raw(escaped(text));
+}
+
+/// JSON or TOML with such characters as escapes.
+pub fn escaped(text: &str) -> String {
+    spelt_out(text, |code| format!("\\u{code:04x}"))
 }
 
 fn spelt_out(text: &str, spell: fn(u32) -> String) -> String {

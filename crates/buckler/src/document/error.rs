@@ -6,7 +6,7 @@ use serde_path_to_error::Segment;
 use super::place::{self, Step};
 use super::syntax::Document;
 
-/// Why a fight cannot be read.
+/// Why a fight, or a file of abilities, cannot be read.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 #[error("{message}")]
 pub struct FightError {
@@ -15,7 +15,7 @@ pub struct FightError {
     pub span: Option<Range<usize>>,
     /// The way to the value at fault.
     path: Vec<Step>,
-    /// What the table said of the combatant at `path`.
+    /// What the table said of the value at `path`.
     reason: Option<String>,
 }
 
@@ -26,7 +26,28 @@ impl FightError {
 
     /// It is about the combatant at `place` in `list`, from 0, which the table refused for `reason`.
     pub fn in_entry(self, list: &str, place: usize, reason: &impl ToString) -> Self {
-        Self { path: vec![Step::Key(list.into()), Step::Item(place)], reason: Some(reason.to_string()), ..self }
+        self.at(Vec::new(), reason).under(list, place)
+    }
+
+    /// It is about something in the value at `path`, which was refused for `reason`.
+    pub fn at(self, path: Vec<Step>, reason: &impl ToString) -> Self {
+        Self { path, reason: Some(reason.to_string()), ..self }
+    }
+
+    /// What it is about lies in the entry at `place` in `list`.
+    pub fn under(self, list: &str, place: usize) -> Self {
+        Self { path: [vec![Step::Key(list.into()), Step::Item(place)], self.path].concat(), ..self }
+    }
+
+    /// The line of `text` that it is about, from 1.
+    pub fn line(&self, text: &str) -> Option<usize> {
+        Some(text.get(..self.span.as_ref()?.start)?.split('\n').count())
+    }
+
+    /// The message, after its line if `text` has several.
+    pub fn with_line(&self, text: &str) -> String {
+        let line = self.line(text).filter(|_| text.contains('\n'));
+        line.map_or(self.to_string(), |line| format!("line {line}: {self}"))
     }
 
     pub fn at_key(self, key: &str) -> Self {
@@ -59,9 +80,11 @@ impl FightError {
     }
 
     pub fn placed_in(mut self, document: &Document) -> Self {
-        if let (Some(reason), [Step::Key(list), Step::Item(place)]) = (&self.reason, self.path.as_slice()) {
-            self.path.extend(place::culprit(&document.value[list][place], reason));
-        }
+        let value = self.path.iter().fold(&document.value, |value, step| match step {
+            Step::Key(key) => &value[key],
+            Step::Item(place) => &value[place],
+        });
+        self.path.extend(self.reason.iter().flat_map(|reason| place::culprit(value, reason)));
         Self { span: place::span(&document.text, &self.path).map(|span| document.as_typed(span)), ..self }
     }
 }

@@ -5,6 +5,7 @@ mod place;
 mod syntax;
 
 pub use error::{FightError, with_suggestion};
+pub use place::Step;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 pub use syntax::{Document, MAX_COMBATANTS, MOST_VALUES, is_crowded_json};

@@ -63,14 +63,18 @@ fn in_json(text: &str, path: &[Step]) -> Option<Range<usize>> {
     Some(start..start + found.len())
 }
 
-/// The way to the value in a combatant's entry that `reason` is most likely about.
+/// The way to the value in a combatant's or an ability's entry that `reason` is most likely about.
 ///
 /// The table checks an entry as it checks a command, knowing no file, and names the key or quotes the value.
 pub fn culprit(entry: &Value, reason: &str) -> Vec<Step> {
     fn search(value: &Value, reason: &str, path: &mut Vec<Step>, best: &mut (u8, Vec<Step>)) {
         let is_named = |step: &Step| matches!(step, Step::Key(key) if reason.contains(&format!("`{key}`")));
         let is_quoted = match value {
-            Value::String(text) => text.len() > 2 && reason.contains(text.as_str()),
+            Value::String(text) => {
+                let mut quotes = reason.split('"').skip(1).step_by(2);
+                text.len() > 2 && reason.contains(text.as_str())
+                    || quotes.any(|word| text.contains(&format!("[{word}]")))
+            }
             Value::Number(number) => reason.contains(&format!("and {number} ")),
             _ => false,
         };

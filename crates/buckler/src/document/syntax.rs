@@ -14,7 +14,7 @@ pub const MAX_COMBATANTS: usize = 500;
 pub const MOST_VALUES: usize = 200_000;
 
 const NUMERIC_KEYS: &str = "ac area_targets armor attack attacks_per_turn bonus count crit_on current_hp dc \
-    dexterity exhaustion feet hp initiative legendary legendary_actions legendary_resistance level passive_perception \
+    dexterity exhaustion feet hp initiative language legendary legendary_actions legendary_resistance level passive_perception \
     per_day per_rest portent rays recharge regeneration round_limit rounds saves skills slots \
     spell_attack spell_dc stats targets temp_hp uses";
 
@@ -76,7 +76,7 @@ fn tree(text: &str) -> Result<Value, FightError> {
     let is_crowded = if is_json(text) { is_crowded_json(text, MOST_VALUES) } else { is_crowded_toml(text) };
     if is_crowded {
         let limit = format!("the limit is {MAX_COMBATANTS} combatants, and {MOST_VALUES} values in all");
-        return Err(FightError::new(format!("this is more than one fight can hold: {limit}")));
+        return Err(FightError::new(format!("this is more than one file can hold: {limit}")));
     }
     let tree = Tree { folds_keys: true };
     if !is_json(text) {

@@ -33,7 +33,10 @@ impl Fight {
     fn of(file: &Value, options: Options) -> Result<Self, FightError> {
         let Heading { game, title } = typed(file)?;
         let opening = match game.as_deref().unwrap_or("5e").trim().to_lowercase().as_str() {
-            "5e" => Opening::Fifth(fifth::open(typed(file)?, options)?),
+            "5e" => {
+                fifth::homebrew::check_language(file)?;
+                Opening::Fifth(fifth::open(typed(file)?, options)?)
+            }
             "stonetop" => {
                 match ["rules", "edition", "settings", "simulation"].into_iter().find(|key| file.get(key).is_some()) {
                     Some(key) => {

@@ -23,6 +23,8 @@ pub enum StoreError {
     NotABackup { why: String },
     #[error("{} is read-only, or its folder is; copy the folder to where you can write, and name the copy with --data", path.display())]
     ReadOnly { path: PathBuf },
+    #[error("the library holds at most {most} abilities, so nothing was kept; delete some")]
+    LibraryFull { most: usize },
     #[error("this was stopped, and left nothing behind")]
     Interrupted,
     #[error("this system has no data folder; choose one with --data")]

@@ -2,6 +2,7 @@
 //!
 //! A write has reached the disk when its function returns. Every function may block.
 
+pub mod abilities;
 pub mod backup;
 mod error;
 pub mod export;
@@ -27,6 +28,7 @@ use std::fs::File;
 use std::sync::atomic::AtomicU64;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use buckler_fifth::library::Library;
 use rusqlite::{Connection, Transaction, TransactionBehavior};
 
 pub use error::StoreError;
@@ -40,6 +42,7 @@ pub struct Store {
     /// None, if the store is in memory or is only read.
     folder: Option<Folder>,
     restores: AtomicU64,
+    parsed_abilities: Mutex<(Vec<abilities::KeptAbility>, Library)>,
     /// Keeps other servers out for as long as this one lives.
     _lock: Option<File>,
     #[cfg(test)]
@@ -53,6 +56,7 @@ impl Store {
             journal: journal::Journal::default(),
             folder,
             restores: AtomicU64::new(0),
+            parsed_abilities: Mutex::default(),
             _lock: lock,
             #[cfg(test)]
             faults: faults::Faults::default(),

@@ -13,6 +13,7 @@ use super::seats::Seat;
 use super::tables::{Header, ID_LETTERS, NewTable};
 use super::token::{Secret, TokenHash};
 use super::{Store, StoreError};
+use crate::games::fifth::homebrew;
 use crate::games::{AnyTable, Opening};
 use crate::table::{CombatantId, Damaged, Refusal, Report, Seed, Viewer};
 
@@ -177,6 +178,18 @@ impl Saved {
         if key.is_some_and(|key| self.keys.contains(key)) {
             return Ok(None);
         }
+        if let AnyTable::Fifth(table) = &self.table
+            && homebrew::may_need_the_library(command)
+        {
+            // They go into the log, which then replays without the library.
+            for define in homebrew::definitions_for(table, by, command, &self.store.abilities()?)? {
+                self.record(&Viewer::Gm, &serde_json::to_value(define)?, None)?;
+            }
+        }
+        self.record(by, command, key)
+    }
+
+    fn record(&mut self, by: &Viewer, command: &Value, key: Option<&str>) -> Result<Option<Report>> {
         let decision = self.table.decide(by, command)?;
         if let Some(record) = decision.record {
             let text = serde_json::to_string(&record)?;

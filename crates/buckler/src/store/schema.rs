@@ -53,6 +53,13 @@ pub const MIGRATIONS: &[&str] = &[
 ",
     // How many commands a table had when it was imported.
     "ALTER TABLE tables ADD COLUMN imported_commands INTEGER",
+    "
+    CREATE TABLE abilities (
+        key TEXT PRIMARY KEY,
+        name TEXT NOT NULL,
+        text TEXT NOT NULL
+    ) STRICT;
+",
 ];
 
 /// Takes the steps after the first `done`, all or none.

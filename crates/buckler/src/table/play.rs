@@ -93,12 +93,7 @@ impl<G: Game> Table<G> {
     }
 
     pub fn decide(&self, by: &Viewer, command: &Value) -> Result<Decision<Record<G>>, Refusal> {
-        if *by == Viewer::SCREEN {
-            return Err(Refusal::NotYours("a player".into()));
-        }
-        if *by != Viewer::Gm {
-            seat_limits::check_command(command)?;
-        }
+        check_sender(by, command)?;
         let unreported = |record| Decision { record: Some(record), report: None };
         let (fix, preview) = match AnyCommand::<G>::read(command)? {
             AnyCommand::History(HistoryCommand::Undo { revision }) => return self.undo(by, revision).map(unreported),
@@ -126,6 +121,16 @@ impl<G: Game> Table<G> {
         let note = report.note(format!("The GM {verb} “{}”", self.timeline.steps()[amended.kept].summary()));
         let record = (!preview).then(|| Record { note: Some(note), ..self.record(by, self.rewriting(amended)) });
         Ok(Decision { record, report: Some(report) })
+    }
+
+    /// What a command of the game would make of `state`, which need not be the table's own.
+    pub fn try_out(&self, mut state: G, by: &Viewer, command: &Value) -> Result<G, Refusal> {
+        check_sender(by, command)?;
+        if let AnyCommand::Game(command) = AnyCommand::<G>::read(command)? {
+            let pending = self.next_pending(state.as_sent_by(by, command));
+            self.play(&state, by, pending, FaceSource::Fresh, &[])?.apply_to(&mut state);
+        }
+        Ok(state)
     }
 
     /// Plays a command of the game: in the past if it belongs there, and otherwise now.
@@ -270,6 +275,14 @@ impl<G: Game> Table<G> {
         }
         let heroes = after.heroes().into_iter().map(|hero| hero.id);
         Seen::Only(heroes.filter(|hero| differs(std::slice::from_ref(hero))).collect())
+    }
+}
+
+fn check_sender(by: &Viewer, command: &Value) -> Result<(), Refusal> {
+    match by {
+        Viewer::Gm => Ok(()),
+        _ if *by == Viewer::SCREEN => Err(Refusal::NotYours("a player".into())),
+        Viewer::Seat(_) => seat_limits::check_command(command),
     }
 }
 

@@ -88,6 +88,9 @@ impl From<StoreError> for WebError {
         if let StoreError::NotABackup { .. } | StoreError::Newer { .. } = error {
             return Self::invalid("bad_backup", error);
         }
+        if let StoreError::LibraryFull { .. } = error {
+            return Self::invalid("library_full", error);
+        }
         tracing::error!("{error}");
         match error {
             StoreError::DiskFull => Self::new(StatusCode::INSUFFICIENT_STORAGE, "disk_full", error),

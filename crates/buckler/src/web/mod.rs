@@ -115,12 +115,8 @@ impl App {
     /// Reads a fight's text, in which `from` names a monster and never a file. It blocks.
     fn read_fight(&self, text: &str) -> Result<Fight> {
         let lookup = |name: &str, edition| self.store.look_up(name, edition);
-        Fight::read(text, Options { lookup: Some(&lookup), ..Options::default() }).map_err(|error| {
-            let line =
-                error.span.as_ref().and_then(|span| text.get(..span.start)).map(|before| before.split('\n').count());
-            let place = line.filter(|_| text.contains('\n')).map(|line| format!("line {line}: "));
-            WebError::invalid("bad_fight", format!("{}{error}", place.unwrap_or_default()))
-        })
+        let options = Options { lookup: Some(&lookup), library: Some(&self.store.abilities()?), ..Options::default() };
+        Fight::read(text, options).map_err(|error| WebError::invalid("bad_fight", error.with_line(text)))
     }
 
     /// Makes a table of a fight's text. It blocks.

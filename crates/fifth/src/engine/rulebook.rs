@@ -12,7 +12,8 @@ use serde::{Deserialize, Serialize};
 
 use super::modifiers::Listening;
 use crate::language::{Definition, Kind, Lasting, Modifier, Refill, Trigger, same_name};
-use crate::packs::{self, NotFound};
+use crate::library::Library;
+use crate::packs::NotFound;
 use crate::sparse::is_default;
 
 /// The one condition that has levels, and so is no [`Condition`].
@@ -175,6 +176,8 @@ pub(super) struct Figures {
 pub struct Rulebook {
     pub rules: RuleSet,
     pub settings: Settings,
+    /// Where a name that is not kept yet is looked for, before the packs. A table stores none of it but what it keeps.
+    pub library: Library,
     edition: Edition,
     entries: Vec<Arc<Entry>>,
     profiles: Vec<Arc<Figures>>,
@@ -188,6 +191,7 @@ impl Default for Rulebook {
         let mut blank = Self {
             rules: RuleSet::default(),
             settings: Settings::default(),
+            library: Library::default(),
             edition: Edition::default(),
             entries: Vec::new(),
             profiles: vec![Arc::default()],
@@ -201,7 +205,11 @@ impl Default for Rulebook {
 
 impl Rulebook {
     pub fn new(edition: Edition, rules: RuleSet, settings: Settings) -> Self {
-        let mut rulebook = Self { edition, rules, settings, ..Self::default() };
+        Self::with_library(edition, rules, settings, Library::default())
+    }
+
+    pub fn with_library(edition: Edition, rules: RuleSet, settings: Settings, library: Library) -> Self {
+        let mut rulebook = Self { edition, rules, settings, library, ..Self::default() };
         rulebook.keep_conditions();
         rulebook
     }
@@ -244,15 +252,17 @@ impl Rulebook {
         latest(Provenance::Homebrew).or_else(|| latest(Provenance::BuiltIn(self.edition)))
     }
 
-    /// The ability that a name means, which is kept from now on if it is built in.
+    /// The ability that a name means, which is kept from now on.
     pub fn look_up(&mut self, name: &str) -> Result<AbilityId, NotFound> {
         if let Some(kept) = self.find(name) {
             return Ok(kept);
         }
         let homebrew = self.kept().filter(|kept| kept.provenance == Provenance::Homebrew);
-        let found = packs::find(self.edition, name)
+        let library = self.library.clone();
+        let found = library
+            .find(self.edition, name)
             .map_err(|missing| missing.or_among(homebrew.map(|kept| &*kept.definition.name)))?;
-        let provenance = Provenance::BuiltIn(self.edition);
+        let provenance = if library.holds(found) { Provenance::Homebrew } else { Provenance::BuiltIn(self.edition) };
         Ok(self
             .find(&found.name)
             .unwrap_or_else(|| self.push(Arc::new(Kept { definition: found.clone(), provenance }))))
@@ -263,6 +273,13 @@ impl Rulebook {
         let kept = Kept { definition, provenance: Provenance::Own };
         let place = self.entries.iter().position(|entry| *entry.kept == kept);
         place.map_or_else(|| self.push(Arc::new(kept)), |place| AbilityId(place as u32))
+    }
+
+    /// The homebrew that its names now mean.
+    pub fn homebrew(&self) -> impl Iterator<Item = &Definition> {
+        let places = (0..self.entries.len() as u32).map(AbilityId);
+        let homebrew = places.filter(|ability| self.kept_as(*ability).provenance == Provenance::Homebrew);
+        homebrew.filter(|it| self.find(&self.definition(*it).name) == Some(*it)).map(|it| self.definition(it))
     }
 
     /// Makes a definition what its name means from now on.

@@ -3,7 +3,6 @@
 use buckler_fifth::engine::{Provenance, Rulebook};
 use buckler_fifth::language::{Definition, Played};
 use buckler_fifth::odds::audit::Auditor;
-use buckler_fifth::packs;
 use serde::Serialize;
 use serde_json::json;
 
@@ -64,13 +63,13 @@ pub fn run(args: &Args, globals: &Globals) -> Result<(), Failure> {
     Err(failure.help("`buckler audit` shows whether the rule set itself is unfair, and the numbers that mend it"))
 }
 
-/// The table's own, and the built-in ones that they do not replace.
+/// The table's own, and those of the library and the packs that they do not replace.
 fn played(rulebook: &Rulebook) -> impl Iterator<Item = &Definition> {
     let own = rulebook.kept().filter(|kept| !matches!(kept.provenance, Provenance::BuiltIn(_)));
     let homebrew: Vec<_> = own.clone().filter(|kept| kept.provenance == Provenance::Homebrew).collect();
-    let built_in = packs::all(rulebook.edition()).map(|definition| -> &Definition { definition });
-    let built_in = built_in.filter(move |it| !homebrew.iter().any(|kept| kept.definition.is_called(&it.name)));
-    own.map(|kept| &kept.definition).chain(built_in).filter(|definition| definition.played() != Played::None)
+    let others = rulebook.library.search(rulebook.edition(), "").into_iter();
+    let others = others.filter(move |it| !homebrew.iter().any(|kept| kept.definition.is_called(&it.name)));
+    own.map(|kept| &kept.definition).chain(others).filter(|definition| definition.played() != Played::None)
 }
 
 fn some_of(ids: &[String]) -> String {

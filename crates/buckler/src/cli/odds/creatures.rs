@@ -79,12 +79,15 @@ pub fn rulebook_of(
     library: Option<&Store>,
     globals: &Globals,
 ) -> Result<(Rulebook, Option<Fifth>), Failure> {
+    let abilities = library.map(Store::abilities).transpose()?.unwrap_or_default();
     let Some(file) = file else {
         let (edition, rules) = (globals.edition.unwrap_or_default(), globals.rules.unwrap_or_default());
-        return Ok((Rulebook::new(edition, rules, Default::default()), None));
+        return Ok((Rulebook::with_library(edition, rules, Default::default(), abilities), None));
     };
     let fight = fifth_of(fight_file::read(file, library, globals)?)?;
-    Ok((Rulebook::clone(fight.rulebook()), Some(fight)))
+    let mut rulebook = Rulebook::clone(fight.rulebook());
+    rulebook.library = abilities;
+    Ok((rulebook, Some(fight)))
 }
 
 pub struct Parties {

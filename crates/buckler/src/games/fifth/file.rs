@@ -1,11 +1,11 @@
 //! The 5e part of the fight file.
 
-use buckler_fifth::{engine::Rulebook, language::Definition};
+use buckler_fifth::{engine::Rulebook, language::Definition, library::Library};
 use buckler_rules::d20::{Edition, RuleSet};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Fifth, Listing, Scene, Settings, Side, Simulation, State, check_definition, limits};
+use super::{Fifth, Listing, Scene, Settings, Side, Simulation, State, homebrew};
 use crate::document::FightError;
 use crate::table::Refusal;
 
@@ -22,7 +22,7 @@ pub struct Options<'a> {
     pub edition: Option<Edition>,
     pub lookup: Option<Lookup<'a>>,
     /// The GM's own abilities. The table keeps those that a sheet names, and the file's own come first.
-    pub library: &'a [Definition],
+    pub library: Option<&'a Library>,
 }
 
 /// A fifth-edition fight.
@@ -34,6 +34,9 @@ pub struct File {
     _game: Option<String>,
     #[serde(rename = "title")]
     _title: Option<String>,
+    /// The version of the language that `abilities` are in.
+    #[serde(rename = "language")]
+    _language: Option<u32>,
     rules: Option<RuleSet>,
     edition: Option<Edition>,
     #[serde(default)]
@@ -56,14 +59,13 @@ pub fn open(file: File, options: Options) -> Result<Fifth, FightError> {
     let edition = options.edition.or(file.edition).unwrap_or_default();
     let simulation = file.simulation.checked().map_err(|refusal| FightError::new(format!("simulation: {refusal}")))?;
     let scene = Scene { rules, edition, settings: file.settings, simulation, ..Scene::default() };
-    let mut fight = State::empty(scene, Rulebook::new(edition, rules, file.settings));
-    let too_many = limits::at_most("abilities", file.abilities.len(), limits::MOST_HOMEBREW);
-    too_many.map_err(|refusal| FightError::new(refusal.to_string()).at_key("abilities"))?;
-    for (place, definition) in file.abilities.into_iter().enumerate() {
-        check_definition(&definition)
-            .map_err(|refusal| FightError::new(refusal.to_string()).in_entry("abilities", place, &refusal))?;
-        fight.rulebook_mut().define(definition);
+    homebrew::check_all(&file.abilities)?;
+    let mut rulebook =
+        Rulebook::with_library(edition, rules, file.settings, options.library.cloned().unwrap_or_default());
+    for definition in Library::from_iter(file.abilities).in_edition(edition) {
+        rulebook.define(definition.clone());
     }
+    let mut fight = State::empty(scene, rulebook);
     let lists = [
         (Side::Hero, "heroes", file.heroes),
         (Side::Ally, "allies", file.allies),
@@ -76,6 +78,8 @@ pub fn open(file: File, options: Options) -> Result<Fifth, FightError> {
             joined.map_err(|refusal| at(list, place, &listing, &refusal))?;
         }
     }
+    // From here on the fight plays as it would if it were stored and opened again.
+    fight.rulebook_mut().library = Library::default();
     Ok(Fifth::Current(fight))
 }
 

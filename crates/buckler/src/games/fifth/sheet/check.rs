@@ -1,15 +1,10 @@
-//! The bounds on actions, buffs and abilities that people type.
+//! The bounds on actions and buffs that people type.
 
 use buckler_fifth::language::{Definition, Until};
 
 use crate::games::fifth::limits::{self, BONUS, MOST_IN_A_LIST, STATIC_VALUE};
 use crate::games::fifth::{Action, Buff, SaveEffect};
 use crate::table::Refusal;
-
-pub fn check_definition(definition: &Definition) -> Result<(), Refusal> {
-    let name: String = definition.name.chars().filter(|c| !c.is_control()).take(40).collect();
-    definition.check().map_err(|fault| Refusal::invalid(format!("{name}: {fault}")))
-}
 
 /// The same action with its name tidied, if every figure is within bounds.
 pub fn checked_action(mut action: Action) -> Result<Action, Refusal> {

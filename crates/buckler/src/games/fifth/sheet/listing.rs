@@ -8,16 +8,16 @@ use std::{
 };
 
 use buckler_dice::Expr;
-use buckler_fifth::engine::{Provenance, Rulebook};
+use buckler_fifth::engine::Rulebook;
 use buckler_fifth::language::Definition;
 use buckler_rules::d20::{Ability, Affinity, Conditions, Edition, RuleSet};
 use buckler_statblock::{Monster, bestiary};
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, de};
 
-use super::{check_definition, checked_action};
+use super::checked_action;
 use crate::games::fifth::limits::{BONUS, FACE, HP, HP_LEFT, MOST_IN_A_LIST, STATIC_VALUE, same_name};
-use crate::games::fifth::{Action, KnownSpell, Lookup, Options, Rider, Sheet, Side, limits};
+use crate::games::fifth::{Action, KnownSpell, Lookup, Options, Rider, Sheet, Side, check_definition, limits};
 use crate::table::{MAX_COMBATANTS, Refusal};
 
 /// A sheet and its stat block, as JSON, may take this many bytes.
@@ -180,7 +180,6 @@ impl Listing {
         options: Options,
     ) -> Result<Recruit, Refusal> {
         let stat_block = self.find_stat_block(rulebook.edition(), options.lookup)?;
-        self.bring_homebrew(options.library, rulebook);
         let base = stat_block.as_deref().map(Self::from).unwrap_or_default();
         let missing = |key| Refusal::invalid(format!("`{key}` is missing; `name`, `ac` and `hp` are enough"));
         let name = limits::name("name", self.name.as_ref().or(base.name.as_ref()).ok_or_else(|| missing("name"))?)?;
@@ -216,31 +215,6 @@ impl Listing {
                 Err(Refusal::invalid("only an ally can have an `owner`"))
             }
             _ => Ok(()),
-        }
-    }
-
-    /// The names of the abilities that it lists.
-    pub fn ability_names(&self) -> impl Iterator<Item = &str> {
-        let spells = self.spells.iter().flatten().map(|listed| match listed {
-            NameOr::Name(name) | NameOr::Full(KnownSpell { name, .. }) => name,
-        });
-        let riders = self
-            .riders
-            .iter()
-            .flatten()
-            .filter_map(|listed| if let NameOr::Name(name) = listed { Some(name) } else { None });
-        self.features.iter().flatten().chain(spells).chain(riders).map(String::as_str)
-    }
-
-    /// Has the table keep those of the library's abilities that it names, unless the table has its own.
-    fn bring_homebrew(&self, library: &[Definition], rulebook: &mut Rulebook) {
-        for definition in library.iter().filter(|it| self.ability_names().any(|name| it.is_called(name))) {
-            let is_its_own = rulebook
-                .kept()
-                .any(|kept| kept.provenance == Provenance::Homebrew && kept.definition.is_called(&definition.name));
-            if !is_its_own {
-                rulebook.define(definition.clone());
-            }
         }
     }
 

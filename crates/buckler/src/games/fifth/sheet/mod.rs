@@ -4,5 +4,5 @@ mod check;
 mod import;
 mod listing;
 
-pub use check::{check_buff, check_definition, checked_action};
+pub use check::{check_buff, checked_action};
 pub use listing::{Listing, NameOr, OptionalKey, Recruit};

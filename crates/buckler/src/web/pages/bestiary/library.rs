@@ -4,6 +4,7 @@ use axum::Json;
 use axum::extract::State;
 use axum::http::header;
 use axum::response::IntoResponse;
+use buckler_fifth::language::VERSION;
 use buckler_rules::d20::RuleSet;
 use buckler_statblock::Card;
 use serde::Deserialize;
@@ -44,10 +45,13 @@ pub(super) async fn delete(_: Host, State(app): State<App>, Body(asked): Body<De
 pub(super) async fn export(_: Host, State(app): State<App>) -> Result<impl IntoResponse> {
     let (library, stonetop) =
         app.blocking(|app| Ok((shelf::library(&app.store)?, stonetop::library::as_text(&app.store)?))).await?;
+    let abilities = app.blocking(|app| Ok(app.store.abilities()?)).await?;
     let cards: Vec<_> = library.iter().map(|monster| Card::new(monster, RuleSet::default())).collect();
     Ok((
         [(header::CONTENT_DISPOSITION, r#"attachment; filename="buckler-library.json""#)],
-        Json(json!({ "monsters": cards, "stonetop": stonetop })),
+        Json(
+            json!({ "monsters": cards, "stonetop": stonetop, "language": VERSION, "abilities": abilities.definitions() }),
+        ),
     ))
 }
 

@@ -8,7 +8,7 @@ use std::str::FromStr;
 use buckler_dice::OddsError;
 use buckler_fifth::engine::{Circumstances, Rulebook, Settings};
 use buckler_fifth::language::{Definition, Played};
-use buckler_fifth::packs;
+use buckler_fifth::library::Library;
 use buckler_rules::d20::{Affinity, Edge, Edition, RuleSet};
 use buckler_rules::{Named, Set};
 use buckler_statblock::bestiary;
@@ -60,6 +60,8 @@ pub struct Form {
     asked: HashMap<String, String>,
     /// The app, if it is the GM who asks, for their own monsters.
     hosts: Option<App>,
+    /// Likewise their own abilities.
+    abilities: Library,
 }
 
 impl Form {
@@ -70,7 +72,15 @@ impl Form {
             asked.entry(field.0.to_owned()).or_insert(rules.to_string());
         }
         asked.entry(EDITION.0.to_owned()).or_insert(app.defaults.edition.unwrap_or_default().to_string());
-        Self { asked, hosts: is_host.then(|| app.clone()) }
+        let abilities = is_host.then(|| app.store.abilities().ok()).flatten().unwrap_or_default();
+        Self { asked, hosts: is_host.then(|| app.clone()), abilities }
+    }
+
+    /// Every ability that can be asked about, by name.
+    pub fn abilities(&self) -> Vec<&Definition> {
+        let mut all = self.abilities.search(self.edition(), "");
+        all.sort_by_key(|definition| &definition.name);
+        all
     }
 
     fn library(&self) -> Option<&Store> {
@@ -109,7 +119,8 @@ impl Form {
 
     pub fn rulebook(&self, settings: Settings) -> Result<Rulebook, Mistake> {
         let rules = self.read(if self.is_on(NUMBERS) { NUMBERS } else { RULES })?;
-        Ok(Rulebook::new(self.read(EDITION)?.unwrap_or_default(), rules.unwrap_or_default(), settings))
+        let edition = self.read(EDITION)?.unwrap_or_default();
+        Ok(Rulebook::with_library(edition, rules.unwrap_or_default(), settings, self.abilities.clone()))
     }
 
     pub fn circumstances(&self) -> Result<Circumstances, Mistake> {
@@ -147,9 +158,10 @@ impl Form {
     }
 
     /// An ability's box has its id for a name.
-    fn ticked_abilities(&self) -> Vec<&'static Definition> {
+    fn ticked_abilities(&self) -> Vec<&Definition> {
         let ticked = self.asked.iter().filter(|(_, value)| *value == "on").take(MOST_TICKED);
-        let found = ticked.filter_map(|(id, _)| packs::find(self.edition(), id).ok().filter(|it| it.id() == *id));
+        let found =
+            ticked.filter_map(|(id, _)| self.abilities.find(self.edition(), id).ok().filter(|it| it.id() == *id));
         let mut found: Vec<_> = found.collect();
         found.sort_by_key(|definition| &definition.name);
         found
@@ -231,8 +243,7 @@ impl Form {
 
     /// A box for each ability that is `likely` to be asked about or is ticked, and fields for any other.
     pub fn ability_fields(&self, likely: fn(&Definition) -> bool) -> Markup {
-        let mut played: Vec<_> = packs::all(self.edition()).filter(|it| it.played() != Played::None).collect();
-        played.sort_by_key(|definition| &definition.name);
+        let played: Vec<_> = self.abilities().into_iter().filter(|it| it.played() != Played::None).collect();
         let ticked = self.ticked_abilities();
         let is_ticked = |definition: &Definition| ticked.iter().any(|it| it.name == definition.name);
         html! {

@@ -2,7 +2,6 @@
 
 use buckler_fifth::engine::Settings;
 use buckler_fifth::language::{Definition, Selector};
-use buckler_fifth::packs;
 use buckler_rules::d20::Ability;
 use maud::{Markup, html};
 
@@ -34,13 +33,12 @@ fn bears_on_saves(definition: &Definition) -> bool {
 }
 
 fn fields(form: &Form) -> Markup {
-    let spells = packs::all(form.edition()).filter(|it| it.spell.is_some() && SavingAttack::can_ask_about(it));
-    let mut spells: Vec<_> = spells.map(|spell| &*spell.name).collect();
-    spells.sort_unstable();
+    let spells = form.abilities().into_iter().filter(|it| it.spell.is_some() && SavingAttack::can_ask_about(it));
+    let spells = spells.map(|spell| &*spell.name);
     let abilities = Ability::ALL.iter().map(|ability| (ability.name(), ability.name().to_uppercase()));
     html! {
         h2.label { "The effect, each round" }
-        div.fields.pair { (form.name_field(SPELL, spells.into_iter(), "damage half ability")) (form.text_field(DAMAGE, "")) }
+        div.fields.pair { (form.name_field(SPELL, spells, "damage half ability")) (form.text_field(DAMAGE, "")) }
         div.fields { (form.number_field(DC)) (form.number_field(SLOT)) (form.number_field(ROUNDS)) }
         div.grid.checks { (form.check(HALF)) (form.check(MASSIVE)) }
         h2.label { "The target" }

@@ -2,6 +2,7 @@
 
 use axum::Json;
 use axum::extract::State;
+use buckler_fifth::language::Definition;
 use buckler_rules::d20::Edition;
 use buckler_statblock::CodePage;
 use serde::Deserialize;
@@ -9,7 +10,7 @@ use serde_json::{Value, json};
 
 use super::{from_table::setup_of, job::unplayable};
 use crate::document::Document;
-use crate::games::fifth::Side;
+use crate::games::{Opening, fifth::Side};
 use crate::sim::{Party, Setup};
 use crate::web::auth::Host;
 use crate::web::body::{Body, Upload};
@@ -34,7 +35,7 @@ fn listings<'a>(fight: &'a mut Value, side: &str) -> impl Iterator<Item = &'a mu
     fight.get_mut(side).and_then(Value::as_array_mut).into_iter().flatten()
 }
 
-/// A table's heroes, rested, with the edition and the rules that they play by.
+/// A table's heroes, rested, with the edition, the rules and the homebrew that they play by.
 pub async fn party(_: Host, GmVisit(visit): GmVisit) -> Result<Json<Value>> {
     let setup = visit.with(|saved, _, _| setup_of(saved)).await?;
     let heroes = setup.cast.iter().filter(|member| member.who.side == Side::Hero).map(|member| {
@@ -43,7 +44,11 @@ pub async fn party(_: Host, GmVisit(visit): GmVisit) -> Result<Json<Value>> {
         listing
     });
     let (heroes, book) = (heroes.collect::<Vec<_>>(), &setup.rulebook);
-    Ok(Json(json!({ "heroes": heroes, "edition": book.edition(), "rules": book.rules, "settings": book.settings })))
+    let abilities: Vec<_> = book.homebrew().collect();
+    let (edition, rules, settings) = (book.edition(), book.rules, book.settings);
+    Ok(Json(
+        json!({ "heroes": heroes, "abilities": abilities, "edition": edition, "rules": rules, "settings": settings }),
+    ))
 }
 
 /// A file's `fight`, with its keys and numbers as the one reader of fight files takes them, and any `note` on it.
@@ -58,12 +63,17 @@ pub async fn read(_: Host, State(app): State<App>, Body(file): Body<Upload>) -> 
     fight.await.map_err(|error| WebError { message: format!("Could not open {name}: {}", error.message), ..error })
 }
 
-/// The fight as TOML, if the simulator and the table would take it. The GM's own monsters are written out in it, so
-/// that it is the same fight on any computer.
+/// The fight as TOML, if the simulator and the table would take it. The GM's own monsters and abilities are written
+/// out in it, so that it is the same fight on any computer.
 pub async fn write(_: Host, State(app): State<App>, Body(fight): Body<Value>) -> Result<String> {
     app.blocking(move |app| {
         let mut fight = playable(fight);
-        app.read_fight(&fight.to_string())?;
+        if let Opening::Fifth(opened) = app.read_fight(&fight.to_string())?.opening {
+            let mut abilities = Vec::<Definition>::deserialize(&fight["abilities"]).unwrap_or_default();
+            let borrowed: Vec<_> = opened.rulebook().homebrew().filter(|it| !abilities.contains(it)).cloned().collect();
+            abilities.extend(borrowed);
+            fight["abilities"] = json!(Some(abilities).filter(|all| !all.is_empty()));
+        }
         let edition = Edition::deserialize(&fight["edition"]).unwrap_or_default();
         for side in ["heroes", "allies", "monsters"] {
             for listing in listings(&mut fight, side).filter(|listing| listing["stat_block"].is_null()) {
