@@ -80,12 +80,25 @@ fn tree(text: &str) -> Result<Value, FightError> {
     }
     let tree = Tree { folds_keys: true };
     if !is_json(text) {
-        let value = toml::Deserializer::parse(text).and_then(|reader| tree.deserialize(reader));
+        let value = toml::Deserializer::parse(text)
+            .map_err(|error| earliest(text, error))
+            .and_then(|reader| tree.deserialize(reader));
         return value.map_err(|error| FightError::from_toml(&error));
     }
     let mut reader = serde_json::Deserializer::from_str(text);
     let value = tree.deserialize(&mut reader).and_then(|value| reader.end().map(|()| value));
     value.map_err(|error| FightError::from_json(text, &error))
+}
+
+/// The parser meets an unclosed quote only after it has complained of whatever that swallowed.
+fn earliest(text: &str, first_met: toml::de::Error) -> toml::de::Error {
+    let (_, others) = toml::de::DeTable::parse_recoverable(text);
+    let start = |error: &toml::de::Error| error.span().map_or(0, |span| span.start);
+    others
+        .into_iter()
+        .filter(|other| other.span().is_some() && start(other) < start(&first_met))
+        .min_by_key(start)
+        .unwrap_or(first_met)
 }
 
 /// Undoes what word processors, phones, chats and hands do to code, if they have done anything.
