@@ -12,11 +12,14 @@ macro_rules! assets {
 }
 
 const ASSETS: &[(&str, &str)] = assets![
+    "abilities.css",
+    "abilities.js",
     "act.js",
     "base.css",
     "bestiary.css",
     "bestiary.js",
     "bounce.js",
+    "browse.css",
     "chart.css",
     "dice.js",
     "draft.js",

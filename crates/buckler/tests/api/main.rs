@@ -3,6 +3,7 @@
 mod access;
 mod durability;
 mod harness;
+mod homebrew;
 mod limits;
 mod manual;
 mod routes;

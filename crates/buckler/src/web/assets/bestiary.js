@@ -16,7 +16,7 @@ const complain = (error) => toast(error instanceof Error ? error.message : Strin
 /** @param {File[]} files */
 function open(files) {
   enqueue(async () => {
-    for (const file of files) await restoreStonetop(file).catch(complain);
+    for (const file of files) await restoreUnseen(file).catch(complain);
     /** @type {{name: string, base64: string}[]} */
     const kept = (draft.files ?? []).filter((/** @type {File} */ old) => files.every(({ name }) => name !== old.name));
     const sizes = [...kept.map(({ base64 }) => base64.length * 0.75), ...files.map(({ size }) => size)];
@@ -47,18 +47,23 @@ async function exported(file) {
 }
 
 /**
- * An exported library's Stonetop monsters have no preview on this page, so they are saved as they are.
+ * An exported library's abilities and Stonetop monsters have no preview on this page, so they are saved as they are.
  * @param {File} file
  */
-async function restoreStonetop(file) {
+async function restoreUnseen(file) {
   const json = await file
     .text()
     .then(JSON.parse)
     .catch(() => undefined);
-  const question = `Restore the Stonetop monsters of ${file.name} to your library? Each replaces any of its name.`;
-  if (!json?.stonetop || !confirm(question)) return;
-  const { notice } = await send("/bestiary/stonetop/keep", { text: json.stonetop });
-  toast(String(notice), "good");
+  /** @type {(what: string, url: string, text: string) => Promise<void>} */
+  const restore = async (what, url, text) => {
+    if (!confirm(`Restore the ${what} of ${file.name} to your library? Each replaces any of its name.`)) return;
+    toast(String((await send(url, { text })).notice), "good");
+  };
+  const { stonetop, language, abilities } = json ?? {};
+  if (stonetop) await restore("Stonetop monsters", "/bestiary/stonetop/keep", stonetop);
+  if (language && abilities?.length)
+    await restore("abilities", "/abilities/keep", JSON.stringify({ language, abilities }));
 }
 
 /**
@@ -131,5 +136,5 @@ document.addEventListener("click", ({ target }) => {
     type("text", "");
   }
   // On a phone the card takes the list's place.
-  if (button?.closest(".browse .monsters") && matchMedia("(max-width: 800px)").matches) scrollTo(0, 0);
+  if (button?.closest(".browse .results") && matchMedia("(max-width: 800px)").matches) scrollTo(0, 0);
 });

@@ -79,6 +79,7 @@ fn draw(app: &App, draft: &Draft) -> Result<Markup> {
                 form.stack data-post="/tables/open" data-instant {
                     label.button { "Open a fight file or an exported table…" input.unseen type="file" name="file"; }
                 }
+                a.button href="/abilities" { "Look up or write spells and features" }
                 (backups::section(app)?)
             }
         }

@@ -9,8 +9,13 @@ use serde::Serialize;
 use super::parts;
 use crate::web::WebError;
 
-const NAVIGATION: [(&str, &str); 4] =
-    [("/", "Tables"), ("/bestiary", "Bestiary"), ("/odds", "Odds"), ("/simulate", "Simulate")];
+const NAVIGATION: [(&str, &str); 5] = [
+    ("/", "Tables"),
+    ("/bestiary", "Bestiary"),
+    ("/abilities", "Abilities"),
+    ("/odds", "Odds"),
+    ("/simulate", "Simulate"),
+];
 
 /// A whole page: `Page::new("Odds").under("/odds").assets(&["odds.css"]).render(body)`.
 #[derive(Default)]

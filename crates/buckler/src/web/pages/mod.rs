@@ -45,6 +45,7 @@
 //!
 //! The classes are in `assets/{base,parts,layout}.css`, and the shared markup is in [`parts`].
 
+mod abilities;
 mod backups;
 mod bestiary;
 pub mod chart;
@@ -80,6 +81,7 @@ pub fn routes(app: &App) -> Router<App> {
         .merge(join::routes())
         .merge(invite::routes())
         .merge(bestiary::routes())
+        .merge(abilities::routes())
         .merge(odds::routes().route_layer(middleware::from_fn_with_state(app.clone(), super::throttle::ration_odds)))
         .merge(simulate::routes())
         .merge(stonetop::routes())

@@ -63,7 +63,8 @@ fn definitions(mut file: Value) -> Result<Vec<Definition>, FightError> {
 
 /// Whether `text` is no fight file, and no export of a whole library.
 pub fn holds_only_abilities(text: &str) -> bool {
-    Document::parse(text).is_ok_and(|file| LARGER_FILES_KEYS.iter().all(|key| file.value.get(key).is_none()))
+    let is_larger = |file: Document| LARGER_FILES_KEYS.iter().any(|key| file.value.get(key).is_some());
+    text.len() <= MOST_MEGABYTES << 20 && !Document::parse(text).is_ok_and(is_larger)
 }
 
 /// Such as `level 3 spell` or `feat, 2024`.

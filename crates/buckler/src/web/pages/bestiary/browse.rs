@@ -76,7 +76,7 @@ fn draw(app: &App, errand: &Errand, draft: &Draft) -> Result<Markup> {
             section.stack aria-label="Monsters" {
                 (search_fields(errand, &view, &books))
                 (summary(&view, found.len(), &library))
-                ul.plain.monsters {
+                ul.plain.results {
                     @for (key, monster) in found.iter().take(MOST_ROWS) { (row(key, monster, shown.is_some_and(|(shown, _)| shown == key), &view)) }
                 }
             }

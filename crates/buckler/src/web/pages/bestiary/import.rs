@@ -290,7 +290,7 @@ fn choices(desk: &Desk, batch: &Batch, chosen: Option<&String>) -> Markup {
     let mut monsters: Vec<_> = batch.monsters.iter().collect();
     monsters.sort_by_key(|(_, monster)| monster.original.unread.is_empty());
     html! {
-        ul #choices .plain.monsters.grid aria-label="What was read" {
+        ul #choices .plain.results.grid aria-label="What was read" {
             @for (id, monster) in monsters {
                 li.row.now[Some(id) == chosen] id={ "choice-" (id) } {
                     label.check { input type="checkbox" data-pick=(json!({ "left_out": id })) checked[!desk.left_out.contains(id)] aria-label={ "Save " (monster.block.name) }; }

@@ -20,6 +20,7 @@ use buckler_statblock::{Card, Monster};
 use maud::{Markup, PreEscaped, html};
 use serde::Deserialize;
 
+pub use self::add::tables;
 pub use self::shelf::{provenance, suggest};
 use super::{Page, table};
 use crate::games::AnyTable;
@@ -101,7 +102,11 @@ impl Errand {
 
     fn page(&self, title: &str, body_path: &str, body: Markup) -> Markup {
         let live = self.link(body_path, self.asked.monster.as_ref());
-        Page::new(title).under("/bestiary").assets(&["bestiary.css", "bestiary.js"]).live(live).render(body)
+        Page::new(title)
+            .under("/bestiary")
+            .assets(&["browse.css", "bestiary.css", "bestiary.js"])
+            .live(live)
+            .render(body)
     }
 
     fn heading(&self, title: &str, buttons: Markup) -> Markup {
