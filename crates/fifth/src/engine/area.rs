@@ -7,7 +7,7 @@ use super::{
     Cause, Circumstances, D20, DiceFor, DiceNeed, Driver, Engine, Event, Fight, Frame, Note, Outcome, Poll, Purpose,
     Reply, Response, Run, Scope, Target, Test, Who, Wound, steps::Aim,
 };
-use crate::language::{Amount, Does, Step};
+use crate::language::{Amount, Does, Gives, Step};
 use crate::sparse::is_default;
 
 sparse! {
@@ -82,7 +82,8 @@ impl Area {
                     let own_dc =
                         save.dc.as_ref().map(|dc| fight.number(dc, Scope { frame, event: outer, target: target.who }));
                     let dc = own_dc.or(frame.dc).unwrap_or(fight.profile(frame.caster).spell_dc);
-                    Some(D20::new(Test::Save { ability: save.ability, dc, purpose }, circumstances))
+                    let own = fight.own_terms(&save.modifiers, Scope::new(frame, &event));
+                    Some(D20 { own, ..D20::new(Test::Save { ability: save.ability, dc, purpose }, circumstances) })
                 }
                 _ => None,
             };
@@ -215,8 +216,18 @@ impl<'r, D: Driver> Engine<'_, 'r, D> {
             (Stage::Wound, ..) => self.resume_wound(&mut caught.wound, &mut caught.event, &mut caught.response)?,
             (Stage::Share, ..) if portion == Portion::Nothing || self.fight.creature(who).is_dead() => {}
             (Stage::Share, None, _) => return Ok(()),
+            (Stage::Share, Some(_), Does::Heal(amount)) if self.fight.is_given(who, Gives::MostHealing) => {
+                let most = self.fight.formula(amount, Scope { frame, event: outer, target: who }).most();
+                self.heal(&caught.event, most);
+            }
             (Stage::Share, Some(rolled), Does::Heal(_)) => self.heal(&caught.event, rolled.total()),
-            (Stage::Share, Some(rolled), Does::TempHp(_)) => self.give_temp_hp(who, rolled.total(), false),
+            (Stage::Share, Some(rolled), Does::TempHp(_)) => {
+                self.give_temp_hp(who, rolled.total(), false);
+                let creature = self.fight.creature_mut(who);
+                if creature.vitals.temp_hp == rolled.total() {
+                    creature.temp_hp_from = Some(frame.origin.ability);
+                }
+            }
             (Stage::Share, Some(rolled), _) => {
                 caught.event.nature.critical = caught.outcome == Some(SaveOutcome::CriticalHit);
                 let whole = if caught.event.nature.critical {
@@ -277,10 +288,10 @@ impl<'r, D: Driver> Engine<'_, 'r, D> {
 
     /// New temporary HP take the place of the old, and are declined if they are fewer, unless they must `replace` them.
     pub fn give_temp_hp(&mut self, who: Who, amount: i32, replace: bool) {
-        let vitals = &mut self.fight.creature_mut(who).vitals;
-        let declined = amount < vitals.temp_hp && !replace;
+        let creature = self.fight.creature_mut(who);
+        let declined = amount < creature.vitals.temp_hp && !replace;
         if !declined {
-            vitals.temp_hp = amount.min(super::wound::MOST_HP);
+            (creature.vitals.temp_hp, creature.temp_hp_from) = (amount.min(super::wound::MOST_HP), None);
         }
         self.note(Note::TempHp { who, amount, declined });
     }

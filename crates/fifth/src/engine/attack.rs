@@ -48,16 +48,20 @@ impl Attack {
         let nature = &mut event.nature;
         (nature.attack, nature.ranged) = (true, step.ranged);
         nature.within_5ft = circumstances.within_5ft.unwrap_or(!step.ranged && !circumstances.long_range);
-        nature.spell |= step.spell;
+        nature.spell = (nature.spell || step.spell) && !step.weapon;
         if nature.material != Source::Magical {
             nature.material = if step.spell { Source::Magical } else { step.material };
         }
         (nature.deals_damage, nature.physical) =
             (step.damage.is_some(), step.damage.as_ref().is_some_and(Formula::is_physical));
         let bonus = step.bonus.unwrap_or_else(|| fight.profile(frame.caster).spell_attack);
+        let mut d20 = D20::new(Test::Attack { bonus, crit_on: step.crit_on.unwrap_or(20) }, circumstances);
+        if !step.modifiers.is_empty() {
+            d20.own = fight.own_terms(&step.modifiers, Scope::new(frame, &event));
+        }
         Self {
             place: target.place,
-            d20: D20::new(Test::Attack { bonus, crit_on: step.crit_on.unwrap_or(20) }, circumstances),
+            d20,
             stage: Stage::Aim,
             were_up: [event.source, event.target].map(|who| fight.creature(who).vitals.is_up()),
             event,

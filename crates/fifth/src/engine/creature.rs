@@ -70,6 +70,9 @@ pub struct Creature {
     pub facts: Vec<(AbilityId, bool)>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub own_form: Option<Box<OwnForm>>,
+    /// The ability that gave its temporary HP, if one did.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub temp_hp_from: Option<AbilityId>,
 }
 
 /// What a creature goes back to when it leaves another form.
@@ -98,6 +101,8 @@ sparse! {
     pub struct Concentration {
         pub ability: AbilityId,
         pub slot: u8,
+        /// A place among the ability's `options`.
+        pub option: u8,
         pub timer: Option<Timer>,
         /// It ends by itself once no one bears its spell, so that damage does not test it for nothing.
         pub lapses: bool,
@@ -172,6 +177,7 @@ impl Creature {
             reminders: Vec::new(),
             facts: Vec::new(),
             own_form: None,
+            temp_hp_from: None,
         }
     }
 
@@ -247,6 +253,7 @@ impl Creature {
         (self.profile, self.vitals, self.hidden) = (other.profile, other.vitals, other.hidden);
         (self.concentration, self.exhaustion, self.reaction_used) =
             (other.concentration, other.exhaustion, other.reaction_used);
+        self.temp_hp_from = other.temp_hp_from;
         self.effects.clone_from(&other.effects);
         self.spent.clone_from(&other.spent);
         self.used.clone_from(&other.used);

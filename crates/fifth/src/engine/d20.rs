@@ -20,10 +20,22 @@ pub struct D20 {
     #[serde(default, skip_serializing_if = "is_default")]
     pub circumstances: Circumstances,
     #[serde(default, skip_serializing_if = "is_default")]
+    pub own: OwnTerms,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub thrown: Option<Thrown>,
     /// It was settled with no roll.
     #[serde(default, skip_serializing_if = "is_default")]
     pub unrolled: Option<Unrolled>,
+}
+
+sparse! {
+    /// What the step that calls for a roll gives the roller.
+    #[derive(Copy)]
+    pub struct OwnTerms {
+        pub advantage: bool,
+        pub disadvantage: bool,
+        pub fails: bool,
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -176,7 +188,7 @@ impl Thrown {
 impl D20 {
     #[inline]
     pub fn new(test: Test, circumstances: Circumstances) -> Self {
-        Self { test, circumstances, thrown: None, unrolled: None }
+        Self { test, circumstances, own: OwnTerms::default(), thrown: None, unrolled: None }
     }
 
     #[inline]

@@ -8,7 +8,7 @@ use super::{
     triggers::{DEEPEST, Firing},
     wound::MOST_HP,
 };
-use crate::language::{Lasting, Window};
+use crate::language::{Gives, Lasting, Until, Window, same_name};
 
 /// The most effects on one creature. Past it, the oldest ends.
 const MOST_EFFECTS: usize = 200;
@@ -32,6 +32,11 @@ impl Fight<'_> {
         self.everyone().any(|other| self.creature(other).effects.iter().any(is_theirs))
     }
 
+    /// The effect by which someone keeps an ability of their own going.
+    pub fn own_effect(&self, who: Who, ability: AbilityId) -> Option<&Effect> {
+        self.creature(who).effects.iter().find(|it| it.frame.origin.ability == ability && it.frame.caster == who)
+    }
+
     pub fn concentrates_on(&self, who: Who, ability: AbilityId) -> bool {
         self.creature(who).concentration.is_some_and(|held| held.ability == ability)
     }
@@ -42,12 +47,13 @@ impl<D: Driver> Engine<'_, '_, D> {
     pub fn apply(&mut self, frame: &Frame, event: &Event) {
         let rulebook = self.fight.rulebook;
         let Some(lasting) = rulebook.lasting(frame.origin) else { return };
-        let rounds = rulebook.definition(frame.origin.ability).rounds;
+        let rounds = rulebook.definition(frame.origin.ability).rounds_at(frame.slot);
         self.apply_until(frame, event, Timer::until(lasting.until, rounds, frame.caster, frame.bearer));
     }
 
     pub fn apply_until(&mut self, frame: &Frame, event: &Event, timer: Option<Timer>) {
         let (who, Some(lasting)) = (frame.bearer, self.fight.rulebook.lasting(frame.origin)) else { return };
+        let frame = &Frame { held: frame.held && lasting.until != Some(Until::Removed), ..*frame };
         let has_lapsed = frame.held && !self.fight.concentrates_on(frame.caster, frame.origin.ability);
         if has_lapsed || self.fight.creature(who).is_dead() {
             return;
@@ -66,6 +72,9 @@ impl<D: Driver> Engine<'_, '_, D> {
         let number =
             |amount: &Option<_>| amount.as_ref().map(|amount| self.fight.number(amount, Scope::new(frame, event)));
         let change = number(&lasting.raises_max_hp).unwrap_or(0) - number(&lasting.lowers_max_hp).unwrap_or(0);
+        if change < 0 && self.fight.is_given(who, Gives::NoDrain) {
+            return;
+        }
         let marked = if lasting.marks && event.target != who { event.target } else { Who::NOBODY };
         let frame = Frame { count: number(&lasting.count).unwrap_or(frame.count), marked, ..*frame };
         let mut effect = Effect { frame, conditions, timer, max_hp_change: 0 };
@@ -167,7 +176,11 @@ impl<D: Driver> Engine<'_, '_, D> {
         let rulebook = self.fight.rulebook;
         let effect = self.fight.change(who, |creature| {
             let effect = creature.effects.remove(place);
-            let is_a_form = rulebook.lasting(effect.frame.origin).is_some_and(|lasting| lasting.form.is_some());
+            let lasting = rulebook.lasting(effect.frame.origin);
+            if lasting.is_some_and(|it| it.ends_temp_hp) && creature.temp_hp_from == Some(effect.frame.origin.ability) {
+                creature.vitals.temp_hp = 0;
+            }
+            let is_a_form = lasting.is_some_and(|lasting| lasting.form.is_some());
             if let Some(own) = creature.own_form.take_if(|_| is_a_form) {
                 creature.vitals.temp_hp = 0;
                 (creature.profile, creature.spent) = (own.profile, own.spent);
@@ -221,7 +234,45 @@ impl<D: Driver> Engine<'_, '_, D> {
         self.lift(frame.bearer, true, |effect| effect.frame.is_same_effect(frame));
     }
 
+    /// Ends all that one user has of an ability.
+    pub(super) fn dismiss(&mut self, &Frame { origin: Origin { ability, .. }, caster, .. }: &Frame) {
+        let rulebook = self.fight.rulebook;
+        self.lift_from_all(|Effect { frame, .. }| {
+            let outlasts_it = rulebook.lasting(frame.origin).is_some_and(|it| it.until == Some(Until::Removed));
+            frame.origin.ability == ability && frame.caster == caster && !outlasts_it
+        });
+        if self.fight.concentrates_on(caster, ability) {
+            self.end_concentration(caster);
+        }
+    }
+
+    /// Ends the spells on a creature, up to a level. What one has left behind, such as being prone, is no spell.
+    pub(super) fn dispel(&mut self, who: Who, level: u8) {
+        let rulebook = self.fight.rulebook;
+        self.lift(who, true, |Effect { frame, timer, .. }| {
+            let is_under_way = timer.is_some() || frame.held;
+            rulebook.definition(frame.origin.ability).spell.is_some() && frame.slot <= level && is_under_way
+        });
+    }
+
+    pub(super) fn lift_named(&mut self, who: Who, names: &[String]) {
+        let rulebook = self.fight.rulebook;
+        self.lift(who, true, |effect| names.iter().any(|name| same_name(name, rulebook.name(effect.frame.origin))));
+    }
+
+    /// The sixth level kills.
+    pub(super) fn exhaust(&mut self, who: Who, levels: i8) {
+        self.fight
+            .change(who, |creature| creature.exhaustion = creature.exhaustion.saturating_add_signed(levels).min(6));
+        if self.fight.creature(who).exhaustion == 6 {
+            self.kill(who);
+        }
+    }
+
+    /// In an ability's own steps, the count is that of the effect which keeps it going.
     pub(super) fn count(&mut self, frame: &Frame, change: i32) {
+        let own = self.fight.own_effect(frame.caster, frame.origin.ability).filter(|_| frame.origin.part == 0);
+        let frame = &own.map_or(*frame, |effect| effect.frame);
         let effects = &mut self.fight.creature_mut(frame.bearer).effects;
         let Some(effect) = effects.iter_mut().find(|effect| effect.frame.is_same_effect(frame)) else { return };
         effect.frame.count = (effect.frame.count + change).min(MOST_HP);
@@ -279,7 +330,8 @@ impl<D: Driver> Engine<'_, '_, D> {
         let timer = rounds.map(|rounds| Timer::rounds(who, rounds));
         let is_able = !self.fight.is_incapacitated(who);
         self.fight.change(who, |creature| {
-            creature.concentration = is_able.then_some(Concentration { ability, slot, timer, lapses: false })
+            creature.concentration =
+                is_able.then_some(Concentration { ability, slot, timer, ..Concentration::default() })
         });
     }
 

@@ -46,6 +46,8 @@ sparse! {
         pub slot: u8,
         pub nature: Nature,
         pub save: Option<Ability>,
+        /// The ability of a check, where that is known.
+        pub check: Option<Ability>,
         /// The damage that has been taken, or is about to be.
         pub damage: i32,
         pub types: Set<DamageType>,
@@ -68,6 +70,7 @@ sparse! {
         pub critical: bool,
         pub hit_decoy: bool,
         pub concentration: bool,
+        pub initiative: bool,
         /// The target rolls its d20 in ordinary 5e, and not the source.
         pub target_rolls: bool,
     }
@@ -179,6 +182,7 @@ impl<'a> Scope<'a> {
     pub fn who(&self, whom: Whom) -> Who {
         match whom {
             Whom::Target => self.target,
+            Whom::First => self.event.target,
             Whom::Source => self.event.source,
             Whom::Bearer => self.frame.bearer,
             Whom::Caster => self.frame.caster,

@@ -149,6 +149,9 @@ impl<'r> Fight<'r> {
             can_heal: alive,
             is_up,
         };
+        if !self.creature(who).effects.is_empty() {
+            self.suspend_conditions(who);
+        }
         // A condition may include others, which have rules of their own.
         loop {
             self.members[place].status.listening = self.listening_of(who);
@@ -170,6 +173,19 @@ impl<'r> Fight<'r> {
         if self.members[place].status.listening.shared != was.listening.shared {
             self.overheard = self.members.iter().fold(0, |all, member| all | member.status.listening.shared);
         }
+    }
+
+    /// Takes out of a creature's status the conditions that it has become immune to.
+    fn suspend_conditions(&mut self, who: Who) {
+        let place = self.place(who);
+        self.members[place].status.listening = self.listening_of(who);
+        let mut left = self.members[place].status.conditions;
+        self.each_own_modifier(who, Selector::Always, &Event::of(who), |_, modifier| {
+            if let Change::CannotBe(suspended) = modifier.change {
+                left = suspended.iter().fold(left, Conditions::without);
+            }
+        });
+        self.members[place].status.conditions = left;
     }
 
     /// How many of a [team](super::Side::team) are up.
@@ -206,8 +222,9 @@ impl<'r> Fight<'r> {
     }
 
     pub fn sees(&self, who: Who, other: Who) -> bool {
-        let theirs = self.conditions(other);
-        let is_unseen = theirs.contains(Condition::Invisible) && !theirs.contains(Condition::Outlined);
+        let is_unseen = self.conditions(other).contains(Condition::Invisible)
+            && !self.is_given(other, Gives::Revealed)
+            && self.given(who, Gives::SeesInvisible, &Event { source: who, ..Event::of(other) }).is_none();
         let is_there = !self.creature(other).hidden && !self.creature(other).is_nobody();
         is_there && !is_unseen && !self.conditions(who).contains(Condition::Blinded)
     }

@@ -28,12 +28,14 @@ struct Piece<'a> {
     times: i32,
     /// A critical hit does not double it.
     once: bool,
+    /// The type that was picked for it.
+    picked: Option<DamageType>,
 }
 
 impl<'a> Formula<'a> {
     #[inline]
     pub fn add_dice(&mut self, dice: &'a Dice) {
-        self.pieces.push(Piece { dice: Some(dice), times: 1, once: false });
+        self.pieces.push(Piece { dice: Some(dice), times: 1, once: false, picked: None });
     }
 
     /// Keeps a critical hit from doubling what `add` adds.
@@ -61,26 +63,29 @@ impl<'a> Formula<'a> {
 
     #[inline]
     fn first_type(&self) -> DamageType {
-        self.pieces.first().and_then(|piece| piece.dice?.parts().first()).map_or(DamageType::Untyped, |part| part.kind)
+        let kind = |piece: &Piece| piece.picked.or_else(|| Some(piece.dice?.parts().first()?.kind));
+        self.pieces.first().and_then(kind).unwrap_or(DamageType::Untyped)
     }
 
     /// Whether any of it is bludgeoning, piercing, slashing or of no stated type.
     pub(super) fn is_physical(amount: &Amount) -> bool {
         let mut parts = amount.dice.iter().flat_map(Dice::parts);
-        parts.any(|part| part.kind.is_physical() || part.kind == DamageType::Untyped)
+        parts.any(|part| part.kind.is_physical() || part.kind == DamageType::Untyped && !amount.picked_type)
     }
 
     /// In dice notation, as someone who comes by their damage in this way rolls it.
     pub fn expr(&self, method: MonsterDamage) -> Expr {
         let first = self.pieces.first().and_then(|piece| piece.dice).map(|dice| dice.written().parts());
-        let label = first.as_ref().and_then(|parts| parts.first()?.0);
+        let picked = |piece: &Piece| piece.picked.map(DamageType::name);
+        let label = self.pieces.first().and_then(picked).or_else(|| first.as_ref()?.first()?.0);
         let sum = |once: bool| {
             let pieces = self.pieces.iter().enumerate().filter(|(_, piece)| piece.once == once);
             let terms = pieces.flat_map(|(place, piece)| {
                 let (expr, times) = piece
                     .dice
                     .map_or((Expr::constant(piece.times.into()), 1), |dice| (dice.written().clone(), piece.times));
-                let typed = label.filter(|_| place > 0).map_or(expr.clone(), |label| expr.labelled(label));
+                let typed =
+                    picked(piece).or(label.filter(|_| place > 0)).map_or(expr.clone(), |label| expr.labelled(label));
                 std::iter::repeat_n(typed, times as usize)
             });
             terms.reduce(|sum, term| merged(&sum, &term)).map(|sum| if self.dice_only { sum.dice_only() } else { sum })
@@ -102,7 +107,11 @@ impl<'a> Formula<'a> {
                 continue;
             };
             for part in (0..piece.times).flat_map(|_| dice.parts()) {
-                let kind = if place > 0 && part.kind == DamageType::Untyped { self.first_type() } else { part.kind };
+                let kind = match (part.kind, piece.picked) {
+                    (DamageType::Untyped, Some(picked)) => picked,
+                    (DamageType::Untyped, None) if place > 0 => self.first_type(),
+                    (own, _) => own,
+                };
                 let expr = if self.critical && !piece.once { &part.critical } else { &part.plain };
                 // Dice that divide by zero deal nothing.
                 damage = damage.and(kind, expr.total(source).unwrap_or(0));
@@ -161,9 +170,10 @@ impl<'r> Fight<'r> {
     #[inline]
     pub(super) fn add_amount<'a>(&self, formula: &mut Formula<'a>, amount: &'a Amount, scope: Scope) {
         let frame = scope.frame;
+        let picked = if amount.picked_type { self.picked(frame).and_then(|option| option.parse().ok()) } else { None };
         let mut push = |dice, times: i32| {
             if times != 0 {
-                formula.pieces.push(Piece { dice, times, once: false });
+                formula.pieces.push(Piece { dice, times, once: false, picked });
             }
         };
         if let Some(dice) = amount.dice_at(frame.level, frame.slot, frame.count) {
@@ -206,6 +216,8 @@ impl<'r> Fight<'r> {
             Stat::Count => frame.count,
             Stat::Exhaustion => self.creature(frame.bearer).exhaustion.into(),
             Stat::TargetHp => self.creature(target).vitals.hp,
+            Stat::TargetMaxHp => self.creature(target).vitals.max_hp,
+            Stat::TargetDex => self.profile(target).modifiers[Ability::Dex as usize],
         }
     }
 }

@@ -4,7 +4,7 @@ use buckler_rules::d20::Conditions;
 use smallvec::SmallVec;
 
 use super::{AbilityId, Event, Fight, Frame, Origin, Scope, Who, rulebook::Rules};
-use crate::language::{Change, Modifier, Selector, Trigger, Window};
+use crate::language::{Change, Gives, Modifier, Selector, Trigger, Window};
 
 /// The selectors and windows that anything in some rules is about, so that nearly every search ends at once.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -189,13 +189,43 @@ impl<'r> Fight<'r> {
     pub fn ac(&self, who: Who) -> i32 {
         let mut event = Event { target: who, ..Event::default() };
         (event.nature.attack, event.nature.within_5ft) = (true, true);
-        let mut ac = self.profile(who).ac;
+        let mut ac = self.profile(who).ac + self.ac_floor(&event).map_or(0, |(_, more)| more);
         self.each_modifier(who, Selector::Attacked, &event, |frame, modifier| {
             if let Change::Ac(more) = &modifier.change {
                 ac = ac.saturating_add(self.number(more, Scope::new(frame, &event)));
             }
         });
         ac
+    }
+
+    /// The highest floor under the target's AC, and how far it raises the sheet's.
+    pub(super) fn ac_floor(&self, event: &Event) -> Option<(Origin, i32)> {
+        let mut highest = None;
+        self.each_modifier(event.target, Selector::Attacked, event, |frame, modifier| {
+            if let Change::AcAtLeast(least) = &modifier.change {
+                let more = self.number(least, Scope::new(frame, event)).saturating_sub(self.profile(event.target).ac);
+                if more > highest.map_or(0, |(_, most)| most) {
+                    highest = Some((frame.origin, more));
+                }
+            }
+        });
+        highest
+    }
+
+    /// What gives a creature this, of the changes that are simply so.
+    pub fn given(&self, who: Who, gives: Gives, event: &Event) -> Option<(Frame, &'r Modifier)> {
+        let mut found = None;
+        self.each_modifier(who, Selector::Always, event, |frame, modifier| {
+            if modifier.change == Change::Gives(gives) {
+                found.get_or_insert((*frame, modifier));
+            }
+        });
+        found
+    }
+
+    #[inline]
+    pub fn is_given(&self, who: Who, gives: Gives) -> bool {
+        self.given(who, gives, &Event::of(who)).is_some()
     }
 
     pub fn condition_immunities(&self, who: Who, event: &Event) -> Conditions {

@@ -1,9 +1,9 @@
 //! Whether an `if` holds.
 
-use buckler_rules::d20::Source;
+use buckler_rules::d20::{Ability, Source};
 
-use super::{Fight, Scope, Who};
-use crate::language::{Predicate, State, same_name};
+use super::{Fight, Frame, Scope, Who};
+use crate::language::{Definition, Does, Predicate, Quality, State, Takes, same_name};
 
 impl Fight<'_> {
     #[inline]
@@ -26,6 +26,8 @@ impl Fight<'_> {
             Predicate::Within5ft => nature.within_5ft,
             Predicate::Advantage => nature.advantage,
             Predicate::Concentration => nature.concentration,
+            Predicate::DeathSave => nature.target_rolls && event.save.is_none(),
+            Predicate::Initiative => nature.initiative,
             Predicate::HitDecoy => nature.hit_decoy,
             Predicate::Marked => frame.marked == Who::NOBODY || frame.marked == target,
             Predicate::ByCaster => event.source == frame.caster,
@@ -38,17 +40,26 @@ impl Fight<'_> {
             }
             Predicate::Fact => self.fact(frame.bearer, frame.origin.ability),
             Predicate::Save(abilities) => event.save.is_some_and(|ability| abilities.contains(ability)),
+            Predicate::Check(abilities) => event.check.is_some_and(|ability| abilities.contains(ability)),
+            Predicate::Picked => self.picked(frame).is_some_and(|option| match event.save.or(event.check) {
+                ability if event.types.is_empty() => ability.is_some() && option.parse::<Ability>().ok() == ability,
+                _ => option.parse().is_ok_and(|kind| event.types.contains(kind)),
+            }),
+            Predicate::Imposes(conditions) => {
+                let lastings = self.rulebook.definition(event.origin.ability).lastings();
+                !nature.concentration
+                    && lastings.iter().any(|it| it.conditions.iter().any(|one| conditions.contains(one)))
+            }
+            Predicate::That(quality) => has_quality(self.rulebook.definition(event.origin.ability), *quality),
+            Predicate::Imposed => self.imposers(frame).next().is_some(),
             Predicate::Deals(types) => types.iter().any(|kind| event.types.contains(kind)),
             Predicate::From(id) => same_name(self.rulebook.id(event.origin.ability), id),
-            Predicate::Option(option) => {
-                let options = &self.rulebook.definition(frame.origin.ability).options;
-                options.get(usize::from(frame.option)).is_some_and(|picked| same_name(picked, option))
-            }
+            Predicate::Option(option) => self.picked(frame).is_some_and(|picked| same_name(picked, option)),
             Predicate::Sees(whom) => self.sees(frame.bearer, scope.who(*whom)),
             Predicate::SeenBy(whom) => self.sees(scope.who(*whom), frame.bearer),
-            Predicate::Bearer(state) => self.is(frame.bearer, state, frame.caster),
-            Predicate::Source(state) => self.is(event.source, state, frame.caster),
-            Predicate::Target(state) => self.is(target, state, frame.caster),
+            Predicate::Bearer(state) => self.is(frame.bearer, state, frame),
+            Predicate::Source(state) => self.is(event.source, state, frame),
+            Predicate::Target(state) => self.is(target, state, frame),
             Predicate::AtLeast(pair) => self.number(&pair[0], scope) >= self.number(&pair[1], scope),
             Predicate::Equal(pair) => self.number(&pair[0], scope) == self.number(&pair[1], scope),
             Predicate::Not(other) => !self.holds(other, scope),
@@ -56,18 +67,58 @@ impl Fight<'_> {
         }
     }
 
-    fn is(&self, who: Who, state: &State, caster: Who) -> bool {
+    /// The option that was picked.
+    pub(super) fn picked(&self, frame: &Frame) -> Option<&str> {
+        self.rulebook.definition(frame.origin.ability).options.get(usize::from(frame.option)).map(String::as_str)
+    }
+
+    /// Those who laid on its bearer the condition that a frame is of.
+    fn imposers(&self, frame: &Frame) -> impl Iterator<Item = Who> {
+        let (condition, bearer) = (self.rulebook.as_condition(frame.origin.ability), frame.bearer);
+        let effects = self.creature(bearer).effects.iter();
+        let imposing = effects.filter(move |effect| condition.is_some_and(|it| effect.conditions.contains(it)));
+        imposing.map(|effect| effect.frame.caster).filter(move |who| *who != bearer && !self.creature(*who).is_nobody())
+    }
+
+    fn is(&self, who: Who, state: &State, frame: &Frame) -> bool {
+        let is_one_of = |types: &[String]| types.iter().any(|kind| same_name(kind, &self.profile(who).creature_type));
         let creature = self.creature(who);
         match state {
             State::Wounded => creature.vitals.hp < creature.vitals.max_hp,
             State::Bloodied => creature.vitals.hp <= creature.vitals.max_hp / 2,
             State::Down => !creature.vitals.is_up(),
             State::Is(condition) => self.conditions(who).contains(*condition),
-            State::Type(types) => types.iter().any(|kind| same_name(kind, &self.profile(who).creature_type)),
+            State::Type(types) => is_one_of(types),
+            State::MayBe(types) => self.profile(who).creature_type.is_empty() || is_one_of(types),
+            State::ImmuneTo(condition) => self.condition_immunities(who, &self.event(frame, who)).contains(*condition),
+            State::Has(names) => {
+                let own = self.profile(who).abilities.iter().map(|known| known.ability.into());
+                let mut all = own.chain(creature.effects.iter().map(|effect| effect.frame.origin));
+                all.any(|origin| names.iter().any(|name| same_name(name, self.rulebook.name(origin))))
+            }
+            State::HasTempHp => creature.vitals.temp_hp > 0 && creature.temp_hp_from == Some(frame.origin.ability),
+            State::Caster => who == frame.caster,
+            State::Imposer => self.imposers(frame).any(|imposer| imposer == who),
             State::Bears(name) => {
-                let mut theirs = creature.effects.iter().filter(|effect| effect.frame.caster == caster);
+                let mut theirs = creature.effects.iter().filter(|effect| effect.frame.caster == frame.caster);
                 theirs.any(|effect| same_name(self.rulebook.name(effect.frame.origin), name))
             }
         }
+    }
+}
+
+fn has_quality(definition: &Definition, quality: Quality) -> bool {
+    // What an effect does later, such as a ward's save for attackers, is not what its casting does.
+    let any_step = |wanted: fn(&Does) -> bool| definition.then.iter().any(|step| wanted(&step.does));
+    match quality {
+        Quality::Attacks => definition.attack().is_some(),
+        Quality::Damages => any_step(|does| match does {
+            Does::Attack(attack) => attack.damage.is_some(),
+            Does::Save(save) => save.damage.is_some(),
+            other => matches!(other, Does::Damage(_)),
+        }),
+        Quality::Harms => any_step(|does| matches!(does, Does::Attack(_) | Does::Save(_) | Does::Damage(_))),
+        Quality::HasAnArea => definition.area.is_some(),
+        Quality::TakesAnAction => definition.takes == Takes::Action,
     }
 }

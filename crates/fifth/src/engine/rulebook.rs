@@ -2,7 +2,7 @@
 //!
 //! Both lists only grow, so a number in one means the same for as long as the table lasts.
 
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
 use buckler_rules::d20::{
     Affinities, Affinity, Condition, Conditions, Edition, MonsterDamage, Portent, RollsCountAs, RuleSet,
@@ -94,6 +94,7 @@ sparse! {
         /// In the order of the six abilities.
         pub saves: [i32; 6],
         pub modifiers: [i32; 6],
+        pub skills: BTreeMap<String, i32>,
         pub spell_dc: i32,
         pub spell_attack: i32,
         pub spell_modifier: i32,

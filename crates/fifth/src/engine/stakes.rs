@@ -6,7 +6,7 @@ use buckler_rules::d20::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::{AbilityId, D20, Event, Fight, Frame, Origin, Purpose, Response, Scope, Side, Test, Who};
+use super::{AbilityId, D20, Event, Fight, Frame, Origin, OwnTerms, Purpose, Response, Scope, Side, Test, Who};
 use crate::language::{Change, Dice, Gives, Modifier, Role, Selector};
 
 #[derive(Debug, Clone)]
@@ -289,12 +289,35 @@ impl<'r> Fight<'r> {
         }
         if d20.circumstances != Default::default() {
             declared(d20, event, &mut found);
+            if self.is_crowded(event) {
+                found(Reason { adjustment: Adjustment::Term(Effect::Disadvantage), why: Why::Declared });
+            }
+        }
+        if d20.own != OwnTerms::default() {
+            own_terms(d20.own, event, &mut found);
         }
         if response.get().is_some() {
             self.each_granted(event, response, |frame, role, modifier| {
                 let sign = if role == Role::Roller && frame.bearer != roller { -1 } else { 1 };
                 self.adjust(frame, modifier, event, sign, &mut found);
             });
+        }
+    }
+
+    /// Whether a ranged attack is made right beside a foe who can see it and act.
+    fn is_crowded(&self, &Event { source, target, nature, .. }: &Event) -> bool {
+        nature.ranged && nature.within_5ft && self.sees(target, source) && !self.is_incapacitated(target)
+    }
+
+    /// What a step's own modifiers come to.
+    #[inline]
+    pub(super) fn own_terms(&self, modifiers: &[Modifier], scope: Scope) -> OwnTerms {
+        let gives =
+            |gives| modifiers.iter().any(|it| it.change == Change::Gives(gives) && self.all_hold(&it.only_if, scope));
+        OwnTerms {
+            advantage: gives(Gives::Advantage),
+            disadvantage: gives(Gives::Disadvantage),
+            fails: gives(Gives::Failure),
         }
     }
 
@@ -334,6 +357,10 @@ impl<'r> Fight<'r> {
             Change::Gives(Gives::Failure) => Effect::Fails,
             Change::Gives(Gives::Evasion) => Effect::Evasion,
             Change::Ac(amount) if event.nature.attack => Effect::Against(self.number(amount, scope)),
+            Change::AcAtLeast(_) if event.nature.attack => match self.ac_floor(event) {
+                Some((origin, more)) if origin == frame.origin => Effect::Against(more),
+                _ => return,
+            },
             Change::CritOn(face) => return found(Reason { adjustment: Adjustment::CritOn(*face), why }),
             Change::Add(amount) | Change::Subtract(amount) => {
                 let sign = if matches!(modifier.change, Change::Add(_)) { sign } else { -sign };
@@ -348,6 +375,15 @@ impl<'r> Fight<'r> {
             _ => return,
         };
         found(Reason { adjustment: Adjustment::Term(term), why });
+    }
+}
+
+fn own_terms<'r>(own: OwnTerms, event: &Event, found: &mut dyn FnMut(Reason<'r>)) {
+    let why = Why::Ability { origin: event.origin, bearer: event.source, once: false };
+    let terms =
+        [(own.advantage, Effect::Advantage), (own.disadvantage, Effect::Disadvantage), (own.fails, Effect::Fails)];
+    for (_, effect) in terms.into_iter().filter(|(holds, _)| *holds) {
+        found(Reason { adjustment: Adjustment::Term(effect), why });
     }
 }
 

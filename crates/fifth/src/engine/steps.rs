@@ -11,7 +11,7 @@ use super::{
     Added, Area, Attack, Cause, Circumstances, D20, DiceFor, DiceNeed, Driver, Engine, Event, Formula, Frame, Note,
     Poll, Reply, Response, Scope, Test, Who,
 };
-use crate::language::{Amount, Dice, Does, Step, Verb, Whom};
+use crate::language::{Amount, Dice, Does, Gives, Step, Verb, Whom};
 use crate::sparse::is_default;
 
 static D20_DIE: LazyLock<Dice> = LazyLock::new(|| Expr::dice(1, 20).into());
@@ -73,6 +73,9 @@ pub struct Branch {
     check: Option<(D20, Response)>,
     #[serde(default, skip_serializing_if = "is_default")]
     succeeded: Option<bool>,
+    /// What the ability's own dice came to.
+    #[serde(default, skip_serializing_if = "is_default")]
+    rolled: Option<i32>,
     #[serde(default, skip_serializing_if = "is_default")]
     run: Run,
 }
@@ -145,12 +148,20 @@ impl<'r, D: Driver> Engine<'_, 'r, D> {
                 (result, Waiting::Attacks(waiting))
             }
             Does::Save(_) | Does::Damage(_) | Does::Heal(_) | Does::TempHp(_) => {
-                let mut area = Area::new(self.fight, &step.does, frame, aim.targets, aim.circumstances, event);
+                let comes_once = matches!(&step.does, Does::Save(save) if save.once_a_turn);
+                let fresh = comes_once.then(|| self.first_time_this_turn(aim.targets, frame));
+                let targets = fresh.as_deref().unwrap_or(aim.targets);
+                let mut area = Area::new(self.fight, &step.does, frame, targets, aim.circumstances, event);
                 (self.area(&mut area, step, frame, event, response), Waiting::Area(area))
             }
-            Does::Check(_) | Does::Roll(_) | Does::Do(Verb::Use) if !aim.targets.is_empty() => {
-                let mut branch =
-                    Branch { targets: aim.targets.to_vec(), check: None, succeeded: None, run: Run::default() };
+            Does::Check(_) | Does::Roll(_) | Does::Do(Verb::Use | Verb::Escape) if !aim.targets.is_empty() => {
+                let mut branch = Branch {
+                    targets: aim.targets.to_vec(),
+                    check: None,
+                    succeeded: None,
+                    rolled: None,
+                    run: Run::default(),
+                };
                 (self.branch(&mut branch, step, frame, aim, event, response), Waiting::Branch(branch))
             }
             _ => return self.plain_step(step, frame, aim, event, response),
@@ -182,6 +193,28 @@ impl<'r, D: Driver> Engine<'_, 'r, D> {
             (Waiting::Branch(branch), _) => self.branch(branch, step, frame, aim, event, response),
             (Waiting::Attacks(_), _) => Ok(()),
         }
+    }
+
+    /// Those whom an ability has not yet reached in this turn. From now on it has.
+    fn first_time_this_turn(&mut self, targets: &[Target], frame: &Frame) -> Vec<Target> {
+        let (ability, mut fresh) = (frame.origin.ability, targets.to_vec());
+        fresh.retain(|target| !self.fight.creature(target.who).used.contains(&ability));
+        // Before turns start, nothing would ever clear it.
+        if self.fight.in_turns {
+            fresh.iter().for_each(|target| self.fight.change(target.who, |creature| creature.used.push(ability)));
+        }
+        fresh
+    }
+
+    /// The targets whose HP a pool covers, from the weakest up.
+    fn covered(&self, targets: &[Target], mut pool: i32) -> Vec<Target> {
+        let (hp, mut covered) = (|target: &Target| self.fight.creature(target.who).vitals.hp, targets.to_vec());
+        covered.sort_by_key(hp);
+        covered.retain(|target| {
+            pool = pool.saturating_sub(hp(target));
+            pool >= 0
+        });
+        covered
     }
 
     fn targets_of(&self, step: &Step, frame: &Frame, targets: &[Target], event: &Event) -> SmallVec<[Target; 4]> {
@@ -222,8 +255,13 @@ impl<'r, D: Driver> Engine<'_, 'r, D> {
             (None, Does::Roll(roll)) => {
                 let formula = self.fight.formula(&roll.dice, scope);
                 let Some(total) = self.own_dice(&formula, DiceFor::Own, frame)? else { return Ok(()) };
+                branch.rolled = Some(total);
+                if roll.weakest_first {
+                    branch.targets = self.covered(&branch.targets, total);
+                }
                 total >= self.fight.number(&roll.at_least, scope)
             }
+            (None, Does::Do(Verb::Escape)) => return self.escape(&mut branch.check, frame),
             (None, _) => true,
         };
         (branch.succeeded, branch.check) = (Some(succeeded), None);
@@ -232,6 +270,7 @@ impl<'r, D: Driver> Engine<'_, 'r, D> {
             Does::Do(_) => &self.fight.rulebook.definition(frame.origin.ability).then,
             _ => step.branches()[usize::from(!succeeded)],
         };
+        let frame = &Frame { count: branch.rolled.unwrap_or(frame.count), ..*frame };
         self.run_steps(&mut branch.run, steps, frame, aim, event, response)
     }
 
@@ -292,6 +331,14 @@ impl<'r, D: Driver> Engine<'_, 'r, D> {
             Does::Decoy(ac) => response.change().decoy = Some(self.fight.number(ac, scope)),
             Does::Count(change) => self.count(frame, *change),
             Does::Do(Verb::End) => self.end(frame),
+            Does::Do(Verb::Dismiss) => self.dismiss(frame),
+            Does::Do(Verb::Dispel) => aim.targets.iter().for_each(|target| self.dispel(target.who, frame.slot)),
+            Does::Do(Verb::EndForm) => aim.targets.iter().for_each(|target| self.end_form(target.who)),
+            Does::Do(Verb::RestoreMaxHp) => {
+                aim.targets.iter().for_each(|target| _ = self.lift(target.who, true, |it| it.max_hp_change < 0))
+            }
+            Does::Lift(names) => aim.targets.iter().for_each(|target| self.lift_named(target.who, names)),
+            Does::Exhaustion(levels) => aim.targets.iter().for_each(|target| self.exhaust(target.who, *levels)),
             Does::Do(verb @ (Verb::Kill | Verb::Revive | Verb::Stabilize)) => {
                 aim.targets.iter().for_each(|target| self.settle(target.who, *verb))
             }
@@ -305,7 +352,7 @@ impl<'r, D: Driver> Engine<'_, 'r, D> {
                     self.apply(&Frame { origin, bearer: target.who, ..*frame }, event);
                 }
             }
-            Does::ByHand(words) => {
+            Does::ByHand(words) | Does::Story(words) => {
                 self.note(Note::ByHand { origin: frame.origin, who: frame.bearer, target: first, words })
             }
             _ => {}
@@ -313,11 +360,21 @@ impl<'r, D: Driver> Engine<'_, 'r, D> {
         Ok(())
     }
 
+    /// Kills with no damage, unless a ward stands in the way.
+    fn slay(&mut self, who: Who) {
+        let ward = self.fight.given(who, Gives::NoInstantDeath, &Event::of(who));
+        match ward.filter(|_| self.fight.creature(who).vitals.is_up()) {
+            Some((ward, modifier)) if modifier.once => self.end(&ward),
+            Some(_) => {}
+            None => self.kill(who),
+        }
+    }
+
     fn settle(&mut self, who: Who, verb: Verb) {
         let creature = self.fight.creature(who);
         let life = match (verb, creature.vitals.life) {
             _ if creature.is_nobody() => return,
-            (Verb::Kill, _) => return self.kill(who),
+            (Verb::Kill, _) => return self.slay(who),
             (Verb::Revive, Life::Dead) => Life::Up,
             (Verb::Stabilize, Life::Dying) => Life::Stable,
             _ => return,

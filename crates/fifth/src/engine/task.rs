@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::{
     AbilityId, Cause, Circumstances, D20, Driver, Engine, Event, Fight, Frame, Note, Poll, ProfileId, Purpose,
-    Response, Run, Target, Test, Turn, Who, Wound, modifiers::window_bit, steps::Aim, triggers::Firing,
+    Response, Run, Scope, Target, Test, Turn, Who, Wound, modifiers::window_bit, steps::Aim, triggers::Firing,
 };
 use crate::language::{Verb, Window};
 use crate::sparse::is_default;
@@ -94,6 +94,17 @@ impl Saving {
 }
 
 impl Fight<'_> {
+    /// Gives an ability that is used again the option and the count that it has had so far.
+    fn recall(&self, frame: &mut Frame) {
+        let (who, ability) = (frame.caster, frame.origin.ability);
+        let own = self.own_effect(who, ability).map(|effect| effect.frame);
+        let held = self.creature(who).concentration.filter(|held| held.ability == ability);
+        if !self.rulebook.definition(ability).again.as_ref().is_some_and(|again| again.picks) {
+            frame.option = held.map(|held| held.option).or(own.map(|own| own.option)).unwrap_or(frame.option);
+        }
+        frame.count = own.map_or(frame.count, |own| own.count);
+    }
+
     fn is_moot(&self, Saving { d20, event, .. }: &Saving) -> bool {
         let creature = self.creature(event.target);
         match d20.test {
@@ -118,12 +129,18 @@ impl<D: Driver> Engine<'_, '_, D> {
     pub fn declare(&mut self, declared: &Declaration) -> Use {
         let Declaration { by, ability, slot, option, again, .. } = *declared;
         let definition = self.fight.rulebook.definition(ability);
-        let held = definition.concentration && by != Who::NOBODY && (!again || self.fight.concentrates_on(by, ability));
+        let held = definition.needs_concentration_at(slot)
+            && by != Who::NOBODY
+            && (!again || self.fight.concentrates_on(by, ability));
         if held && !again {
-            self.concentrate(by, ability, slot, definition.rounds);
+            self.concentrate(by, ability, slot, definition.rounds_at(slot));
+            self.fight.creature_mut(by).concentration.iter_mut().for_each(|held| held.option = option);
         }
-        let frame =
+        let mut frame =
             Frame { slot, option, count: declared.amount, form: declared.form, held, ..self.fight.frame(by, ability) };
+        if again {
+            self.fight.recall(&mut frame);
+        }
         let mut aiming: Vec<(Target, Response)> = Vec::new();
         for target in declared.targets {
             if self.fight.is_heard(window_bit(Window::Targeted), &Event { source: by, ..Event::of(target.who) })
@@ -168,6 +185,16 @@ impl<D: Driver> Engine<'_, '_, D> {
             }
             it.casting = None;
         }
+        if !definition.affects.is_empty() && it.run == Run::default() && !it.targets.is_empty() {
+            self.leave_out_the_unaffected(frame, &mut it.targets);
+            it.aiming.retain(|(aimed_at, _)| it.targets.contains(aimed_at));
+            if it.targets.is_empty() && definition.area.is_none() && definition.again.is_none() {
+                if frame.held {
+                    self.end_concentration(frame.caster);
+                }
+                return Ok(());
+            }
+        }
         if !it.aiming.is_empty() {
             self.aim(frame, &mut it.aiming, &mut it.targets)?;
         }
@@ -184,6 +211,18 @@ impl<D: Driver> Engine<'_, '_, D> {
             self.hold_while_borne(frame.caster);
         }
         Ok(())
+    }
+
+    fn leave_out_the_unaffected(&mut self, frame: &Frame, targets: &mut SmallVec<[Target; 2]>) {
+        let affects = &self.fight.rulebook.definition(frame.origin.ability).affects;
+        targets.retain(|target| {
+            let event = self.fight.event(frame, target.who);
+            let is_affected = self.fight.all_hold(affects, Scope::new(frame, &event));
+            if !is_affected {
+                self.note(Note::Cancelled(&event));
+            }
+            is_affected
+        });
     }
 
     fn aim(

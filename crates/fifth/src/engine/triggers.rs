@@ -271,7 +271,8 @@ impl<'r, D: Driver> Engine<'_, 'r, D> {
             return Ok(());
         };
         let is_cast = origin.part == 0 && definition.spell.is_some();
-        offer.frame.held |= is_cast && definition.concentration;
+        let concentrates = is_cast && definition.needs_concentration_at(offer.frame.slot);
+        offer.frame.held |= concentrates;
         changes.fired.push(offer);
         self.fight.fired += 1;
         let is_reminder = self.fight.creature(bearer).reminders.contains(&origin.ability);
@@ -282,8 +283,8 @@ impl<'r, D: Driver> Engine<'_, 'r, D> {
         }
         self.under(Cause::Trigger(offer), |engine| engine.note(Note::Triggered { offer: &offer, event }));
         self.pay_for(&offer, trigger);
-        if is_cast && definition.concentration {
-            self.concentrate(bearer, origin.ability, offer.frame.slot, definition.rounds);
+        if concentrates {
+            self.concentrate(bearer, origin.ability, offer.frame.slot, definition.rounds_at(offer.frame.slot));
         }
         self.go_on(Firing { casting: is_cast.then(Response::default), inverted, ..Firing::new(offer) }, event, response)
     }

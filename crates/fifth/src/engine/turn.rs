@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use buckler_dice::Expr;
-use buckler_rules::d20::{Condition, Conditions, Edge, Life, Vitals};
+use buckler_rules::d20::{Ability, Condition, Conditions, Edge, Life, Vitals};
 
 use super::{
     Cause, D20, DiceFor, Driver, Effect, Engine, Event, Fight, Formula, Frame, Moment, Note, Poll, Purpose, Response,
@@ -38,7 +38,9 @@ impl<'r> Fight<'r> {
     /// What bears on someone's initiative roll. It is a check against nothing.
     pub fn initiative(&self, who: Who) -> (D20, Stakes<'r>) {
         let d20 = D20::new(Test::Check { bonus: self.profile(who).initiative, dc: 0 }, Default::default());
-        let stakes = self.stakes(&d20, &Event::of(who), &Response::default(), false);
+        let mut event = Event { check: Some(Ability::Dex), ..Event::of(who) };
+        event.nature.initiative = true;
+        let stakes = self.stakes(&d20, &event, &Response::default(), false);
         (d20, stakes)
     }
 }

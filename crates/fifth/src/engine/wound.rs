@@ -83,6 +83,13 @@ impl<'r> Fight<'r> {
         self.each_modifier(event.target, Selector::Harm, event, |frame, modifier| {
             self.mitigate(&mut mitigation, modifier, Scope::new(frame, event))
         });
+        if event.nature.attack {
+            self.each_own_modifier(event.source, Selector::Attack, event, |_, modifier| match modifier.change {
+                Change::Gives(Gives::MagicalHits) => mitigation.material = Source::Magical,
+                Change::Gives(Gives::HalvedHits) => mitigation.halved = true,
+                _ => {}
+            });
+        }
         if response.get().is_some() {
             self.each_granted(event, response, |frame, _, modifier| {
                 self.mitigate(&mut mitigation, modifier, Scope::new(frame, event))

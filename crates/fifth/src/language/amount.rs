@@ -31,6 +31,8 @@ sparse! {
         pub plus: Vec<Stat>,
         /// The least that `plus` adds.
         pub at_least: Option<i32>,
+        /// Its damage type is the option that was picked.
+        pub picked_type: bool,
     }
 }
 
@@ -60,6 +62,8 @@ pub enum Stat {
     Exhaustion,
     /// The HP that the target has left.
     TargetHp,
+    TargetMaxHp,
+    TargetDex,
 }
 
 /// Dice notation, split by damage type beforehand so that rolling it reads no label.

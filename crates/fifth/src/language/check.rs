@@ -1,17 +1,20 @@
 //! What the types cannot say of a definition: its limits, and the parts that need each other.
 
-use buckler_rules::{d20::DamageType, nearest};
+use buckler_rules::{
+    d20::{Ability, DamageType},
+    nearest,
+};
 
 use super::{
-    Amount, Change, Cost, Definition, Does, Lasting, Modifier, Part, Predicate, Refill, Stat, State, Step, Trigger,
-    Until, Verb, Window, same_name,
+    Amount, Change, Cost, Definition, Does, Gives, Lasting, Modifier, Part, Predicate, Refill, Selector, Stat, State,
+    Step, Trigger, Until, Verb, Window, same_name,
 };
 
 /// The most steps, triggers, modifiers, predicates and amounts in one ability.
 pub const MOST_PARTS: usize = 200;
 const LONGEST_NAME: usize = 100;
 const LONGEST_TEXT: usize = 2_000;
-const MOST_ROUNDS: u32 = 1_000_000;
+const MOST_ROUNDS: u32 = 10_000_000;
 const MOST_DICE: u32 = 1_000;
 
 /// Why a definition cannot be played.
@@ -33,7 +36,7 @@ fn text(text: &str) -> Result<(), Fault> {
 }
 
 fn rounds(rounds: u32) -> Result<(), Fault> {
-    must((1..=MOST_ROUNDS).contains(&rounds), "`rounds` runs from 1 to 1,000,000")
+    must((1..=MOST_ROUNDS).contains(&rounds), "`rounds` runs from 1 to 10,000,000")
 }
 
 fn within(key: &str, figure: Option<i32>, least: i32, most: i32) -> Result<(), Fault> {
@@ -55,12 +58,12 @@ impl Definition {
         must(!uses_itself(&self.then), "`use` plays the ability's own `then`, and so cannot stand in it")?;
         check_selectors(&self.modifiers)?;
         parts.into_iter().try_for_each(|part| match part {
-            Part::Step(step) => check_step(&step.does),
+            Part::Step(step) => check_step(step),
             Part::Lasting(lasting) => check_lasting(lasting),
             Part::Trigger(trigger) => self.check_trigger(trigger),
             Part::Modifier(modifier) => self.check_modifier(modifier),
             Part::Predicate(predicate) => self.check_predicate(predicate),
-            Part::Amount(amount) => check_amount(amount),
+            Part::Amount(amount) => self.check_picked_type(amount).and_then(|()| check_amount(amount)),
         })
     }
 
@@ -74,11 +77,19 @@ impl Definition {
         names.chain(self.fact.iter().map(|fact| &fact.is)).try_for_each(|each| name(each))?;
         self.story.iter().chain(&self.by_hand).try_for_each(|words| text(words))?;
         self.rounds.map_or(Ok(()), rounds)?;
+        self.rounds_by_slot.iter().try_for_each(|(_, count)| rounds(*count))?;
+        let is_rising = self.rounds_by_slot.is_sorted_by(|(one, _), (next, _)| one < next);
+        must(is_rising, "`rounds_by_slot` goes from the lowest slot up")?;
         within("level", Some(self.level().into()), 0, 9)?;
         match self.pool.as_ref().map(|pool| pool.refill) {
             Some(Refill::Recharge(face)) => within("recharge", Some(face.into()), 1, 6),
             _ => Ok(()),
         }
+    }
+
+    fn check_picked_type(&self, amount: &Amount) -> Result<(), Fault> {
+        let has_types = self.options.iter().any(|option| option.parse::<DamageType>().is_ok());
+        must(has_types || !amount.picked_type, "`picked_type` needs damage types among the `options`")
     }
 
     fn check_trigger(&self, trigger: &Trigger) -> Result<(), Fault> {
@@ -96,11 +107,18 @@ impl Definition {
 
     fn check_modifier(&self, modifier: &Modifier) -> Result<(), Fault> {
         must(!modifier.aura || self.fact.is_some(), "an aura needs a `fact`, which says who is in it")?;
+        // Sight and immunity are worked out from such modifiers, and so would never come to an answer.
+        let mut is_circular = false;
+        Part::Modifier(modifier).walk(&mut |part| is_circular |= asks_of_modifiers(part));
+        must(
+            !is_circular || modifier.selectors() != [Selector::Always],
+            "only a modifier of a roll or of damage can ask who sees whom, or who is immune",
+        )?;
         match &modifier.change {
             Change::CritOn(face) => within("crit_on", Some((*face).min(99) as i32), 2, 20),
-            Change::Ac(amount) | Change::Reduce(amount) => must(
+            Change::Ac(amount) | Change::AcAtLeast(amount) | Change::Reduce(amount) => must(
                 amount.all_dice().all(|dice| dice.constant().is_some()),
-                "`ac` and `reduce` take a number, and no dice",
+                "`ac`, `ac_at_least` and `reduce` take a number, and no dice",
             ),
             Change::Add(amount) | Change::Subtract(amount) => must(
                 amount.all_dice().all(|dice| dice.written().dice_count() <= 4),
@@ -113,6 +131,14 @@ impl Definition {
     fn check_predicate(&self, predicate: &Predicate) -> Result<(), Fault> {
         match predicate {
             Predicate::Fact => must(self.fact.is_some(), "`\"fact\"` needs the ability to have a `fact`"),
+            Predicate::Picked => {
+                let can_match =
+                    |option: &String| option.parse::<Ability>().is_ok() || option.parse::<DamageType>().is_ok();
+                must(
+                    self.options.iter().any(can_match),
+                    "`\"picked\"` needs abilities or damage types among the `options`",
+                )
+            }
             Predicate::Option(option) if !self.options.iter().any(|known| same_name(known, option)) => {
                 let near = nearest(option, self.options.iter().map(String::as_str));
                 let mend = near.map(|near| format!("; did you mean {near:?}?")).unwrap_or_default();
@@ -130,12 +156,22 @@ fn uses_itself(steps: &[Step]) -> bool {
     steps.iter().any(|step| step.does == Does::Do(Verb::Use) || step.branches().into_iter().any(uses_itself))
 }
 
+fn asks_of_modifiers(part: Part) -> bool {
+    match part {
+        Part::Predicate(Predicate::Sees(_) | Predicate::SeenBy(_)) => true,
+        Part::Predicate(Predicate::Bearer(state) | Predicate::Source(state) | Predicate::Target(state)) => {
+            matches!(state, State::ImmuneTo(_))
+        }
+        _ => false,
+    }
+}
+
 fn is_secret(part: Part) -> bool {
     match part {
         Part::Predicate(Predicate::Source(state) | Predicate::Target(state)) => {
             matches!(state, State::Wounded | State::Bloodied)
         }
-        Part::Amount(amount) => amount.stats().any(|stat| stat == Stat::TargetHp),
+        Part::Amount(amount) => amount.stats().any(|stat| matches!(stat, Stat::TargetHp | Stat::TargetMaxHp)),
         _ => false,
     }
 }
@@ -147,14 +183,25 @@ fn check_selectors(modifiers: &[Modifier]) -> Result<(), Fault> {
     )
 }
 
-fn check_step(does: &Does) -> Result<(), Fault> {
-    match does {
+fn check_step(step: &Step) -> Result<(), Fault> {
+    let is_an_edge = |modifier: &Modifier| match modifier.change {
+        Change::Gives(Gives::Advantage | Gives::Disadvantage) => true,
+        Change::Gives(Gives::Failure) => matches!(step.does, Does::Save(_)),
+        _ => false,
+    };
+    must(
+        step.modifiers().iter().all(is_an_edge),
+        "a step's own `modifiers` give advantage, disadvantage or a failed save",
+    )?;
+    match &step.does {
+        Does::Lift(names) => names.iter().try_for_each(|each| name(each)),
+        Does::Exhaustion(levels) => within("exhaustion", Some((*levels).into()), -6, 6),
         Does::Attack(attack) => {
             within("bonus", attack.bonus, -1_000, 1_000)?;
             within("crit_on", attack.crit_on.map(|face| face.min(99) as i32), 2, 20)
         }
         Does::Count(change) => within("count", Some(*change), -1_000, 1_000),
-        Does::ByHand(words) => text(words),
+        Does::ByHand(words) | Does::Story(words) => text(words),
         _ => Ok(()),
     }
 }
@@ -162,6 +209,7 @@ fn check_step(does: &Does) -> Result<(), Fault> {
 fn check_lasting(lasting: &Lasting) -> Result<(), Fault> {
     lasting.name.iter().chain(lasting.form.iter().map(|form| &form.usually)).try_for_each(|each| name(each))?;
     check_selectors(&lasting.modifiers)?;
+    within("dc", lasting.escape.as_ref().and_then(|escape| escape.dc), 0, 1_000)?;
     if let Some(Until::Rounds(count)) = lasting.until { rounds(count) } else { Ok(()) }
 }
 

@@ -19,7 +19,11 @@ sparse! {
         pub until: Option<Until>,
         /// The save that its bearer makes at the end of each turn, to end it.
         pub repeats: Option<Ability>,
+        /// How its bearer can end it with an action. Any grapple can be escaped.
+        pub escape: Option<Escape>,
         pub ends_on_damage: bool,
+        /// The ability's temporary HP are lost when it ends.
+        pub ends_temp_hp: bool,
         /// It ends when its bearer falls unconscious.
         pub while_conscious: bool,
         /// A number that it remembers, such as how many duplicates are left.
@@ -43,6 +47,59 @@ sparse! {
         pub usually: String,
         /// The bearer keeps their own HP, and gains the monster's as temporary HP.
         pub temp_hp: bool,
+    }
+}
+
+sparse! {
+    #[derive(JsonSchema)]
+    #[schemars(rename = "AbilityEscape")]
+    pub struct Escape {
+        /// That of the save that laid the effect, or the user's spell save DC, if left out.
+        pub dc: Option<i32>,
+        /// The best of these is rolled. Athletics or Acrobatics, if left out.
+        pub with: Vec<Skill>,
+        /// It takes this save, and no check.
+        pub save: Option<Ability>,
+    }
+}
+
+/// What a check to escape is made with.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[schemars(rename = "EscapeSkill")]
+pub enum Skill {
+    Athletics,
+    Acrobatics,
+    Arcana,
+    Investigation,
+    Str,
+    Dex,
+    Int,
+}
+
+impl Skill {
+    pub fn ability(self) -> Ability {
+        match self {
+            Self::Athletics | Self::Str => Ability::Str,
+            Self::Acrobatics | Self::Dex => Ability::Dex,
+            Self::Arcana | Self::Investigation | Self::Int => Ability::Int,
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Athletics => "Athletics",
+            Self::Acrobatics => "Acrobatics",
+            Self::Arcana => "Arcana",
+            Self::Investigation => "Investigation",
+            Self::Str | Self::Dex | Self::Int => self.ability().title(),
+        }
+    }
+}
+
+impl Escape {
+    pub fn skills(&self) -> &[Skill] {
+        if self.with.is_empty() { &[Skill::Athletics, Skill::Acrobatics] } else { &self.with }
     }
 }
 
@@ -84,7 +141,7 @@ pub enum Until {
     Rounds(u32),
     /// When the target has had a long rest.
     LongRest,
-    /// When someone ends it, however long the ability lasts.
+    /// When someone ends it, however long the ability or any concentration on it lasts.
     Removed,
 }
 
@@ -100,7 +157,8 @@ impl std::fmt::Display for Until {
             Self::LongRest => f.write_str("until it has had a long rest"),
             Self::Removed => f.write_str("until that is ended"),
             Self::Rounds(rounds) => {
-                let whole = [(600, "hour"), (10, "minute")].into_iter().find(|(each, _)| rounds % each == 0);
+                let whole =
+                    [(14_400, "day"), (600, "hour"), (10, "minute")].into_iter().find(|(each, _)| rounds % each == 0);
                 let (each, unit) = whole.unwrap_or((1, "round"));
                 write!(f, "for {} {unit}{}", rounds / each, if rounds == each { "" } else { "s" })
             }

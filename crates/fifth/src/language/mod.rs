@@ -16,9 +16,9 @@ mod walk;
 pub use amount::{Amount, Dice, DicePart, Scaled, Stat};
 use buckler_rules::d20::Edition;
 pub use check::{Fault, MOST_PARTS};
-pub use lasting::{Form, Lasting, Until};
+pub use lasting::{Escape, Form, Lasting, Skill, Until};
 pub use modifier::{Change, Gives, Modifier, Selector};
-pub use predicate::{Predicate, State, Whom};
+pub use predicate::{Predicate, Quality, State, Whom};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 pub use step::{AttackStep, CheckStep, Does, RollStep, SaveStep, Step, Verb};
@@ -55,9 +55,15 @@ sparse! {
         /// How many rays or darts it makes. Several may go to one target.
         pub rays: Option<Amount>,
         pub area: Option<Area>,
+        /// A target is left out unless all of these hold.
+        pub affects: Vec<Predicate>,
         pub concentration: bool,
+        /// The highest slot at which it needs that concentration.
+        pub concentration_up_to: Option<u8>,
         /// How long it lasts, ten to the minute.
         pub rounds: Option<u32>,
+        /// What takes the place of `rounds` from each level of slot on.
+        pub rounds_by_slot: Vec<(u8, u32)>,
         /// It is magic, though no spell.
         pub magical: bool,
         /// What its user picks among. The first is the usual one.
@@ -159,6 +165,8 @@ sparse! {
         pub takes: Takes,
         /// The ability's own steps, if left out.
         pub then: Vec<Step>,
+        /// Its user picks among the `options` anew. Otherwise the first pick stands.
+        pub picks: bool,
     }
 }
 
@@ -251,6 +259,17 @@ impl Definition {
         self.spell.map_or(0, |spell| spell.level)
     }
 
+    /// How long it lasts with this slot.
+    #[inline]
+    pub fn rounds_at(&self, slot: u8) -> Option<u32> {
+        self.rounds_by_slot.iter().rfind(|(from, _)| *from <= slot).map(|(_, rounds)| *rounds).or(self.rounds)
+    }
+
+    #[inline]
+    pub fn needs_concentration_at(&self, slot: u8) -> bool {
+        self.concentration && self.concentration_up_to.is_none_or(|highest| slot <= highest)
+    }
+
     /// The steps of using it, or of using it `again`.
     #[inline]
     pub fn steps(&self, again: bool) -> &[Step] {
@@ -267,17 +286,17 @@ impl Definition {
 
     /// Whether it cannot be used without naming someone.
     pub fn needs_a_target(&self) -> bool {
-        !self.concentration && self.then.iter().any(Step::reaches_a_target)
+        !self.concentration && self.again.is_none() && self.then.iter().any(Step::reaches_a_target)
     }
 
     /// Whether anything in it grows with the slot.
     pub fn scales(&self) -> bool {
-        self.has(|part| matches!(part, Part::Amount(amount) if amount.scales()))
+        !self.rounds_by_slot.is_empty() || self.has(|part| matches!(part, Part::Amount(amount) if amount.scales()))
     }
 
     pub fn played(&self) -> Played {
         let is_played = |part: Part| match part {
-            Part::Step(step) => !matches!(step.does, Does::Apply(_) | Does::ByHand(_)),
+            Part::Step(step) => !matches!(step.does, Does::Apply(_) | Does::ByHand(_) | Does::Story(_)),
             Part::Lasting(lasting) => !lasting.is_only_a_mark(),
             Part::Modifier(_) => true,
             _ => false,

@@ -57,6 +57,8 @@ pub enum Change {
     Add(Amount),
     Subtract(Amount),
     Ac(Amount),
+    /// The least that the sheet's AC counts as. Only the highest holds.
+    AcAtLeast(Amount),
     /// The lowest face that is a critical hit.
     CritOn(u32),
     /// Added to a hit. With no type of its own, it has the hit's.
@@ -68,6 +70,7 @@ pub enum Change {
     Reduce(Amount),
     /// The bearer has these conditions too.
     Includes(Conditions),
+    /// These are not laid on the bearer, and any that it has are suspended.
     CannotBe(Conditions),
     /// More attacks on the bearer's turn.
     ExtraAttacks(u8),
@@ -91,6 +94,21 @@ pub enum Gives {
     NoActions,
     NoReactions,
     NoHealing,
+    /// Healing gives the bearer the most that its dice could.
+    MostHealing,
+    /// The bearer's maximum HP cannot be lowered.
+    NoDrain,
+    /// The step `kill` does nothing to the bearer.
+    NoInstantDeath,
+    SeesInvisible,
+    /// Being invisible does the bearer no good.
+    Revealed,
+    /// The bearer makes one attack on its turn, however many it has.
+    OneAttack,
+    /// The bearer's hits count as magical.
+    MagicalHits,
+    /// The bearer's hits deal half their damage.
+    HalvedHits,
 }
 
 impl From<Change> for Modifier {
@@ -114,11 +132,14 @@ impl Modifier {
     #[inline]
     pub fn selectors(&self) -> &[Selector] {
         match &self.change {
-            Change::Ac(_) => &[Selector::Attacked],
+            Change::Ac(_) | Change::AcAtLeast(_) => &[Selector::Attacked],
             Change::Resist(_) | Change::Immune(_) | Change::Vulnerable(_) | Change::Reduce(_) => &[Selector::Harm],
             Change::Gives(Gives::ResistanceToAll | Gives::ImmunityToAll) => &[Selector::Harm],
             Change::Includes(_) | Change::CannotBe(_) | Change::ExtraAttacks(_) => &[Selector::Always],
             Change::Gives(Gives::NoActions | Gives::NoReactions | Gives::NoHealing) => &[Selector::Always],
+            Change::Gives(Gives::MostHealing | Gives::NoDrain | Gives::NoInstantDeath) => &[Selector::Always],
+            Change::Gives(Gives::SeesInvisible | Gives::Revealed | Gives::OneAttack) => &[Selector::Always],
+            Change::Gives(Gives::MagicalHits | Gives::HalvedHits) => &[Selector::Attack],
             Change::Gives(Gives::Failure | Gives::Evasion) => &[Selector::Save],
             Change::CritOn(_) | Change::Damage(_) if self.on.is_empty() => &[Selector::Attack],
             _ => &self.on,

@@ -2,7 +2,7 @@
 
 use buckler_rules::{
     Set,
-    d20::{Ability, Condition, DamageType},
+    d20::{Ability, Condition, Conditions, DamageType},
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -28,6 +28,8 @@ pub enum Predicate {
     Advantage,
     /// The save is to keep concentration.
     Concentration,
+    DeathSave,
+    Initiative,
     /// The attack hit a decoy.
     HitDecoy,
     /// The target is the one whom this effect marks, or it marks no one.
@@ -42,6 +44,16 @@ pub enum Predicate {
     Fact,
     /// The save is of one of these abilities.
     Save(Set<Ability>),
+    /// The check is of one of these abilities.
+    Check(Set<Ability>),
+    /// The ability of the save or check, or a type of the damage, is the option that was picked.
+    Picked,
+    /// It comes from an ability that can impose one of these.
+    Imposes(Conditions),
+    /// It comes from an ability of this sort.
+    That(Quality),
+    /// In a condition: it is known who imposed it.
+    Imposed,
     /// Damage of one of these types was taken.
     Deals(Set<DamageType>),
     /// It comes from the ability with this id.
@@ -62,6 +74,20 @@ pub enum Predicate {
     Any(Vec<Predicate>),
 }
 
+/// What sort of thing an ability is.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[schemars(rename = "AbilityQuality")]
+pub enum Quality {
+    /// It opens with an attack roll.
+    Attacks,
+    Damages,
+    /// It attacks, deals damage or forces a save.
+    Harms,
+    HasAnArea,
+    TakesAnAction,
+}
+
 /// How a creature stands.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -76,6 +102,17 @@ pub enum State {
     Is(Condition),
     /// Its creature type is one of these.
     Type(Vec<String>),
+    /// Its creature type is one of these, or is not stated.
+    MayBe(Vec<String>),
+    ImmuneTo(Condition),
+    /// It has an ability or an effect of one of these names.
+    Has(Vec<String>),
+    /// It still has temporary HP from this ability.
+    HasTempHp,
+    /// It is whoever used this ability.
+    Caster,
+    /// In a condition: it imposed that on the bearer.
+    Imposer,
     /// It bears an effect of this name, from the same user as this ability.
     Bears(String),
 }
@@ -85,6 +122,8 @@ pub enum State {
 pub enum Whom {
     #[default]
     Target,
+    /// The first of several targets.
+    First,
     Source,
     /// Whoever has the ability, or bears the effect.
     #[serde(rename = "self")]

@@ -6,7 +6,7 @@ use buckler_rules::d20::{Ability, Conditions, Source};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Amount, Lasting, Predicate, Whom, keyed::keyed};
+use super::{Amount, Lasting, Modifier, Predicate, Whom, keyed::keyed};
 use crate::sparse::is_default;
 
 #[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
@@ -38,6 +38,10 @@ pub enum Does {
     TempHp(Amount),
     Apply(Arc<Lasting>),
     Remove(Conditions),
+    /// Ends the effects of these names, whoever laid them.
+    Lift(Vec<String>),
+    /// Levels of exhaustion that are gained, or if negative lost.
+    Exhaustion(i8),
     /// Adds to the effect's `count`. At 0 the effect ends.
     Count(i32),
     /// The attack goes at a decoy with this AC.
@@ -46,8 +50,10 @@ pub enum Does {
     SubtractFromRoll(Amount),
     ReduceDamage(Amount),
     Do(Verb),
-    /// Words for the table, said when the step is reached.
+    /// What bears on a fight and is not played, said when the step is reached.
     ByHand(String),
+    /// Position, movement or story, said when the step is reached.
+    Story(String),
 }
 
 /// A step that takes no figure.
@@ -78,6 +84,16 @@ pub enum Verb {
     Stabilize,
     /// The effect that this trigger belongs to ends.
     End,
+    /// The whole ability ends, on everyone.
+    Dismiss,
+    /// The spells on the target end, up to the level of the slot.
+    Dispel,
+    /// The target goes back to its own form.
+    EndForm,
+    /// Whatever has lowered the target's maximum HP ends.
+    RestoreMaxHp,
+    /// The user tries to get out of whatever has held them longest.
+    Escape,
 }
 
 sparse! {
@@ -88,6 +104,10 @@ sparse! {
         pub ranged: bool,
         /// It is a spell attack, though the ability is no spell.
         pub spell: bool,
+        /// It is a weapon attack, though the ability is a spell.
+        pub weapon: bool,
+        /// Advantage or disadvantage on this roll alone.
+        pub modifiers: Vec<Modifier>,
         /// `silvered` or `adamantine`.
         pub material: Source,
         pub damage: Option<Amount>,
@@ -122,6 +142,12 @@ pub struct SaveStep {
     /// Only the unwilling save: it lands on a friend with no roll.
     #[serde(default, skip_serializing_if = "is_default")]
     pub unwilling: bool,
+    /// Whoever has made it in this turn is passed over.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub once_a_turn: bool,
+    /// Advantage, disadvantage or failure on this save alone.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub modifiers: Vec<Modifier>,
     /// What follows a failed save.
     #[serde(default, skip_serializing_if = "is_default")]
     pub then: Vec<Step>,
@@ -132,8 +158,18 @@ pub struct SaveStep {
 
 impl SaveStep {
     pub fn new(ability: Ability) -> Self {
-        let (then, otherwise) = (Vec::new(), Vec::new());
-        Self { ability, dc: None, damage: None, half: false, full: false, unwilling: false, then, otherwise }
+        Self {
+            ability,
+            dc: None,
+            damage: None,
+            half: false,
+            full: false,
+            unwilling: false,
+            once_a_turn: false,
+            modifiers: Vec::new(),
+            then: Vec::new(),
+            otherwise: Vec::new(),
+        }
     }
 }
 
@@ -154,7 +190,9 @@ sparse! {
     pub struct RollStep {
         pub dice: Amount,
         pub at_least: Amount,
-        /// What follows a roll of at least that.
+        /// The roll is a pool of HP, and `then` is played on the targets that it covers, from the weakest up.
+        pub weakest_first: bool,
+        /// What follows a roll of at least that. In here and in `else`, `count` is the roll.
         pub then: Vec<Step>,
         #[serde(rename = "else")]
         pub otherwise: Vec<Step>,
@@ -180,7 +218,16 @@ impl Step {
     }
 
     pub fn reaches_a_target(&self) -> bool {
-        self.to == Whom::Target && !matches!(self.does, Does::ByHand(_))
+        matches!(self.to, Whom::Target | Whom::First) && !matches!(self.does, Does::ByHand(_) | Does::Story(_))
+    }
+
+    /// Those of its own d20.
+    pub fn modifiers(&self) -> &[Modifier] {
+        match &self.does {
+            Does::Attack(step) => &step.modifiers,
+            Does::Save(step) => &step.modifiers,
+            _ => &[],
+        }
     }
 
     /// Its `then` and its `else`.

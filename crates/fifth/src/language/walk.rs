@@ -18,8 +18,11 @@ impl Definition {
     pub fn walk<'a>(&'a self, visit: &mut dyn FnMut(Part<'a>)) {
         let figures = self.targets.iter().chain(&self.rays).chain(self.pool.iter().map(|pool| &pool.size));
         let steps = self.then.iter().chain(self.again.iter().flat_map(|again| &again.then));
-        let parts =
-            figures.map(Part::Amount).chain(steps.map(Part::Step)).chain(rules(&self.modifiers, &self.triggers));
+        let parts = figures
+            .map(Part::Amount)
+            .chain(self.affects.iter().map(Part::Predicate))
+            .chain(steps.map(Part::Step))
+            .chain(rules(&self.modifiers, &self.triggers));
         parts.for_each(|part| part.walk(visit));
     }
 
@@ -67,12 +70,16 @@ impl<'a> Part<'a> {
                     Does::AddToRoll(amount) | Does::SubtractFromRoll(amount) | Does::ReduceDamage(amount) => {
                         vec![amount]
                     }
-                    Does::Apply(_) | Does::Remove(_) | Does::Count(_) | Does::Do(_) | Does::ByHand(_) => Vec::new(),
+                    Does::Apply(_) | Does::Remove(_) | Does::Lift(_) | Does::Exhaustion(_) | Does::Count(_) => {
+                        Vec::new()
+                    }
+                    Does::Do(_) | Does::ByHand(_) | Does::Story(_) => Vec::new(),
                 };
                 let lasting = if let Does::Apply(lasting) = &step.does { Some(Self::Lasting(lasting)) } else { None };
                 let steps = step.branches().into_iter().flatten().map(Self::Step);
                 predicates(&step.only_if)
                     .chain(amounts.into_iter().map(Self::Amount))
+                    .chain(step.modifiers().iter().map(Self::Modifier))
                     .chain(lasting)
                     .chain(steps)
                     .collect()
@@ -88,7 +95,7 @@ impl<'a> Part<'a> {
             Self::Modifier(modifier) => {
                 let amount = match &modifier.change {
                     Change::Add(amount) | Change::Subtract(amount) | Change::Ac(amount) => Some(amount),
-                    Change::Damage(amount) | Change::Reduce(amount) => Some(amount),
+                    Change::AcAtLeast(amount) | Change::Damage(amount) | Change::Reduce(amount) => Some(amount),
                     _ => None,
                 };
                 predicates(&modifier.only_if).chain(amount.map(Self::Amount)).collect()

@@ -205,7 +205,7 @@ impl Action {
         let Self { bonus, ranged, spell, material, crit_on, .. } = *self;
         let (crit_damage, then) = (self.crit_damage.clone().map(Amount::from), rest.collect());
         let attack =
-            AttackStep { bonus, ranged, spell, material, damage, crit_on, crit_damage, then, otherwise: Vec::new() };
+            AttackStep { bonus, ranged, spell, material, damage, crit_on, crit_damage, then, ..AttackStep::default() };
         vec![Does::Attack(Box::new(attack)).into()]
     }
 

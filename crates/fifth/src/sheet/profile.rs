@@ -68,6 +68,7 @@ impl Sheet {
             initiative: self.initiative,
             saves: each(&|ability| self.save(ability)),
             modifiers: each(&|ability| self.modifier(ability)),
+            skills: self.skills.clone(),
             spell_dc: self.spell_dc.unwrap_or(8 + Profile::proficiency(level)),
             spell_attack: self.spell_attack().unwrap_or(Profile::proficiency(level)),
             spell_modifier: self.spell_modifier(),

@@ -1,0 +1,64 @@
+//! The action of getting out of a grapple, a web or the like.
+
+use buckler_rules::d20::{Ability, Condition};
+
+use super::{
+    Circumstances, D20, Driver, Effect, Engine, Event, Fight, Frame, Poll, Profile, Purpose, Response, Saving, Test,
+    Who,
+};
+use crate::language::{Escape, Skill, same_name};
+
+/// For a grapple by no one in particular.
+const USUAL_DC: i32 = 10;
+
+impl Fight<'_> {
+    /// The effect that has held a creature longest, and the way out of it.
+    pub fn hold_on(&self, who: Who) -> Option<(Effect, Escape)> {
+        self.creature(who).effects.iter().find_map(|effect| {
+            let stated = self.rulebook.lasting(effect.frame.origin).and_then(|lasting| lasting.escape.clone());
+            let any_grapple = || Escape { dc: Some(self.grapple_dc(&effect.frame)), ..Escape::default() };
+            Some((*effect, stated.or_else(|| effect.conditions.contains(Condition::Grappled).then(any_grapple))?))
+        })
+    }
+
+    fn grapple_dc(&self, frame: &Frame) -> i32 {
+        let grappler = self.profile(frame.caster);
+        let own = 8 + Profile::proficiency(grappler.level) + grappler.modifiers[Ability::Str as usize];
+        frame.dc.unwrap_or(if frame.caster == frame.bearer { USUAL_DC } else { own })
+    }
+
+    fn skill_bonus(&self, who: Who, skill: Skill) -> i32 {
+        let profile = self.profile(who);
+        let trained = profile.skills.iter().find(|(name, _)| same_name(name, skill.name()));
+        trained.map_or(profile.modifiers[skill.ability() as usize], |(_, bonus)| *bonus)
+    }
+
+    /// `action` is the frame of the action that is taken, whose option may name a skill.
+    fn roll_to_escape(&self, action: &Frame, hold: &Frame, escape: &Escape) -> (D20, Event) {
+        let who = action.bearer;
+        let dc = escape.dc.or(hold.dc).unwrap_or(self.profile(hold.caster).spell_dc);
+        if let Some(ability) = escape.save {
+            let Saving { d20, event, .. } = Saving::new(self.event(hold, who), ability, dc, Purpose::Repeat);
+            return (d20, event);
+        }
+        let is_named = |skill: Skill| self.picked(action).is_some_and(|option| same_name(option, skill.name()));
+        let best =
+            escape.skills().iter().copied().max_by_key(|skill| (is_named(*skill), self.skill_bonus(who, *skill)));
+        let skill = best.unwrap_or(Skill::Athletics);
+        let d20 = D20::new(Test::Check { bonus: self.skill_bonus(who, skill), dc }, Circumstances::default());
+        (d20, Event { check: Some(skill.ability()), ..self.event(action, who) })
+    }
+}
+
+impl<D: Driver> Engine<'_, '_, D> {
+    /// Leaves its roll in `kept` while it waits. With nothing to escape, nothing is rolled.
+    pub(super) fn escape(&mut self, kept: &mut Option<(D20, Response)>, action: &Frame) -> Poll<D> {
+        let Some((hold, escape)) = self.fight.hold_on(action.bearer) else { return Ok(()) };
+        let (d20, mut event) = self.fight.roll_to_escape(action, &hold.frame, &escape);
+        let (d20, answers) = kept.get_or_insert((d20, Response::default()));
+        if self.d20(d20, &mut event, answers)?.is_some_and(|verdict| verdict.outcome.roller_succeeds()) {
+            self.end(&hold.frame);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,178 @@
+//! An ability in words, made from its data.
+
+mod rules;
+mod steps;
+mod terms;
+
+use std::fmt::Display;
+
+use buckler_rules::{Named, Set};
+
+use super::{Amount, Definition, Played, Predicate, Refill, Step, Takes, Until, Whom};
+
+/// What everyone is called in the words at hand.
+#[derive(Clone, Copy)]
+struct Voice<'a> {
+    bearer: &'a str,
+    target: &'a str,
+    source: &'a str,
+    caster: &'a str,
+    /// The words of the ability's `fact`.
+    fact: &'a str,
+    /// Steps that have been spelt out already.
+    said: &'a [&'a Step],
+}
+
+impl Default for Voice<'_> {
+    /// For a part that is put into words by itself.
+    fn default() -> Self {
+        Self {
+            bearer: "it",
+            target: "the target",
+            source: "the attacker",
+            caster: "the user",
+            fact: "as the table says",
+            said: &[],
+        }
+    }
+}
+
+impl<'a> Voice<'a> {
+    fn name(self, whom: Whom) -> &'a str {
+        match whom {
+            Whom::Target => self.target,
+            Whom::First => "the first target",
+            Whom::Source => self.source,
+            Whom::Bearer => self.bearer,
+            Whom::Caster => self.caster,
+        }
+    }
+
+    fn all_of(self, predicates: &[Predicate]) -> String {
+        list(predicates.iter().map(|predicate| predicate.words(self, true)), "and")
+    }
+
+    fn provided(self, predicates: &[Predicate]) -> String {
+        if predicates.is_empty() { String::new() } else { format!(" if {}", self.all_of(predicates)) }
+    }
+}
+
+impl Definition {
+    pub fn summary(&self) -> String {
+        let user = if self.spell.is_some() { "the caster" } else { "the user" };
+        let fact = self.fact.as_ref().map_or("", |fact| &fact.is);
+        let is_many = self.area.is_some() || self.targets.as_ref().is_some_and(|most| *most != Amount::number(1));
+        let target = if is_many { "each target" } else { "the target" };
+        let holding = Voice { caster: user, fact, ..Voice::default() };
+        let using = Voice { bearer: user, source: user, target, ..holding };
+        let affects = (!self.affects.is_empty())
+            .then(|| format!("a target is affected only{}", Voice { target: "it", ..using }.provided(&self.affects)));
+        let sentences = std::iter::once(self.heading())
+            .chain(affects)
+            .chain(self.then.iter().flat_map(|step| step.sentences(using)))
+            .chain(self.routine_words())
+            .chain(self.again_words(using))
+            .chain(self.modifiers.iter().map(|modifier| modifier.words(holding)))
+            .chain(self.triggers.iter().map(|trigger| trigger.words(holding)))
+            .chain(self.story.clone())
+            .chain(self.by_hand.clone().filter(|_| self.played() == Played::None))
+            .chain(self.second_hand.then(|| "from second-hand accounts".into()));
+        sentences.filter(|words| !words.is_empty()).map(|words| sentence(&words)).collect::<Vec<_>>().join(" ")
+    }
+
+    fn routine_words(&self) -> Option<String> {
+        let counted =
+            |run: &[String]| if run.len() > 1 { format!("{} × {}", run.len(), run[0]) } else { run[0].clone() };
+        let routines = self.routines.iter().map(|routine| list(routine.chunk_by(PartialEq::eq).map(counted), "and"));
+        routines.reduce(|all, routine| format!("{all}; or {routine}"))
+    }
+
+    fn again_words(&self, using: Voice) -> Option<String> {
+        let (again, mut said) = (self.again.as_ref()?, Vec::new());
+        for step in &self.then {
+            super::Part::Step(step).walk(&mut |part| {
+                if let super::Part::Step(step) = part {
+                    said.push(step);
+                }
+            });
+        }
+        let what = steps::run(&again.then, Voice { said: &said, ..using });
+        let colon = if what.is_empty() { "" } else { ": " };
+        Some(format!("while it lasts, it can be used again {}{colon}{what}", taking(again.takes)))
+    }
+
+    fn duration(&self) -> Option<String> {
+        let longer =
+            self.rounds_by_slot.iter().map(|(slot, rounds)| format!("{} from slot {slot}", Until::Rounds(*rounds)));
+        let longer = longer.collect::<Vec<_>>().join(", ").replace("for ", "");
+        let usual = Until::Rounds(self.rounds?);
+        Some(if longer.is_empty() { usual.to_string() } else { format!("{usual} ({longer})") })
+    }
+
+    fn heading(&self) -> String {
+        let level = self
+            .spell
+            .map(|spell| if spell.level == 0 { "cantrip".into() } else { format!("level {} spell", spell.level) });
+        let takes = match self.takes {
+            _ if self.legendary > 0 => {
+                Some(format!("{} legendary action{}", self.legendary, if self.legendary == 1 { "" } else { "s" }))
+            }
+            Takes::BonusAction => Some("bonus action".into()),
+            Takes::Reaction if self.triggers.is_empty() => Some("reaction".into()),
+            _ => None,
+        };
+        let pool = self.pool.as_ref().map(|pool| match pool.refill {
+            Refill::Recharge(6) => "recharge 6".into(),
+            Refill::Recharge(face) => format!("recharge {face}–6"),
+            Refill::EachTurn => format!("{} a round", pool.size),
+            Refill::ShortRest => format!("{} between rests", pool.size),
+            Refill::LongRest => format!("{} a day", pool.size),
+        });
+        let parts = [
+            level,
+            takes,
+            pool,
+            self.spends.as_ref().map(|pool| format!("spends {pool}")),
+            self.area.map(|area| area.to_string()),
+            self.targets
+                .as_ref()
+                .filter(|most| **most != Amount::number(1))
+                .map(|most| format!("up to {}", most.of("targets"))),
+            self.rays.as_ref().map(|rays| rays.of("rays or darts")),
+            self.concentration.then(|| {
+                self.concentration_up_to
+                    .map_or("concentration".into(), |slot| format!("concentration up to slot {slot}"))
+            }),
+            self.duration(),
+            (!self.options.is_empty()).then(|| format!("pick {}", list(&self.options, "or"))),
+        ];
+        parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
+    }
+}
+
+fn sentence(words: &str) -> String {
+    let mut letters = words.trim().chars();
+    let opened: String = letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
+    if opened.ends_with(['.', '!', '?']) { opened } else { opened + "." }
+}
+
+fn list(items: impl IntoIterator<Item = impl Display>, joint: &str) -> String {
+    let items: Vec<_> = items.into_iter().map(|item| item.to_string()).collect();
+    match items.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} {joint} {last}", rest.join(", ")),
+        _ => items.concat(),
+    }
+}
+
+fn names<T: Named>(set: Set<T>, joint: &str) -> String {
+    list(set.iter().map(T::name), joint)
+}
+
+fn taking(takes: Takes) -> &'static str {
+    match takes {
+        Takes::Action => "as an action",
+        Takes::BonusAction => "as a bonus action",
+        Takes::Reaction => "as a reaction",
+        Takes::Nothing => "at any time",
+    }
+}

@@ -1,0 +1,163 @@
+//! Predicates and amounts in words.
+
+use std::fmt::Display;
+
+use buckler_dice::Expr;
+
+use super::{Voice, list, names};
+use crate::language::{Amount, Dice, Predicate, Quality, Stat, State, Whom};
+
+impl Display for Whom {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(Voice::default().name(*self))
+    }
+}
+
+impl Display for Predicate {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.words(Voice::default(), true))
+    }
+}
+
+impl Predicate {
+    pub(super) fn words(&self, voice: Voice, holds: bool) -> String {
+        let (is, can) = if holds { ("is", "can") } else { ("is not", "cannot") };
+        let (has, does) = if holds { ("has", "does") } else { ("has no", "does not") };
+        let state = |who: &str, state: &State| match state {
+            State::Wounded => format!("{who} {is} wounded"),
+            State::Bloodied => format!("{who} {is} at half its HP or less"),
+            State::Down => format!("{who} {is} at 0 HP"),
+            State::Is(condition) => format!("{who} {is} {condition}"),
+            State::Type(types) | State::MayBe(types) => format!("{who} {is} {}", list(types, "or")),
+            State::ImmuneTo(condition) => format!("{who} {is} immune to being {condition}"),
+            State::Has(names) => format!("{who} {has} {}", list(names, "or")),
+            State::HasTempHp => format!("{who} {has} temporary HP left from this"),
+            State::Caster => format!("{who} {is} {}", voice.caster),
+            State::Imposer => format!("{who} {is} whoever imposed this"),
+            State::Bears(name) => format!("{who} {is} marked as {name}"),
+        };
+        match self {
+            Self::Attack => format!("that {is} an attack"),
+            Self::Melee => format!("the attack {is} melee"),
+            Self::Ranged => format!("the attack {is} ranged"),
+            Self::Weapon => format!("the attack {is} with a weapon"),
+            Self::Spell => format!("that {is} a spell"),
+            Self::Magical => format!("that {is} magic"),
+            Self::Physical => format!("the damage {is} bludgeoning, piercing or slashing"),
+            Self::Critical => format!("the hit {is} critical"),
+            Self::Within5ft => format!("the attacker {is} within 5 feet"),
+            Self::Advantage => format!("the attack {is} made with advantage"),
+            Self::Concentration => format!("the save {is} to keep concentration"),
+            Self::DeathSave => format!("the save {is} against death"),
+            Self::Initiative => format!("the roll {is} for initiative"),
+            Self::HitDecoy => format!("a decoy {is} hit"),
+            Self::Marked => format!("the target {is} the marked one"),
+            Self::ByCaster => format!("that {is} {}'s doing", voice.caster),
+            Self::ByFoe => format!("that {is} a foe's doing"),
+            Self::HasAlly => format!("a friend {is} up"),
+            Self::Fact => format!("{} {is} {}", voice.bearer, voice.fact),
+            Self::Save(abilities) => {
+                format!("the save {is} {}", list(abilities.iter().map(|ability| ability.title()), "or"))
+            }
+            Self::Check(abilities) => {
+                format!("the check {is} {}", list(abilities.iter().map(|ability| ability.title()), "or"))
+            }
+            Self::Picked => format!("that {is} of the sort that was picked"),
+            Self::Imposes(conditions) => format!("that {can} leave it {}", names(*conditions, "or")),
+            Self::That(Quality::Attacks) => format!("that {does} take an attack roll"),
+            Self::That(Quality::Damages) => format!("that {can} deal damage"),
+            Self::That(Quality::Harms) => format!("that {is} harmful"),
+            Self::That(Quality::HasAnArea) => format!("that {has} area of effect").replace("has area", "has an area"),
+            Self::That(Quality::TakesAnAction) => format!("that {does} take an action"),
+            Self::Imposed => format!("it {is} known who imposed this"),
+            Self::Deals(types) => format!("the damage {is} {}", names(*types, "or")),
+            Self::From(id) => format!("that {is} {}", id.replace('-', " ")),
+            Self::Option(option) => format!("{option} {is} picked"),
+            Self::Sees(who) => format!("{} {can} see {}", voice.bearer, voice.name(*who)),
+            Self::SeenBy(who) => format!("{} {can} see {}", voice.name(*who), voice.bearer),
+            Self::Bearer(how) => state(voice.bearer, how),
+            Self::Source(how) => state(voice.source, how),
+            Self::Target(how) => state(voice.target, how),
+            Self::AtLeast(pair) if pair[0].plus.is_empty() => {
+                format!("{} is {} {}", pair[1], if holds { "at most" } else { "over" }, pair[0])
+            }
+            Self::AtLeast(pair) => format!("{} is {} {}", pair[0], if holds { "at least" } else { "under" }, pair[1]),
+            Self::Equal(pair) => format!("{} {is} {}", pair[0], pair[1]),
+            Self::Not(other) => other.words(voice, !holds),
+            Self::Any(others) => {
+                list(others.iter().map(|other| other.words(voice, holds)), if holds { "or" } else { "and" })
+            }
+        }
+    }
+}
+
+impl Display for Dice {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let part =
+            |(label, dice): (Option<&str>, Expr)| label.map_or(dice.to_string(), |label| format!("{dice} {label}"));
+        f.write_str(&self.written().parts().into_iter().map(part).collect::<Vec<_>>().join(" + "))
+    }
+}
+
+impl Display for Stat {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(match self {
+            Self::Level => "level",
+            Self::Proficiency => "proficiency",
+            Self::SpellModifier => "spellcasting modifier",
+            Self::Str => "Strength",
+            Self::Dex => "Dexterity",
+            Self::Con => "Constitution",
+            Self::Int => "Intelligence",
+            Self::Wis => "Wisdom",
+            Self::Cha => "Charisma",
+            Self::Slot => "the slot",
+            Self::SpellLevel => "the spell's level",
+            Self::Damage => "the damage",
+            Self::HalfDamage => "half the damage",
+            Self::Count => "the count",
+            Self::Exhaustion => "its exhaustion",
+            Self::TargetHp => "the target's HP",
+            Self::TargetMaxHp => "the target's maximum HP",
+            Self::TargetDex => "the target's Dexterity",
+        })
+    }
+}
+
+impl Display for Amount {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}{}", self.sum(), self.growth())
+    }
+}
+
+impl Amount {
+    /// Such as `8d6 fire damage (+1d6 fire for each higher slot)`.
+    pub(super) fn of(&self, unit: &str) -> String {
+        let picked = if self.picked_type { " of the picked type" } else { "" };
+        match self.dice {
+            Some(_) => format!("{} {unit}{picked}{}", self.sum(), self.growth()),
+            None => format!("{unit} equal to {self}"),
+        }
+    }
+
+    fn sum(&self) -> String {
+        let dice =
+            self.dice.iter().map(|dice| self.times.map_or(dice.to_string(), |times| format!("{dice} × {times}")));
+        let sum: Vec<_> = dice.chain(self.plus.iter().map(Stat::to_string)).collect();
+        if sum.is_empty() { "an amount".into() } else { sum.join(" + ") }
+    }
+
+    fn growth(&self) -> String {
+        let tiers = |tiers: &[(u8, Dice)], unit: &str| match tiers {
+            [.., (from, last)] if tiers.len() > 3 => vec![format!("growing to {last} at {unit} {from}")],
+            _ => tiers.iter().map(|(from, dice)| format!("{dice} from {unit} {from}")).collect(),
+        };
+        let growth = (self.at_least.iter().map(|least| format!("at least {least}")))
+            .chain(tiers(&self.by_level, "level"))
+            .chain(tiers(&self.by_slot, "slot"))
+            .chain(tiers(&self.by_count, "count"))
+            .chain(self.each_higher_slot.iter().map(|more| format!("+{more} for each higher slot")));
+        let growth: Vec<_> = growth.collect();
+        if growth.is_empty() { String::new() } else { format!(" ({})", growth.join(", ")) }
+    }
+}
