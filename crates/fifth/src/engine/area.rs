@@ -1,13 +1,13 @@
 //! A step on several targets whose dice are rolled once: a save for each, one roll, and then each one's share.
 
-use buckler_rules::d20::{Damage, Portion, SaveOutcome};
+use buckler_rules::d20::{Ability, Cover, Damage, Portion, SaveOutcome};
 use serde::{Deserialize, Serialize};
 
 use super::{
     Cause, Circumstances, D20, DiceFor, DiceNeed, Driver, Engine, Event, Fight, Frame, Note, Outcome, Poll, Purpose,
     Reply, Response, Run, Scope, Target, Test, Who, Wound, steps::Aim,
 };
-use crate::language::{Amount, Does, Gives, Step};
+use crate::language::{Amount, Change, Does, Gives, Selector, Step};
 use crate::sparse::is_default;
 
 sparse! {
@@ -73,7 +73,10 @@ impl Area {
                     // A creature's own save against what happens to it is a contest with whoever did that.
                     let is_own = frame.depth > 0 && target.who == frame.caster;
                     event.source = if is_own { outer.source } else { event.source };
-                    (event.save, event.nature.target_rolls) = (Some(save.ability), true);
+                    let bonus = |ability: Ability| fight.profile(target.who).saves[ability as usize];
+                    let ability = save.or.filter(|other| bonus(*other) > bonus(save.ability)).unwrap_or(save.ability);
+                    (event.save, event.nature.target_rolls) = (Some(ability), true);
+                    let cover = if save.ignores_cover { Cover::None } else { circumstances.cover };
                     let purpose = match &save.damage {
                         _ if is_own => Purpose::Own,
                         Some(_) if !save.full => Purpose::Damage,
@@ -83,7 +86,10 @@ impl Area {
                         save.dc.as_ref().map(|dc| fight.number(dc, Scope { frame, event: outer, target: target.who }));
                     let dc = own_dc.or(frame.dc).unwrap_or(fight.profile(frame.caster).spell_dc);
                     let own = fight.own_terms(&save.modifiers, Scope::new(frame, &event));
-                    Some(D20 { own, ..D20::new(Test::Save { ability: save.ability, dc, purpose }, circumstances) })
+                    Some(D20 {
+                        own,
+                        ..D20::new(Test::Save { ability, dc, purpose }, Circumstances { cover, ..circumstances })
+                    })
                 }
                 _ => None,
             };
@@ -155,7 +161,14 @@ impl<'r, D: Driver> Engine<'_, 'r, D> {
             && let Some((amount, first)) =
                 amount_of(&step.does).zip(area.caught.iter().find(|caught| may_take_some(caught)))
         {
-            let formula = self.fight.formula(amount, Scope { frame, event: outer, target: first.event.target });
+            let mut formula = self.fight.formula(amount, Scope { frame, event: outer, target: first.event.target });
+            if first.d20.is_some() {
+                self.fight.each_own_modifier(frame.caster, Selector::ForcedSave, &first.event, |frame, modifier| {
+                    if let Change::Damage(more) = &modifier.change {
+                        self.fight.add_amount(&mut formula, more, Scope::new(frame, &first.event));
+                    }
+                });
+            }
             let heals = matches!(step.does, Does::Heal(_) | Does::TempHp(_));
             let purpose = if heals { DiceFor::Healing } else { DiceFor::Area { targets: &area.caught, early } };
             let need = DiceNeed { purpose, formula: &formula, by: frame.caster, event: &first.event, offers: &[] };

@@ -1,13 +1,13 @@
 //! One attack, from its aim to all that follows it.
 
-use buckler_rules::d20::{AttackOutcome, Damage, Portion, Source};
+use buckler_rules::d20::{AttackOutcome, Damage, DamageType, Portion, Source};
 use serde::{Deserialize, Serialize};
 
 use super::{
     Cause, Circumstances, D20, DiceFor, DiceNeed, Driver, Engine, Event, Fight, Formula, Frame, Note, Outcome, Poll,
     Reply, Response, Run, Scope, Target, Test, Wound, steps::Aim,
 };
-use crate::language::{AttackStep, Change, Dice, Modifier, Selector, Verb, Window};
+use crate::language::{Amount, AttackStep, Change, Dice, Gives, Modifier, Selector, Verb, Window};
 use crate::sparse::is_default;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -113,6 +113,17 @@ impl<'r> Fight<'r> {
             formula.add_undoubled(|formula| self.add_amount(formula, extra, scope));
         }
         formula
+    }
+
+    /// What a hit deals when its dice come to nothing.
+    #[cold]
+    fn least_damage(&self, step: &AttackStep, event: &Event) -> Damage {
+        let mut least = 0;
+        self.each_own_modifier(event.source, Selector::Attack, event, |_, modifier| {
+            least |= i64::from(modifier.change == Change::Gives(Gives::DamagingHits));
+        });
+        let first = step.damage.iter().flat_map(Amount::all_dice).flat_map(Dice::parts).next();
+        Damage::NONE.and(first.map_or(DamageType::Untyped, |part| part.kind), least)
     }
 }
 
@@ -242,7 +253,8 @@ impl<'r, D: Driver> Engine<'_, 'r, D> {
                 )?
             };
             match reply {
-                Reply::Rolled(damage) => return Ok(Some(damage)),
+                Reply::Rolled(damage) if damage.total() > 0 => return Ok(Some(damage)),
+                Reply::Rolled(_) => return Ok(Some(self.fight.least_damage(step, event))),
                 Reply::Take(place) => self.fire(offers[place], event, response, false)?,
                 Reply::Extra(dice) => extras.push(dice),
                 Reply::Cancelled => return Ok(None),

@@ -2,8 +2,8 @@
 
 use smallvec::SmallVec;
 
-use super::{Driver, Engine, Fight, Frame, Known, Offer, Who};
-use crate::language::{Cost, Takes, Trigger};
+use super::{AbilityId, Driver, Engine, Fight, Frame, Known, Offer, Who};
+use crate::language::{Cost, Gives, Takes, Trigger};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Price {
@@ -144,10 +144,16 @@ impl Fight<'_> {
         levels.take(if has_a_choice { 9 } else { 1 }).collect()
     }
 
+    /// Whether it is no spell, or nothing keeps the creature from casting.
+    pub fn can_use(&self, who: Who, ability: AbilityId) -> bool {
+        self.rulebook.definition(ability).spell.is_none() || !self.is_given(who, Gives::NoSpells)
+    }
+
     pub(super) fn can_pay_for(&self, offer: &Offer, trigger: &Trigger) -> bool {
         let (who, bearer) = (offer.frame.bearer, self.creature(offer.frame.bearer));
         let has_come = trigger.costs.contains(&Cost::Turn) && bearer.used.contains(&offer.frame.origin.ability);
-        bearer.vitals.is_up() && !has_come && self.can_pay(who, &self.price_of(offer, trigger))
+        let is_silenced = trigger.costs.contains(&Cost::Slot) && !self.can_use(who, offer.frame.origin.ability);
+        bearer.vitals.is_up() && !has_come && !is_silenced && self.can_pay(who, &self.price_of(offer, trigger))
     }
 }
 

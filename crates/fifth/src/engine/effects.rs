@@ -246,27 +246,9 @@ impl<D: Driver> Engine<'_, '_, D> {
         }
     }
 
-    /// Ends the spells on a creature, up to a level. What one has left behind, such as being prone, is no spell.
-    pub(super) fn dispel(&mut self, who: Who, level: u8) {
-        let rulebook = self.fight.rulebook;
-        self.lift(who, true, |Effect { frame, timer, .. }| {
-            let is_under_way = timer.is_some() || frame.held;
-            rulebook.definition(frame.origin.ability).spell.is_some() && frame.slot <= level && is_under_way
-        });
-    }
-
     pub(super) fn lift_named(&mut self, who: Who, names: &[String]) {
         let rulebook = self.fight.rulebook;
         self.lift(who, true, |effect| names.iter().any(|name| same_name(name, rulebook.name(effect.frame.origin))));
-    }
-
-    /// The sixth level kills.
-    pub(super) fn exhaust(&mut self, who: Who, levels: i8) {
-        self.fight
-            .change(who, |creature| creature.exhaustion = creature.exhaustion.saturating_add_signed(levels).min(6));
-        if self.fight.creature(who).exhaustion == 6 {
-            self.kill(who);
-        }
     }
 
     /// In an ability's own steps, the count is that of the effect which keeps it going.

@@ -1,6 +1,6 @@
 //! The action of getting out of a grapple, a web or the like.
 
-use buckler_rules::d20::{Ability, Condition};
+use buckler_rules::d20::{Ability, Condition, Edition};
 
 use super::{
     Circumstances, D20, Driver, Effect, Engine, Event, Fight, Frame, Poll, Profile, Purpose, Response, Saving, Test,
@@ -23,11 +23,15 @@ impl Fight<'_> {
 
     fn grapple_dc(&self, frame: &Frame) -> i32 {
         let grappler = self.profile(frame.caster);
-        let own = 8 + Profile::proficiency(grappler.level) + grappler.modifiers[Ability::Str as usize];
-        frame.dc.unwrap_or(if frame.caster == frame.bearer { USUAL_DC } else { own })
+        let own = match self.rulebook.edition() {
+            _ if frame.caster == frame.bearer || self.creature(frame.caster).is_nobody() => USUAL_DC,
+            Edition::E2014 => USUAL_DC + self.skill_bonus(frame.caster, Skill::Athletics),
+            _ => 8 + Profile::proficiency(grappler.level) + grappler.modifiers[Ability::Str as usize],
+        };
+        frame.dc.unwrap_or(own)
     }
 
-    fn skill_bonus(&self, who: Who, skill: Skill) -> i32 {
+    pub(super) fn skill_bonus(&self, who: Who, skill: Skill) -> i32 {
         let profile = self.profile(who);
         let trained = profile.skills.iter().find(|(name, _)| same_name(name, skill.name()));
         trained.map_or(profile.modifiers[skill.ability() as usize], |(_, bonus)| *bonus)

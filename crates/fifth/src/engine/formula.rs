@@ -5,7 +5,7 @@ use buckler_rules::d20::{Ability, Damage, DamageType, MonsterDamage};
 use smallvec::SmallVec;
 
 use super::{Fight, Profile, Scope};
-use crate::language::{Amount, Dice, Stat};
+use crate::language::{Amount, Dice, Skill, Stat};
 
 /// Far past any figure in play, and small enough to add up.
 const MOST: i32 = 1_000_000;
@@ -176,6 +176,9 @@ impl<'r> Fight<'r> {
                 formula.pieces.push(Piece { dice, times, once: false, picked });
             }
         };
+        if let Some(dice) = amount.by_option.get(usize::from(frame.option)).filter(|dice| dice.constant() != Some(0)) {
+            push(Some(dice), 1);
+        }
         if let Some(dice) = amount.dice_at(frame.level, frame.slot, frame.count) {
             push(Some(dice), amount.times.map_or(1, |times| self.stat(times, scope).clamp(0, MOST_TIMES)));
         }
@@ -217,6 +220,12 @@ impl<'r> Fight<'r> {
             Stat::Exhaustion => self.creature(frame.bearer).exhaustion.into(),
             Stat::TargetHp => self.creature(target).vitals.hp,
             Stat::TargetMaxHp => self.creature(target).vitals.max_hp,
+            Stat::TargetIntelligence => self.profile(target).intelligence.unwrap_or(10),
+            Stat::Athletics => self.skill_bonus(frame.caster, Skill::Athletics),
+            Stat::TargetEscape => {
+                self.skill_bonus(target, Skill::Athletics).max(self.skill_bonus(target, Skill::Acrobatics))
+            }
+            Stat::TargetStr => self.profile(target).modifiers[Ability::Str as usize],
             Stat::TargetDex => self.profile(target).modifiers[Ability::Dex as usize],
         }
     }

@@ -27,6 +27,8 @@ impl Fight<'_> {
             Predicate::Advantage => nature.advantage,
             Predicate::Concentration => nature.concentration,
             Predicate::DeathSave => nature.target_rolls && event.save.is_none(),
+            Predicate::AnySave => nature.target_rolls,
+            Predicate::AnyCheck => !nature.attack && !nature.target_rolls,
             Predicate::Initiative => nature.initiative,
             Predicate::HitDecoy => nature.hit_decoy,
             Predicate::Marked => frame.marked == Who::NOBODY || frame.marked == target,
@@ -34,6 +36,8 @@ impl Fight<'_> {
             Predicate::ByFoe => {
                 !self.creature(event.source).is_nobody() && !self.are_friends(frame.bearer, event.source)
             }
+            Predicate::Another => event.source != target,
+            Predicate::FactOf(condition) => self.fact(frame.bearer, self.rulebook.condition(*condition)),
             Predicate::HasAlly => {
                 let bearer = self.creature(frame.bearer);
                 self.up(bearer.side.team()) > u16::from(bearer.vitals.is_up())
@@ -63,6 +67,7 @@ impl Fight<'_> {
             Predicate::AtLeast(pair) => self.number(&pair[0], scope) >= self.number(&pair[1], scope),
             Predicate::Equal(pair) => self.number(&pair[0], scope) == self.number(&pair[1], scope),
             Predicate::Not(other) => !self.holds(other, scope),
+            Predicate::All(others) => self.all_hold(others, scope),
             Predicate::Any(others) => others.iter().any(|other| self.holds(other, scope)),
         }
     }
@@ -81,15 +86,18 @@ impl Fight<'_> {
     }
 
     fn is(&self, who: Who, state: &State, frame: &Frame) -> bool {
-        let is_one_of = |types: &[String]| types.iter().any(|kind| same_name(kind, &self.profile(who).creature_type));
         let creature = self.creature(who);
+        // Whoever keeps their own HP in another form keeps their type too.
+        let own = creature.own_form.as_ref().filter(|own| own.vitals.is_none());
+        let creature_type = &self.rulebook.profile(own.map_or(creature.profile, |own| own.profile)).creature_type;
+        let is_one_of = |types: &[String]| types.iter().any(|kind| same_name(kind, creature_type));
         match state {
             State::Wounded => creature.vitals.hp < creature.vitals.max_hp,
             State::Bloodied => creature.vitals.hp <= creature.vitals.max_hp / 2,
             State::Down => !creature.vitals.is_up(),
             State::Is(condition) => self.conditions(who).contains(*condition),
             State::Type(types) => is_one_of(types),
-            State::MayBe(types) => self.profile(who).creature_type.is_empty() || is_one_of(types),
+            State::MayBe(types) => creature_type.is_empty() || is_one_of(types),
             State::ImmuneTo(condition) => self.condition_immunities(who, &self.event(frame, who)).contains(*condition),
             State::Has(names) => {
                 let own = self.profile(who).abilities.iter().map(|known| known.ability.into());
@@ -98,6 +106,7 @@ impl Fight<'_> {
             }
             State::HasTempHp => creature.vitals.temp_hp > 0 && creature.temp_hp_from == Some(frame.origin.ability),
             State::Caster => who == frame.caster,
+            State::Friend => self.are_friends(who, frame.caster),
             State::Imposer => self.imposers(frame).any(|imposer| imposer == who),
             State::Bears(name) => {
                 let mut theirs = creature.effects.iter().filter(|effect| effect.frame.caster == frame.caster);

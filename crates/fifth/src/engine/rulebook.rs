@@ -11,7 +11,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::modifiers::Listening;
-use crate::language::{Definition, Kind, Lasting, Modifier, Refill, Trigger, same_name};
+use crate::language::{Definition, Does, Kind, Lasting, Modifier, Refill, Trigger, Verb, Window, Zone, same_name};
 use crate::library::Library;
 use crate::packs::NotFound;
 use crate::sparse::is_default;
@@ -94,6 +94,8 @@ sparse! {
         /// In the order of the six abilities.
         pub saves: [i32; 6],
         pub modifiers: [i32; 6],
+        /// The score, where the sheet has it.
+        pub intelligence: Option<i32>,
         pub skills: BTreeMap<String, i32>,
         pub spell_dc: i32,
         pub spell_attack: i32,
@@ -158,6 +160,8 @@ struct Entry {
     kept: Arc<Kept>,
     id: String,
     scales: bool,
+    /// Its last part is the mark that its user is given.
+    marks_its_user: bool,
     parts: Vec<Rules>,
 }
 
@@ -298,11 +302,27 @@ impl Rulebook {
             triggers: triggers.to_vec(),
             lasting,
         };
-        let effects =
-            definition.lastings().into_iter().map(|it| rules(&it.modifiers, &it.triggers, Some(Arc::clone(it))));
-        let parts = std::iter::once(rules(&definition.modifiers, &definition.triggers, None)).chain(effects).collect();
+        let effects = definition.lastings().into_iter().map(|it| {
+            let zone = definition.zone.iter().filter(|zone| Arc::ptr_eq(&zone.inside, it));
+            let triggers: Vec<_> = it.triggers.iter().cloned().chain(zone.flat_map(Zone::triggers)).collect();
+            rules(&it.modifiers, &triggers, Some(Arc::clone(it)))
+        });
+        let marks_its_user = definition.marks_its_user();
+        let mark = marks_its_user.then(|| {
+            let takes_its_zone =
+                definition.zone.as_ref().map(|_| Trigger::on(Window::Ended, vec![Does::Do(Verb::Dismiss).into()]));
+            rules(&[], takes_its_zone.as_slice(), Some(Arc::default()))
+        });
+        let own = rules(&definition.modifiers, &definition.triggers, None);
+        let parts = std::iter::once(own).chain(effects).chain(mark).collect();
         let ability = AbilityId(self.entries.len() as u32);
-        self.entries.push(Arc::new(Entry { id: definition.id(), scales: definition.scales(), parts, kept }));
+        self.entries.push(Arc::new(Entry {
+            id: definition.id(),
+            scales: definition.scales(),
+            marks_its_user,
+            parts,
+            kept,
+        }));
         self.note_condition(ability);
         ability
     }
@@ -371,6 +391,13 @@ impl Rulebook {
     /// Whether anything in it grows with the slot.
     pub fn scales(&self, ability: AbilityId) -> bool {
         self.entry(ability).scales
+    }
+
+    /// The effect that shows on its user how long it has left, if it needs one.
+    #[inline]
+    pub(super) fn users_mark(&self, ability: AbilityId) -> Option<Origin> {
+        let entry = self.entry(ability);
+        entry.marks_its_user.then(|| Origin { ability, part: entry.parts.len() as u8 - 1 })
     }
 
     pub fn lasting(&self, origin: Origin) -> Option<&Lasting> {

@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::{
-    Added, Area, Attack, Cause, Circumstances, D20, DiceFor, DiceNeed, Driver, Engine, Event, Formula, Frame, Note,
-    Poll, Reply, Response, Scope, Test, Who,
+    Added, Area, Attack, Cause, Circumstances, D20, DiceFor, DiceNeed, Driver, Effect, Engine, Event, Formula, Frame,
+    Note, Poll, Reply, Response, Scope, Test, Who,
 };
 use crate::language::{Amount, Dice, Does, Gives, Step, Verb, Whom};
 use crate::sparse::is_default;
@@ -73,7 +73,7 @@ pub struct Branch {
     check: Option<(D20, Response)>,
     #[serde(default, skip_serializing_if = "is_default")]
     succeeded: Option<bool>,
-    /// What the ability's own dice came to.
+    /// What the ability's own dice came to, or how many spells have withstood dispelling.
     #[serde(default, skip_serializing_if = "is_default")]
     rolled: Option<i32>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -154,7 +154,9 @@ impl<'r, D: Driver> Engine<'_, 'r, D> {
                 let mut area = Area::new(self.fight, &step.does, frame, targets, aim.circumstances, event);
                 (self.area(&mut area, step, frame, event, response), Waiting::Area(area))
             }
-            Does::Check(_) | Does::Roll(_) | Does::Do(Verb::Use | Verb::Escape) if !aim.targets.is_empty() => {
+            Does::Check(_) | Does::Roll(_) | Does::Do(Verb::Use | Verb::Again | Verb::Escape | Verb::Dispel)
+                if !aim.targets.is_empty() =>
+            {
                 let mut branch = Branch {
                     targets: aim.targets.to_vec(),
                     check: None,
@@ -248,7 +250,7 @@ impl<'r, D: Driver> Engine<'_, 'r, D> {
                 let (d20, answers) =
                     branch.check.get_or_insert_with(|| (D20::new(test, Circumstances::default()), Response::default()));
                 let mut own = self.fight.event(frame, frame.bearer);
-                own.source = frame.bearer;
+                (own.source, own.check) = (frame.bearer, check.ability);
                 let Some(verdict) = self.d20(d20, &mut own, answers)? else { return Ok(()) };
                 verdict.outcome.roller_succeeds()
             }
@@ -262,16 +264,24 @@ impl<'r, D: Driver> Engine<'_, 'r, D> {
                 total >= self.fight.number(&roll.at_least, scope)
             }
             (None, Does::Do(Verb::Escape)) => return self.escape(&mut branch.check, frame),
+            (None, Does::Do(Verb::Dispel)) => {
+                return self.dispel(&mut branch.check, branch.rolled.get_or_insert(0), frame, &branch.targets);
+            }
             (None, _) => true,
         };
         (branch.succeeded, branch.check) = (Some(succeeded), None);
         let aim = Aim { targets: &branch.targets, ..aim };
+        let (definition, mut frame) = (self.fight.rulebook.definition(frame.origin.ability), *frame);
         let steps = match step.does {
-            Does::Do(_) => &self.fight.rulebook.definition(frame.origin.ability).then,
+            Does::Do(Verb::Again) => {
+                (frame.origin.part, frame.bearer) = (0, frame.caster);
+                definition.steps(true)
+            }
+            Does::Do(_) => &definition.then,
             _ => step.branches()[usize::from(!succeeded)],
         };
-        let frame = &Frame { count: branch.rolled.unwrap_or(frame.count), ..*frame };
-        self.run_steps(&mut branch.run, steps, frame, aim, event, response)
+        frame.count = branch.rolled.unwrap_or(frame.count);
+        self.run_steps(&mut branch.run, steps, &frame, aim, event, response)
     }
 
     /// `None` if the roll was cancelled.
@@ -332,10 +342,12 @@ impl<'r, D: Driver> Engine<'_, 'r, D> {
             Does::Count(change) => self.count(frame, *change),
             Does::Do(Verb::End) => self.end(frame),
             Does::Do(Verb::Dismiss) => self.dismiss(frame),
-            Does::Do(Verb::Dispel) => aim.targets.iter().for_each(|target| self.dispel(target.who, frame.slot)),
             Does::Do(Verb::EndForm) => aim.targets.iter().for_each(|target| self.end_form(target.who)),
             Does::Do(Verb::RestoreMaxHp) => {
-                aim.targets.iter().for_each(|target| _ = self.lift(target.who, true, |it| it.max_hp_change < 0))
+                let is_a_drain = |effect: &Effect| effect.max_hp_change < 0 && effect.frame.origin.part != 0;
+                for target in aim.targets {
+                    self.lift(target.who, true, is_a_drain);
+                }
             }
             Does::Lift(names) => aim.targets.iter().for_each(|target| self.lift_named(target.who, names)),
             Does::Exhaustion(levels) => aim.targets.iter().for_each(|target| self.exhaust(target.who, *levels)),

@@ -198,13 +198,22 @@ impl<D: Driver> Engine<'_, '_, D> {
         if !it.aiming.is_empty() {
             self.aim(frame, &mut it.aiming, &mut it.targets)?;
         }
+        if definition.rounds.is_some() && !it.again && it.run == Run::default() {
+            self.mark_user(frame);
+        }
+        if let Some(zone) = definition.zone.as_ref().filter(|_| it.run == Run::default()) {
+            self.enter_zone(zone, frame, &it.targets);
+            if !zone.strikes_at_once(it.again) {
+                return Ok(());
+            }
+        }
         let event = self.fight.event(frame, it.targets.first().map_or(frame.caster, |target| target.who));
         let aim = Aim { circumstances: it.circumstances, ..Aim::at(&it.targets) };
         self.run_steps(&mut it.run, definition.steps(it.again), frame, aim, &event, &mut Response::default())?;
         let only_holds =
             || definition.area.is_none() && definition.again.is_none() && !definition.lastings().is_empty();
         if frame.held
-            && !it.targets.is_empty()
+            && (!it.targets.is_empty() || self.fight.is_borne(frame.caster))
             && self.fight.concentrates_on(frame.caster, frame.origin.ability)
             && only_holds()
         {

@@ -216,6 +216,9 @@ impl<D: Driver> Engine<'_, '_, D> {
             self.lift(who, false, |effect| {
                 rulebook.lasting(effect.frame.origin).is_some_and(|it| it.until == Some(Until::LongRest))
             });
+            if self.fight.creature(who).exhaustion > 0 {
+                self.exhaust(who, -1);
+            }
             self.fight.follow_ups.clear();
         }
         let pools = &self.fight.profile(who).pools;
@@ -228,7 +231,7 @@ impl<D: Driver> Engine<'_, '_, D> {
             }
             if long {
                 creature.vitals.set_hp(creature.vitals.max_hp);
-                (creature.vitals.temp_hp, creature.exhaustion) = (0, creature.exhaustion.saturating_sub(1));
+                creature.vitals.temp_hp = 0;
             }
         });
     }

@@ -25,6 +25,8 @@ sparse! {
         pub by_slot: Vec<(u8, Dice)>,
         /// What takes the place of `dice` from each `count` on.
         pub by_count: Vec<(u8, Dice)>,
+        /// Added for each of the `options`, in their order.
+        pub by_option: Vec<Dice>,
         /// The dice count this many times.
         pub times: Option<Stat>,
         pub each_higher_slot: Option<Dice>,
@@ -63,7 +65,14 @@ pub enum Stat {
     /// The HP that the target has left.
     TargetHp,
     TargetMaxHp,
+    TargetStr,
     TargetDex,
+    /// The score, and not its modifier.
+    TargetIntelligence,
+    /// The user's bonus to Athletics.
+    Athletics,
+    /// The better of the target's bonuses to Athletics and Acrobatics.
+    TargetEscape,
 }
 
 /// Dice notation, split by damage type beforehand so that rolling it reads no label.
@@ -132,7 +141,7 @@ impl Amount {
     /// Every bit of dice notation in it.
     pub fn all_dice(&self) -> impl Iterator<Item = &Dice> {
         let tiers = self.by_level.iter().chain(&self.by_slot).chain(&self.by_count).map(|(_, dice)| dice);
-        self.dice.iter().chain(tiers).chain(&self.each_higher_slot)
+        self.dice.iter().chain(tiers).chain(&self.by_option).chain(&self.each_higher_slot)
     }
 
     /// The dice that stand at this level, slot and count.

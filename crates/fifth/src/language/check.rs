@@ -56,6 +56,9 @@ impl Definition {
             self.triggers.iter().all(|trigger| trigger.on != Window::Ended && !trigger.costs.contains(&Cost::Effect));
         must(own_effects, "`ended` and the cost `effect` are for a trigger inside an `apply`")?;
         must(!uses_itself(&self.then), "`use` plays the ability's own `then`, and so cannot stand in it")?;
+        let later = self.again.iter().flat_map(|again| &again.then);
+        must(!later.chain(&self.then).any(goes_again), "`again` is for a trigger inside an `apply`")?;
+        must(self.zone.is_none() || self.again.is_some(), "a `zone` needs `again`, by which others come into it")?;
         check_selectors(&self.modifiers)?;
         parts.into_iter().try_for_each(|part| match part {
             Part::Step(step) => check_step(step),
@@ -77,7 +80,7 @@ impl Definition {
         names.chain(self.fact.iter().map(|fact| &fact.is)).try_for_each(|each| name(each))?;
         self.story.iter().chain(&self.by_hand).try_for_each(|words| text(words))?;
         self.rounds.map_or(Ok(()), rounds)?;
-        self.rounds_by_slot.iter().try_for_each(|(_, count)| rounds(*count))?;
+        self.rounds_by_slot.iter().filter(|(_, count)| *count > 0).try_for_each(|(_, count)| rounds(*count))?;
         let is_rising = self.rounds_by_slot.is_sorted_by(|(one, _), (next, _)| one < next);
         must(is_rising, "`rounds_by_slot` goes from the lowest slot up")?;
         within("level", Some(self.level().into()), 0, 9)?;
@@ -88,6 +91,7 @@ impl Definition {
     }
 
     fn check_picked_type(&self, amount: &Amount) -> Result<(), Fault> {
+        must(amount.by_option.len() <= self.options.len(), "`by_option` has more entries than there are `options`")?;
         let has_types = self.options.iter().any(|option| option.parse::<DamageType>().is_ok());
         must(has_types || !amount.picked_type, "`picked_type` needs damage types among the `options`")
     }
@@ -154,6 +158,10 @@ impl Definition {
 
 fn uses_itself(steps: &[Step]) -> bool {
     steps.iter().any(|step| step.does == Does::Do(Verb::Use) || step.branches().into_iter().any(uses_itself))
+}
+
+fn goes_again(step: &Step) -> bool {
+    step.does == Does::Do(Verb::Again) || step.branches().into_iter().flatten().any(goes_again)
 }
 
 fn asks_of_modifiers(part: Part) -> bool {

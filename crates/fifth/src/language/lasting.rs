@@ -75,6 +75,7 @@ pub enum Skill {
     Str,
     Dex,
     Int,
+    Wis,
 }
 
 impl Skill {
@@ -83,6 +84,7 @@ impl Skill {
             Self::Athletics | Self::Str => Ability::Str,
             Self::Acrobatics | Self::Dex => Ability::Dex,
             Self::Arcana | Self::Investigation | Self::Int => Ability::Int,
+            Self::Wis => Ability::Wis,
         }
     }
 
@@ -92,7 +94,7 @@ impl Skill {
             Self::Acrobatics => "Acrobatics",
             Self::Arcana => "Arcana",
             Self::Investigation => "Investigation",
-            Self::Str | Self::Dex | Self::Int => self.ability().title(),
+            Self::Str | Self::Dex | Self::Int | Self::Wis => self.ability().title(),
         }
     }
 }

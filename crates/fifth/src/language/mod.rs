@@ -12,6 +12,7 @@ mod step;
 mod summary;
 mod trigger;
 mod walk;
+mod zone;
 
 pub use amount::{Amount, Dice, DicePart, Scaled, Stat};
 use buckler_rules::d20::Edition;
@@ -24,6 +25,7 @@ use serde::{Deserialize, Serialize};
 pub use step::{AttackStep, CheckStep, Does, RollStep, SaveStep, Step, Verb};
 pub use trigger::{Cost, Role, Trigger, Window};
 pub use walk::Part;
+pub use zone::{Strike, Zone};
 
 /// The version of the language that packs state.
 pub const VERSION: u32 = 1;
@@ -55,6 +57,7 @@ sparse! {
         /// How many rays or darts it makes. Several may go to one target.
         pub rays: Option<Amount>,
         pub area: Option<Area>,
+        pub zone: Option<Zone>,
         /// A target is left out unless all of these hold.
         pub affects: Vec<Predicate>,
         pub concentration: bool,
@@ -62,7 +65,7 @@ sparse! {
         pub concentration_up_to: Option<u8>,
         /// How long it lasts, ten to the minute.
         pub rounds: Option<u32>,
-        /// What takes the place of `rounds` from each level of slot on.
+        /// What takes the place of `rounds` from each level of slot on. With 0 it has no end.
         pub rounds_by_slot: Vec<(u8, u32)>,
         /// It is magic, though no spell.
         pub magical: bool,
@@ -236,6 +239,15 @@ impl Definition {
         Self { name: name.into(), ..Self::default() }
     }
 
+    /// A spell that no pack has. It can still be cast, for its slot.
+    pub fn unknown_spell(name: impl Into<String>, level: u8) -> Self {
+        Self {
+            spell: Some(Spell { level: level.min(9) }),
+            by_hand: Some("Buckler does not know this spell, so what it does is left to the table.".into()),
+            ..Self::named(name)
+        }
+    }
+
     pub fn id(&self) -> String {
         id_of(&self.name)
     }
@@ -262,12 +274,20 @@ impl Definition {
     /// How long it lasts with this slot.
     #[inline]
     pub fn rounds_at(&self, slot: u8) -> Option<u32> {
-        self.rounds_by_slot.iter().rfind(|(from, _)| *from <= slot).map(|(_, rounds)| *rounds).or(self.rounds)
+        let longer = self.rounds_by_slot.iter().rfind(|(from, _)| *from <= slot);
+        longer.map_or(self.rounds, |(_, rounds)| Some(*rounds).filter(|rounds| *rounds > 0))
     }
 
     #[inline]
     pub fn needs_concentration_at(&self, slot: u8) -> bool {
         self.concentration && self.concentration_up_to.is_none_or(|highest| slot <= highest)
+    }
+
+    /// Whether it lasts with nothing else to show for it, so that its user is given a mark that runs out with it.
+    pub fn marks_its_user(&self) -> bool {
+        let lays_its_own = |step: &Step| step.to == Whom::Bearer && matches!(step.does, Does::Apply(_));
+        let goes_on = self.again.is_some() || self.spell.is_some() && self.then.is_empty() && self.triggers.is_empty();
+        self.rounds.is_some() && !self.concentration && goes_on && !self.then.iter().any(lays_its_own)
     }
 
     /// The steps of using it, or of using it `again`.

@@ -61,7 +61,7 @@ pub enum Change {
     AcAtLeast(Amount),
     /// The lowest face that is a critical hit.
     CritOn(u32),
-    /// Added to a hit. With no type of its own, it has the hit's.
+    /// Added to a hit, or on `forced_save` to a save's damage. With no type of its own, it has theirs.
     Damage(Amount),
     Resist(Vec<Affinity>),
     Immune(Vec<Affinity>),
@@ -93,7 +93,10 @@ pub enum Gives {
     ImmunityToAll,
     NoActions,
     NoReactions,
+    NoSpells,
     NoHealing,
+    /// It holds for exhaustion alone.
+    HalvedMaxHp,
     /// Healing gives the bearer the most that its dice could.
     MostHealing,
     /// The bearer's maximum HP cannot be lowered.
@@ -109,6 +112,8 @@ pub enum Gives {
     MagicalHits,
     /// The bearer's hits deal half their damage.
     HalvedHits,
+    /// Whatever is taken off them, the bearer's hits deal at least 1.
+    DamagingHits,
 }
 
 impl From<Change> for Modifier {
@@ -137,9 +142,10 @@ impl Modifier {
             Change::Gives(Gives::ResistanceToAll | Gives::ImmunityToAll) => &[Selector::Harm],
             Change::Includes(_) | Change::CannotBe(_) | Change::ExtraAttacks(_) => &[Selector::Always],
             Change::Gives(Gives::NoActions | Gives::NoReactions | Gives::NoHealing) => &[Selector::Always],
+            Change::Gives(Gives::NoSpells | Gives::HalvedMaxHp) => &[Selector::Always],
             Change::Gives(Gives::MostHealing | Gives::NoDrain | Gives::NoInstantDeath) => &[Selector::Always],
             Change::Gives(Gives::SeesInvisible | Gives::Revealed | Gives::OneAttack) => &[Selector::Always],
-            Change::Gives(Gives::MagicalHits | Gives::HalvedHits) => &[Selector::Attack],
+            Change::Gives(Gives::MagicalHits | Gives::HalvedHits | Gives::DamagingHits) => &[Selector::Attack],
             Change::Gives(Gives::Failure | Gives::Evasion) => &[Selector::Save],
             Change::CritOn(_) | Change::Damage(_) if self.on.is_empty() => &[Selector::Attack],
             _ => &self.on,

@@ -29,6 +29,9 @@ pub enum Predicate {
     /// The save is to keep concentration.
     Concentration,
     DeathSave,
+    /// The roll is a save of any sort.
+    AnySave,
+    AnyCheck,
     Initiative,
     /// The attack hit a decoy.
     HitDecoy,
@@ -38,10 +41,14 @@ pub enum Predicate {
     ByCaster,
     /// The source is on the other side.
     ByFoe,
+    /// The source and the target are two creatures.
+    Another,
     /// Someone else on the bearer's side is up.
     HasAlly,
     /// The ability's `fact` holds of the bearer.
     Fact,
+    /// The `fact` of this condition holds of the bearer.
+    FactOf(Condition),
     /// The save is of one of these abilities.
     Save(Set<Ability>),
     /// The check is of one of these abilities.
@@ -72,6 +79,7 @@ pub enum Predicate {
     Equal(Box<[Amount; 2]>),
     Not(Box<Predicate>),
     Any(Vec<Predicate>),
+    All(Vec<Predicate>),
 }
 
 /// What sort of thing an ability is.
@@ -111,6 +119,8 @@ pub enum State {
     HasTempHp,
     /// It is whoever used this ability.
     Caster,
+    /// It is on the side of whoever used this ability.
+    Friend,
     /// In a condition: it imposed that on the bearer.
     Imposer,
     /// It bears an effect of this name, from the same user as this ability.

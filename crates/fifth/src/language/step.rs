@@ -62,6 +62,8 @@ pub enum Does {
 pub enum Verb {
     /// The ability's own `then` is played, so that a trigger need not repeat it.
     Use,
+    /// Whoever laid this effect uses the ability `again`.
+    Again,
     /// The spell or attack comes to nothing.
     Cancel,
     /// The spell's slot is given back.
@@ -86,7 +88,7 @@ pub enum Verb {
     End,
     /// The whole ability ends, on everyone.
     Dismiss,
-    /// The spells on the target end, up to the level of the slot.
+    /// The spells on the target end. Each above the level of the slot takes a spellcasting check.
     Dispel,
     /// The target goes back to its own form.
     EndForm,
@@ -127,6 +129,9 @@ sparse! {
 #[serde(deny_unknown_fields)]
 pub struct SaveStep {
     pub ability: Ability,
+    /// The target makes this save instead, if it is better at it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub or: Option<Ability>,
     /// The user's spell save DC, if left out.
     #[serde(default, skip_serializing_if = "is_default")]
     pub dc: Option<Amount>,
@@ -145,6 +150,8 @@ pub struct SaveStep {
     /// Whoever has made it in this turn is passed over.
     #[serde(default, skip_serializing_if = "is_default")]
     pub once_a_turn: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub ignores_cover: bool,
     /// Advantage, disadvantage or failure on this save alone.
     #[serde(default, skip_serializing_if = "is_default")]
     pub modifiers: Vec<Modifier>,
@@ -160,12 +167,14 @@ impl SaveStep {
     pub fn new(ability: Ability) -> Self {
         Self {
             ability,
+            or: None,
             dc: None,
             damage: None,
             half: false,
             full: false,
             unwilling: false,
             once_a_turn: false,
+            ignores_cover: false,
             modifiers: Vec::new(),
             then: Vec::new(),
             otherwise: Vec::new(),
@@ -176,6 +185,8 @@ impl SaveStep {
 sparse! {
     #[derive(JsonSchema)]
     pub struct CheckStep {
+        /// Which ability it is a check of, for what bears on only some.
+        pub ability: Option<Ability>,
         pub bonus: Amount,
         pub dc: Amount,
         /// What follows a success.

@@ -22,7 +22,8 @@ impl Definition {
             .map(Part::Amount)
             .chain(self.affects.iter().map(Part::Predicate))
             .chain(steps.map(Part::Step))
-            .chain(rules(&self.modifiers, &self.triggers));
+            .chain(rules(&self.modifiers, &self.triggers))
+            .chain(self.zone.iter().map(|zone| Part::Lasting(&zone.inside)));
         parts.for_each(|part| part.walk(visit));
     }
 
@@ -104,7 +105,7 @@ impl<'a> Part<'a> {
                 pair.iter().map(Self::Amount).collect()
             }
             Self::Predicate(Predicate::Not(other)) => vec![Self::Predicate(other)],
-            Self::Predicate(Predicate::Any(others)) => predicates(others).collect(),
+            Self::Predicate(Predicate::Any(others) | Predicate::All(others)) => predicates(others).collect(),
             Self::Predicate(_) | Self::Amount(_) => Vec::new(),
         }
     }

@@ -4,7 +4,7 @@ use buckler_rules::d20::Ability;
 
 use super::{KnownSpell, Sheet};
 use crate::engine::{Creature, Event, Fight, Known, Pool, Profile, Rulebook, Scope, Side, Who};
-use crate::language::{Amount, Definition, Does, Kind, Refill, Spell, Takes, Trigger, Window, same_name};
+use crate::language::{Amount, Definition, Does, Kind, Refill, Trigger, Window, same_name};
 use crate::packs::NotFound;
 
 /// The ability that the key `legendary_resistance` gives.
@@ -68,6 +68,7 @@ impl Sheet {
             initiative: self.initiative,
             saves: each(&|ability| self.save(ability)),
             modifiers: each(&|ability| self.modifier(ability)),
+            intelligence: self.scores.get(&Ability::Int).copied(),
             skills: self.skills.clone(),
             spell_dc: self.spell_dc.unwrap_or(8 + Profile::proficiency(level)),
             spell_attack: self.spell_attack().unwrap_or(Profile::proficiency(level)),
@@ -130,12 +131,7 @@ fn size(amount: &Amount, profile: &Profile) -> u8 {
 
 /// A spell that no pack has can still be cast, for its slot.
 fn learn(spell: &KnownSpell, profile: &mut Profile, rulebook: &mut Rulebook) {
-    let unknown = || Definition {
-        spell: Some(Spell { level: spell.level.unwrap_or(0).min(9) }),
-        takes: Takes::Action,
-        by_hand: Some("Buckler does not know this spell, so all of it is left to the table.".into()),
-        ..Definition::named(&spell.name)
-    };
+    let unknown = || Definition::unknown_spell(&spell.name, spell.level.unwrap_or(0));
     let ability = rulebook.look_up(&spell.name).unwrap_or_else(|_| rulebook.keep(unknown()));
     let pool = spell.per_day.map(|most| {
         let place = profile.pools.iter().position(|pool| same_name(&pool.name, &spell.name));

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::limits::{self, same_name};
-use super::{Buff, Listing, Moment, Side, Standing};
+use super::{Action, Buff, Listing, Moment, Side, Standing};
 use crate::table::{CombatantId, PromptId, Refusal, is_default};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -304,6 +304,12 @@ pub struct Using {
     /// How much of its pool to spend, where its user says.
     #[serde(default, skip_serializing_if = "is_default")]
     pub amount: Option<u8>,
+    /// For a spell that Buckler does not know: it needs concentration.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub concentration: bool,
+    /// For a spell that Buckler does not know: what it does, in the keys of a sheet's action.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub effect: Option<Box<Action>>,
 }
 
 /// Answers a prompt with real `dice`, a `total` or a `choice`. With none of them, the app rolls.

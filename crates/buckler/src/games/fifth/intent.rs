@@ -1,7 +1,7 @@
 //! What an order means: which ability, on whom, and with what said of its rolls.
 
 use buckler_fifth::engine::{self, Declaration, Event, Known, ProfileId, Rulebook, Scope, Target, Who};
-use buckler_fifth::language::{Amount, Definition, Does, Part, Stat};
+use buckler_fifth::language::{Amount, Definition, Does, Gives, Part, Stat};
 
 use super::limits::{self, MOST_PROMPTS};
 use super::sheet::checked_action;
@@ -145,7 +145,8 @@ impl State {
             let targets = (0..rays as u16).map(|place| Target { who: target, place }).collect();
             Ok(Intent { by, known, targets, slot, amount: 1, circumstances, ..Intent::default() })
         };
-        attacks.map(intent).collect()
+        let most = if self.fight_by(rulebook).is_given(by, Gives::OneAttack) { 1 } else { usize::MAX };
+        attacks.take(most).map(intent).collect()
     }
 
     /// How many rays or targets an ability has in these hands, if it says.

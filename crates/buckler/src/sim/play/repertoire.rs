@@ -116,7 +116,9 @@ impl Move {
 
 fn limit(definition: &Definition, again: bool, takes: Takes, is_free: bool) -> Limit {
     let harms_by_itself = || {
-        definition.has(|part| matches!(part, Part::Trigger(it) if matches!(it.on, Window::TurnStart | Window::TurnEnd)))
+        definition.zone.is_some()
+            || definition
+                .has(|part| matches!(part, Part::Trigger(it) if matches!(it.on, Window::TurnStart | Window::TurnEnd)))
     };
     match () {
         _ if again && takes == Takes::Nothing && harms_by_itself() => Limit::Refills,

@@ -8,7 +8,7 @@ use std::fmt::Display;
 
 use buckler_rules::{Named, Set};
 
-use super::{Amount, Definition, Played, Predicate, Refill, Step, Takes, Until, Whom};
+use super::{Amount, Definition, Played, Predicate, Refill, Step, Strike, Takes, Until, Whom};
 
 /// What everyone is called in the words at hand.
 #[derive(Clone, Copy)]
@@ -69,6 +69,7 @@ impl Definition {
             .then(|| format!("a target is affected only{}", Voice { target: "it", ..using }.provided(&self.affects)));
         let sentences = std::iter::once(self.heading())
             .chain(affects)
+            .chain(self.zone_words(using))
             .chain(self.then.iter().flat_map(|step| step.sentences(using)))
             .chain(self.routine_words())
             .chain(self.again_words(using))
@@ -87,6 +88,19 @@ impl Definition {
         routines.reduce(|all, routine| format!("{all}; or {routine}"))
     }
 
+    fn zone_words(&self, using: Voice) -> Vec<String> {
+        let Some(zone) = &self.zone else { return Vec::new() };
+        let moments = zone.strikes.iter().map(|strike| match strike {
+            Strike::Appearing => "is there as it appears",
+            Strike::Entering => "comes into it",
+            Strike::TurnStart => "starts a turn in it",
+            Strike::TurnEnd => "ends a turn in it",
+        });
+        let bears = (!zone.inside.is_only_a_mark()).then(|| format!("whoever is in it {}", zone.inside.phrase(using)));
+        let strikes = (!zone.strikes.is_empty()).then(|| format!("it strikes whoever {}", list(moments, "or")));
+        bears.into_iter().chain(strikes).collect()
+    }
+
     fn again_words(&self, using: Voice) -> Option<String> {
         let (again, mut said) = (self.again.as_ref()?, Vec::new());
         for step in &self.then {
@@ -98,12 +112,18 @@ impl Definition {
         }
         let what = steps::run(&again.then, Voice { said: &said, ..using });
         let colon = if what.is_empty() { "" } else { ": " };
+        if self.zone.is_some() && again.takes == Takes::Nothing {
+            let later = if what.is_empty() { "" } else { ". After it has appeared" };
+            return Some(format!("use it again on whoever comes in, and end it on whoever leaves{later}{colon}{what}"));
+        }
         Some(format!("while it lasts, it can be used again {}{colon}{what}", taking(again.takes)))
     }
 
     fn duration(&self) -> Option<String> {
-        let longer =
-            self.rounds_by_slot.iter().map(|(slot, rounds)| format!("{} from slot {slot}", Until::Rounds(*rounds)));
+        let longer = self.rounds_by_slot.iter().map(|&(slot, rounds)| match rounds {
+            0 => format!("with no end from slot {slot}"),
+            _ => format!("{} from slot {slot}", Until::Rounds(rounds)),
+        });
         let longer = longer.collect::<Vec<_>>().join(", ").replace("for ", "");
         let usual = Until::Rounds(self.rounds?);
         Some(if longer.is_empty() { usual.to_string() } else { format!("{usual} ({longer})") })

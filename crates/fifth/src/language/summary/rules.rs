@@ -36,6 +36,9 @@ impl Modifier {
                 Gives::ImmunityToAll => "no damage",
                 Gives::NoActions => "no actions",
                 Gives::NoReactions => "no reactions",
+                Gives::NoSpells => "no casting of spells",
+                Gives::HalvedMaxHp => "half its maximum HP",
+                Gives::DamagingHits => "hits for at least 1 damage",
                 Gives::NoHealing => "no healing",
                 Gives::MostHealing => "the most that any healing could give",
                 Gives::NoDrain => "no loss of maximum HP",
@@ -52,7 +55,10 @@ impl Modifier {
             Change::Ac(amount) => format!("{} AC", signed(amount)),
             Change::AcAtLeast(amount) => format!("an AC of at least {amount}"),
             Change::CritOn(face) => format!("critical hits on {face} or more"),
-            Change::Damage(amount) => format!("+{} on a hit", amount.of("damage")).replace("+-", "−"),
+            Change::Damage(amount) => {
+                let hit = if on.is_empty() { " on a hit" } else { "" };
+                format!("+{}{hit}", amount.of("damage")).replace("+-", "−")
+            }
             Change::Resist(types) => format!("resistance to {}", list(types, "and")),
             Change::Immune(types) => format!("immunity to {}", list(types, "and")),
             Change::Vulnerable(types) => format!("vulnerability to {}", list(types, "and")),

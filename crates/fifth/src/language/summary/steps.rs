@@ -126,7 +126,9 @@ fn save_outline(save: &SaveStep, who: &str, within: Voice) -> Outline {
     let dc = save.dc.as_ref().map(|dc| format!(" against DC {dc}")).unwrap_or_default();
     let unwilling = if save.unwilling { ", if unwilling," } else { "" };
     let once = if save.once_a_turn { ", at most once a turn" } else { "" };
-    let (ability, terms) = (save.ability.title(), own_terms(&save.modifiers, within));
+    let cover = if save.ignores_cover { ", with no good of cover" } else { "" };
+    let ability = list(std::iter::once(save.ability).chain(save.or).map(|it| it.title()), "or");
+    let terms = own_terms(&save.modifiers, within) + cover;
     let article = if ability.starts_with('I') { "an" } else { "a" };
     let share = if save.full { "all of the damage" } else { "half the damage" };
     let share = (save.damage.is_some() && (save.half || save.full)).then(|| share.into());
@@ -154,6 +156,7 @@ impl Verb {
         match self {
             Self::Use if who == voice.bearer && who != voice.target => "the ability is used".into(),
             Self::Use => format!("the ability is used on {who}"),
+            Self::Again => format!("it strikes {who} again"),
             Self::Cancel => "that comes to nothing".into(),
             Self::Refund => "its slot is not spent".into(),
             Self::Fail => "the roll fails".into(),
@@ -168,7 +171,9 @@ impl Verb {
             Self::Stabilize => format!("{who} is stable"),
             Self::End => "the effect ends".into(),
             Self::Dismiss => "all of it ends".into(),
-            Self::Dispel => format!("each spell on {who} ends, up to the level of the slot"),
+            Self::Dispel => {
+                format!("each spell on {who} ends; above the slot's level, only on a check against 10 + its level")
+            }
             Self::EndForm => format!("{who} goes back to its own form"),
             Self::RestoreMaxHp => format!("{who} has its full maximum HP again"),
             Self::Escape => format!("{who} rolls to get out of whatever has held it longest"),
@@ -199,7 +204,7 @@ impl Lasting {
         figures.into_iter().flatten().chain(self.modifiers.iter().map(|modifier| modifier.words(voice))).collect()
     }
 
-    fn phrase(&self, outer: Voice) -> String {
+    pub(super) fn phrase(&self, outer: Voice) -> String {
         let voice = Voice { caster: outer.caster, fact: outer.fact, said: outer.said, ..Voice::default() };
         let conditions = (!self.conditions.is_empty()).then(|| format!("is {}", names(self.conditions, "and")));
         let gifts = self.gifts(voice);

@@ -33,6 +33,7 @@ impl Predicate {
             State::Has(names) => format!("{who} {has} {}", list(names, "or")),
             State::HasTempHp => format!("{who} {has} temporary HP left from this"),
             State::Caster => format!("{who} {is} {}", voice.caster),
+            State::Friend => format!("{who} {is} a friend"),
             State::Imposer => format!("{who} {is} whoever imposed this"),
             State::Bears(name) => format!("{who} {is} marked as {name}"),
         };
@@ -49,11 +50,16 @@ impl Predicate {
             Self::Advantage => format!("the attack {is} made with advantage"),
             Self::Concentration => format!("the save {is} to keep concentration"),
             Self::DeathSave => format!("the save {is} against death"),
+            Self::AnySave => format!("the roll {is} a save"),
+            Self::AnyCheck => format!("the roll {is} a check"),
             Self::Initiative => format!("the roll {is} for initiative"),
             Self::HitDecoy => format!("a decoy {is} hit"),
             Self::Marked => format!("the target {is} the marked one"),
             Self::ByCaster => format!("that {is} {}'s doing", voice.caster),
             Self::ByFoe => format!("that {is} a foe's doing"),
+            Self::Another if voice.target == voice.bearer => format!("that {is} another's doing"),
+            Self::Another => format!("{} {is} someone else", voice.target),
+            Self::FactOf(condition) => format!("what makes it {condition} {is} in sight"),
             Self::HasAlly => format!("a friend {is} up"),
             Self::Fact => format!("{} {is} {}", voice.bearer, voice.fact),
             Self::Save(abilities) => {
@@ -84,6 +90,9 @@ impl Predicate {
             Self::AtLeast(pair) => format!("{} is {} {}", pair[0], if holds { "at least" } else { "under" }, pair[1]),
             Self::Equal(pair) => format!("{} {is} {}", pair[0], pair[1]),
             Self::Not(other) => other.words(voice, !holds),
+            Self::All(others) => {
+                format!("({})", list(others.iter().map(|it| it.words(voice, holds)), if holds { "and" } else { "or" }))
+            }
             Self::Any(others) => {
                 list(others.iter().map(|other| other.words(voice, holds)), if holds { "or" } else { "and" })
             }
@@ -119,7 +128,11 @@ impl Display for Stat {
             Self::Exhaustion => "its exhaustion",
             Self::TargetHp => "the target's HP",
             Self::TargetMaxHp => "the target's maximum HP",
+            Self::TargetStr => "the target's Strength",
             Self::TargetDex => "the target's Dexterity",
+            Self::TargetIntelligence => "the target's Intelligence score",
+            Self::Athletics => "Athletics",
+            Self::TargetEscape => "the target's Athletics or Acrobatics",
         })
     }
 }
@@ -134,16 +147,17 @@ impl Amount {
     /// Such as `8d6 fire damage (+1d6 fire for each higher slot)`.
     pub(super) fn of(&self, unit: &str) -> String {
         let picked = if self.picked_type { " of the picked type" } else { "" };
-        match self.dice {
-            Some(_) => format!("{} {unit}{picked}{}", self.sum(), self.growth()),
-            None => format!("{unit} equal to {self}"),
+        if self.dice.is_none() && self.by_option.is_empty() {
+            return format!("{unit} equal to {self}");
         }
+        format!("{} {unit}{picked}{}", self.sum(), self.growth())
     }
 
     fn sum(&self) -> String {
         let dice =
             self.dice.iter().map(|dice| self.times.map_or(dice.to_string(), |times| format!("{dice} × {times}")));
-        let sum: Vec<_> = dice.chain(self.plus.iter().map(Stat::to_string)).collect();
+        let by_option = (!self.by_option.is_empty()).then(|| format!("({}, by the pick)", list(&self.by_option, "or")));
+        let sum: Vec<_> = dice.chain(by_option).chain(self.plus.iter().map(Stat::to_string)).collect();
         if sum.is_empty() { "an amount".into() } else { sum.join(" + ") }
     }
 
@@ -153,6 +167,7 @@ impl Amount {
             _ => tiers.iter().map(|(from, dice)| format!("{dice} from {unit} {from}")).collect(),
         };
         let growth = (self.at_least.iter().map(|least| format!("at least {least}")))
+            .chain(self.dice.is_none().then(|| "and besides".into()).filter(|_| !self.by_level.is_empty()))
             .chain(tiers(&self.by_level, "level"))
             .chain(tiers(&self.by_slot, "slot"))
             .chain(tiers(&self.by_count, "count"))

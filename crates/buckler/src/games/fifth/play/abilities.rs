@@ -34,7 +34,9 @@ impl Play<'_, '_> {
         let all = among.filter_map(|id| self.state.combatants.get(id)).flat_map(|who| {
             let own =
                 [who.profile, who.own_profile()].into_iter().flat_map(|profile| &rulebook.profile(profile).abilities);
-            own.map(|known| known.ability).chain(who.effects.iter().map(|effect| effect.frame.origin.ability))
+            let effects = who.effects.iter().map(|effect| effect.frame.origin.ability);
+            let conditions = who.conditions().iter().map(|condition| rulebook.condition(condition));
+            own.map(|known| known.ability).chain(effects).chain(conditions)
         });
         let all: Vec<_> = all.collect();
         let missing = || {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use buckler_fifth::engine::{Known, Obstacle, Price, Target, Task, Who};
 use buckler_fifth::language::{Definition, Kind, Takes, same_name};
+use buckler_fifth::packs::NotFound;
 
 use super::{Done, Play};
 use crate::games::fifth::command::{SavingAttack, Using};
@@ -123,8 +124,41 @@ impl Play<'_, '_> {
             rulebook.definition(known.ability).spell.is_some()
                 && rulebook.definition(known.ability).is_called(&using.name)
         });
-        let known = own.map_or_else(|| rulebook.look_up(&using.name).map(Known::from), Ok);
-        self.use_as_said(using, known.map_err(|missing| Refusal::invalid(missing.to_string()))?)
+        let is_unknown = |own: &Known| {
+            let definition = rulebook.definition(own.ability);
+            *definition == Definition::unknown_spell(&definition.name, definition.level())
+        };
+        let known =
+            match own.filter(|own| !is_unknown(own)).map_or_else(|| rulebook.look_up(&using.name).map(Known::from), Ok)
+            {
+                Ok(_) if using.effect.is_some() => {
+                    return Err(Refusal::invalid(format!("{} is known, and so takes no `effect`", using.name)));
+                }
+                Ok(known) => known,
+                Err(missing) => self.improvise(using, own, &missing)?,
+            };
+        self.use_as_said(using, known)
+    }
+
+    /// A spell that no pack has. A bare name that is near to one of theirs is taken for a slip.
+    fn improvise(&mut self, using: &Using, own: Option<Known>, missing: &NotFound) -> Result<Known, Refusal> {
+        let is_bare = own.is_none() && using.slot.is_none() && using.effect.is_none() && !using.concentration;
+        if is_bare && missing.nearest.is_some() {
+            return Err(Refusal::invalid(format!("{missing} To cast it as it is, give a `slot`")));
+        }
+        let listed = own.map(|own| self.state.rulebook.definition(own.ability));
+        let name = listed.map_or_else(|| limits::name("name", &using.name), |listed| Ok(listed.name.clone()))?;
+        let level = match listed.map(Definition::level) {
+            Some(level @ 1..) => level,
+            listed => using.slot.or(listed).unwrap_or(1),
+        };
+        let mut spell = Definition::unknown_spell(name, level);
+        if let Some(effect) = &using.effect {
+            let action = checked_action(Action { name: spell.name.clone(), spell: true, ..(**effect).clone() })?;
+            spell = Definition { spell: spell.spell, kind: None, ..action.definition() };
+        }
+        spell.concentration |= using.concentration;
+        Ok(Known { ability: self.state.rulebook_mut().keep(spell), ..own.unwrap_or_default() })
     }
 
     pub(super) fn act(&mut self, using: &Using) -> Done {
@@ -280,6 +314,7 @@ impl Play<'_, '_> {
         let state = condition.map_or(if who.is_dead() { "dead" } else { "held back" }, |condition| condition.name());
         let broken = [
             is_unable.then(|| format!("{} is {state}, and cannot act", who.name)),
+            (!fight.can_use(who.number, intent.known.ability)).then(|| format!("{} cannot cast spells now", who.name)),
             is_out_of_turn.then(|| format!("it is not {}'s turn; only a reaction can come now", who.name)),
         ];
         broken.into_iter().flatten().try_for_each(|reason| self.cx.breaks_rule(reason))?;
@@ -389,6 +424,8 @@ impl Play<'_, '_> {
 
     fn announce(&mut self, actor: Option<&CombatantId>, intent: &Intent, targets: &[CombatantId], index: usize) {
         let action = self.definition(intent);
+        let borrowed = action.edition.filter(|own| *own != self.state.scene.edition);
+        let borrowed = borrowed.map(|edition| format!(" ({edition} rules)")).unwrap_or_default();
         let sentence = |viewer: &Viewer| {
             let seen = targets.iter().filter(|id| *viewer == Viewer::Gm || !self.state.is_hidden(id));
             let mut names: Vec<_> = seen.map(|id| self.state.name(id)).collect();
@@ -396,7 +433,7 @@ impl Play<'_, '_> {
             let on = if names.is_empty() { String::new() } else { format!(" on {}", listed(&names)) };
             match actor {
                 Some(actor) => format!(
-                    "{} {} {}{on}",
+                    "{} {} {}{borrowed}{on}",
                     self.state.name(actor),
                     if action.spell.is_some() { "casts" } else { "uses" },
                     action.name

@@ -106,9 +106,9 @@ impl Play<'_, '_> {
 
     fn exhaust(&mut self, target: &CombatantId, level: u8) -> Done {
         let level = level.min(DEADLY_EXHAUSTION);
-        self.state.who_mut(target)?.creature.exhaustion = level;
+        let who = self.number(target)?;
         self.tell_of(target, format_args!("has exhaustion {level}"));
-        if level == DEADLY_EXHAUSTION { self.declare(target, Life::Dead) } else { Ok(()) }
+        self.engine(|engine| engine.set_exhaustion(who, level))
     }
 
     fn declare(&mut self, target: &CombatantId, life: Life) -> Done {

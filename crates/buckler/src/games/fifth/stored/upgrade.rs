@@ -81,7 +81,7 @@ impl Upgrade<'_> {
                 .ability_in_flight(&bearer.id, &was.name)
                 .unwrap_or_else(|| self.keep(Definition::named(&was.name)));
             let lapses = was.lapses && self.ability_in_flight(&bearer.id, &was.name).is_none();
-            let held = Concentration { ability, slot: 0, timer, lapses };
+            let held = Concentration { ability, timer, lapses, ..Concentration::default() };
             return self
                 .state
                 .combatants

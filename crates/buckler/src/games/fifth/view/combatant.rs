@@ -193,7 +193,7 @@ pub(super) fn condition_names(rulebook: &Rulebook, who: &Combatant) -> Vec<Strin
     for name in who
         .effects
         .iter()
-        .filter(|effect| effect.conditions.is_empty())
+        .filter(|effect| effect.conditions.is_empty() && effect.frame.origin.ability != rulebook.exhaustion())
         .map(|effect| rulebook.name(effect.frame.origin))
     {
         others.extend((!others.iter().any(|earlier| earlier == name)).then(|| name.to_owned()));

@@ -68,6 +68,8 @@ pub fn using(by: &CombatantId, name: &str, targets: &[CombatantId]) -> Using {
         again: false,
         option: None,
         amount: None,
+        concentration: false,
+        effect: None,
     }
 }
 
