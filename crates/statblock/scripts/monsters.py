@@ -8,7 +8,6 @@ import subprocess
 from record import Record
 
 SECTIONS = ["trait", "action", "bonus_action", "reaction", "legendary", "mythic", "lair"]
-LEFT_TO_THE_GM = ["further_save", "partly"]
 FORM = re.compile(r", \w+ Form$")
 
 
@@ -16,19 +15,20 @@ def key(entry: Record) -> str:
     return f"{entry['section']}:{entry['name']}"
 
 
+def reader(task: str, records: list[Record]) -> list[Record]:
+    built = os.environ.get("BESTIARY_DATA")
+    command = [built] if built else ["cargo", "run", "-q", "-p", "buckler-statblock", "--example", "bestiary_data"]
+    done = subprocess.run([*command, task], input=json.dumps(records).encode(), stdout=subprocess.PIPE, check=True)
+    monsters: list[Record] = json.loads(done.stdout)
+    return monsters
+
+
 def read(records: list[Record]) -> list[Record]:
-    buckler = [os.environ["BUCKLER"]] if "BUCKLER" in os.environ else ["cargo", "run", "-q", "-p", "buckler", "--"]
-    done = subprocess.run(
-        [*buckler, "convert", "-", "--json"], input=json.dumps(records).encode(), stdout=subprocess.PIPE
-    )
-    return [figures(card["stat_block"]) for card in json.loads(done.stdout)["monsters"]]
+    return [figures(monster) for monster in reader("read", records)]
 
 
 def figures(monster: Record) -> Record:
-    monster["unread"] = [unread for unread in monster.get("unread", []) if unread["doubt"] in LEFT_TO_THE_GM]
     monster["entries"] = [entry for entry in monster["entries"] if entry["name"] and entry["section"] != "note"]
-    for entry in monster["entries"]:
-        entry.pop("text", None)
     return monster
 
 
@@ -36,10 +36,8 @@ def finish(monster: Record) -> Record:
     monster["entries"].sort(
         key=lambda entry: (SECTIONS.index(entry["section"]), not entry["name"].startswith("Multiattack"))
     )
-    # With no text on the card, only the mark tells that an entry does more than its figures say.
-    names = [entry["name"] for entry in monster["entries"]]
-    if unread := [unread for unread in monster.pop("unread", []) if unread["place"] in names]:
-        monster["unread"] = unread
+    # Each entry's reading says what of it is left to the GM.
+    monster.pop("unread", None)
     return monster
 
 

@@ -26,6 +26,7 @@
 #[macro_use]
 mod words;
 
+mod abilities;
 pub mod bestiary;
 mod card;
 mod correct;

@@ -52,7 +52,7 @@ fn a_card_shows_the_legendary_resistance_that_the_table_tracks() {
 fn a_card_says_how_long_a_condition_lasts_and_what_is_left_to_the_gm() {
     let card = |edition, name| Card::new(bestiary::monster(edition, name).unwrap(), RuleSet::ACTIVE).to_markdown();
     assert!(card(NEW, "ghoul").contains("paralyzed until the end of its next turn."));
-    assert!(card(OLD, "behir").contains("left to the GM"));
+    assert!(card(OLD, "black pudding").contains("By hand: "));
 }
 
 #[test]

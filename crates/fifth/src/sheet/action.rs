@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::Buff;
 use crate::language::{
-    Amount, Area, AttackStep, Definition, Does, Kind, Lasting, Pool, Refill, SaveStep, Step, Takes, Until, Whom,
+    Amount, Area, AttackStep, Definition, Does, Fact, Kind, Lasting, Modifier, Pool, Predicate, Refill, SaveStep, Step,
+    Takes, Trigger, Until, Whom,
 };
 use crate::sparse::is_default;
 
@@ -80,6 +81,9 @@ pub struct Action {
     pub per_day: Option<u8>,
     #[serde(skip_serializing_if = "is_default")]
     pub per_rest: Option<u8>,
+    /// Its uses, which come back as its user's turn starts.
+    #[serde(skip_serializing_if = "is_default")]
+    pub per_round: Option<u8>,
     /// The action whose uses it spends, as each of a dragon's breaths spends one recharge.
     #[serde(skip_serializing_if = "is_default")]
     pub option_of: Option<String>,
@@ -94,6 +98,14 @@ pub struct Action {
     /// More steps: what else a hit does, or with no attack roll what else using it does.
     #[serde(skip_serializing_if = "is_default")]
     pub then: Vec<Step>,
+    /// What holds for whoever has it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub modifiers: Vec<Modifier>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub triggers: Vec<Trigger>,
+    /// What a map would know, for the predicate `"fact"`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub fact: Option<Fact>,
     /// What it does to position, movement and story.
     #[serde(skip_serializing_if = "is_default")]
     pub story: Option<String>,
@@ -134,6 +146,9 @@ pub struct SaveEffect {
     /// The save is repeated at the end of each of the target's turns.
     #[serde(default, skip_serializing_if = "is_default")]
     pub repeats: bool,
+    /// Only a target of whom all of these hold makes it.
+    #[serde(default, rename = "if", skip_serializing_if = "is_default")]
+    pub only_if: Vec<Predicate>,
     /// More steps that follow a failure.
     #[serde(default, skip_serializing_if = "is_default")]
     pub then: Vec<Step>,
@@ -154,6 +169,7 @@ impl SaveEffect {
             conditions,
             until: None,
             repeats: false,
+            only_if: Vec::new(),
             then,
             otherwise,
         }
@@ -166,7 +182,8 @@ impl Action {
         let number = |number: u8| Amount::number(number.into());
         let limit = (self.recharge.map(|face| (1, Refill::Recharge(face))))
             .or(self.per_rest.map(|most| (most, Refill::ShortRest)))
-            .or(self.per_day.map(|most| (most, Refill::LongRest)));
+            .or(self.per_day.map(|most| (most, Refill::LongRest)))
+            .or(self.per_round.map(|most| (most, Refill::EachTurn)));
         let buff = self.buff.iter().map(|buff| Step::from(buff.lasting()).to(Whom::Bearer));
         Definition {
             kind: Some(Kind::Action),
@@ -186,6 +203,9 @@ impl Action {
             magical: self.spell || self.magical,
             then: buff.chain(self.steps()).collect(),
             routines: self.routines.clone(),
+            modifiers: self.modifiers.clone(),
+            triggers: self.triggers.clone(),
+            fact: self.fact.clone(),
             story: self.story.clone(),
             by_hand: self.by_hand.clone(),
             ..Definition::named(&self.name)
@@ -194,7 +214,7 @@ impl Action {
 
     fn steps(&self) -> Vec<Step> {
         let lasts = self.marks && self.save.is_none() || !self.conditions.is_empty();
-        let imposed = lasts.then(|| imposing(self.conditions, self.until, None));
+        let imposed = lasts.then(|| Self::imposing(self.conditions, self.until, None).into());
         let save = self.save.iter().map(|save| self.save_step(save));
         let rest = imposed.into_iter().chain(save).chain(self.then.iter().cloned());
         let damage = self.damage.clone().map(Amount::from);
@@ -212,7 +232,8 @@ impl Action {
     fn save_step(&self, save: &SaveEffect) -> Step {
         let is_a_bare_spell = self.spell && self.rounds.is_some() && self.damage.is_none() && save.damage.is_none();
         let lasts = !save.conditions.is_empty() || save.repeats || self.marks || is_a_bare_spell;
-        let imposed = lasts.then(|| imposing(save.conditions, save.until, save.repeats.then_some(save.ability)));
+        let imposed =
+            lasts.then(|| Self::imposing(save.conditions, save.until, save.repeats.then_some(save.ability)).into());
         let step = SaveStep {
             dc: save.dc.map(Amount::number),
             damage: save.damage.clone().map(Amount::from),
@@ -222,18 +243,18 @@ impl Action {
             otherwise: save.otherwise.clone(),
             ..SaveStep::new(save.ability)
         };
-        Does::Save(Box::new(step)).into()
+        Step { only_if: save.only_if.clone(), ..Does::Save(Box::new(step)).into() }
     }
 
     /// Whether using it on someone does anything that the table can play.
     pub fn has_effect(&self) -> bool {
         !self.steps().is_empty()
     }
-}
 
-/// Damage wakes the sleeping and the entranced.
-fn imposing(conditions: Conditions, until: Option<Until>, repeats: Option<Ability>) -> Step {
-    let has = |condition| conditions.contains(condition);
-    let ends_on_damage = has(Condition::Unconscious) || has(Condition::Charmed) && has(Condition::Incapacitated);
-    Lasting { until, repeats, ends_on_damage, ..Lasting::of(conditions) }.into()
+    /// What its `conditions` come to. Damage wakes the sleeping and the entranced.
+    pub fn imposing(conditions: Conditions, until: Option<Until>, repeats: Option<Ability>) -> Lasting {
+        let has = |condition| conditions.contains(condition);
+        let ends_on_damage = has(Condition::Unconscious) || has(Condition::Charmed) && has(Condition::Incapacitated);
+        Lasting { until, repeats, ends_on_damage, ..Lasting::of(conditions) }
+    }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use buckler_fifth::language::Outline;
 use buckler_rules::d20::{Ability, Numbers};
 use serde::{Serialize, Serializer};
 
@@ -16,6 +17,7 @@ struct Converted<'a> {
     saves: BTreeMap<Ability, Roll>,
     skills: BTreeMap<&'a str, Roll>,
     attacks: Vec<Attack<'a>>,
+    abilities: Vec<Outline>,
     unread: Vec<String>,
     stat_block: &'a Monster,
 }
@@ -58,6 +60,7 @@ impl Serialize for Card<'_> {
                 .map(|(skill, &bonus)| (skill.as_str(), roll(bonus, rules.defense())))
                 .collect(),
             attacks: attacks.collect(),
+            abilities: monster.outlines(),
             unread: monster.unread.iter().map(ToString::to_string).collect(),
             stat_block: monster,
         }

@@ -115,7 +115,7 @@ pub(crate) fn routines(routines: &[Routine]) -> String {
 }
 
 /// The lists of an entry's spells, each after a newline.
-pub(super) fn spells(casting: &Spellcasting) -> String {
+pub(crate) fn spells(casting: &Spellcasting) -> String {
     let label = |spell: &KnownSpell| match (spell.slot, spell.level, spell.per_day) {
         (true, Some(level), _) => {
             let slots = usize::from(level).checked_sub(1).and_then(|index| casting.slots.get(index));
@@ -157,8 +157,12 @@ pub(super) fn effects(entry: &Entry, monster: &Monster) -> Vec<String> {
         entry.healing.as_ref().map(|dice| format!("The target regains {} hit points.", amount(dice))),
         (!entry.routines.is_empty()).then(|| routines(&entry.routines)),
         (!options.is_empty()).then(|| format!("Either {}.", options.join(" or "))),
+    ];
+    let figures = [
         entry.ac_bonus.map(|bonus| format!("{bonus:+} AC against one attack.")),
         entry.regeneration.map(|hp| format!("Up to {hp} hit points come back each turn.")),
     ];
-    sentences.into_iter().flatten().collect()
+    let remarks = crate::abilities::remarks(entry, monster.edition);
+    let rest = if remarks.is_empty() { figures.into_iter().flatten().collect() } else { remarks };
+    sentences.into_iter().flatten().chain(rest).collect()
 }

@@ -52,6 +52,9 @@ pub struct Entry {
     /// The advantage or disadvantage that it gives the monster, in the cases that its text names.
     #[serde(skip_serializing_if = "is_default")]
     pub edges: Vec<(D20Test, Edge)>,
+    /// What was made of its text, kept where the text is not.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) reading: Option<Box<crate::abilities::Reading>>,
 }
 
 impl Entry {

@@ -15,6 +15,6 @@ pub use monster::{Challenge, Doubt, Monster, PerAbility, Unread};
 pub use spell::{CastingTime, Delivery, Spell, SpellAttack, SpellEffect};
 
 /// Keeps stored JSON short: a field at its default is left out.
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
