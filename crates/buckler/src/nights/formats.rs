@@ -15,11 +15,12 @@ use super::people::{self, look};
 use super::random_commands::list;
 use super::{Trail, night, opening, viewers};
 use crate::games::AnyTable;
+use crate::store::exported::FORMAT;
 use crate::store::library::LibraryEntry;
 use crate::store::saved::Saved;
 use crate::store::token::{Secret, Token};
 use crate::store::{Folder, Store};
-use crate::table::Viewer;
+use crate::table::{Refusal, Viewer};
 
 const LIBRARY_MONSTER: &str = "Fen Drake";
 
@@ -125,6 +126,15 @@ fn assert_whole(store: &Arc<Store>, id: &str, expected: &Value) {
     }
     assert_eq!(shown(&saved), end, "{name}");
     play_on(&mut saved, list(&expected["play_on"]), name);
+
+    // The past is either worked out again, or refused with the reason.
+    let first = saved.table().log(usize::MAX).last().unwrap().revision;
+    let fix = json!({"type": "strike_out", "revision": first, "preview": true});
+    match saved.table().decide(&Viewer::Gm, &fix) {
+        Err(Refusal::NoSuchRevision(_)) => {}
+        Err(refusal) => assert!(refusal.to_string().contains("an older Buckler"), "{name}: {refusal}"),
+        Ok(_) => assert!(matches!(saved.table(), AnyTable::Stonetop(_)) || expected["format"].as_u64() > Some(1), "{name}"),
+    }
 }
 
 #[test]
@@ -203,7 +213,7 @@ fn keep_this_versions_format() {
             saved.submit(by, command, Some(&format!("{key}"))).unwrap();
         }
         fs::write(version.join(export), store.export(&created.id).unwrap()).unwrap();
-        json!({"id": created.id, "gm_token": created.gm_token, "export": export, "facts": facts(saved.table())})
+        json!({"id": created.id, "gm_token": created.gm_token, "export": export, "format": FORMAT, "facts": facts(saved.table())})
     });
     fs::write(version.join("expected.json"), format!("{}\n", json!({"monster": monster, "tables": tables}))).unwrap();
     let backup = Folder::choose(Some(scratch.path().into())).unwrap().back_up(None).unwrap();

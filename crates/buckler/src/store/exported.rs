@@ -10,7 +10,7 @@ use sha2::{Digest, Sha256};
 use crate::document::is_crowded_json;
 use crate::games::Opening;
 
-pub const FORMAT: u64 = 1;
+pub const FORMAT: u64 = 2;
 
 /// What may hold larger numbers: it is checked when it is used, or only shown.
 const UNBOUNDED: &[&str] =

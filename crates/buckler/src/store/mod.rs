@@ -6,7 +6,7 @@ pub mod abilities;
 pub mod backup;
 mod error;
 pub mod export;
-mod exported;
+pub mod exported;
 #[cfg(test)]
 pub mod faults;
 mod file;

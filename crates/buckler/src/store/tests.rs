@@ -315,8 +315,8 @@ fn an_export_comes_back_whole_with_its_redo() {
 
     assert!(matches!(import(&store, &export[..export.len() - 9]), Err(TableError::Export(_))));
     assert!(matches!(
-        import(&store, r#"{"buckler_table": 2}"#),
-        Err(TableError::Export(super::exported::ExportError::Newer(2)))
+        import(&store, r#"{"buckler_table": 99}"#),
+        Err(TableError::Export(super::exported::ExportError::Newer(99)))
     ));
     assert_eq!(store.tables().unwrap().len(), 2);
 }

@@ -93,6 +93,11 @@ impl<G: Game> Table<G> {
     pub(super) fn amend(&self, fix: Fix<G>) -> Result<Amended<G>, Refusal> {
         let place = self.place_of(fix.revision)?;
         let old = &self.timeline.steps()[place];
+        if self.timeline.steps()[place..].iter().flat_map(|step| &step.events).any(G::is_of_older_rules) {
+            return Err(Refusal::rule(
+                "that was played in an older Buckler, and cannot be worked out again; undo back to it, or set the HP by hand",
+            ));
+        }
         let mut replay = Replay::from(self, place, &fix.keep);
         let mut changes = BTreeMap::from([(place, fix.replacement)]);
         for (revision, replacement) in fix.also {

@@ -49,6 +49,11 @@ pub trait Game: Debug + Clone + PartialEq + Serialize + DeserializeOwned {
     /// Whether `command` starts a new fight. The past before it can no longer be fixed.
     fn opens_fight(command: &Self::Command) -> bool;
 
+    /// Whether an event is of rules that are gone, so that its command cannot be worked out again.
+    fn is_of_older_rules(_event: &Self::Event) -> bool {
+        false
+    }
+
     /// Who is involved in each of a command's attacks or targets: see [`Context::place`].
     fn parts(_command: &Self::Command) -> Vec<Vec<&CombatantId>> {
         Vec::new()

@@ -170,7 +170,7 @@ impl<'r, D: Driver> Engine<'_, 'r, D> {
         frame: &Frame,
         outer: &mut Response,
     ) -> Poll<D> {
-        if attack.stage == Stage::Aim {
+        if attack.stage == Stage::Aim && attack.d20.is_open() {
             self.under(Cause::Stage("targeted"), |engine| {
                 engine.window(Window::Targeted, &attack.event, &mut attack.response)
             })?;
@@ -180,7 +180,7 @@ impl<'r, D: Driver> Engine<'_, 'r, D> {
             }
             attack.stage = Stage::Roll;
         }
-        if attack.stage == Stage::Roll {
+        if matches!(attack.stage, Stage::Aim | Stage::Roll) {
             let Some(verdict) = self.d20(&mut attack.d20, &mut attack.event, &mut attack.response)? else {
                 return Ok(());
             };

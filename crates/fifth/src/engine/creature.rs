@@ -229,6 +229,11 @@ impl Creature {
         if self.concentration.is_some() { all.with(Condition::Concentrating) } else { all }
     }
 
+    pub fn set_fact(&mut self, ability: AbilityId, holds: bool) {
+        self.facts.retain(|(about, _)| *about != ability);
+        self.facts.push((ability, holds));
+    }
+
     pub fn timers(&mut self) -> impl Iterator<Item = &mut Timer> {
         let own = self.concentration.iter_mut().filter_map(|concentration| concentration.timer.as_mut());
         self.effects.iter_mut().filter_map(|effect| effect.timer.as_mut()).chain(own)

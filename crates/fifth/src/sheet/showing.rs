@@ -4,11 +4,11 @@ use buckler_rules::d20::MonsterDamage;
 
 use super::{Action, SaveEffect, Sheet};
 use crate::engine::{Creature, Event, Fight, Frame, Rulebook, Scope, Side, Who};
-use crate::language::{Amount, Definition, Does, Step, Whom};
+use crate::language::{Amount, Definition, Does, Part, Step, Whom};
 
 impl Sheet {
-    /// The nearest short form of an ability that is used with this `slot`. It is shown, and never played.
-    pub fn showing(&self, definition: &Definition, slot: u8) -> Action {
+    /// The nearest short form of an ability that is used with this `slot`, or `again`. It is shown, and never played.
+    pub fn showing(&self, definition: &Definition, slot: u8, again: bool) -> Action {
         let (mut rulebook, who) = (Rulebook::default(), Who(1));
         let (ability, profile) = (rulebook.keep(definition.clone()), rulebook.push_profile(self.figures(1).into()));
         let fight = Fight::new(&rulebook, [(who, Creature::new(Side::Hero, profile, 1))]);
@@ -32,8 +32,20 @@ impl Sheet {
             by_hand: definition.left_to_the_table(),
             ..Action::default()
         };
-        shown.steps(&definition.then, &mut action);
+        action.marks = definition.lastings().iter().any(|lasting| lasting.marks);
+        shown.steps(definition.steps(again), &mut action);
         action
+    }
+}
+
+impl Definition {
+    /// Whether it would be played with a spellcasting figure that a sheet lacks.
+    pub fn lacks_figures_on(&self, sheet: &Sheet) -> bool {
+        self.has(|part| match part {
+            Part::Step(Step { does: Does::Attack(attack), .. }) => attack.bonus.is_none() && sheet.spell_attack().is_none(),
+            Part::Step(Step { does: Does::Save(save), .. }) => save.dc.is_none() && sheet.spell_dc.is_none(),
+            _ => false,
+        })
     }
 }
 

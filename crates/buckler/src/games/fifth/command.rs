@@ -1,5 +1,7 @@
 //! The commands of a 5e table. They are the API, and are stored with the log.
 
+use std::collections::BTreeMap;
+
 use buckler_dice::Expr;
 use buckler_fifth::language::Definition;
 use buckler_rules::d20::{Ability, Conditions, Cover, Edition, MonsterDamage, Portent, RollsCountAs, RuleSet};
@@ -190,6 +192,9 @@ pub struct AttackOrder {
     pub long_range: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub pack_tactics: bool,
+    /// Whether the facts of these abilities hold of the attacker, from now on: see the command `fact`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub facts: BTreeMap<String, bool>,
     /// It is made out of turn, as an opportunity attack is, and takes the attacker's reaction.
     #[serde(default, skip_serializing_if = "is_default")]
     pub reaction: bool,

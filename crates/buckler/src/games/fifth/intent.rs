@@ -1,6 +1,6 @@
 //! What an order means: which ability, on whom, and with what said of its rolls.
 
-use buckler_fifth::engine::{self, Declaration, Event, Known, ProfileId, Rulebook, Scope, Target, Who};
+use buckler_fifth::engine::{self, AbilityId, Declaration, Event, Known, ProfileId, Rulebook, Scope, Target, Who};
 use buckler_fifth::language::{Amount, Definition, Does, Gives, Part, Stat};
 
 use super::limits::{self, MOST_PROMPTS};
@@ -23,9 +23,17 @@ pub struct Intent {
     pub form: ProfileId,
     pub again: bool,
     pub circumstances: engine::Circumstances,
+    /// What has just been said of its user.
+    pub facts: Vec<(AbilityId, bool)>,
 }
 
 impl Intent {
+    pub fn state_facts(&self, fight: &mut engine::Fight) {
+        for &(ability, holds) in &self.facts {
+            fight.change(self.by, |creature| creature.set_fact(ability, holds));
+        }
+    }
+
     pub fn declaration(&self) -> Declaration<'_> {
         let Self { by, known, slot, option, form, again, circumstances, .. } = *self;
         Declaration {
@@ -133,6 +141,8 @@ impl State {
             None => return Err(Refusal::invalid(format!("{} has no routine {}", definition.name, order.routine))),
         };
         let (by, target) = (self.who(&order.attacker)?.number, self.who(&order.target)?.number);
+        let fact = |(name, holds): (&String, &bool)| Ok((self.known(&order.attacker, name)?.ability, *holds));
+        let facts = order.facts.iter().map(fact).collect::<Result<Vec<_>, Refusal>>()?;
         let attacks = all.into_iter().filter(|known| rulebook.definition(known.ability).attack().is_some());
         let intent = |known: Known| {
             let definition = rulebook.definition(known.ability);
@@ -143,7 +153,7 @@ impl State {
             };
             let rays = self.count(rulebook, by, known, slot, definition.rays.as_ref()).unwrap_or(1);
             let targets = (0..rays as u16).map(|place| Target { who: target, place }).collect();
-            Ok(Intent { by, known, targets, slot, amount: 1, circumstances, ..Intent::default() })
+            Ok(Intent { by, known, targets, slot, amount: 1, circumstances, facts: facts.clone(), ..Intent::default() })
         };
         let most = if self.fight_by(rulebook).is_given(by, Gives::OneAttack) { 1 } else { usize::MAX };
         attacks.take(most).map(intent).collect()
@@ -165,16 +175,7 @@ impl State {
 
     /// Refuses an ability that would be played with a spellcasting figure that the sheet lacks.
     pub(super) fn must_have_figures_for(&self, id: &CombatantId, definition: &Definition) -> Result<(), Refusal> {
-        let sheet = self.sheet(id)?;
-        let lacks = |part: Part| match part {
-            Part::Step(step) => match &step.does {
-                Does::Attack(attack) => attack.bonus.is_none() && sheet.spell_attack().is_none(),
-                Does::Save(save) => save.dc.is_none() && sheet.spell_dc.is_none(),
-                _ => false,
-            },
-            _ => false,
-        };
-        if !definition.has(lacks) {
+        if !definition.lacks_figures_on(self.sheet(id)?) {
             return Ok(());
         }
         Err(Refusal::invalid(format!(

@@ -87,6 +87,10 @@ impl Game for Fifth {
         view::differences(self, after)
     }
 
+    fn is_of_older_rules(event: &Event) -> bool {
+        event.is_of_format_1()
+    }
+
     fn parts(command: &Command) -> Vec<Vec<&CombatantId>> {
         let each = |targets| <[_]>::iter(targets).map(|target| vec![target]).collect();
         match command {

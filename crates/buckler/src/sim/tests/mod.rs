@@ -1,3 +1,5 @@
+mod live_table;
+
 use serde_json::{Value, json};
 
 use super::{report::Gap, *};
@@ -168,10 +170,13 @@ fn a_stopped_run_gives_what_it_has_gathered() {
 
 #[test]
 fn the_report_names_what_it_did_not_play() {
-    let gaps = report_of(&setup(&format!("{}[[monsters]]\nfrom = \"mage\"", PARTIES[0].text)), 1).not_modelled;
+    let gaze = json!({ "name": "Gaze", "by_hand": "It turns heads." });
+    let burn = json!({ "name": "Burn", "then": [{ "damage": 5 }], "by_hand": "It lights fires." });
+    let mut imp = fighter("Imp", 9, 0, "1");
+    imp["abilities"] = json!([gaze, burn]);
+    let gaps = report(json!({ "heroes": [fighter("Ana", 9, 0, "1")], "monsters": [imp] }), 1).not_modelled;
     let [Gap { who, what }] = &gaps[..] else { panic!("{gaps:?}") };
-    let names = |name: &str| what.iter().any(|gap| gap.eq_ignore_ascii_case(name));
-    assert!(who == "Mage" && names("Counterspell") && !names("Fireball"), "{gaps:?}");
+    assert_eq!((who.as_str(), what.join(", ").as_str()), ("Imp", "Gaze, part of Burn"));
 }
 
 #[test]

@@ -121,6 +121,7 @@ impl TableDriver<'_, '_> {
             Line::plain(format!("{} attacks {}: {action}", self.name(source), self.name(target))),
             &[source, target],
         );
+        self.retargeted = true;
         Ok(Some(Some(target)))
     }
 }

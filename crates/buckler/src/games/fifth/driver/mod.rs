@@ -59,6 +59,8 @@ pub struct TableDriver<'a, 'c> {
     met: HashSet<PromptId>,
     /// Whether this pass has changed anything.
     moved: bool,
+    /// The work in hand has a new target, and so goes behind all that was waiting.
+    retargeted: bool,
     /// How many needs of this pass wait for someone.
     pub open_prompts: usize,
     /// The real faces, if any, that came with the offer that has just been taken.
@@ -105,6 +107,7 @@ impl<'a, 'c> TableDriver<'a, 'c> {
             busy: HashSet::new(),
             met: HashSet::new(),
             moved: false,
+            retargeted: false,
             open_prompts: 0,
             offer_faces: None,
             unsaid: None,
@@ -124,12 +127,13 @@ impl<'a, 'c> TableDriver<'a, 'c> {
         (self.moved, self.open_prompts) = (false, 0);
         self.busy.clear();
         self.met.clear();
-        let mut left: Vec<Work> = Vec::with_capacity(all.len());
+        let (mut left, mut last): (Vec<Work>, _) = (Vec::with_capacity(all.len()), Vec::new());
         for mut work in all.iter().cloned() {
-            if !self.run(fight, &mut work) {
-                left.push(work);
-            }
+            let is_done = self.run(fight, &mut work);
+            let queue = if std::mem::take(&mut self.retargeted) { &mut last } else { &mut left };
+            queue.extend((!is_done).then_some(work));
         }
+        left.append(&mut last);
         for task in fight.take_follow_ups() {
             let taken = |id: &PromptId| left.iter().any(|work| work.id == *id);
             let id = self.cx.as_ref().map(|cx| cx.prompt_id("e", taken));

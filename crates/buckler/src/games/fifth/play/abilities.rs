@@ -87,9 +87,7 @@ impl Play<'_, '_> {
             .as_ref()
             .ok_or_else(|| Refusal::invalid(format!("{} hangs on no fact", definition.name)))?;
         let words = format!("is {}{}", if holds { "" } else { "not " }, fact.is);
-        let facts = &mut self.state.who_mut(target)?.creature.facts;
-        facts.retain(|(about, _)| *about != ability);
-        facts.push((ability, holds));
+        self.state.who_mut(target)?.creature.set_fact(ability, holds);
         self.tell_of_own(target, words)
     }
 

@@ -382,6 +382,7 @@ impl Play<'_, '_> {
         remind: bool,
     ) -> Result<Option<PromptId>, Refusal> {
         let task = self.engine(|engine| {
+            intent.state_facts(engine.fight);
             let definition = engine.fight.rulebook.definition(intent.known.ability);
             let is_by_hand = engine.fight.creature(intent.by).reminders.contains(&intent.known.ability);
             let words = if is_by_hand { Some(definition.summary()) } else { definition.by_hand.clone() };

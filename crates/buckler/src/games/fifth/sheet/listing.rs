@@ -9,7 +9,8 @@ use std::{
 
 use buckler_dice::Expr;
 use buckler_fifth::engine::Rulebook;
-use buckler_fifth::language::Definition;
+use buckler_fifth::language::{Definition, id_of};
+use buckler_fifth::packs::NotFound;
 use buckler_rules::d20::{Ability, Affinity, Conditions, Edition, RuleSet};
 use buckler_statblock::{Monster, bestiary};
 use schemars::JsonSchema;
@@ -373,7 +374,9 @@ fn named<'r>(name: &str, rulebook: &'r mut Rulebook) -> Result<&'r Definition, R
 }
 
 fn id(name: &str, rulebook: &mut Rulebook) -> Result<String, Refusal> {
-    named(name, rulebook).map(Definition::id)
+    let as_id = |missing: NotFound| NotFound { nearest: missing.nearest.as_deref().map(id_of), ..missing };
+    let ability = rulebook.look_up(name).map_err(|missing| Refusal::invalid(as_id(missing).to_string()))?;
+    Ok(rulebook.id(ability).into())
 }
 
 fn rider(listed: &NameOr<Rider>, level: u32, rulebook: &mut Rulebook) -> Result<Rider, Refusal> {

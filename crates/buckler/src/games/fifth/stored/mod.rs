@@ -63,6 +63,12 @@ pub enum Event {
     Prepared(Changes<Prepared>),
 }
 
+impl Event {
+    pub fn is_of_format_1(&self) -> bool {
+        matches!(self, Self::Scene(_) | Self::Cast(_) | Self::Sheets(_) | Self::Prompts(_) | Self::Blasts(_) | Self::Prepared(_))
+    }
+}
+
 impl std::ops::Deref for Fifth {
     type Target = State;
 

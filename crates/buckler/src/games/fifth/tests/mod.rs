@@ -1,5 +1,6 @@
 //! Fights played through the table's own commands, with combatants called by name.
 
+mod any_order;
 mod mirrored;
 mod script;
 

@@ -55,6 +55,9 @@ pub struct Private {
     pub abilities: Vec<AbilityView>,
     /// The id of the ability that it is concentrating on.
     pub concentrating: Option<String>,
+    /// The id and the slot of each ability that it is keeping up.
+    #[serde(skip)]
+    sustained: Vec<(String, u8)>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
@@ -216,8 +219,16 @@ impl Health {
 }
 
 impl Private {
+    /// The slot of an ability that it is keeping up.
+    pub fn sustained_slot(&self, definition: &Definition) -> Option<u8> {
+        self.sustained.iter().find(|(id, _)| definition.is_called(id)).map(|(_, slot)| *slot)
+    }
+
     fn of(fight: &Fight, who: &Combatant, sheet: &Arc<Sheet>) -> Self {
+        let borne = who.effects.iter().map(|effect| effect.frame.origin.ability);
+        let sustained = |ability| Some((fight.rulebook.id(ability).into(), fight.sustains(who.number, ability)?));
         Self {
+            sustained: who.concentration.map(|held| held.ability).into_iter().chain(borne).filter_map(sustained).collect(),
             ac: fight.ac(who.number),
             effects: EffectView::all(fight.rulebook, who),
             resources: ResourceView::all(fight.rulebook, who),

@@ -3,11 +3,12 @@
 use maud::{Markup, html};
 use serde_json::Value;
 
-use super::aim::{self, Aim, Pick};
+use super::aim::{Aim, Pick};
 use super::fight::{Actor, FightView};
 use super::panels::Panel;
+use super::usable::Usable;
 use super::words;
-use crate::games::fifth::{Action, Sheet, Takes};
+use crate::games::fifth::{Sheet, Takes};
 
 /// With more spells than this, they are behind Cast.
 const MOST_SPELLS: usize = 8;
@@ -17,18 +18,17 @@ const MOST_IN_FULL: usize = 3;
 
 pub fn grid(fight: &FightView, actor: Actor, aim: &Aim) -> Markup {
     let offers = offers(fight, actor);
-    let next =
-        offers.iter().position(|(pick, _)| Some(pick) == aim.pick.as_ref()).map_or(0, |at| (at + 1) % offers.len());
+    let next = offers.iter().position(|it| Some(it.pick()) == aim.pick).map_or(0, |at| (at + 1) % offers.len());
     let brief = fight.is_gm() && offers.len() > MOST_IN_FULL;
     html! {
         div.options.brief[brief] role="group" aria-label="Actions" {
-            @for (place, (pick, action)) in offers.iter().enumerate() {
-                button.choice.spent[is_spent(fight, actor, pick, action)] type="button"
-                    title=(words::gist(fight, actor, action))
-                    aria-pressed=(Some(pick) == aim.pick.as_ref()) data-set=(aim.picking(Some(pick.clone())).set())
+            @for (place, usable) in offers.iter().enumerate() {
+                @let (pick, gist) = (Some(usable.pick()), words::gist_of(fight, actor, usable));
+                button.choice.spent[is_spent(actor, usable)] type="button" title=(gist)
+                    aria-pressed=(pick == aim.pick) data-set=(aim.picking(pick).set())
                     data-key=[fight.key("m").filter(|_| place == next)] data-key-label="Pick the next action" {
-                    span { b { (action.name) } @if let Some(cost) = cost(actor, action) { " " small { (cost) } } }
-                    @if !brief { small.clipped { (words::gist(fight, actor, action)) } }
+                    span { b { (usable.definition.name) } @if let Some(cost) = cost(actor, usable) { " " small { (cost) } } }
+                    @if !brief { small.clipped { (gist) } }
                 }
             }
             div.others.wide[!fight.is_gm() && offers.len().is_multiple_of(2)] {
@@ -42,25 +42,21 @@ pub fn grid(fight: &FightView, actor: Actor, aim: &Aim) -> Markup {
 }
 
 /// Multiattack first, and last the legendary actions, which are for the turns of others.
-fn offers(fight: &FightView, actor: Actor) -> Vec<(Pick, Action)> {
-    let sheet = &actor.private.sheet;
-    let is_for_now = |action: &&Action| action.legendary == 0 || !fight.has_turn(&actor.id);
-    let mut actions: Vec<_> = sheet.all_actions().filter(is_for_now).collect();
-    actions.sort_by_key(|action| (action.legendary > 0, action.routines.is_empty() || action.legendary > 0));
-    let mut spells: Vec<_> = (sheet.spells.iter())
-        .filter_map(|spell| aim::casting(fight.play.edition, actor, &spell.name, None).ok())
-        .map(|action| (Pick::Spell(action.name.clone()), action))
-        .collect();
+fn offers<'a>(fight: &FightView<'a>, actor: Actor<'a>) -> Vec<Usable<'a>> {
+    let (mut spells, mut actions): (Vec<_>, Vec<_>) = Usable::all_of(actor).partition(|it| it.definition.spell.is_some());
+    actions.retain(|it| it.action.legendary == 0 || !fight.has_turn(&actor.id));
+    actions.sort_by_key(|it| (it.action.legendary > 0, it.action.routines.is_empty() || it.action.legendary > 0));
     if spells.len() > MOST_SPELLS {
-        spells.clear();
+        spells.retain(|spell| spell.again);
     }
-    let recent = recent_spells(fight, actor);
-    for action in recent.iter().filter_map(|name| aim::casting(fight.play.edition, actor, name, None).ok()) {
-        if spells.iter().all(|(pick, _)| pick.name() != action.name) {
-            spells.push((Pick::Spell(action.name.clone()), action));
+    let sustained = actor.private.concentrating.iter().filter_map(|name| Usable::named(fight, actor, name));
+    let recent = recent_spells(fight, actor).into_iter().filter_map(|name| Usable::named(fight, actor, &name));
+    for usable in sustained.filter(|it| it.again).chain(recent) {
+        if actions.iter().chain(&spells).all(|earlier| earlier.pick() != usable.pick()) {
+            spells.push(usable);
         }
     }
-    actions.into_iter().map(|action| (Pick::Action(action.name.clone()), action.clone())).chain(spells).collect()
+    actions.into_iter().chain(spells).collect()
 }
 
 /// The spells last picked under Cast on this page, which get buttons of their own.
@@ -76,16 +72,17 @@ pub fn picking_spell(fight: &FightView, actor: Actor, aim: &Aim, spell: &str) ->
     set
 }
 
-fn is_spent(fight: &FightView, actor: Actor, pick: &Pick, action: &Action) -> bool {
-    let slotless = || aim::slots_for(fight.play.edition, actor, pick.name()).is_empty();
-    actor.left(action.option_of.as_ref().unwrap_or(&action.name)) == Some(0)
-        || actor.left(Sheet::LEGENDARY_ACTIONS).is_some_and(|left| left < action.legendary)
-        || (matches!(pick, Pick::Spell(_)) && action.slot.is_some() && slotless())
+fn is_spent(actor: Actor, usable: &Usable) -> bool {
+    usable.left(actor) == Some(0)
+        || actor.left(Sheet::LEGENDARY_ACTIONS).is_some_and(|left| left < usable.action.legendary)
+        || (usable.definition.spell.is_some() && usable.action.slot.is_some() && usable.slots.is_empty())
 }
 
 /// What it takes, unless that is just an action.
-fn cost(actor: Actor, action: &Action) -> Option<String> {
-    Some(match (actor.left(action.option_of.as_ref().unwrap_or(&action.name)), action.recharge, action.slot) {
+pub fn cost(actor: Actor, usable: &Usable) -> Option<String> {
+    let action = &usable.action;
+    Some(match (usable.left(actor), action.recharge, action.slot) {
+        _ if usable.again => "again".into(),
         _ if action.legendary > 0 => format!("legendary\u{a0}{}", action.legendary),
         (Some(0), Some(_), _) => "recharging".into(),
         (Some(_), Some(_), _) => "ready".into(),

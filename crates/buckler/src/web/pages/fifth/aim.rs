@@ -1,15 +1,17 @@
 //! Who is about to do what: the part of the draft that the action controls edit.
 
-use buckler_fifth::packs;
-use buckler_rules::d20::{Cover, Edition};
+use std::collections::BTreeMap;
+
+use buckler_rules::d20::Cover;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::commands;
 use super::fight::{Actor, FightView};
+use super::usable::Usable;
 use crate::games::fifth::command::Using;
-use crate::games::fifth::{Action, AttackOrder, Circumstances, Command, Sheet};
-use crate::table::{CombatantId, Refusal};
+use crate::games::fifth::{AttackOrder, Circumstances, Command};
+use crate::table::CombatantId;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -24,7 +26,12 @@ pub struct Aim {
     pub targets: Vec<CombatantId>,
     pub terms: Circumstances,
     pub reaction: bool,
-    pub again: bool,
+    /// Left out, what is still going on is used again.
+    pub again: Option<bool>,
+    pub option: Option<String>,
+    pub amount: Option<u8>,
+    /// What has been said of the attacker's facts, by their abilities' ids.
+    pub facts: BTreeMap<String, bool>,
     pub rolled_by: Option<CombatantId>,
     /// Both sides are offered as targets.
     pub anyone: bool,
@@ -77,17 +84,14 @@ impl Aim {
         Self { at: self.at.clone(), by: self.by.clone(), pick, reaction: self.reaction, ..Self::default() }
     }
 
-    /// The action that is picked, as it would be taken.
-    pub fn action(&self, edition: Edition, actor: Actor) -> Option<Result<Action, Refusal>> {
-        match self.pick.as_ref()? {
-            Pick::Action(name) => actor.private.sheet.action(name).cloned().map(Ok),
-            Pick::Spell(name) => Some(casting(edition, actor, name, self.slot)),
-        }
+    /// The ability that is picked, as it would be used.
+    pub fn usable<'a>(&self, fight: &FightView<'a>, actor: Actor<'a>) -> Option<Usable<'a>> {
+        Some(Usable::new(actor, fight.definition(actor, self.pick.as_ref()?.name())?, self.slot, self.again))
     }
 
     /// One attack of a batch.
     pub fn order(&self, actor: Actor, action: &str, target: &CombatantId) -> AttackOrder {
-        let Circumstances { advantage, disadvantage, within_5ft, long_range, pack_tactics, .. } = self.terms;
+        let Circumstances { advantage, disadvantage, within_5ft, long_range, .. } = self.terms;
         AttackOrder {
             action: Some(action.to_owned()),
             routine: self.routine,
@@ -97,25 +101,27 @@ impl Aim {
             cover: self.cover(),
             within_5ft,
             long_range,
-            pack_tactics,
+            facts: self.facts.clone(),
             reaction: self.reaction,
             rolled_by: self.rolled_by.clone(),
             ..commands::attack(&actor.id, target)
         }
     }
 
-    /// Casts or uses `action`. A spell spends the slot that the page shows, or none at all.
-    pub fn using(&self, actor: Actor, action: &Action, targets: &[CombatantId]) -> Command {
+    /// Casts or uses it. A spell spends the slot that the page shows, or none at all.
+    pub fn using(&self, actor: Actor, usable: &Usable, targets: &[CombatantId]) -> Command {
         let using = Using {
             advantage: self.terms.advantage,
             disadvantage: self.terms.disadvantage,
             cover: self.cover(),
             reaction: self.reaction,
-            again: self.again,
-            ..commands::using(&actor.id, &action.name, targets)
+            again: usable.again,
+            option: self.option.clone().filter(|option| !option.trim().is_empty()),
+            amount: self.amount,
+            ..commands::using(&actor.id, &usable.definition.name, targets)
         };
         match self.pick {
-            Some(Pick::Spell(_)) => Command::Cast(Using { slot: action.slot, ..using }),
+            Some(Pick::Spell(_)) => Command::Cast(Using { slot: usable.action.slot, ..using }),
             _ => Command::Act(using),
         }
     }
@@ -125,43 +131,11 @@ impl Aim {
     }
 }
 
-fn cast(sheet: &Sheet, edition: Edition, spell: &str, slot: Option<u8>) -> Result<Action, Refusal> {
-    let definition = packs::find(edition, spell).map_err(|missing| Refusal::invalid(missing.to_string()))?;
-    let known = sheet.spells.iter().find(|known| definition.is_called(&known.name));
-    let action = sheet.showing(definition, slot.or(known.and_then(|known| known.level)).unwrap_or(definition.level()));
-    let innate = known.filter(|known| known.at_will || known.per_day.is_some());
-    Ok(Action {
-        slot: action.slot.filter(|_| innate.is_none()),
-        option_of: innate.map(|known| known.name.clone()),
-        ..action
-    })
-}
-
-/// The levels that a spell can be cast at: those with a slot left, or all of them if the sheet counts none.
-pub fn slots_for(edition: Edition, actor: Actor, spell: &str) -> Vec<u8> {
-    let least = packs::find(edition, spell).map_or(0, |spell| spell.level());
-    let innate = cast(&actor.private.sheet, edition, spell, None).is_ok_and(|action| action.slot.is_none());
-    let has = |level: &u8| actor.private.sheet.slots.is_empty() || actor.left(&Sheet::slot_name(*level)) > Some(0);
-    (least..=9).filter(|_| least > 0 && !innate).filter(has).collect()
-}
-
-/// A spell as it would be cast now: with `slot`, or else with the lowest that is left.
-pub fn casting(edition: Edition, actor: Actor, spell: &str, slot: Option<u8>) -> Result<Action, Refusal> {
-    let sheet = &actor.private.sheet;
-    let usual = cast(sheet, edition, spell, None)?.slot;
-    let lowest = slots_for(edition, actor, spell).into_iter().find(|level| Some(*level) >= usual);
-    cast(sheet, edition, spell, slot.or(lowest))
-}
-
-/// The actions that one of a Multiattack's routines names.
-pub fn steps(edition: Edition, sheet: &Sheet, action: &Action, routine: usize) -> Vec<Action> {
-    let step = |name: &String| sheet.action(name).cloned().or_else(|| cast(sheet, edition, name, None).ok());
-    action.routines.get(routine).filter(|_| !action.has_effect()).into_iter().flatten().filter_map(step).collect()
-}
-
 /// What the GM most likely wants: a Multiattack, or else the first attack.
-pub fn usual_pick(edition: Edition, sheet: &Sheet) -> Option<Pick> {
-    let attacks = |action: &Action| steps(edition, sheet, action, 0).iter().filter(|step| step.bonus.is_some()).count();
-    let multiattack = sheet.actions.iter().find(|action| action.legendary == 0 && attacks(action) > 1);
-    multiattack.or(sheet.attacks.first()).map(|action| Pick::Action(action.name.clone()))
+pub fn usual_pick(fight: &FightView, actor: Actor) -> Option<Pick> {
+    let attacks = |it: &Usable| it.steps(fight, actor, 0).iter().filter(|step| step.action.bonus.is_some()).count();
+    let sheet = &actor.private.sheet;
+    let routines = sheet.actions.iter().filter(|action| action.legendary == 0 && !action.routines.is_empty());
+    let multiattack = routines.filter_map(|action| Usable::named(fight, actor, &action.name)).find(|it| attacks(it) > 1);
+    multiattack.map(|it| it.pick()).or(sheet.attacks.first().map(|attack| Pick::Action(attack.name.clone())))
 }

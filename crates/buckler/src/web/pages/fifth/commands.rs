@@ -48,6 +48,7 @@ pub fn attack(attacker: &CombatantId, target: &CombatantId) -> AttackOrder {
         within_5ft: None,
         long_range: false,
         pack_tactics: false,
+        facts: Default::default(),
         reaction: false,
         rolled_by: None,
         dice: None,

@@ -4,7 +4,7 @@ use std::ops::Deref;
 
 use buckler_rules::d20::{Condition, Life};
 
-use crate::games::fifth::{Fifth, GmTable, Health, InPlay, Private, PromptView, Public, SeatTable, Side};
+use crate::games::fifth::{AbilityView, Fifth, GmTable, Health, InPlay, Private, PromptView, Public, SeatTable, Side};
 use crate::table::CombatantId;
 use crate::web::pages::{Draft, GmPage};
 
@@ -164,7 +164,11 @@ impl<'a> Combatant<'a> {
     }
 }
 
-impl Actor<'_> {
+impl<'a> Actor<'a> {
+    pub fn ability(&self, name: &str) -> Option<&'a AbilityView> {
+        self.private.abilities.iter().find(|ability| ability.definition().is_called(name))
+    }
+
     /// How much is left of something on the sheet, if it runs out.
     pub fn left(&self, resource: &str) -> Option<u8> {
         self.private.resources.iter().find(|known| known.name == resource).map(|known| known.left)

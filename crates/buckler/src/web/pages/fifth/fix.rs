@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use super::fields::{self, toggle};
 use super::fight::FightView;
+use super::usable::Usable;
 use super::words;
 use crate::games::fifth::command::Answer;
 use crate::games::fifth::{Command, Fifth, PromptKind, PromptView};
@@ -60,6 +61,7 @@ pub fn dialog(fight: &FightView, page: &GmPage<Fifth>) -> Markup {
                     @let next = if is_left_out { was } else { rest };
                     (toggle("Strike out this attack", is_left_out, &Fix::trying(revision, &json!(next)), None))
                 },
+                None if matches!(was, Command::NextTurn { .. }) => (fix.strike_button("Strike out the change of turn", revision)),
                 None => (fix.strike_button("Strike it out", revision)),
             }
             @if fix.revision != revision { (fix.strike_button("Ask the last answer again", fix.revision)) }
@@ -128,11 +130,8 @@ impl Part {
     /// Whether each target has a roll, a ray or a dart of its own, so that the line is about that one alone.
     fn is_aimed_one_by_one(&self, fight: &FightView) -> bool {
         let (Command::Cast(using) | Command::Act(using)) = &self.command else { return false };
-        let Some(actor) = fight.actor(&using.by) else { return false };
-        let sheet = &actor.private.sheet;
-        let spell = super::aim::casting(fight.play.edition, actor, &using.name, using.slot).ok();
-        let action = spell.as_ref().or_else(|| sheet.action(&using.name));
-        action.is_some_and(|action| action.rays.is_some() || action.bonus.is_some() || action.targets == Some(1))
+        let usable = fight.actor(&using.by).and_then(|actor| Usable::named(fight, actor, &using.name));
+        usable.is_some_and(|Usable { action, .. }| action.rays.is_some() || action.bonus.is_some() || action.targets == Some(1))
     }
 
     fn targets(&self, fight: &FightView) -> Markup {
@@ -183,6 +182,10 @@ impl Part {
         let amount = match &self.command {
             Command::Damage(amount) | Command::Heal(amount) => &amount.amount,
             Command::TempHp { amount, .. } => amount,
+            Command::NextTurn { recharges } => {
+                let field = fields::text("Recharge dice", "command.recharges").numbers(recharges).hint("as rolled");
+                return Fix::form(self.revision, &json!(self.command), html! { (field) });
+            }
             _ => return html! {},
         };
         let field = fields::text("Amount", "command.amount").value(amount);

@@ -108,7 +108,7 @@ fn next_step(fight: &FightView) -> Markup {
 }
 
 fn controls(fight: &FightView, table: &GmTable, actor: Actor, mut aim: Aim) -> Markup {
-    aim.pick = aim.pick.or_else(|| aim::usual_pick(fight.play.edition, &actor.private.sheet));
+    aim.pick = aim.pick.or_else(|| aim::usual_pick(fight, actor));
     html! {
         (actions::legendary(fight, actor))
         (heading(fight, table, actor, &aim))
@@ -131,7 +131,6 @@ fn heading(fight: &FightView, table: &GmTable, actor: Actor, aim: &Aim) -> Marku
                 @if turn.len() > 1 { (order::member_name(&actor)) ": " }
                 "AC " b { (actor.private.ac) }
                 @if let ([_], Some(health)) = (turn, actor.health) { " · HP " b { (words::hp(health)) } }
-                @for feature in actor.private.abilities.iter().filter(|it| sheet.features.contains(&it.id)) { " · " span title=(feature.definition().summary()) { (feature.name) } }
             }
         }
         @if turn.len() > 1 {
@@ -161,6 +160,11 @@ fn heading(fight: &FightView, table: &GmTable, actor: Actor, aim: &Aim) -> Marku
                     data-command=(commands::end_condition(&actor.id, &effect.name)) { (effect.label) " ✕" }
             }
             (order::resources(actor))
+            @for ability in actor.private.abilities.iter().filter(|it| it.definition().then.is_empty() && sheet.action(&it.name).is_none()) {
+                @if ability.definition().spell.is_none() {
+                    button.tag type="button" data-set=(Panel::Abilities.of(&actor.id)) title=(ability.definition().summary()) { (ability.name) }
+                }
+            }
             @for (verb, kinds) in [("resists", &sheet.resistances), ("immune to", &sheet.immunities), ("vulnerable to", &sheet.vulnerabilities)] {
                 @if !kinds.is_empty() { span.tag { (verb) " " (kinds.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ")) } }
             }
@@ -182,6 +186,7 @@ fn tools(fight: &FightView, actor: Actor) -> Markup {
             } @else {
                 (tool(Panel::Sheet, "s", "Sheet"))
             }
+            (tool(Panel::Abilities, "i", "Abilities"))
             (tool(Panel::Manage, "e", "Edit…"))
         }
     }

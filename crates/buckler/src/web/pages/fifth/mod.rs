@@ -4,6 +4,7 @@
 //! them with the same controls. The draft holds `aim` (who is about to do what), `queue` (attacks not yet sent),
 //! `open` (the panel that is showing) and `fix`.
 
+mod abilities;
 mod actions;
 mod aim;
 mod commands;
@@ -11,6 +12,7 @@ mod fields;
 mod fight;
 mod fix;
 mod gm;
+mod options;
 mod order;
 mod panels;
 mod phone;
@@ -18,6 +20,7 @@ mod prompt;
 mod queue;
 mod screen;
 mod targets;
+mod usable;
 mod waiting;
 mod words;
 

@@ -76,6 +76,7 @@ fn heading(view: &SeatView<Fifth>, phone: &Phone, actor: Actor) -> Markup {
     let item = |panel: Panel, label| html! { button type="button" data-set=(panel.of(&actor.id)) { (label) } };
     let items = html! {
         (item(Panel::Sheet, "Sheet…"))
+        (item(Panel::Abilities, "Abilities and standing answers…"))
         (item(Panel::Manage, "Initiative, slots and uses…"))
         @if actor.side == Side::Hero { (item(Panel::AddMonster, "Summon…")) }
         button type="button" data-set=(json!({ "log": true })) { "Order and log" }
@@ -94,7 +95,9 @@ fn heading(view: &SeatView<Fifth>, phone: &Phone, actor: Actor) -> Markup {
             p.tags {
                 span.tag { "AC " (actor.private.ac) }
                 (order::life(actor.combatant))
-                @for effect in &actor.private.effects { span.tag.gold { (effect.label) } }
+                @for effect in &actor.private.effects {
+                    button.tag.gold type="button" data-set=(Panel::Abilities.of(&actor.id)) { (effect.label) }
+                }
                 (order::resources(actor))
             }
         }

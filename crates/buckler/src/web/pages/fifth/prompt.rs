@@ -5,7 +5,7 @@ use buckler_rules::d20::{Portent, invert};
 use maud::{Markup, html};
 
 use super::fight::FightView;
-use super::{commands, fields, words};
+use super::{abilities, commands, fields, words};
 use crate::games::fifth::command::Answer;
 use crate::games::fifth::{Choice, Command, D20View, HAND_TO_GM, PASS, PromptKind, PromptView};
 use crate::table::PromptId;
@@ -94,6 +94,7 @@ pub fn answers(fight: &FightView, prompt: &PromptView) -> Markup {
                     div.stack {
                         (typed(prompt))
                         (worse_portents(fight, &prompt.id, prompt.kind))
+                        (abilities::offered(fight, prompt))
                         @for choice in rare { (choice_button(prompt, choice, false)) }
                     }
                 }
@@ -113,6 +114,7 @@ pub fn answers(fight: &FightView, prompt: &PromptView) -> Markup {
                     }
                 }
             }
+            (abilities::offered(fight, prompt))
         }
     }
 }
@@ -124,7 +126,7 @@ fn is_foretellable(prompt: &PromptView) -> bool {
 
 fn choice_button(prompt: &PromptView, choice: &Choice, primary: bool) -> Markup {
     html! {
-        button.choice[choice.id != PASS].primary[primary] type="button" data-command=(Command::Answer(commands::choice(&prompt.id, &choice.id))) {
+        button.choice[choice.id != PASS].primary[primary].fact[choice.fact] type="button" data-command=(Command::Answer(commands::choice(&prompt.id, &choice.id))) {
             span { (choice.label) } @if !choice.detail.is_empty() { small { (choice.detail) } }
         }
     }

@@ -102,10 +102,10 @@ fn terms(order: &AttackOrder) -> String {
         (order.advantage, "advantage"),
         (order.disadvantage, "disadvantage"),
         (order.cover.is_some_and(|cover| cover.bonus() > 0), "cover"),
-        (order.pack_tactics, "with its pack"),
         (order.long_range, "long range"),
         (order.alternative.is_some(), "other damage"),
         (order.reaction, "reaction"),
     ];
-    terms.iter().filter(|(on, _)| *on).flat_map(|(_, term)| [" · ", term]).collect()
+    let facts = order.facts.iter().map(|(ability, holds)| (*holds, ability.as_str()));
+    terms.into_iter().chain(facts).filter(|(on, _)| *on).map(|(_, term)| format!(" · {}", term.replace('-', " "))).collect()
 }

@@ -4,77 +4,80 @@ use buckler_rules::d20::{Cover, Life};
 use maud::{Markup, html};
 use serde_json::{Value, json};
 
-use super::aim::{self, Aim, Pick};
+use super::aim::{Aim, Pick};
 use super::fields::{self, toggle};
 use super::fight::{Actor, Combatant, FightView};
-use super::{commands, queue, words};
-use crate::games::fifth::{Action, AttackOrder, Command, Listing, Sheet, Side};
+use super::usable::{Usable, is_hostile};
+use super::{abilities, commands, options, queue, words};
+use crate::games::fifth::{AbilityView, Action, AttackOrder, Command, Listing, Sheet, Side};
 use crate::odds;
-use crate::table::{CombatantId, Refusal};
-use crate::web::pages::in_plain_words;
+use crate::table::CombatantId;
 
 struct Card<'a> {
     fight: &'a FightView<'a>,
     actor: Actor<'a>,
     aim: &'a Aim,
+    usable: &'a Usable<'a>,
     action: &'a Action,
-    /// The actions that it stands for, if it is a Multiattack or the like.
-    steps: Vec<Action>,
+    /// The abilities that it stands for, if it is a Multiattack or the like.
+    steps: Vec<Usable<'a>>,
 }
 
 /// Nothing, if no action is picked.
 pub fn card(fight: &FightView, actor: Actor, aim: &Aim) -> Option<Markup> {
-    let (summary, body) = match &aim.action(fight.play.edition, actor)? {
-        Ok(action) => {
-            let steps = aim::steps(fight.play.edition, &actor.private.sheet, action, aim.routine);
-            let card = Card { fight, actor, aim, action, steps };
-            (card.summary(), card.body())
-        }
-        Err(refusal) => (html! {}, cannot_cast(actor, refusal)),
-    };
+    let usable = &aim.usable(fight, actor)?;
+    let card = Card { fight, actor, aim, usable, action: &usable.action, steps: usable.steps(fight, actor, aim.routine) };
+    let lacks_a_dc = usable.definition.lacks_figures_on(&actor.private.sheet);
     Some(html! {
         section #aim .card.on.stack aria-label="Action in hand" {
             header {
-                h3.serif { (aim.pick.as_ref()?.name()) }
+                h3.serif { (usable.definition.name) }
                 @if !fight.is_gm() { button.quiet type="button" data-set=(aim.picking(None).set()) { "Back" } }
-                div.summary { (summary) }
+                div.summary { @if !lacks_a_dc { (card.summary()) } }
             }
-            (body)
+            @if lacks_a_dc { (spell_dc_form(actor)) } @else { (card.body()) }
         }
     })
 }
 
-fn cannot_cast(actor: Actor, refusal: &Refusal) -> Markup {
+fn spell_dc_form(actor: Actor) -> Markup {
     html! {
-        @if actor.private.sheet.spell_dc.is_some() {
-            p.note { (in_plain_words(&refusal.to_string())) }
-        } @else {
-            form.fields data-command=(commands::edit(&actor.id, Listing::default())) {
-                (fields::number("Spell save DC", "changes.spell_dc").hint(13).required())
-                button.primary { "Put it on the sheet" }
-            }
+        form.fields data-command=(commands::edit(&actor.id, Listing::default())) {
+            (fields::number("Spell save DC", "changes.spell_dc").hint(13).required())
+            button.primary { "Put it on the sheet" }
         }
     }
 }
 
 impl Card<'_> {
     fn summary(&self) -> Markup {
-        let shown = if self.steps.is_empty() { std::slice::from_ref(self.action) } else { &self.steps };
-        let is_rolled =
-            |name: &&String| self.steps.iter().any(|step| step.name.eq_ignore_ascii_case(name) && step.bonus.is_some());
+        let shown = if self.steps.is_empty() { std::slice::from_ref(self.usable) } else { &self.steps };
+        let is_rolled = |name: &&String| self.attacks().any(|step| step.definition.is_called(name));
         let routine = self.action.routines.get(self.aim.routine).filter(|_| self.is_attack());
         let rest: Vec<_> = routine.into_iter().flatten().filter(|name| !is_rolled(name)).cloned().collect();
         html! {
-            @for same in shown.chunk_by(|a, b| a.name == b.name) {
-                @if !self.is_attack() || same[0].bonus.is_some() {
-                    p {
-                        @if !self.steps.is_empty() { b { (same[0].name) @if same.len() > 1 { " ×" (same.len()) } } " " }
-                        (words::sentence(self.fight, self.actor, &same[0]))
+            @for same in shown.chunk_by(|a, b| a.definition.name == b.definition.name) {
+                @let Usable { definition, action, .. } = &same[0];
+                @if !self.is_attack() || action.bonus.is_some() {
+                    @let figures = html! {
+                        @if !self.steps.is_empty() { b { (definition.name) @if same.len() > 1 { " ×" (same.len()) } } " " }
+                        (words::sentence(self.fight, self.actor, action))
+                    };
+                    @if words::gist(self.fight, self.actor, action).is_empty() {
+                        p { (definition.summary()) }
+                    } @else {
+                        details.figures id={ "in-full-" (definition.id()) } { summary { (figures) } p.small { (definition.summary()) } }
                     }
+                    (abilities::caveats(self.fight, definition))
                 }
             }
             @if !rest.is_empty() { p.dim.small { "It may also use " (words::routine(&rest)) ": pick that above, after sending these." } }
         }
+    }
+
+    /// Those of its steps that have an attack roll.
+    fn attacks(&self) -> impl Iterator<Item = &Usable<'_>> {
+        self.steps.iter().filter(|step| step.action.bonus.is_some())
     }
 
     fn body(&self) -> Markup {
@@ -88,19 +91,18 @@ impl Card<'_> {
     fn is_attack(&self) -> bool {
         matches!(self.aim.pick, Some(Pick::Action(_)))
             && self.resolved().rays.is_none()
-            && (self.action.bonus.is_some() || self.steps.iter().any(|step| step.bonus.is_some()))
+            && (self.action.bonus.is_some() || self.attacks().next().is_some())
     }
 
     /// What it does in the end: a legendary action may stand for another.
     fn resolved(&self) -> &Action {
-        if let [only] = self.steps.as_slice() { only } else { self.action }
+        if let [only] = self.steps.as_slice() { &only.action } else { self.action }
     }
 
     /// The ways to take it: routines, other damage and slot levels.
     fn variants(&self) -> Markup {
         let Self { aim, action, actor, .. } = *self;
-        let spell = aim.pick.as_ref().filter(|pick| matches!(pick, Pick::Spell(_)));
-        let slots = spell.map(|spell| aim::slots_for(self.fight.play.edition, actor, spell.name())).unwrap_or_default();
+        let slots = self.usable.slots.clone();
         html! {
             @if action.routines.len() > 1 {
                 div.chips {
@@ -118,7 +120,8 @@ impl Card<'_> {
                     }
                 }
             }
-            @if !slots.is_empty() && !aim.again {
+            (options::controls(self.fight, actor, aim, self.usable))
+            @if !slots.is_empty() {
                 div.chips role="group" aria-label="Slot level" {
                     small.dim { "Slot" }
                     @for level in slots {
@@ -163,17 +166,13 @@ impl Card<'_> {
 
     /// A plain Multiattack is queued attack by attack, so that each can go to a target of its own.
     fn orders(&self, target: &CombatantId) -> Vec<AttackOrder> {
-        let is_free = self.action.legendary == 0
-            && self.actor.left(self.action.option_of.as_ref().unwrap_or(&self.action.name)).is_none();
+        let is_free = self.action.legendary == 0 && self.usable.left(self.actor).is_none();
         if self.steps.is_empty() || !is_free || self.aim.reaction {
             return vec![self.aim.order(self.actor, &self.action.name, target)];
         }
         let mut aim = self.aim.clone();
         aim.routine = 0;
-        self.steps
-            .iter()
-            .filter(|step| step.bonus.is_some())
-            .map(|step| aim.order(self.actor, &step.name, target))
+        self.attacks().map(|step| aim.order(self.actor, &step.definition.name, target))
             .collect()
     }
 
@@ -181,15 +180,15 @@ impl Card<'_> {
     fn effect(&self) -> Markup {
         let (aim, resolved) = (self.aim, self.resolved());
         let done = if self.fight.is_in_turn(&self.actor) { aim.picking(None).set() } else { json!({ "aim": null }) };
-        let one_target = resolved.rays.is_none() && (resolved.targets == Some(1) || resolved.bonus.is_some());
+        let one_target = resolved.has_effect() && resolved.rays.is_none() && (resolved.targets == Some(1) || resolved.bonus.is_some());
         let verb = if self.action.spell { "Cast" } else { "Use" };
-        let ready = !aim.targets.is_empty() || !resolved.has_effect() || resolved.concentration;
+        let ready = !aim.targets.is_empty() || !resolved.has_effect() || !self.usable.definition.needs_a_target();
         html! {
             @if resolved.has_effect() {
                 @let ask = if one_target { "Tap a target" } else if resolved.rays.is_some() { "Tap one for each" } else { "Tap each target" };
                 (self.candidates(ask, |who, key| {
                     let times = aim.targets.iter().filter(|id| **id == who.id).count();
-                    let send = one_target.then(|| aim.using(self.actor, self.action, std::slice::from_ref(&who.id)));
+                    let send = one_target.then(|| aim.using(self.actor, self.usable, std::slice::from_ref(&who.id)));
                     html! {
                         button.choice id={ "target-" (who.id) } type="button" aria-pressed=[(!one_target).then_some(times > 0)] data-command=[send]
                             data-set=(if one_target { done.clone() } else { self.ticking(&who.id) })
@@ -202,7 +201,7 @@ impl Card<'_> {
                 (self.terms())
             }
             @if !one_target {
-                button #use .primary type="button" data-command=(aim.using(self.actor, self.action, &aim.targets)) data-set=(done)
+                button #use .primary type="button" data-command=(aim.using(self.actor, self.usable, &aim.targets)) data-set=(done)
                     disabled[!ready] data-key=[self.fight.key("Enter")] {
                     (verb) " " (self.action.name) @if !aim.targets.is_empty() { " on " (aim.targets.len()) }
                 }
@@ -222,9 +221,9 @@ impl Card<'_> {
     /// The likely side's buttons, with the other side a tap away.
     fn candidates(&self, ask: &str, button: impl Fn(Combatant, Option<usize>) -> Markup) -> Markup {
         let (aim, resolved) = (self.aim, self.resolved());
-        let heals = resolved.heal.is_some() && resolved.damage.is_none();
+        let helps = !self.steps.iter().chain([self.usable]).any(|it| is_hostile(it.definition));
         let (likely, others): (Vec<_>, Vec<_>) =
-            self.fight.living().partition(|who| who.is_foe_of(&self.actor) != heals);
+            self.fight.living().partition(|who| who.is_foe_of(&self.actor) != helps);
         let all: Vec<_> = likely.iter().filter(|who| !who.hidden).map(|who| who.id.clone()).collect();
         let takes_all = !self.is_attack()
             && resolved.bonus.is_none()
@@ -239,9 +238,9 @@ impl Card<'_> {
                     button.quiet type="button" data-key=[self.fight.key("0")] data-key-label="Target all"
                         data-set=(aim.with(|aim| aim.targets.clone_from(&all))) { "All " (all.len()) }
                 }
-                @if !everyone && !others.is_empty() && (resolved.area.is_some() || aim.more) {
+                @if !everyone && !others.is_empty() && (!self.is_attack() || aim.more) {
                     button.quiet type="button" data-set=(aim.with(|aim| aim.anyone = true)) {
-                        @if heals { "Foes…" } @else { "Friends…" }
+                        @if helps { "Foes…" } @else { "Friends…" }
                     }
                 }
             }
@@ -273,6 +272,12 @@ impl Card<'_> {
             .join(" · ")
     }
 
+    /// The attacker's abilities that hang on what a map would know, and whether each holds.
+    fn facts(&self) -> impl Iterator<Item = (&AbilityView, bool)> {
+        let all = self.actor.private.abilities.iter().filter_map(|ability| Some((ability, ability.fact?)));
+        all.map(|(ability, remembered)| (ability, self.aim.facts.get(&ability.id).copied().unwrap_or(remembered)))
+    }
+
     /// Advantage and the like, in the terms of whoever would roll in ordinary 5e.
     fn terms(&self) -> Markup {
         let (fight, aim, terms) = (self.fight, self.aim, self.aim.terms);
@@ -288,7 +293,7 @@ impl Card<'_> {
         };
         let near = !self.resolved().ranged;
         let out_of_turn = !fight.is_in_turn(&self.actor) && self.action.legendary == 0;
-        let sustained = self.actor.private.effects.iter().any(|effect| effect.label.ends_with(&self.action.name));
+        let sustained = self.actor.private.sustained_slot(self.usable.definition).is_some();
         html! {
             div.chips.terms role="group" aria-label="Terms" {
                 @if rolled {
@@ -299,15 +304,16 @@ impl Card<'_> {
                     (cover("¾ cover", Cover::ThreeQuarters, None))
                 }
                 @if self.is_attack() {
-                    @if self.actor.private.sheet.features.contains("pack-tactics") {
-                        (switch("Pack Tactics", terms.pack_tactics, Some("p"), &|aim| aim.terms.pack_tactics ^= true))
+                    @for (place, (ability, holds)) in self.facts().enumerate() {
+                        @let flip = aim.with(|aim| _ = aim.facts.insert(ability.id.clone(), !holds));
+                        (toggle(&ability.name, holds, &flip, fight.key("p").filter(|_| place == 0)))
                     }
                     (switch("long range", terms.long_range, None, &|aim| aim.terms.long_range ^= true))
                     (switch(if near { "beyond 5 ft" } else { "within 5 ft" }, terms.within_5ft.is_some(), None, &|aim| {
                         aim.terms.within_5ft = aim.terms.within_5ft.xor(Some(!near));
                     }))
-                } @else if self.action.spell {
-                    (switch("again, with no slot", aim.again, sustained.then_some("g"), &|aim| aim.again ^= true))
+                } @else if self.action.spell || sustained {
+                    (switch("again, with no slot", self.usable.again, sustained.then_some("g"), &|aim| aim.again = Some(!self.usable.again)))
                 }
                 (switch("as a reaction", aim.reaction, out_of_turn.then_some("t"), &|aim| aim.reaction ^= true))
                 @if aim.more && self.is_attack() && self.actor.side == Side::Ally && !self.actor.has_a_player() {

@@ -6,7 +6,7 @@ use super::fight::FightView;
 use super::panels::Panel;
 use super::{commands, prompt, words};
 use crate::games::fifth::command::Answer;
-use crate::games::fifth::{Command, PASS, PromptKind, PromptView};
+use crate::games::fifth::{Choice, Command, PASS, PromptKind, PromptView};
 
 /// The rest are counted, and move up as these are answered.
 const MOST_CARDS: usize = 40;
@@ -30,6 +30,9 @@ fn card(fight: &FightView, prompt: &PromptView, first: bool) -> Markup {
     let key = |key| first.then_some(key);
     let rolls = prompt.d20.is_some() || prompt.dice.is_some();
     let is_a_choice = !rolls && !prompt.answered;
+    // What a player may spend on their own d20 is for their phone, and is a tap away here.
+    let is_shown = |choice: &&Choice| prompt.d20.is_none() || choice.fact || prompt.gm_only;
+    let choices: Vec<_> = prompt.choices.iter().filter(is_shown).collect();
     html! {
         div.card.ask.on[prompt.gm_only] id={ "prompt-" (prompt.id) } data-cursor[is_a_choice] tabindex=[is_a_choice.then_some(-1)] {
             button.about type="button" data-set=(Panel::Prompt.about(&prompt.id)) title="Keypad, force or cancel"
@@ -43,12 +46,12 @@ fn card(fight: &FightView, prompt: &PromptView, first: bool) -> Markup {
             } @else if rolls {
                 (entry(fight, prompt, first))
             }
-            @if prompt.d20.is_none() && !prompt.choices.is_empty() {
+            @if !choices.is_empty() {
                 div.chips.wide {
-                    @for (place, choice) in prompt.choices.iter().enumerate() {
-                        @let shortcut = if choice.id == PASS { key(".") } else { key(",").filter(|_| place == 0) };
-                        button type="button" data-command=(Command::Answer(commands::choice(&prompt.id, &choice.id))) title=(choice.detail) data-key=[shortcut] {
-                            (choice.label) @if rolls { small.dim { (choice.detail) } }
+                    @for (place, choice) in choices.iter().enumerate() {
+                        @let shortcut = if choice.id == PASS { key(".") } else { key(",").filter(|_| place == 0 && !choice.fact) };
+                        button.fact[choice.fact] type="button" data-command=(Command::Answer(commands::choice(&prompt.id, &choice.id))) title=(choice.detail) data-key=[shortcut] {
+                            (choice.label) @if rolls && !choice.fact { small.dim { (choice.detail) } }
                         }
                     }
                     @if prompt.kind == PromptKind::Confirm { (other_targets(fight, prompt)) }

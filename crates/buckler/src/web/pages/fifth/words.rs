@@ -1,11 +1,12 @@
 //! Figures in words.
 
 use buckler_dice::Expr;
+use buckler_fifth::language::Until;
 use buckler_rules::d20::{Conditions, Edge};
-use buckler_statblock::Until;
 use maud::{Markup, html};
 
 use super::fight::{Actor, FightView};
+use super::usable::Usable;
 use crate::games::fifth::{Action, D20View, Health, PromptKind, SaveEffect, Side};
 
 /// `1d8+3 slashing + 1d6 fire`.
@@ -73,6 +74,13 @@ fn defense_dc(fight: &FightView, actor: Actor, bonus: i32) -> Option<i32> {
     fight.play.rules.defense().filter(|_| actor.side == Side::Monster).map(|numbers| numbers.dc(bonus))
 }
 
+/// An ability in a few words: its figures, or else the start of its summary.
+pub fn gist_of(fight: &FightView, actor: Actor, usable: &Usable) -> String {
+    let figures = Some(gist(fight, actor, &usable.action)).filter(|figures| !figures.is_empty());
+    let effect = || usable.definition.lastings().first().map(|lasting| lasting.summary()).filter(|it| !it.is_empty());
+    figures.or_else(effect).unwrap_or_else(|| usable.definition.summary())
+}
+
 /// An action in a few words, for its button.
 pub fn gist(fight: &FightView, actor: Actor, action: &Action) -> String {
     if let Some(steps) = action.routines.first().filter(|_| !action.has_effect()) {
@@ -113,7 +121,7 @@ pub fn sentence(fight: &FightView, actor: Actor, action: &Action) -> Markup {
     clauses.extend(action.save.as_ref().map(|save| saving(save, actor.private.sheet.spell_dc, amount)));
     clauses.extend(action.heal.as_ref().map(|heal| html! { "heals " (dice(heal)) }));
     let gained = action.buff.as_ref().map(|buff| buff.lasting().summary());
-    clauses.extend(gained.or(action.marks.then(|| "the GM plays its effect".into())).map(|words| html! { (words) }));
+    clauses.extend(gained.map(|words| html! { (words) }));
     clauses.extend(action.area.map(|area| html! { (area) }));
     clauses.extend(action.concentration.then(|| html! { "concentration" }));
     html! { @for (place, clause) in clauses.iter().enumerate() { @if place > 0 { " · " } (clause) } }

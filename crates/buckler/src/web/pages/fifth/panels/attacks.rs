@@ -1,7 +1,7 @@
 //! A sheet's attacks, other actions, riders and spells. Each list is sent whole, with one entry changed.
 
+use buckler_fifth::language::Until;
 use buckler_rules::d20::Ability;
-use buckler_statblock::{Until, bestiary};
 use maud::{Markup, html};
 use serde::Serialize;
 use serde_json::json;
@@ -52,7 +52,7 @@ pub fn panel(fight: &FightView, actor: Actor) -> Markup {
             (new("an effect with a save", "actions", &sheet.actions, Shape { attacks: false, saves: true }))
             (new("healing or sure damage", "actions", &sheet.actions, Shape { attacks: false, saves: false }))
         }
-        (riders(actor))
+        (riders(fight, actor))
         (spells(fight, actor))
     }
 }
@@ -139,10 +139,10 @@ fn form(actor: Actor, key: &str, list: &[Action], place: usize, shape: Shape) ->
     }
 }
 
-fn riders(actor: Actor) -> Markup {
+fn riders(fight: &FightView, actor: Actor) -> Markup {
     let riders = &actor.private.sheet.riders;
     let name = |field: &str| format!("changes.riders.{}.{field}", riders.len());
-    let all = buckler_fifth::packs::all(Default::default()).filter(|it| it.spell.is_none());
+    let all = fight.definitions(actor).into_iter().filter(|it| it.spell.is_none());
     let presets: Vec<_> = all.filter_map(|it| Rider::showing(it, actor.private.sheet.level as u8)).collect();
     html! {
         h3.label { "Extra dice after a hit" }
@@ -183,6 +183,6 @@ fn spells(fight: &FightView, actor: Actor) -> Markup {
             (text("Add a spell", "changes.spells[]").suggesting("spell-names").required())
             button { "Add" }
         }
-        datalist #spell-names { @for spell in bestiary::spells(fight.play.edition).filter(|spell| spells.iter().all(|known| known.name != spell.name)) { option value=(spell.name) {} } }
+        datalist #spell-names { @for spell in fight.definitions(actor).iter().filter(|it| it.spell.is_some() && actor.ability(&it.name).is_none()) { option value=(spell.name) {} } }
     }
 }

@@ -3,6 +3,7 @@
 mod add;
 mod ask;
 mod attacks;
+mod buffs;
 mod campaign;
 mod manage;
 mod settings;
@@ -17,7 +18,7 @@ use serde_json::{Value, json};
 
 use super::fields::toggle;
 use super::fight::{Actor, FightView};
-use super::{commands, prompt, waiting};
+use super::{abilities, commands, prompt, waiting};
 use crate::games::fifth::{Command, Fifth, GmTable, Listing};
 use crate::table::{CombatantId, PromptId};
 use crate::web::pages::{GmPage, parts};
@@ -34,6 +35,7 @@ pub enum Panel {
     Manage,
     Sheet,
     Attacks,
+    Abilities,
     AddMonster,
     AddPasted,
     AddImprovised,
@@ -53,7 +55,10 @@ struct Open {
     panel: Panel,
     who: Option<CombatantId>,
     /// Whom a buff is for, if not `who`.
-    to: Option<CombatantId>,
+    #[serde(default)]
+    to: Vec<CombatantId>,
+    /// Whether `who` casts that buff, if they have said.
+    casts: Option<bool>,
     prompt: Option<PromptId>,
     /// The prepared fight that is being added to.
     prepared: Option<String>,
@@ -133,17 +138,18 @@ fn shared(fight: &FightView, open: &Open) -> Option<(String, Markup)> {
     }
     let actor = open.actor(fight)?;
     let typed = [(Panel::TypedAttack, "An attack roll"), (Panel::TypedEffect, "An effect with a save")];
-    let edit = [(Panel::Manage, "In this fight"), (Panel::Sheet, "Sheet"), (Panel::Attacks, "Attacks and spells")];
+    let edit = [(Panel::Manage, "In this fight"), (Panel::Sheet, "Sheet"), (Panel::Attacks, "Attacks and spells"), (Panel::Abilities, "Abilities")];
     let (title, body) = match open.panel {
         Panel::HitPoints => ("hit points", status::hit_points(fight, actor)),
         Panel::Condition => ("conditions", status::conditions(fight, actor)),
-        Panel::Buff => ("buffs", status::buffs(fight, actor, open)),
+        Panel::Buff => ("buffs", buffs::panel(fight, actor, open)),
         Panel::Spells => ("spells", typed::spells(fight, actor)),
         Panel::TypedAttack => ("attack", html! { (open.tabs(&typed)) (typed::attack(fight, actor)) }),
         Panel::TypedEffect => ("attack", html! { (open.tabs(&typed)) (typed::effect(fight, Some(actor))) }),
         Panel::Manage => ("edit", html! { (open.tabs(&edit)) (manage::panel(fight, actor)) }),
         Panel::Sheet => ("edit", html! { (open.tabs(&edit)) (sheet::panel(fight, actor)) }),
         Panel::Attacks => ("edit", html! { (open.tabs(&edit)) (attacks::panel(fight, actor)) }),
+        Panel::Abilities => ("abilities", html! { (open.tabs(&edit)) (abilities::panel(fight, actor)) }),
         _ => return None,
     };
     Some((format!("{}: {title}", actor.name), body))

@@ -1,6 +1,6 @@
 //! A sheet's numbers and features.
 
-use buckler_fifth::language::Kind;
+use buckler_fifth::language::{Definition, Kind, Takes};
 use buckler_rules::d20::{Ability, RuleSet};
 use maud::{Markup, html};
 
@@ -40,7 +40,7 @@ pub fn panel(fight: &FightView, actor: Actor) -> Markup {
             fieldset {
                 legend { "Features" }
                 div.chips {
-                    @for feature in buckler_fifth::packs::all(fight.play.edition).filter(|it| (it.spell.is_none() || !it.triggers.is_empty()) && !matches!(it.kind(), Kind::Condition | Kind::Action)) {
+                    @for feature in features(fight, actor) {
                         label.chip title=(feature.summary()) {
                             input type="checkbox" name="changes.features[]" value=(feature.id()) checked[sheet.features.contains(&feature.id())];
                             (feature.name)
@@ -48,10 +48,25 @@ pub fn panel(fight: &FightView, actor: Actor) -> Markup {
                     }
                 }
             }
+            (text("Another feature, by name", "changes.features[]"))
             details { summary { "Resistances and more" } (rarer(fight, actor)) }
             button.primary { "Save the sheet" }
         }
     }
+}
+
+/// Those on the sheet, and whatever else could go there.
+fn features<'a>(fight: &FightView<'a>, actor: Actor<'a>) -> Vec<&'a Definition> {
+    let sheet = &actor.private.sheet;
+    let could_be_added = |it: &Definition| match it.kind() {
+        Kind::Condition | Kind::Action => false,
+        Kind::Spell => it.takes == Takes::Reaction && actor.ability(&it.name).is_none(),
+        _ => actor.ability(&it.name).is_none(),
+    };
+    let mut features = fight.definitions(actor);
+    features.retain(|it| sheet.features.contains(&it.id()) || could_be_added(it));
+    features.sort_by_key(|it| &it.name);
+    features
 }
 
 fn rarer(fight: &FightView, actor: Actor) -> Markup {
@@ -65,7 +80,11 @@ fn rarer(fight: &FightView, actor: Actor) -> Markup {
             (text("Immunities", "changes.immunities").words(&sheet.immunities))
             (text("Vulnerabilities", "changes.vulnerabilities").words(&sheet.vulnerabilities))
             (text("Condition immunities", "changes.condition_immunities").words(sheet.condition_immunities.iter()))
-            (number("Dexterity modifier", "changes.dexterity").maybe(sheet.dexterity).hint(sheet.modifier(buckler_rules::d20::Ability::Dex)))
+            (text("Creature type", "changes.creature_type").value(&sheet.creature_type).hint("humanoid"))
+            @for ability in Ability::ALL {
+                (number(&format!("{} score", ability.title()), format!("changes.scores.{ability}")).maybe(sheet.scores.get(ability)))
+            }
+            (number("Dexterity modifier", "changes.dexterity").maybe(sheet.dexterity).hint(sheet.modifier(Ability::Dex)))
             @for feature in actor.private.abilities.iter().filter(|it| it.spends.is_some() && sheet.features.contains(&it.id)) {
                 (number(&format!("Uses of {}", feature.name), format!("changes.uses.{}", feature.id)).maybe(sheet.uses.get(&feature.id)))
             }

@@ -1,14 +1,13 @@
-//! Hit points, conditions and buffs.
+//! Hit points and conditions.
 
 use buckler_dice::Expr;
 use buckler_rules::d20::{Condition, Life};
 use maud::{Markup, html};
-use serde_json::json;
 
 use super::super::commands;
-use super::super::fields::{self, number, text, toggle};
+use super::super::fields::{self, number, text};
 use super::super::fight::{Actor, FightView};
-use super::{Open, blank_edit};
+use super::blank_edit;
 use crate::games::fifth::Command;
 use crate::web::pages::parts;
 
@@ -54,7 +53,7 @@ fn whose(fight: &FightView, actor: Actor) -> Markup {
 }
 
 /// What lies on someone, each with the button that ends it.
-fn effects(actor: Actor) -> Markup {
+pub fn effects(actor: Actor) -> Markup {
     let row = |name: &str, label: &str, detail: &str| {
         html! {
             div.row {
@@ -70,8 +69,7 @@ fn effects(actor: Actor) -> Markup {
 }
 
 pub fn conditions(fight: &FightView, actor: Actor) -> Markup {
-    let is_a_buff = |_: &Condition| false;
-    let named = Condition::ALL.iter().filter(|condition| !is_a_buff(condition)).map(|condition| condition.name());
+    let named = Condition::ALL.iter().map(|condition| condition.name());
     let others = [("exhaustion", true), ("stable", actor.state == Life::Dying), ("dead", !actor.is_dead())];
     let names = named.chain(others.into_iter().filter(|(_, offered)| *offered).map(|(name, _)| name));
     let turns_of = fight.living().map(|who| (who.id.to_string(), format!("{}'s", who.name)));
@@ -92,51 +90,5 @@ pub fn conditions(fight: &FightView, actor: Actor) -> Markup {
         }
         (effects(actor))
         (whose(fight, actor))
-    }
-}
-
-pub fn buffs(fight: &FightView, actor: Actor, open: &Open) -> Markup {
-    let to = open.to.as_ref().and_then(|id| fight.find(id)).unwrap_or(actor.combatant);
-    let is_gift = to.id != actor.id;
-    let buff = |name| commands::buff(&to.id, is_gift.then_some(&actor.id), name);
-    let friends: Vec<_> = fight.living().filter(|who| !who.is_foe_of(&actor)).collect();
-    html! {
-        @if friends.len() > 1 {
-            div.chips role="group" aria-label="For" {
-                @for who in friends { (toggle(&who.name, who.id == to.id, &json!({ "open.to": who.id }), None)) }
-            }
-        }
-        // A gift may be for several, so its panel stays.
-        form #buffs .stack data-command=(buff("")) data-stay[is_gift] data-clear=[(!is_gift).then_some("open")] {
-            details {
-                summary { "As " (actor.name) "'s spell" }
-                div.fields {
-                    (fields::slot())
-                    @if !is_gift { label.check { input type="checkbox" name="by" value=(actor.id); "Concentrate on it" } }
-                }
-            }
-            div.options {
-                @for preset in buckler_fifth::packs::all(fight.play.edition).filter(|it| it.lastings().len() == 1 && it.attack().is_none() && it.spell.is_none()) {
-                    button.choice data-command=(buff(&preset.name)) aria-pressed=[to.conditions.iter().any(|name| *name == preset.name).then_some("true")] {
-                        b { (preset.name) } small.clipped { (preset.summary()) }
-                    }
-                }
-            }
-        }
-        details {
-            summary { "A bonus of your own" }
-            form #own-buff .fields data-command=(buff("")) data-clear="open" {
-                (text("Name", "name").required())
-                (number("AC", "adds.ac").value(0))
-                (number("Saves", "adds.saves"))
-                (number("To hit", "adds.attacks"))
-                (text("Damage", "adds.damage").hint("1d4[fire]"))
-                (text("Resists", "adds.resistances").words([""; 0]).hint("fire"))
-                (number("Rounds", "rounds").hint("until ended"))
-                (fields::check("Concentration", "concentration", false))
-                button.primary { "Add the bonus" }
-            }
-        }
-        @if let Some(bearer) = to.actor() { (effects(bearer)) }
     }
 }

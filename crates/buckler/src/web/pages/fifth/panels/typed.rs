@@ -1,28 +1,27 @@
 //! What is not on a sheet: any built-in spell, or an attack or an effect typed in.
 
+use buckler_fifth::{language::Definition, packs};
 use buckler_rules::d20::{Ability, Condition};
-use buckler_statblock::{Spell, bestiary};
 use maud::{Markup, html};
 
-use super::super::aim::{self, Aim};
+use super::super::aim::Aim;
 use super::super::fields::{self, check, number, text};
 use super::super::fight::{Actor, Combatant, FightView};
+use super::super::usable::Usable;
 use super::super::{actions, commands, words};
 use super::{Panel, search_field};
 use crate::games::fifth::{AttackOrder, Command};
 
 /// The sheet's spells, and then the rest by level.
 pub fn spells(fight: &FightView, actor: Actor) -> Markup {
-    let (edition, sheet) = (fight.play.edition, &actor.private.sheet);
-    let is_known = |spell: &Spell| sheet.spells.iter().any(|known| known.name.eq_ignore_ascii_case(&spell.name));
+    let is_known = |spell: &Definition| actor.ability(&spell.name).is_some();
     let typed: String = fight.draft.get("open.search").unwrap_or_default();
     let search = typed.trim();
-    let mut found: Vec<_> = match search {
-        "" => bestiary::spells(edition).collect(),
-        search => bestiary::search_spells(edition, search),
-    };
-    let heading = |spell: &Spell| (search.is_empty() && !is_known(spell)).then_some(spell.level);
-    found.sort_by_key(|spell| (heading(spell), !spell.name.eq_ignore_ascii_case(search), !is_known(spell)));
+    let is_found = |spell: &Definition| spell.aliases.iter().chain([&spell.name]).any(|name| packs::matches(name, search));
+    let mut found = fight.definitions(actor);
+    found.retain(|it| it.spell.is_some() && is_found(it));
+    let heading = |spell: &Definition| (search.is_empty() && !is_known(spell)).then_some(spell.level());
+    found.sort_by_key(|spell| (heading(spell), !spell.is_called(search), !is_known(spell)));
     let best = found.first().filter(|_| !search.is_empty()).map(|spell| &spell.name);
     let held = Aim::current(fight).map(|(_, aim)| aim).filter(|aim| aim.by.as_ref() == Some(&actor.id));
     let aim = held.unwrap_or_else(|| Aim::new(fight, &actor.id));
@@ -40,17 +39,28 @@ pub fn spells(fight: &FightView, actor: Actor) -> Markup {
                         button.choice type="button" data-clear="open" data-set=(actions::picking_spell(fight, actor, &aim, &spell.name))
                             data-key=[(best == Some(&spell.name)).then_some("Enter")] {
                             b { (spell.name) }
-                            @if let Ok(action) = aim::casting(edition, actor, &spell.name, None) { small { (words::gist(fight, actor, &action)) } }
+                            @if heading(spell).is_none() { small.clipped { (words::gist_of(fight, actor, &Usable::new(actor, spell, None, None))) } }
                         }
                     }
                 }
             }
-            @if found.is_empty() { p.dim { "Only spells that attack, force a save, deal damage or heal are built in. Bless and Haste are under Buff, and Shield is a feature on the sheet." } }
+            @if found.is_empty() { (unknown_spell(actor, search)) }
         }
         div.toolbar {
             button type="button" data-set=(Panel::TypedEffect.of(&actor.id)) { "Type an effect" }
             button type="button" data-set=(Panel::Buff.of(&actor.id)) { "A buff" }
             button type="button" data-set=(Panel::Manage.of(&actor.id)) { "Spend a slot" }
+        }
+    }
+}
+
+/// A spell that Buckler does not know still spends its slot, and can hold concentration.
+fn unknown_spell(actor: Actor, name: &str) -> Markup {
+    html! {
+        p.dim { "Buckler does not know that spell. Cast it all the same, or type its effect." }
+        form #unknown-spell .fields data-command=(Command::Cast(commands::using(&actor.id, name, &[]))) data-clear="open" {
+            (fields::slot())
+            button.primary { "Cast " (name) }
         }
     }
 }
