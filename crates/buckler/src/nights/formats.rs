@@ -133,7 +133,9 @@ fn assert_whole(store: &Arc<Store>, id: &str, expected: &Value) {
     match saved.table().decide(&Viewer::Gm, &fix) {
         Err(Refusal::NoSuchRevision(_)) => {}
         Err(refusal) => assert!(refusal.to_string().contains("an older Buckler"), "{name}: {refusal}"),
-        Ok(_) => assert!(matches!(saved.table(), AnyTable::Stonetop(_)) || expected["format"].as_u64() > Some(1), "{name}"),
+        Ok(_) => {
+            assert!(matches!(saved.table(), AnyTable::Stonetop(_)) || expected["format"].as_u64() > Some(1), "{name}")
+        }
     }
 }
 

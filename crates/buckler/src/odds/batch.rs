@@ -46,15 +46,15 @@ fn combatant<'a>(table: &'a Fifth, id: &CombatantId) -> Option<&'a Combatant> {
     table.combatants().map(|(who, _)| who).find(|who| who.id == *id)
 }
 
-fn question<'a>(
-    table: &Fifth,
-    rulebook: &'a Rulebook,
-    intents: &'a [Intent],
-    target: Who,
-) -> Question<'a> {
+fn question<'a>(table: &Fifth, rulebook: &'a Rulebook, intents: &'a [Intent], target: Who) -> Question<'a> {
     let mut fight = Fight::new(rulebook, table.combatants().map(|(who, _)| (who.number, who.creature.clone())));
     intents.iter().for_each(|intent| intent.state_facts(&mut fight));
-    Question { fight, round: intents.iter().map(|intent| intent.declaration().into()).collect(), target, offers: Offers::None }
+    Question {
+        fight,
+        round: intents.iter().map(|intent| intent.declaration().into()).collect(),
+        target,
+        offers: Offers::None,
+    }
 }
 
 fn success(question: &Question) -> Option<f64> {

@@ -42,7 +42,9 @@ impl Definition {
     /// Whether it would be played with a spellcasting figure that a sheet lacks.
     pub fn lacks_figures_on(&self, sheet: &Sheet) -> bool {
         self.has(|part| match part {
-            Part::Step(Step { does: Does::Attack(attack), .. }) => attack.bonus.is_none() && sheet.spell_attack().is_none(),
+            Part::Step(Step { does: Does::Attack(attack), .. }) => {
+                attack.bonus.is_none() && sheet.spell_attack().is_none()
+            }
             Part::Step(Step { does: Does::Save(save), .. }) => save.dc.is_none() && sheet.spell_dc.is_none(),
             _ => false,
         })

@@ -36,12 +36,7 @@ pub enum Progress<'a> {
     /// The d20 that this creature holds has been rolled.
     D20(Who),
     /// Any other dice have been.
-    Dice {
-        by: Who,
-        purpose: DiceFor<'a>,
-    },
-    /// An attack on the fallen goes to this creature, or is held back.
-    Retargeted(Option<Who>),
+    Dice(DiceFor<'a>),
     /// This creature takes none of its offers.
     Passed(Who),
     /// Conditions are about to be ended, where the rules leave that to the table.

@@ -114,7 +114,7 @@ impl<O: Observer> Driver for Policy<'_, O> {
             DiceFor::Reroll { inverted } => Damage::NONE.and(DamageType::Untyped, self.d20_face(inverted).into()),
             _ => need.formula.roll(method, self),
         };
-        self.observer.progress(fight, Progress::Dice { by: need.by, purpose: need.purpose });
+        self.observer.progress(fight, Progress::Dice(need.purpose));
         Ok(Reply::Rolled(rolled))
     }
 
@@ -127,9 +127,7 @@ impl<O: Observer> Driver for Policy<'_, O> {
     }
 
     fn retarget(&mut self, fight: &Fight, attack: &Event) -> Result<Option<Who>, Infallible> {
-        let target = self.pick_foe(fight, fight.creature(attack.source).side.team(), |_| true);
-        self.observer.progress(fight, Progress::Retargeted(target));
-        Ok(target)
+        Ok(self.pick_foe(fight, fight.creature(attack.source).side.team(), |_| true))
     }
 
     #[inline(always)]

@@ -179,7 +179,11 @@ impl TableDriver<'_, '_> {
         let (is, not) =
             (definition.fact.as_ref().map_or("", |fact| &fact.is), if fight.fact(who, ability) { "not " } else { "" });
         let label = format!("{}: {} is {not}{is}", definition.name, self.known_as(who));
-        Choice { fact: true, ability: Some(id.into()), ..Choice::new(id, label, "Tap if that is wrong. It is remembered.") }
+        Choice {
+            fact: true,
+            ability: Some(id.into()),
+            ..Choice::new(id, label, "Tap if that is wrong. It is remembered.")
+        }
     }
 
     fn missing_save(&self, fight: &Fight, need: &D20Need) -> Option<String> {

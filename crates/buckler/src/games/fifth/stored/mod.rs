@@ -65,7 +65,10 @@ pub enum Event {
 
 impl Event {
     pub fn is_of_format_1(&self) -> bool {
-        matches!(self, Self::Scene(_) | Self::Cast(_) | Self::Sheets(_) | Self::Prompts(_) | Self::Blasts(_) | Self::Prepared(_))
+        matches!(
+            self,
+            Self::Scene(_) | Self::Cast(_) | Self::Sheets(_) | Self::Prompts(_) | Self::Blasts(_) | Self::Prepared(_)
+        )
     }
 }
 

@@ -228,7 +228,13 @@ impl Private {
         let borne = who.effects.iter().map(|effect| effect.frame.origin.ability);
         let sustained = |ability| Some((fight.rulebook.id(ability).into(), fight.sustains(who.number, ability)?));
         Self {
-            sustained: who.concentration.map(|held| held.ability).into_iter().chain(borne).filter_map(sustained).collect(),
+            sustained: who
+                .concentration
+                .map(|held| held.ability)
+                .into_iter()
+                .chain(borne)
+                .filter_map(sustained)
+                .collect(),
             ac: fight.ac(who.number),
             effects: EffectView::all(fight.rulebook, who),
             resources: ResourceView::all(fight.rulebook, who),

@@ -43,7 +43,8 @@ pub fn grid(fight: &FightView, actor: Actor, aim: &Aim) -> Markup {
 
 /// Multiattack first, and last the legendary actions, which are for the turns of others.
 fn offers<'a>(fight: &FightView<'a>, actor: Actor<'a>) -> Vec<Usable<'a>> {
-    let (mut spells, mut actions): (Vec<_>, Vec<_>) = Usable::all_of(actor).partition(|it| it.definition.spell.is_some());
+    let (mut spells, mut actions): (Vec<_>, Vec<_>) =
+        Usable::all_of(actor).partition(|it| it.definition.spell.is_some());
     actions.retain(|it| it.action.legendary == 0 || !fight.has_turn(&actor.id));
     actions.sort_by_key(|it| (it.action.legendary > 0, it.action.routines.is_empty() || it.action.legendary > 0));
     if spells.len() > MOST_SPELLS {

@@ -136,6 +136,7 @@ pub fn usual_pick(fight: &FightView, actor: Actor) -> Option<Pick> {
     let attacks = |it: &Usable| it.steps(fight, actor, 0).iter().filter(|step| step.action.bonus.is_some()).count();
     let sheet = &actor.private.sheet;
     let routines = sheet.actions.iter().filter(|action| action.legendary == 0 && !action.routines.is_empty());
-    let multiattack = routines.filter_map(|action| Usable::named(fight, actor, &action.name)).find(|it| attacks(it) > 1);
+    let multiattack =
+        routines.filter_map(|action| Usable::named(fight, actor, &action.name)).find(|it| attacks(it) > 1);
     multiattack.map(|it| it.pick()).or(sheet.attacks.first().map(|attack| Pick::Action(attack.name.clone())))
 }

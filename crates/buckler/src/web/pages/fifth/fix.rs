@@ -131,7 +131,9 @@ impl Part {
     fn is_aimed_one_by_one(&self, fight: &FightView) -> bool {
         let (Command::Cast(using) | Command::Act(using)) = &self.command else { return false };
         let usable = fight.actor(&using.by).and_then(|actor| Usable::named(fight, actor, &using.name));
-        usable.is_some_and(|Usable { action, .. }| action.rays.is_some() || action.bonus.is_some() || action.targets == Some(1))
+        usable.is_some_and(|Usable { action, .. }| {
+            action.rays.is_some() || action.bonus.is_some() || action.targets == Some(1)
+        })
     }
 
     fn targets(&self, fight: &FightView) -> Markup {

@@ -107,5 +107,10 @@ fn terms(order: &AttackOrder) -> String {
         (order.reaction, "reaction"),
     ];
     let facts = order.facts.iter().map(|(ability, holds)| (*holds, ability.as_str()));
-    terms.into_iter().chain(facts).filter(|(on, _)| *on).map(|(_, term)| format!(" · {}", term.replace('-', " "))).collect()
+    terms
+        .into_iter()
+        .chain(facts)
+        .filter(|(on, _)| *on)
+        .map(|(_, term)| format!(" · {}", term.replace('-', " ")))
+        .collect()
 }

@@ -26,7 +26,8 @@ struct Card<'a> {
 /// Nothing, if no action is picked.
 pub fn card(fight: &FightView, actor: Actor, aim: &Aim) -> Option<Markup> {
     let usable = &aim.usable(fight, actor)?;
-    let card = Card { fight, actor, aim, usable, action: &usable.action, steps: usable.steps(fight, actor, aim.routine) };
+    let card =
+        Card { fight, actor, aim, usable, action: &usable.action, steps: usable.steps(fight, actor, aim.routine) };
     let lacks_a_dc = usable.definition.lacks_figures_on(&actor.private.sheet);
     Some(html! {
         section #aim .card.on.stack aria-label="Action in hand" {
@@ -172,15 +173,16 @@ impl Card<'_> {
         }
         let mut aim = self.aim.clone();
         aim.routine = 0;
-        self.attacks().map(|step| aim.order(self.actor, &step.definition.name, target))
-            .collect()
+        self.attacks().map(|step| aim.order(self.actor, &step.definition.name, target)).collect()
     }
 
     /// A spell, a breath, or anything else that takes all of its targets at once.
     fn effect(&self) -> Markup {
         let (aim, resolved) = (self.aim, self.resolved());
         let done = if self.fight.is_in_turn(&self.actor) { aim.picking(None).set() } else { json!({ "aim": null }) };
-        let one_target = resolved.has_effect() && resolved.rays.is_none() && (resolved.targets == Some(1) || resolved.bonus.is_some());
+        let one_target = resolved.has_effect()
+            && resolved.rays.is_none()
+            && (resolved.targets == Some(1) || resolved.bonus.is_some());
         let verb = if self.action.spell { "Cast" } else { "Use" };
         let ready = !aim.targets.is_empty() || !resolved.has_effect() || !self.usable.definition.needs_a_target();
         html! {

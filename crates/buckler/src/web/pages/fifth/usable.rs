@@ -26,7 +26,8 @@ impl<'a> FightView<'a> {
     /// The ability that a name means to someone: their own, or else the table's, or else a built-in one.
     pub fn definition(&self, actor: Actor<'a>, name: &str) -> Option<&'a Definition> {
         let own = actor.ability(name).map(AbilityView::definition);
-        own.or_else(|| self.homebrew().find(|it| it.is_called(name))).or_else(|| packs::find(self.play.edition, name).ok())
+        own.or_else(|| self.homebrew().find(|it| it.is_called(name)))
+            .or_else(|| packs::find(self.play.edition, name).ok())
     }
 
     /// Every ability that the viewer could name, each once: this actor's own first.
@@ -58,7 +59,9 @@ impl<'a> Usable<'a> {
         let level = sustained.filter(|_| again).or(slot).or(lowest).unwrap_or(usual);
         let action = match sheet.action(&definition.name).filter(|_| definition.spell.is_none()) {
             Some(action) => Cow::Borrowed(action),
-            None => Cow::Owned(Action { slot: spends_a_slot.then_some(level), ..sheet.showing(definition, level, again) }),
+            None => {
+                Cow::Owned(Action { slot: spends_a_slot.then_some(level), ..sheet.showing(definition, level, again) })
+            }
         };
         Self { definition, action, own, slots, again }
     }
@@ -71,7 +74,8 @@ impl<'a> Usable<'a> {
     pub fn all_of(actor: Actor<'a>) -> impl Iterator<Item = Self> {
         let has_a_button = move |it: &&Definition| {
             let only_answers = it.takes == Takes::Reaction && !it.triggers.is_empty();
-            actor.private.sheet.action(&it.name).is_some() || (it.spell.is_some() || !it.then.is_empty()) && !only_answers
+            actor.private.sheet.action(&it.name).is_some()
+                || (it.spell.is_some() || !it.then.is_empty()) && !only_answers
         };
         let all = actor.private.abilities.iter().map(AbilityView::definition).filter(has_a_button);
         all.map(move |definition| Self::new(actor, definition, None, None))

@@ -25,7 +25,9 @@ pub fn panel(fight: &FightView, actor: Actor, open: &Open) -> Markup {
     let typed: String = fight.draft.get("open.search").unwrap_or_default();
     let mut buffs = fight.definitions(actor);
     buffs.retain(|it| is_a_buff(it) && packs::matches(&it.name, &typed));
-    buffs.sort_by_key(|it| (!it.is_called(&typed), actor.ability(&it.name).is_none(), it.spell.map(|spell| spell.level)));
+    buffs.sort_by_key(|it| {
+        (!it.is_called(&typed), actor.ability(&it.name).is_none(), it.spell.map(|spell| spell.level))
+    });
     let casts = open.casts.unwrap_or(is_gift) || targets.len() > 1;
     html! {
         @if friends.len() > 1 {

@@ -138,7 +138,12 @@ fn shared(fight: &FightView, open: &Open) -> Option<(String, Markup)> {
     }
     let actor = open.actor(fight)?;
     let typed = [(Panel::TypedAttack, "An attack roll"), (Panel::TypedEffect, "An effect with a save")];
-    let edit = [(Panel::Manage, "In this fight"), (Panel::Sheet, "Sheet"), (Panel::Attacks, "Attacks and spells"), (Panel::Abilities, "Abilities")];
+    let edit = [
+        (Panel::Manage, "In this fight"),
+        (Panel::Sheet, "Sheet"),
+        (Panel::Attacks, "Attacks and spells"),
+        (Panel::Abilities, "Abilities"),
+    ];
     let (title, body) = match open.panel {
         Panel::HitPoints => ("hit points", status::hit_points(fight, actor)),
         Panel::Condition => ("conditions", status::conditions(fight, actor)),

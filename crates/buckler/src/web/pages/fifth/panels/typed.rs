@@ -17,7 +17,8 @@ pub fn spells(fight: &FightView, actor: Actor) -> Markup {
     let is_known = |spell: &Definition| actor.ability(&spell.name).is_some();
     let typed: String = fight.draft.get("open.search").unwrap_or_default();
     let search = typed.trim();
-    let is_found = |spell: &Definition| spell.aliases.iter().chain([&spell.name]).any(|name| packs::matches(name, search));
+    let is_found =
+        |spell: &Definition| spell.aliases.iter().chain([&spell.name]).any(|name| packs::matches(name, search));
     let mut found = fight.definitions(actor);
     found.retain(|it| it.spell.is_some() && is_found(it));
     let heading = |spell: &Definition| (search.is_empty() && !is_known(spell)).then_some(spell.level());
