@@ -84,7 +84,7 @@ test("a fight against a knight, a mage, a wight and a troll uses an ability of e
     await bo.screenshot("aura");
     await answer(bo, /^Aura of Protection/);
     await bo.seesNo("+3: Aura of Protection");
-    await answer(bo, "14");
+    await answer(bo, "13");
     assert.equal(await hp(table, "Bo"), 32);
   });
 

@@ -352,12 +352,6 @@ impl Rulebook {
         self.entries.iter().map(|entry| &entry.kept)
     }
 
-    /// The table's own abilities, the newest first.
-    pub fn homebrew(&self) -> impl Iterator<Item = &Definition> {
-        let all = self.entries.iter().rev().map(|entry| &entry.kept);
-        all.filter(|kept| kept.provenance == Provenance::Homebrew).map(|kept| &kept.definition)
-    }
-
     // A number that is out of range, as an edited export may hold, means the first entry.
 
     #[inline]

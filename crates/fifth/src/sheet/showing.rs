@@ -4,7 +4,7 @@ use buckler_rules::d20::MonsterDamage;
 
 use super::{Action, SaveEffect, Sheet};
 use crate::engine::{Creature, Event, Fight, Frame, Rulebook, Scope, Side, Who};
-use crate::language::{Amount, Definition, Does, Part, Step, Whom};
+use crate::language::{Amount, Definition, Does, Part, Step};
 
 impl Sheet {
     /// The nearest short form of an ability that is used with this `slot`, or `again`. It is shown, and never played.
@@ -32,7 +32,7 @@ impl Sheet {
             by_hand: definition.left_to_the_table(),
             ..Action::default()
         };
-        action.marks = definition.lastings().iter().any(|lasting| lasting.marks);
+        action.marks = definition.zone.is_some() || definition.lastings().iter().any(|lasting| lasting.marks);
         shown.steps(definition.steps(again), &mut action);
         action
     }
@@ -60,7 +60,7 @@ impl Shown<'_> {
     fn steps(&self, steps: &[Step], action: &mut Action) {
         let dice = |amount: &Amount| self.fight.formula(amount, self.scope).expr(MonsterDamage::Rolled);
         let profile = self.fight.profile(self.scope.frame.caster);
-        for step in steps.iter().filter(|step| step.to == Whom::Target) {
+        for step in steps.iter().filter(|step| step.reaches_a_target()) {
             match &step.does {
                 Does::Attack(attack) if action.bonus.is_none() => {
                     (action.bonus, action.ranged) = (Some(attack.bonus.unwrap_or(profile.spell_attack)), attack.ranged);
@@ -82,7 +82,7 @@ impl Shown<'_> {
                     }
                     None => (action.conditions, action.until) = (lasting.conditions, lasting.until),
                 },
-                _ => action.marks |= step.reaches_a_target(),
+                _ => action.marks = true,
             }
         }
     }

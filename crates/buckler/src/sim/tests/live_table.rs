@@ -18,7 +18,7 @@ use crate::table::{Game, Table, Viewer};
 
 /// One thing that the simulator did, for the table to do too.
 #[derive(Debug)]
-enum Deed {
+enum Logged {
     Initiative(Who),
     FirstRound,
     Uses {
@@ -48,7 +48,7 @@ enum Deed {
 #[derive(Default)]
 struct Recorder {
     faces: Vec<u32>,
-    deeds: Vec<Deed>,
+    log: Vec<Logged>,
     /// The names of the abilities that came into it.
     seen: BTreeSet<String>,
 }
@@ -65,11 +65,11 @@ impl Observer for Recorder {
                 self.seen.insert(rulebook.definition(frame.origin.ability).name.clone());
                 if rulebook.trigger(frame.origin, offer.trigger).unwrap().is_offered() {
                     let ability = rulebook.id(frame.origin.ability).into();
-                    self.deeds.push(Deed::Takes { who: frame.bearer, ability, slot: frame.slot });
+                    self.log.push(Logged::Takes { who: frame.bearer, ability, slot: frame.slot });
                 }
             }
             Note::Rolled { d20, event, .. } if matches!(d20.test, Test::Attack { .. }) && event.depth == 0 => {
-                self.deeds.push(Deed::Attacked(event.target));
+                self.log.push(Logged::Attacked(event.target));
             }
             Note::DeathSaved { .. } => _ = self.seen.insert("a death save".into()),
             Note::Recharge { .. } => _ = self.seen.insert("a recharge".into()),
@@ -80,9 +80,9 @@ impl Observer for Recorder {
     fn progress(&mut self, fight: &Played, progress: Progress) {
         let faces = std::mem::take(&mut self.faces);
         let vitals = |who| (who, fight.creature(who).vitals.hp, fight.creature(who).vitals.life);
-        self.deeds.push(match progress {
-            Progress::Initiative { who, .. } => Deed::Initiative(who),
-            Progress::Round(1) if !self.deeds.is_empty() => Deed::FirstRound,
+        self.log.push(match progress {
+            Progress::Initiative { who, .. } => Logged::Initiative(who),
+            Progress::Round(1) if !self.log.is_empty() => Logged::FirstRound,
             Progress::Uses(declared) => {
                 let definition = fight.rulebook.definition(declared.ability);
                 if definition.then.is_empty() {
@@ -98,17 +98,17 @@ impl Observer for Recorder {
                 });
                 let targets = declared.targets.iter().map(|target| target.who).collect();
                 let has_rays = definition.attack().is_some() && declared.targets.len() > 1;
-                Deed::Uses { by: declared.by, command, targets, has_rays }
+                Logged::Uses { by: declared.by, command, targets, has_rays }
             }
-            Progress::D20(who) => Deed::D20(who, faces),
+            Progress::D20(who) => Logged::D20(who, faces),
             Progress::Dice(_) if faces.is_empty() => return,
-            Progress::Dice(DiceFor::Offer | DiceFor::Reroll { .. }) => Deed::OfferDie(faces),
-            Progress::Dice(DiceFor::Recharge) => Deed::Recharge(faces),
-            Progress::Dice(_) => Deed::Dice(faces),
-            Progress::Passed(who) => Deed::Passes(who),
-            Progress::Recovers { who, conditions } => Deed::Recovers(who, conditions),
-            Progress::TurnEnds => Deed::TurnEnds(fight.everyone().map(vitals).collect()),
-            Progress::Over(_) => Deed::Over(fight.everyone().map(vitals).collect()),
+            Progress::Dice(DiceFor::Offer | DiceFor::Reroll { .. }) => Logged::OfferDie(faces),
+            Progress::Dice(DiceFor::Recharge) => Logged::Recharge(faces),
+            Progress::Dice(_) => Logged::Dice(faces),
+            Progress::Passed(who) => Logged::Passes(who),
+            Progress::Recovers { who, conditions } => Logged::Recovers(who, conditions),
+            Progress::TurnEnds => Logged::TurnEnds(fight.everyone().map(vitals).collect()),
+            Progress::Over(_) => Logged::Over(fight.everyone().map(vitals).collect()),
             Progress::Round(_) | Progress::Turn(_) => return,
         });
     }
@@ -132,10 +132,10 @@ impl Live {
     }
 
     /// Answers the first prompt for which `answer` has something.
-    fn answer(&mut self, deed: &Deed, answer: impl Fn(&PromptView) -> Option<Value>) {
+    fn answer(&mut self, entry: &Logged, answer: impl Fn(&PromptView) -> Option<Value>) {
         let prompts = self.0.state().gm_view().prompts;
         let found = prompts.iter().find_map(|prompt| Some((prompt, answer(prompt)?)));
-        let (prompt, mut command) = found.unwrap_or_else(|| panic!("the table does not ask for {deed:?}: {prompts:?}"));
+        let (prompt, mut command) = found.unwrap_or_else(|| panic!("the table does not ask for {entry:?}: {prompts:?}"));
         (command["type"], command["prompt"]) = (json!("answer"), json!(prompt.id));
         self.send(command);
     }
@@ -158,58 +158,58 @@ impl Live {
         }
     }
 
-    fn play(&mut self, deed: &Deed, later: &[Deed]) {
-        let is_a_new_use = |deed: &&Deed| matches!(deed, Deed::Uses { .. } | Deed::TurnEnds(_) | Deed::Over(_));
-        let following = || later.iter().take_while(|deed| !is_a_new_use(deed));
-        match deed {
+    fn play(&mut self, entry: &Logged, later: &[Logged]) {
+        let is_a_new_use = |entry: &&Logged| matches!(entry, Logged::Uses { .. } | Logged::TurnEnds(_) | Logged::Over(_));
+        let following = || later.iter().take_while(|entry| !is_a_new_use(entry));
+        match entry {
             // The table breaks ties its own way, so it is given the order and not the totals.
-            Deed::Initiative(who) => {
+            Logged::Initiative(who) => {
                 self.send(json!({ "type": "initiative", "target": self.id(*who), "total": later.len().min(900) }));
                 self.send(json!({ "type": "reorder", "target": self.id(*who) }));
             }
-            Deed::Uses { by, command, targets, has_rays } => {
+            Logged::Uses { by, command, targets, has_rays } => {
                 // The simulator moves a ray on from the slain, where a player would have aimed it so.
                 let attacked =
-                    following().filter_map(|deed| if let Deed::Attacked(who) = deed { Some(who) } else { None });
+                    following().filter_map(|entry| if let Logged::Attacked(who) = entry { Some(who) } else { None });
                 let targets: Vec<_> = if *has_rays { attacked.collect() } else { targets.iter().collect() };
                 let mut command = command.clone();
                 command["by"] = self.id(*by);
                 command["targets"] = targets.into_iter().map(|who| self.id(*who)).collect();
                 self.send(command);
             }
-            Deed::D20(who, dice) => {
+            Logged::D20(who, dice) => {
                 let id = self.id(*who);
-                self.answer(deed, |it| (it.d20.is_some() && json!(it.who) == id).then(|| json!({ "dice": dice })));
+                self.answer(entry, |it| (it.d20.is_some() && json!(it.who) == id).then(|| json!({ "dice": dice })));
             }
-            Deed::Dice(dice) => self.answer(deed, |it| it.dice.as_ref().map(|_| json!({ "dice": dice }))),
-            Deed::Takes { who, ability, slot } => {
+            Logged::Dice(dice) => self.answer(entry, |it| it.dice.as_ref().map(|_| json!({ "dice": dice }))),
+            Logged::Takes { who, ability, slot } => {
                 let (id, dice) =
-                    (self.id(*who), if let [Deed::OfferDie(dice), ..] = later { Some(dice) } else { None });
-                self.answer(deed, |it| {
+                    (self.id(*who), if let [Logged::OfferDie(dice), ..] = later { Some(dice) } else { None });
+                self.answer(entry, |it| {
                     let mut offers = it.choices.iter().filter(|choice| choice.ability.as_ref() == Some(ability));
                     let lowest = offers.next().filter(|_| json!(it.who) == id)?;
                     let choice = offers.find(|choice| choice.id.ends_with(&format!(" {slot}"))).unwrap_or(lowest);
                     Some(json!({ "choice": choice.id, "dice": dice }))
                 });
             }
-            Deed::Passes(who) => {
+            Logged::Passes(who) => {
                 let (id, kinds) = (self.id(*who), [Kind::Reaction, Kind::LegendaryResistance]);
-                self.answer(deed, |it| {
+                self.answer(entry, |it| {
                     (kinds.contains(&it.kind) && json!(it.who) == id).then(|| json!({ "choice": "pass" }))
                 });
             }
-            Deed::Recovers(who, conditions) => {
+            Logged::Recovers(who, conditions) => {
                 for condition in conditions.iter() {
                     self.send(json!({ "type": "condition", "target": self.id(*who), "remove": condition }));
                 }
             }
-            Deed::FirstRound | Deed::TurnEnds(_) => {
+            Logged::FirstRound | Logged::TurnEnds(_) => {
                 assert_eq!(self.0.state().gm_view().prompts, [], "the table wants a roll that was not simulated");
                 let recharges =
-                    following().flat_map(|deed| if let Deed::Recharge(dice) = deed { &dice[..] } else { &[] });
+                    following().flat_map(|entry| if let Logged::Recharge(dice) = entry { &dice[..] } else { &[] });
                 self.send(json!({ "type": "next_turn", "recharges": recharges.collect::<Vec<_>>() }));
             }
-            Deed::Attacked(_) | Deed::OfferDie(_) | Deed::Recharge(_) | Deed::Over(_) => {}
+            Logged::Attacked(_) | Logged::OfferDie(_) | Logged::Recharge(_) | Logged::Over(_) => {}
         }
     }
 }
@@ -222,17 +222,17 @@ fn feed(seeds: std::ops::Range<u64>, open: impl Fn() -> Live) -> BTreeSet<String
         let plan = Plan::new(&Setup::from(live.0.state())).unwrap();
         let mut simulator = Simulator::new(&plan.lineup, Recorder::default());
         simulator.play(seed, 0);
-        let Recorder { deeds, seen: in_this_fight, .. } = simulator.into_observer();
+        let Recorder { log, seen: in_this_fight, .. } = simulator.into_observer();
         seen.extend(in_this_fight);
         live.state_facts();
-        for (place, deed) in deeds.iter().enumerate() {
-            if let Deed::TurnEnds(expected) | Deed::Over(expected) = deed {
+        for (place, entry) in log.iter().enumerate() {
+            if let Logged::TurnEnds(expected) | Logged::Over(expected) = entry {
                 live.assert_stands(expected);
             }
-            if let Deed::Over(_) = deed {
+            if let Logged::Over(_) = entry {
                 break;
             }
-            live.play(deed, &deeds[place + 1..]);
+            live.play(entry, &log[place + 1..]);
         }
     }
     seen

@@ -55,6 +55,8 @@ pub struct Private {
     pub abilities: Vec<AbilityView>,
     /// The id of the ability that it is concentrating on.
     pub concentrating: Option<String>,
+    /// Something holds it that it can try to escape.
+    pub can_escape: bool,
     /// The id and the slot of each ability that it is keeping up.
     #[serde(skip)]
     sustained: Vec<(String, u8)>,
@@ -245,6 +247,7 @@ impl Private {
                 .map(|known| AbilityView::of(fight, who, *known))
                 .collect(),
             concentrating: who.concentration.map(|held| fight.rulebook.id(held.ability).into()),
+            can_escape: fight.hold_on(who.number).is_some(),
             has_reaction: !who.reaction_used,
             exhaustion: who.exhaustion,
             portent: who.portent.clone(),

@@ -57,7 +57,7 @@ fn offers<'a>(fight: &FightView<'a>, actor: Actor<'a>) -> Vec<Usable<'a>> {
             spells.push(usable);
         }
     }
-    actions.into_iter().chain(spells).collect()
+    Usable::escape(fight, actor).into_iter().chain(actions).chain(spells).collect()
 }
 
 /// The spells last picked under Cast on this page, which get buttons of their own.

@@ -186,7 +186,7 @@ fn tools(fight: &FightView, actor: Actor) -> Markup {
             } @else {
                 (tool(Panel::Sheet, "s", "Sheet"))
             }
-            (tool(Panel::Abilities, "i", "Abilities"))
+            (tool(Panel::Abilities, "A", "Abilities"))
             (tool(Panel::Manage, "e", "Edit…"))
         }
     }

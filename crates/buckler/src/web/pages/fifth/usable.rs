@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use buckler_fifth::language::{Change, Definition, Does, Gives, Part, Selector, Whom};
+use buckler_fifth::language::{Change, Definition, Does, Gives, Part, Selector, Verb, Whom};
 use buckler_fifth::packs;
 use buckler_rules::d20::Condition;
 
@@ -38,7 +38,7 @@ impl<'a> FightView<'a> {
         own.chain(self.homebrew()).chain(built_in).filter(|it| seen.insert(it.id())).collect()
     }
 
-    /// The newest first. A player knows only of what is on their own sheet.
+    /// A player knows only of what is on their own sheet.
     fn homebrew(&self) -> impl Iterator<Item = &'a Definition> + use<'a> {
         self.state().into_iter().flat_map(|state| state.rulebook().homebrew())
     }
@@ -49,7 +49,7 @@ impl<'a> Usable<'a> {
     pub fn new(actor: Actor<'a>, definition: &'a Definition, slot: Option<u8>, again: Option<bool>) -> Self {
         let (sheet, own) = (&actor.private.sheet, actor.ability(&definition.name));
         let sustained = actor.private.sustained_slot(definition);
-        let again = again.unwrap_or(sustained.is_some() && definition.again.is_some());
+        let again = again.unwrap_or(sustained.is_some() && (definition.again.is_some() || definition.zone.is_some()));
         let least = definition.level();
         let spends_a_slot = least > 0 && !own.is_some_and(|own| own.known.innate) && !again;
         let is_left = |level: &u8| sheet.slots.is_empty() || actor.left(&Sheet::slot_name(*level)) > Some(0);
@@ -81,6 +81,13 @@ impl<'a> Usable<'a> {
         all.map(move |definition| Self::new(actor, definition, None, None))
     }
 
+    /// The action with which anyone gets out of what holds them, if anything does.
+    pub fn escape(fight: &FightView<'a>, actor: Actor<'a>) -> Option<Self> {
+        let escapes = |it: &&Definition| it.then.iter().any(|step| step.does == Does::Do(Verb::Escape));
+        let action = actor.private.can_escape.then(|| packs::all(fight.play.edition).find(escapes))??;
+        Some(Self::new(actor, action, None, None))
+    }
+
     pub fn pick(&self) -> Pick {
         let name = self.definition.name.clone();
         if self.definition.spell.is_some() { Pick::Spell(name) } else { Pick::Action(name) }
@@ -102,7 +109,7 @@ impl<'a> Usable<'a> {
 pub fn is_hostile(definition: &Definition) -> bool {
     let hinders = |condition: Condition| condition.incapacitates() || !HELPFUL.contains(&condition);
     definition.has(|part| match part {
-        Part::Step(step) if step.to != Whom::Target => matches!(&step.does, Does::Apply(lasting) if lasting.marks),
+        Part::Step(step) if !step.reaches_a_target() => matches!(&step.does, Does::Apply(lasting) if lasting.marks),
         Part::Step(step) => match &step.does {
             Does::Attack(_) | Does::Damage(_) => true,
             Does::Save(save) => !save.unwilling,

@@ -10,6 +10,7 @@ use super::super::fight::{Actor, Combatant, FightView};
 use super::super::usable::Usable;
 use super::super::{actions, commands, words};
 use super::{Panel, search_field};
+use crate::games::fifth::command::Using;
 use crate::games::fifth::{AttackOrder, Command};
 
 /// The sheet's spells, and then the rest by level.
@@ -45,7 +46,7 @@ pub fn spells(fight: &FightView, actor: Actor) -> Markup {
                     }
                 }
             }
-            @if found.is_empty() { (unknown_spell(actor, search)) }
+            @if found.is_empty() { (unknown_spell(fight, actor, search)) }
         }
         div.toolbar {
             button type="button" data-set=(Panel::TypedEffect.of(&actor.id)) { "Type an effect" }
@@ -56,11 +57,18 @@ pub fn spells(fight: &FightView, actor: Actor) -> Markup {
 }
 
 /// A spell that Buckler does not know still spends its slot, and can hold concentration.
-fn unknown_spell(actor: Actor, name: &str) -> Markup {
+fn unknown_spell(fight: &FightView, actor: Actor, name: &str) -> Markup {
+    let saves = [("", "None")].into_iter().chain(Ability::ALL.iter().map(|ability| (ability.name(), ability.title())));
+    let cast = Using { slot: Some(0), ..commands::using(&actor.id, name, &[]) };
     html! {
-        p.dim { "Buckler does not know that spell. Cast it all the same, or type its effect." }
-        form #unknown-spell .fields data-command=(Command::Cast(commands::using(&actor.id, name, &[]))) data-clear="open" {
-            (fields::slot())
+        p.dim { "Buckler does not know that spell. Cast it all the same, with as much of it as you care to type." }
+        form #unknown-spell .fields data-command=(Command::Cast(cast)) data-clear="open" {
+            (number("Slot level", "slot").hint("none"))
+            (check("Concentration", "concentration", false))
+            (text("Damage", "effect.damage").hint("2d6[fire]"))
+            (number("Bonus to hit", "effect.bonus").hint("no attack"))
+            (fields::select("Save", "effect.save.ability", "", saves))
+            (fields::people("Targets", "targets[]", candidates(fight, Some(actor)), |_| false))
             button.primary { "Cast " (name) }
         }
     }
