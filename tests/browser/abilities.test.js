@@ -98,7 +98,7 @@ test("a fight against a knight, a mage, a wight and a troll uses an ability of e
     assert.deepEqual([await hp(table, "Ana"), await hp(table, "Wight")], [54, 34]);
     await react();
     await tapAll(ana, "Menu", "Abilities and standing answers…");
-    await ana.tap("Always use it", dialog(ana).getByRole("group", { name: "Shield" }));
+    await ana.tap("Always", dialog(ana).getByRole("group", { name: "Shield" }));
     await ana.screenshot("standing-answers");
     await ana.checkAccessibility();
     await ana.tap("Close", dialog(ana));

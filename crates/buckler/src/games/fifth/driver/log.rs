@@ -9,7 +9,7 @@ use buckler_fifth::engine::{
 use buckler_fifth::language::{Cost, Window};
 use buckler_rules::d20::{AttackOutcome, Conditions, Damage, Effect, Life, SaveOutcome, Vitals};
 
-use super::{Sum, TableDriver};
+use super::{Sum, TableDriver, is_brief};
 use crate::games::fifth::{listed, work::Held};
 use crate::table::{CombatantId, Line, Tally, Tone};
 
@@ -176,7 +176,8 @@ impl<'a> TableDriver<'a, '_> {
             Note::DeathSaved { who, passed } => self.tell_of_death_save(who, fight.creature(who).vitals, passed),
             Note::Laid { who, effect } if effect.conditions.is_empty() => {
                 let line = Line::plain(format!("{} has {}", self.name(who), rulebook.name(effect.frame.origin)));
-                let does = rulebook.lasting(effect.frame.origin).map(|lasting| lasting.summary()).unwrap_or_default();
+                let does = rulebook.lasting(effect.frame.origin).map(|lasting| lasting.summary());
+                let does = does.filter(|does| is_brief(does)).unwrap_or_default();
                 let by = effect.frame.caster;
                 let from =
                     (by != who && by != Who::NOBODY).then(|| format!("from {}", self.known_as(by))).unwrap_or_default();
@@ -188,10 +189,11 @@ impl<'a> TableDriver<'a, '_> {
                 };
                 self.say(line.detail([does, from].join(" ").trim()).players_detail(shown.trim()), &[who]);
             }
-            Note::Laid { who, effect } => self.say(
-                Line::new(self.tone_of_harm_to(who), format!("{} is {}", self.name(who), names(effect.conditions))),
-                &[who],
-            ),
+            Note::Laid { who, effect } => {
+                let is_a_gift = fight.are_friends(who, effect.frame.caster);
+                let tone = if is_a_gift { Tone::Plain } else { self.tone_of_harm_to(who) };
+                self.say(Line::new(tone, format!("{} is {}", self.name(who), names(effect.conditions))), &[who]);
+            }
             Note::Immune { who, conditions } => self.say_of(who, format_args!("cannot be {}", names(conditions))),
             Note::Ended { who, effect } => {
                 self.tell_of_end(who, &crate::games::fifth::view::effect_name(rulebook, effect))

@@ -83,6 +83,11 @@ struct InHand {
     former_ids: Vec<(PromptId, PromptId)>,
 }
 
+/// Whether words fit on a button or under a line of the log. Longer ones are left to the ability's summary.
+fn is_brief(words: &str) -> bool {
+    words.len() <= 120
+}
+
 /// What the work of a fight is waiting for, in the order in which it resolves.
 pub fn prompts(state: &State) -> Vec<Prompt> {
     if state.work.len() == 0 {

@@ -8,7 +8,7 @@ use buckler_fifth::engine::{
 use buckler_fifth::language::{Change, Does, Kind, Trigger, Verb, Window};
 use buckler_rules::d20::{AttackOutcome, CheckOutcome, Contest, Edge, Effect, MonsterDamage, SaveOutcome};
 
-use super::{HAND_TO_GM, PASS, Sum, TableDriver, choices::Offered};
+use super::{HAND_TO_GM, PASS, Sum, TableDriver, choices::Offered, is_brief};
 use crate::games::fifth::work::{Ask, Held};
 use crate::games::fifth::{Choice, D20View, PromptKind, PromptView};
 use crate::table::{Cause, CombatantId, PromptId};
@@ -182,7 +182,7 @@ impl TableDriver<'_, '_> {
         Choice {
             fact: true,
             ability: Some(id.into()),
-            ..Choice::new(id, label, "Tap if that is wrong. It is remembered.")
+            ..Choice::new(id, label, "Tap to say so. It is remembered.")
         }
     }
 
@@ -262,8 +262,9 @@ impl TableDriver<'_, '_> {
         let pool = price.pool.filter(|(pool, _)| usize::from(*pool) < pools.len());
         let left = pool.map(|(pool, _)| format!("{} left", fight.left(frame.bearer, pool.into())));
         let (words, die) = self.result(fight, offered, trigger, event, stakes);
+        let words = Some(words).filter(|words| is_brief(words));
         Choice {
-            detail: [Some(words), slot, left].into_iter().flatten().collect::<Vec<_>>().join(" · "),
+            detail: [words, slot, left].into_iter().flatten().collect::<Vec<_>>().join(" · "),
             die,
             ..choice
         }

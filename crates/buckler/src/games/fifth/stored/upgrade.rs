@@ -7,7 +7,7 @@ use buckler_fifth::engine::{
     Outcome, Purpose, Response, Rulebook, Run, Saving, Target, Task, Test, Thrown, Timer, Unrolled, Use, Waiting, Who,
 };
 use buckler_fifth::language::{
-    Amount, Change, Definition, Does, Lasting, Modifier, Predicate, SaveStep, Step, Trigger, Verb, Window,
+    Amount, Change, Definition, Does, Lasting, Predicate, SaveStep, Step, Trigger, Verb, Window,
 };
 use buckler_fifth::sheet::{Action, Buff, Sheet};
 use buckler_rules::d20::{Condition, RuleSet, SaveOutcome};
@@ -204,8 +204,10 @@ impl Upgrade<'_> {
         self.progress(ask, &mut attack.d20, &attack.event, &mut attack.response);
         if let Ask::Hit { hit, .. } = ask {
             soften(&hit.softeners, &mut attack.response);
-            attack.extras = hit.riders.iter().map(|(_, dice)| dice.clone().into()).collect();
-            hit.riders.iter().for_each(|(name, _)| self.spend(frame.caster, name, &mut attack.response));
+            for (name, dice) in &hit.riders {
+                self.grant(name, Window::DamageRoll, Change::Damage(dice.clone().into()), &mut attack.response);
+                self.spend(frame.caster, name, &mut attack.response);
+            }
             attack = attack.having_hit(hit.critical);
         }
         Some(under_way(frame, &[target], 0, Waiting::Attacks(vec![attack])))
@@ -330,21 +332,20 @@ impl Upgrade<'_> {
             how,
         });
         if rolled.parried != 0 {
-            let trigger = Trigger {
-                modifiers: vec![Modifier::from(Change::Ac(Amount::number(rolled.parried)))],
-                ..Trigger::on(Window::Hit, Vec::new())
-            };
-            let ability = self.keep(Definition { triggers: vec![trigger], ..Definition::named("Parry") });
-            response
-                .change()
-                .fired
-                .push(Offer { frame: Frame { origin: ability.into(), ..Frame::default() }, trigger: 0 });
+            self.grant("Parry", Window::Hit, Change::Ac(Amount::number(rolled.parried)), response);
         }
         soften(&rolled.softeners, response);
         response.change().passed = rolled.passed.iter().map(|id| self.who(id)).collect();
         for who in self.state.combatants.iter() {
             rolled.used.iter().for_each(|feature| self.spend(who.number, feature, response));
         }
+    }
+
+    /// Puts a change on this one roll or hit, as a trigger of this name would have.
+    fn grant(&mut self, name: &str, on: Window, change: Change, response: &mut Response) {
+        let trigger = Trigger { modifiers: vec![change.into()], ..Trigger::on(on, Vec::new()) };
+        let ability = self.keep(Definition { triggers: vec![trigger], ..Definition::named(name) });
+        response.change().fired.push(Offer { frame: Frame { origin: ability.into(), ..Frame::default() }, trigger: 0 });
     }
 
     /// Keeps an ability from being offered again for this roll or hit.

@@ -37,9 +37,9 @@ pub fn panel(fight: &FightView, actor: Actor) -> Markup {
             }
             @for ability in &actor.private.abilities {
                 div id={ "ability-" (ability.id) } role="group" aria-label=(ability.name) {
-                    b { (ability.name) }
+                    div.chips { b.grow { (ability.name) } (standing(fight, actor, ability)) }
                     (about(fight, ability.definition()))
-                    div.chips { (fact(actor, ability)) (standing(fight, actor, ability)) }
+                    (fact(actor, ability))
                 }
             }
             @if actor.private.abilities.is_empty() { p.dim { "Attacks, features and spells go on the sheet, and are explained here." } }
@@ -76,12 +76,12 @@ fn standing(fight: &FightView, actor: Actor, ability: &AbilityView) -> Markup {
     let now = ability.standing.unwrap_or_default();
     let button = |label: &str, answer, is_on: bool| {
         let command = Command::Standing { target: actor.id.clone(), name: ability.id.clone(), answer };
-        html! { button type="button" aria-pressed=(is_on) data-command=(command) { (label) } }
+        html! { button.quiet[!is_on] type="button" aria-pressed=(is_on) data-command=(command) { (label) } }
     };
     let is_by_hand = now == Standing::Remind;
     html! {
         @if ability.standing.is_some() && !is_by_hand {
-            @for (label, answer) in [("Ask each time", Standing::Ask), ("Always use it", Standing::Always), ("Never ask", Standing::Never)] {
+            @for (label, answer) in [("Ask", Standing::Ask), ("Always", Standing::Always), ("Never", Standing::Never)] {
                 (button(label, answer, answer == now))
             }
         }

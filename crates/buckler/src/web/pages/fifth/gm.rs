@@ -160,6 +160,7 @@ fn heading(fight: &FightView, table: &GmTable, actor: Actor, aim: &Aim) -> Marku
                     data-command=(commands::end_condition(&actor.id, &effect.name)) { (effect.label) " ✕" }
             }
             (order::resources(actor))
+            button.tag type="button" data-set=(Panel::Abilities.of(&actor.id)) data-key="A" { "Abilities" }
             @for ability in actor.private.abilities.iter().filter(|it| it.definition().then.is_empty() && sheet.action(&it.name).is_none()) {
                 @if ability.definition().spell.is_none() {
                     button.tag type="button" data-set=(Panel::Abilities.of(&actor.id)) title=(ability.definition().summary()) { (ability.name) }
@@ -186,7 +187,6 @@ fn tools(fight: &FightView, actor: Actor) -> Markup {
             } @else {
                 (tool(Panel::Sheet, "s", "Sheet"))
             }
-            (tool(Panel::Abilities, "A", "Abilities"))
             (tool(Panel::Manage, "e", "Edit…"))
         }
     }

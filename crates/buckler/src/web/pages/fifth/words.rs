@@ -1,7 +1,7 @@
 //! Figures in words.
 
 use buckler_dice::Expr;
-use buckler_fifth::language::Until;
+use buckler_fifth::language::{Definition, Until};
 use buckler_rules::d20::{Conditions, Edge};
 use maud::{Markup, html};
 
@@ -77,8 +77,15 @@ fn defense_dc(fight: &FightView, actor: Actor, bonus: i32) -> Option<i32> {
 /// An ability in a few words: its figures, or else the start of its summary.
 pub fn gist_of(fight: &FightView, actor: Actor, usable: &Usable) -> String {
     let figures = Some(gist(fight, actor, &usable.action)).filter(|figures| !figures.is_empty());
-    let effect = || usable.definition.lastings().first().map(|lasting| lasting.summary()).filter(|it| !it.is_empty());
-    figures.or_else(effect).unwrap_or_else(|| usable.definition.summary())
+    figures.unwrap_or_else(|| effect_of(fight, actor, usable.definition))
+}
+
+/// What an ability's first effect does, or its condition. With neither, all that the ability does.
+pub fn effect_of(fight: &FightView, actor: Actor, definition: &Definition) -> String {
+    let lasting = definition.lastings().into_iter().next();
+    let condition = || fight.definition(actor, lasting?.conditions.iter().next()?.name());
+    let own = lasting.map(|lasting| lasting.summary()).filter(|words| !words.is_empty());
+    own.unwrap_or_else(|| condition().unwrap_or(definition).summary())
 }
 
 /// An action in a few words, for its button.

@@ -8,7 +8,7 @@ use serde_json::json;
 use super::super::fields::{self, number, text, toggle};
 use super::super::fight::{Actor, FightView};
 use super::super::usable::{Usable, is_hostile};
-use super::super::{actions, commands};
+use super::super::{actions, commands, words};
 use super::{Open, status};
 use crate::games::fifth::command::Using;
 use crate::games::fifth::{Command, Takes};
@@ -44,7 +44,7 @@ pub fn panel(fight: &FightView, actor: Actor, open: &Open) -> Markup {
         div.options.results {
             @for buff in buffs {
                 @let is_used = casts && buff.spell.is_some() || actor.ability(&buff.name).is_some() && open.casts != Some(false);
-                (button(actor, buff, &targets, is_used))
+                (button(fight, actor, buff, &targets, is_used))
             }
         }
         details {
@@ -74,19 +74,19 @@ fn is_a_buff(definition: &Definition) -> bool {
 }
 
 /// If it `is_used`, all of the targets have it from one action, one slot and one concentration.
-fn button(actor: Actor, buff: &Definition, targets: &[CombatantId], is_used: bool) -> Markup {
+fn button(fight: &FightView, actor: Actor, buff: &Definition, targets: &[CombatantId], is_used: bool) -> Markup {
     let usable = Usable::new(actor, buff, None, Some(false));
     let using = Using { slot: usable.action.slot, ..commands::using(&actor.id, &buff.name, targets) };
     let command = match targets {
-        _ if is_used && buff.spell.is_some() => Some(Command::Cast(using)),
-        _ if is_used => Some(Command::Act(using)),
-        [only] => Some(commands::buff(only, Some(&actor.id).filter(|id| *id != only), &buff.name)),
-        _ => None,
+        _ if is_used && buff.spell.is_some() => Command::Cast(using),
+        _ if is_used => Command::Act(using),
+        [only] => commands::buff(only, Some(&actor.id).filter(|id| *id != only), &buff.name),
+        _ => return html! {},
     };
     html! {
-        button.choice type="button" data-command=[&command] disabled[command.is_none()] data-clear="open" {
+        button.choice type="button" data-command=(command) data-clear="open" {
             span { b { (buff.name) } @if let Some(cost) = actions::cost(actor, &usable).filter(|_| is_used) { " " small { (cost) } } }
-            small.clipped { (buff.lastings().first().map(|lasting| lasting.summary()).unwrap_or_default()) }
+            small.clipped { (words::effect_of(fight, actor, buff)) }
         }
     }
 }
