@@ -102,9 +102,9 @@ test("the forms outside a table, which answer as they are typed in", async (t) =
   const pages = {
     "/": () => gm.page.getByLabel("Rule set").selectOption({ label: "Our own numbers" }),
     "/odds": () => {},
-    "/odds/saving-attack": () => {},
-    "/odds/stonetop": () => {},
-    "/odds/dice": () => {},
+    "/odds?q=saving-attack": () => {},
+    "/odds?q=stonetop": () => {},
+    "/odds?q=dice": () => {},
     "/simulate": () => gm.tap(/^Fighter/),
     "/bestiary/import": () => gm.page.getByRole("textbox").first().fill(block),
   };

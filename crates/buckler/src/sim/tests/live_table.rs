@@ -135,7 +135,8 @@ impl Live {
     fn answer(&mut self, entry: &Logged, answer: impl Fn(&PromptView) -> Option<Value>) {
         let prompts = self.0.state().gm_view().prompts;
         let found = prompts.iter().find_map(|prompt| Some((prompt, answer(prompt)?)));
-        let (prompt, mut command) = found.unwrap_or_else(|| panic!("the table does not ask for {entry:?}: {prompts:?}"));
+        let (prompt, mut command) =
+            found.unwrap_or_else(|| panic!("the table does not ask for {entry:?}: {prompts:?}"));
         (command["type"], command["prompt"]) = (json!("answer"), json!(prompt.id));
         self.send(command);
     }
@@ -159,7 +160,8 @@ impl Live {
     }
 
     fn play(&mut self, entry: &Logged, later: &[Logged]) {
-        let is_a_new_use = |entry: &&Logged| matches!(entry, Logged::Uses { .. } | Logged::TurnEnds(_) | Logged::Over(_));
+        let is_a_new_use =
+            |entry: &&Logged| matches!(entry, Logged::Uses { .. } | Logged::TurnEnds(_) | Logged::Over(_));
         let following = || later.iter().take_while(|entry| !is_a_new_use(entry));
         match entry {
             // The table breaks ties its own way, so it is given the order and not the totals.

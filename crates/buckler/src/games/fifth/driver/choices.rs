@@ -90,38 +90,34 @@ impl TableDriver<'_, '_> {
 
     /// An attack on a hero who has dropped goes back to the GM.
     pub(super) fn confirm(&mut self, fight: &Fight, attack: &Event) -> Result<Option<Option<Who>>, Refusal> {
-        let (source, target, action) = (attack.source, attack.target, self.state.rulebook.name(attack.origin));
-        if fight.creature(target).is_dead() {
-            if !fight.creature(target).is_nobody() {
-                self.say(
-                    Line::plain(format!("{} is dead already, so {action} is not needed", self.name(target))),
-                    &[source, target],
-                );
-            }
-            return Ok(Some(None));
-        }
-        let key = self.key("confirm");
-        if !fight.creature(target).is_hero() || self.is_cancelled(&key) {
-            return Ok(Some(Some(target).filter(|_| !fight.creature(target).is_hero())));
-        }
-        let Some(answer) = self.take_answer(&key, None)? else {
-            self.list(|driver| driver.confirm_prompt(attack, &key));
-            return Ok(None);
-        };
-        answer.takes_only(&["choice", "target"])?;
-        let target = match &answer.target {
-            Some(other) => self.state.who(other)?.number,
-            None if answer.chosen(["confirm", "cancel"].into_iter())? == 0 => target,
-            None => {
-                self.say_of(source, format_args!("holds back its {action}"));
+        let (source, mut target, action) = (attack.source, attack.target, self.state.rulebook.name(attack.origin));
+        let goes_back = fight.creature(target).is_hero();
+        if goes_back {
+            let key = self.key("confirm");
+            if self.is_cancelled(&key) {
                 return Ok(Some(None));
             }
-        };
-        self.say(
-            Line::plain(format!("{} attacks {}: {action}", self.name(source), self.name(target))),
-            &[source, target],
-        );
-        self.retargeted = true;
-        Ok(Some(Some(target)))
+            let Some(answer) = self.take_answer(&key, None)? else {
+                self.list(|driver| driver.confirm_prompt(attack, &key));
+                return Ok(None);
+            };
+            answer.takes_only(&["choice", "target"])?;
+            match &answer.target {
+                Some(other) => target = self.state.who(other)?.number,
+                None if answer.chosen(["confirm", "cancel"].into_iter())? == 0 => {}
+                None => {
+                    self.say_of(source, format_args!("holds back its {action}"));
+                    return Ok(Some(None));
+                }
+            }
+        }
+        let (creature, name) = (fight.creature(target), self.name(target));
+        if creature.is_dead() && !creature.is_nobody() {
+            self.say(Line::plain(format!("{name} is dead already, so {action} is not needed")), &[source, target]);
+        } else if goes_back {
+            self.say(Line::plain(format!("{} attacks {name}: {action}", self.name(source))), &[source, target]);
+            self.retargeted = true;
+        }
+        Ok(Some(Some(target).filter(|_| !creature.is_dead())))
     }
 }

@@ -179,11 +179,7 @@ impl TableDriver<'_, '_> {
         let (is, not) =
             (definition.fact.as_ref().map_or("", |fact| &fact.is), if fight.fact(who, ability) { "not " } else { "" });
         let label = format!("{}: {} is {not}{is}", definition.name, self.known_as(who));
-        Choice {
-            fact: true,
-            ability: Some(id.into()),
-            ..Choice::new(id, label, "Tap to say so. It is remembered.")
-        }
+        Choice { fact: true, ability: Some(id.into()), ..Choice::new(id, label, "Tap to say so. It is remembered.") }
     }
 
     fn missing_save(&self, fight: &Fight, need: &D20Need) -> Option<String> {
@@ -263,11 +259,7 @@ impl TableDriver<'_, '_> {
         let left = pool.map(|(pool, _)| format!("{} left", fight.left(frame.bearer, pool.into())));
         let (words, die) = self.result(fight, offered, trigger, event, stakes);
         let words = Some(words).filter(|words| is_brief(words));
-        Choice {
-            detail: [words, slot, left].into_iter().flatten().collect::<Vec<_>>().join(" · "),
-            die,
-            ..choice
-        }
+        Choice { detail: [words, slot, left].into_iter().flatten().collect::<Vec<_>>().join(" · "), die, ..choice }
     }
 
     /// What taking an offer does, with its figures worked out, and the one die that it rolls at once.
