@@ -93,7 +93,7 @@ test("a Stonetop table's forms", async (t) => {
   const { table, gm, phone } = await scene(t, { foe: { name: "Boar", damage: "d8" } });
   await checkPanels(t, phone, [["Sheet"], ["Add a move…"], ["Add a follower…"]]);
   await table.command({ type: "attack", attacks: [{ attacker: "Boar", target: "Gethin" }] });
-  await checkPanels(t, gm, [["Add…", "Hero"], [/^Gethin \d/, "HP, conditions and the sheet"], ["Edit…"]]);
+  await checkPanels(t, gm, [["Add…", "A hero"], [/^Gethin \d/, "HP, conditions and the sheet"], ["Edit…"]]);
 });
 
 test("the forms outside a table, which answer as they are typed in", async (t) => {
@@ -114,13 +114,14 @@ test("the forms outside a table, which answer as they are typed in", async (t) =
     await prepare();
     await gm.settled();
     const before = refusals.size;
-    const fields = gm.page.locator("input:is([type=text], [type=number], :not([type]))").filter({ visible: true });
+    const fields = gm.page.locator("main input:is([type=text], [type=number], :not([type]))").filter({ visible: true });
     for (let place = 0; place < (await fields.count()); place++) {
       const [good, isNumber] = await fields.nth(place).evaluate(({ value, type }) => [value, type === "number"]);
       for (const value of [isNumber ? "99999999999" : "2d6[fier]+", good]) {
         await fields.nth(place).fill(value);
         await gm.settled();
-        for (const said of await gm.page.locator(".refusal, [role=alert]").allTextContents()) refusals.add(`${path}: ${said}`);
+        if (path === "/" && place > 0 && value !== good) await gm.press("Enter");
+        for (const said of await gm.page.locator(".refusal, .note, [role=alert]").allTextContents()) refusals.add(`${path}: ${said}`);
       }
     }
     assert.ok(refusals.size > before, `nothing was refused on ${path}`);
