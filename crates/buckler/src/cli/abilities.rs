@@ -1,6 +1,7 @@
 use std::path::{Path, PathBuf};
 
 use buckler_fifth::language::{Definition, Outline, Played, same_name};
+use buckler_fifth::library::Library;
 use buckler_rules::nearest;
 use serde::Serialize;
 use serde_json::json;
@@ -61,16 +62,24 @@ impl<'a> Entry<'a> {
 
 pub fn run(args: Args, globals: &Globals) -> Result<(), Failure> {
     match (&args.check, &args.keep, &args.remove) {
-        (Some(file), ..) => describe(&read(file, homebrew::read)?, globals),
+        (Some(file), ..) => {
+            let definitions = read(file, homebrew::read)?;
+            warn_of_doubts(file, &definitions, &library(&args.data)?, globals);
+            describe(&definitions, globals)
+        }
         (_, Some(file), _) => keep(file, &args.data, globals),
         (.., Some(name)) => remove(name, &args.data, globals),
         _ => search(&args, globals),
     }
 }
 
+fn library(data: &Data) -> Result<Library, Failure> {
+    Ok(data.library().map(|store| store.abilities()).transpose()?.unwrap_or_default())
+}
+
 fn search(args: &Args, globals: &Globals) -> Result<(), Failure> {
     let (edition, query) = (globals.edition.unwrap_or_default(), args.words.join(" "));
-    let library = args.data.library().map(|store| store.abilities()).transpose()?.unwrap_or_default();
+    let library = library(&args.data)?;
     let mut found = library.search(edition, &query);
     if found.is_empty() {
         match library.find(edition, &query) {
@@ -133,6 +142,14 @@ fn read<T>(file: &Path, reader: fn(&str) -> Result<T, FightError>) -> Result<T, 
     reader(&text).map_err(|error| input::fault(file, &text, error))
 }
 
+fn warn_of_doubts(file: &Path, definitions: &[Definition], library: &Library, globals: &Globals) {
+    for definition in definitions {
+        for doubt in homebrew::doubts(definition, definitions, library, globals.edition.unwrap_or_default()) {
+            Failure::new(format!("{}: {doubt}", definition.name)).in_file(input::name(file)).warn();
+        }
+    }
+}
+
 fn describe(definitions: &[Definition], globals: &Globals) -> Result<(), Failure> {
     let entries: Vec<_> = definitions.iter().map(|definition| Entry::new(definition, true)).collect();
     if globals.json {
@@ -147,8 +164,10 @@ fn keep(file: &Path, data: &Data, globals: &Globals) -> Result<(), Failure> {
     let store = data.folder()?.open_shared()?;
     let before = store.kept_abilities()?;
     store.keep_abilities(&abilities, None)?;
+    let definitions: Vec<_> = abilities.iter().map(KeptAbility::definition).collect::<Result<_, _>>()?;
+    warn_of_doubts(file, &definitions, &store.abilities()?, globals);
     if globals.json {
-        return describe(&abilities.iter().map(KeptAbility::definition).collect::<Result<Vec<_>, _>>()?, globals);
+        return describe(&definitions, globals);
     }
     for ability in &abilities {
         let verb = if before.iter().any(|old| old.key == ability.key) { "Replaced" } else { "Kept" };

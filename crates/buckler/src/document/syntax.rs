@@ -13,7 +13,7 @@ pub const MAX_COMBATANTS: usize = 500;
 /// A value takes a hundred times more memory than its text can, so they are counted before any is built.
 pub const MOST_VALUES: usize = 200_000;
 
-const NUMERIC_KEYS: &str = "ac area_targets armor attack attacks_per_turn bonus count crit_on current_hp dc \
+const NUMERIC_KEYS: &str = "ac area_targets armor attack attacks_per_turn bonus by_count by_level by_slot count crit_on current_hp dc \
     dexterity exhaustion feet hp initiative language legendary legendary_actions legendary_resistance level passive_perception \
     per_day per_rest portent rays recharge regeneration round_limit rounds saves skills slots \
     spell_attack spell_dc stats targets temp_hp uses";

@@ -71,8 +71,11 @@ fn a_refused_command_brings_nothing_in_and_tells_a_player_nothing_of_the_library
     let table = server.table(small_fight());
     keep(&server, zap(2));
     let before = table.view(&server, GM);
-    assert!(table.send(&server, GM, cast(&server, &table, "zapp")).refusal().contains("\"Zap\""));
-    assert!(!table.send(&server, "Ana", cast(&server, &table, "zapp")).refusal().contains("\"Zap\""));
+    let slip =
+        json!({ "type": "edit", "target": table.who(&server, "Ana")["id"], "changes": { "features": ["zapp"] } });
+    assert!(table.send(&server, GM, slip.clone()).refusal().contains("\"Zap\""));
+    let told = table.send(&server, "Ana", slip).refusal();
+    assert!(told.contains("no ability called") && !told.contains("\"Zap\""), "{told}");
     table.send(&server, "Bo", cast(&server, &table, "zap")).refusal();
     let mut at_no_one = cast(&server, &table, "zap");
     at_no_one["targets"] = json!(["nobody"]);
@@ -94,4 +97,19 @@ fn abilities_travel_in_the_librarys_export_and_in_the_builders_fight_file() {
     post(&elsewhere, "/api/tables", fight.clone()).refusal();
     keep(&elsewhere, server.call("GET /bestiary/export", &server.host_token, Value::Null).ok());
     assert_eq!(harm_of_zap(&elsewhere, &elsewhere.table(fight)), 2);
+}
+
+#[test]
+fn triggers_that_set_each_other_off_stop_at_a_depth_of_eight_with_a_line_in_the_log() {
+    let server = Server::start();
+    keep(&server, zap(1));
+    keep(
+        &server,
+        json!({ "name": "Spite", "triggers": [{ "on": "damaged", "then": [{ "damage": 1, "to": "source" }] }] }),
+    );
+    let mut fight = small_fight();
+    (fight["heroes"][0]["features"], fight["monsters"][0]["features"]) = (json!(["spite"]), json!(["spite"]));
+    let table = server.table(fight);
+    assert_eq!((harm_of_zap(&server, &table), table.who(&server, "Ana")["hp"].take()), (1 + 4, json!(30 - 4)));
+    assert!(table.view(&server, GM)["log"].to_string().contains("Orc 1's Spite is not played"));
 }

@@ -24,6 +24,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 pub use step::{AttackStep, CheckStep, Does, RollStep, SaveStep, Step, Verb};
 pub use trigger::{Cost, Role, Trigger, Window};
+use unicode_normalization::UnicodeNormalization;
 pub use walk::Part;
 pub use zone::{Strike, Zone};
 
@@ -221,7 +222,7 @@ impl std::fmt::Display for Area {
 
 /// A name in lower case, with hyphens and no apostrophes: `hunters-mark`.
 pub fn id_of(name: &str) -> String {
-    let name = name.to_lowercase().replace(['\'', '’'], "");
+    let name = name.nfc().collect::<String>().to_lowercase().replace(['\'', '’'], "");
     name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-")
 }
 
@@ -231,7 +232,7 @@ pub fn same_name(a: &str, b: &str) -> bool {
         let is_filler = |c: &char| c.is_whitespace() || c.is_ascii_punctuation() || *c == '’';
         name.chars().filter(move |c| !is_filler(c)).flat_map(char::to_lowercase)
     }
-    letters(a).eq(letters(b))
+    if a.is_ascii() || b.is_ascii() { letters(a).eq(letters(b)) } else { letters(a).nfc().eq(letters(b).nfc()) }
 }
 
 impl Definition {

@@ -1,6 +1,7 @@
 //! Abilities that a GM writes: their one reader, their limits, and how they are written out to be copied.
 
 mod check;
+mod doubts;
 mod lend;
 #[cfg(test)]
 mod tests;
@@ -11,6 +12,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 pub use self::check::{check_all, check_definition};
+pub use self::doubts::doubts;
 pub use self::lend::{definitions_for, may_need_the_library};
 pub use self::write::to_toml;
 pub use super::limits::MOST_HOMEBREW;

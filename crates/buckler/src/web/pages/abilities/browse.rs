@@ -49,9 +49,11 @@ pub(super) fn draw(scene: &Scene, tables: &[Listing]) -> Markup {
     html! {
         div.row.wrap {
             h1.grow { "Abilities" }
-            @if !scene.kept.is_empty() { a.button.quiet href="/bestiary/export" download { "Export" } }
-            label.button { "Open a file…" input #file .unseen type="file" data-source=(fresh); }
-            button #new data-set=(json!({ "chosen": fresh, format!("texts.{fresh}"): STARTER })) { "New ability" }
+            div.row.wrap {
+                @if !scene.kept.is_empty() { a.button.quiet href="/bestiary/export" download { "Export" } }
+                label.button { "Open a file…" input #file .unseen type="file" data-source=(fresh); }
+                button #new data-set=(json!({ "chosen": fresh, format!("texts.{fresh}"): STARTER })) { "New ability" }
+            }
         }
         div.browse.opened[chosen.is_some()] {
             section.stack aria-label="Abilities" {

@@ -26,7 +26,10 @@ pub(super) fn draw(scene: &Scene, source: &str, text: &str, tables: &[Listing]) 
             }))
             section #verdict .card.stack aria-label="Summary" tabindex="0" {
                 @if let Err(error) = &read { (fault(text, error)) }
-                @for definition in definitions.iter().take(MOST_CARDS) { (card(definition)) }
+                @for definition in definitions.iter().take(MOST_CARDS) {
+                    @for doubt in homebrew::doubts(definition, definitions, &scene.library, scene.edition) { p.note { "Check this: " (doubt) } }
+                    (card(definition))
+                }
                 @if definitions.len() > MOST_CARDS { p.dim { "And " (definitions.len() - MOST_CARDS) " more." } }
             }
             @if let [definition] = definitions && let Some(hidden) = hidden_by(scene, definition) {
