@@ -5,6 +5,7 @@ use buckler_fuzz::chance::Chance;
 use buckler_fuzz::exported::Exported;
 use buckler_fuzz::games::AnyTable;
 use buckler_fuzz::play_on;
+use buckler_fuzz::values::change_a_value;
 use serde_json::{Value, json};
 
 fn import(text: &str) -> Option<AnyTable> {
@@ -42,40 +43,4 @@ fn move_on(text: &str, chance: &mut Chance) -> Option<Value> {
     let records = play_on(&mut AnyTable::new(opening.clone(), [7; 32]), text, chance.below(8));
     let records: Vec<Value> = records.iter().map(|record| serde_json::from_str(record).unwrap()).collect();
     Some(json!({"buckler_table": 1, "name": "Night", "opening": opening, "records": records}))
-}
-
-fn change_a_value(mut export: Value, chance: &mut Chance) -> Value {
-    let mut all = Vec::new();
-    pointers(&export, String::new(), &mut all);
-    let place = chance.pick(&all);
-    let namesakes: Vec<_> =
-        all.iter().filter(|other| other.rsplit('/').next() == place.rsplit('/').next()).cloned().collect();
-    let namesake = export.pointer(&chance.pick(&namesakes)).cloned().unwrap_or_default();
-    match export.pointer_mut(&place) {
-        Some(value @ Value::Number(_)) => {
-            *value = chance
-                .pick(&[0, 1, -1, 21, 255, 1_000_000, -1_000_000, i32::MAX.into(), u32::MAX.into(), i64::MAX])
-                .into();
-        }
-        Some(Value::Bool(flag)) => *flag ^= true,
-        Some(Value::Array(items)) if !items.is_empty() => match chance.below(3) {
-            0 => items.clear(),
-            1 => drop(items.remove(chance.below(items.len()))),
-            _ => items.push(chance.pick(items)),
-        },
-        Some(value) if chance.one_in(4) => *value = chance.pick(&[Value::Null, json!(""), json!(0), json!(1_000_000)]),
-        Some(value) => *value = namesake,
-        None => {}
-    }
-    export
-}
-
-fn pointers(value: &Value, here: String, all: &mut Vec<String>) {
-    for (key, field) in value.as_object().into_iter().flatten().filter(|(key, _)| *key != "stat_block") {
-        pointers(field, format!("{here}/{key}"), all);
-    }
-    for (place, item) in value.as_array().into_iter().flatten().enumerate() {
-        pointers(item, format!("{here}/{place}"), all);
-    }
-    all.push(here);
 }

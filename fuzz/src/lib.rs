@@ -16,6 +16,7 @@ pub mod people;
 pub mod random_commands;
 #[path = "../../crates/buckler/src/table/mod.rs"]
 pub mod table;
+pub mod values;
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
@@ -23,21 +24,29 @@ use chance::Chance;
 use games::AnyTable;
 use table::Viewer;
 
-/// Looks at a table and sends it commands that the input decides. Gives the records, each of which reads back.
-pub fn play_on(table: &mut AnyTable, input: &str, commands: usize) -> Vec<String> {
+/// Luck that the input decides, so that a finding plays the same way again.
+pub fn chance_of(input: &str) -> Chance {
     let mut hasher = DefaultHasher::new();
     input.hash(&mut hasher);
-    let mut chance = Chance::new(hasher.finish());
+    Chance::new(hasher.finish())
+}
+
+/// Gives the command's record, which reads back, unless it is refused.
+pub fn send(table: &mut AnyTable, by: &Viewer, command: &serde_json::Value) -> Option<String> {
+    let record = serde_json::to_string(&table.decide(by, command).ok()?.record?).unwrap();
+    table.replay(&record).expect("what is stored reads back");
+    Some(record)
+}
+
+/// Looks at a table and sends it commands that the input decides. Gives the records, each of which reads back.
+pub fn play_on(table: &mut AnyTable, input: &str, commands: usize) -> Vec<String> {
+    let mut chance = chance_of(input);
     drop((people::look(table, &Viewer::SCREEN), recap(table)));
     let mut records = Vec::new();
     for _ in 0..commands {
         let by = people::someone(table, &mut chance);
         let command = people::command(table, &by, &mut chance, 50);
-        if let Some(record) = table.decide(&by, &command).ok().and_then(|decision| decision.record) {
-            let record = serde_json::to_string(&record).unwrap();
-            table.replay(&record).expect("what is stored reads back");
-            records.push(record);
-        }
+        records.extend(send(table, &by, &command));
     }
     records
 }
