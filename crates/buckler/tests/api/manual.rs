@@ -2,10 +2,11 @@
 //!
 //! A command must print the lines shown under it, in order; `…` stands for anything within a line. It must succeed,
 //! unless an error is shown. A command that serves is kept to the loopback address, and stopped once it is listening.
+//! A `toml` block that opens with `# NAME.toml` is saved under that name, for the commands of its page.
 #![cfg(unix)]
 
 use std::fs;
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -39,6 +40,15 @@ impl Desk {
             std::os::unix::fs::symlink(entry.path(), desk.path().join(entry.file_name())).unwrap();
         }
         Self(desk)
+    }
+
+    fn save_files_of(&self, page: &str) {
+        for block in page.split("```toml\n").skip(1).filter_map(|rest| rest.split("```").next()) {
+            let name = block.lines().next().and_then(|line| line.strip_prefix("# ")).filter(|it| it.ends_with(".toml"));
+            // It is never written through a link into the repository.
+            let file = name.map(|name| fs::File::create_new(self.0.path().join(name)).unwrap());
+            file.into_iter().for_each(|mut file| file.write_all(block.as_bytes()).unwrap());
+        }
     }
 
     fn shell(&self, script: &str) -> Command {
@@ -98,8 +108,9 @@ fn the_manual_s_commands_do_what_it_shows() {
     let is_page = |path: &PathBuf| path.exists() && path.extension().is_some_and(|extension| extension == "md");
     let (mut run, mut faults) = (0, Vec::new());
     for page in docs.chain([root.join("README.md")]).filter(is_page) {
-        let desk = Desk::new(&root);
-        for example in examples(&fs::read_to_string(&page).unwrap()) {
+        let (desk, text) = (Desk::new(&root), fs::read_to_string(&page).unwrap());
+        desk.save_files_of(&text);
+        for example in examples(&text) {
             run += 1;
             let name = page.file_name().unwrap().display();
             faults.extend(desk.run(&example).err().map(|fault| format!("{name}: `{}`: {fault}", example.line)));

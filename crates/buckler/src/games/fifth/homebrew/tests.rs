@@ -39,6 +39,12 @@ fn an_ability_is_the_same_alone_in_a_pack_and_in_a_fight_file() {
 }
 
 #[test]
+fn a_name_is_the_same_however_its_accents_were_saved() {
+    let [whole, in_parts] = ["R\u{e9}tort", "Re\u{301}tort"].map(Definition::named);
+    assert!(in_parts.id() == "rétort" && in_parts.is_called(&whole.name) && !whole.is_called("Retort"));
+}
+
+#[test]
 fn a_fault_has_its_line_and_its_nearest_spelling_in_a_pack_and_in_a_fight_file() {
     let faults = [
         ("spell =", "spel =", 3, "did you mean `spell`?"),
@@ -62,6 +68,22 @@ fn a_fault_has_its_line_and_its_nearest_spelling_in_a_pack_and_in_a_fight_file()
 }
 
 #[test]
+fn a_name_that_would_never_match_is_doubted() {
+    let doubts_of = |tests: &str| {
+        let file = read(&RETORT.replace(r#"{ option = "ice" }"#, tests)).unwrap();
+        doubts(&file[0], &file, &Default::default(), Edition::E2014)
+    };
+    assert_eq!(doubts_of(r#"{ from = "frost-retort" }, { from = "fireball" }, { source.type = ["Undead"] }"#), [""; 0]);
+    assert_eq!(
+        doubts_of(r#"{ from = "firebal" }, { source.type = ["undaed"] }"#),
+        [
+            r#"no ability or effect is called "firebal"; did you mean "Fireball"?"#,
+            r#"no creature type is called "undaed"; did you mean "undead"?"#
+        ]
+    );
+}
+
+#[test]
 fn what_is_past_a_limit_or_is_no_ability_is_refused() {
     let nested = format!("{}\"melee\"{}", "{ not = ".repeat(40), " }".repeat(40));
     let many: String = (0..=MOST_HOMEBREW).map(|number| format!("[[abilities]]\nname = \"A{number}\"\n")).collect();
@@ -79,4 +101,21 @@ fn what_is_past_a_limit_or_is_no_ability_is_refused() {
         let error = read(&text).unwrap_err();
         assert!(error.message.contains(words), "{words}: {error}");
     }
+}
+
+#[test]
+fn the_manual_s_reference_has_every_key_and_word_of_the_language() {
+    fn words<'a>(schema: &'a Value, all: &mut Vec<&'a str>) {
+        all.extend(schema["properties"].as_object().into_iter().flat_map(|keys| keys.keys().map(String::as_str)));
+        all.extend(schema["enum"].as_array().into_iter().flatten().chain([&schema["const"]]).filter_map(Value::as_str));
+        ["oneOf", "anyOf"].iter().filter_map(|key| schema[key].as_array()).flatten().for_each(|it| words(it, all));
+    }
+    let (schema, mut all) = (schemars::schema_for!(Definition).to_value(), Vec::new());
+    schema["$defs"].as_object().unwrap().values().chain([&schema]).for_each(|part| words(part, &mut all));
+    assert!(all.contains(&"each_higher_slot") && all.contains(&"turn_start"));
+
+    let manual = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/abilities.md")).unwrap();
+    let (_, reference) = manual.split_once("## Reference").unwrap();
+    all.retain(|word| !reference.contains(&format!("`{word}`")));
+    assert_eq!(all, [""; 0], "docs/abilities.md lacks these");
 }
