@@ -93,7 +93,7 @@ test("a Stonetop table's forms", async (t) => {
   const { table, gm, phone } = await scene(t, { foe: { name: "Boar", damage: "d8" } });
   await checkPanels(t, phone, [["Sheet"], ["Add a move…"], ["Add a follower…"]]);
   await table.command({ type: "attack", attacks: [{ attacker: "Boar", target: "Gethin" }] });
-  await checkPanels(t, gm, [["Add…", "A hero"], [/^Gethin \d/, "HP, conditions and the sheet"], ["Edit…"]]);
+  await checkPanels(t, gm, [["Add…", "A hero"], [/^Gethin \d/, "HP, conditions and the sheet"], ["Edit the figures…"]]);
 });
 
 test("the forms outside a table, which answer as they are typed in", async (t) => {

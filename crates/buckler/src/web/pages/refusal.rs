@@ -1,5 +1,7 @@
 //! A refusal in a GM's words. The API's name keys and types, which mean nothing on a page.
 
+use crate::web::WebError;
+
 /// The keys whose own words are not those of a page.
 const LABELS: &[(&str, &str)] = &[
     ("ac", "AC"),
@@ -19,18 +21,34 @@ const LABELS: &[(&str, &str)] = &[
     ("attacks", "the bonus to hit"),
     ("passive", "their passive score"),
     ("add", "a condition"),
+    ("area_targets", "how many an area catches"),
 ];
+
+impl WebError {
+    pub fn in_plain_words(self) -> Self {
+        Self { message: in_plain_words(&self.message), ..self }
+    }
+}
 
 pub fn in_plain_words(message: &str) -> String {
     // "`dice` of `answer`: " says where in the JSON, and the page has just shown that.
     let place = message.strip_prefix('`').and_then(|rest| rest.split_once("`: "));
     let fault = place.filter(|(place, _)| place.contains("` of `")).map_or(message, |(_, fault)| fault);
+    if let Some((key, fault)) = key_in_file(fault) {
+        return format!("{}: {}", with_labels(&format!("`{key}`")), in_plain_words(fault));
+    }
     // Advice on how to write a file.
     let fault = fault.split_once("; list any other as {").map_or(fault, |(fault, _)| fault);
     if let Some(key) = fault.strip_prefix("missing field ") {
         return format!("{} is missing", with_labels(key));
     }
     wrong_value(fault).unwrap_or_else(|| with_labels(fault))
+}
+
+/// Splits "heroes[0].ac: …" into `ac` and what is wrong with it.
+fn key_in_file(message: &str) -> Option<(&str, &str)> {
+    let (path, fault) = message.split_once(": ")?;
+    Some((path.rsplit_once('.').filter(|_| !path.contains(' '))?.1, fault))
 }
 
 /// Rewrites serde's "invalid type: string "abc", expected u32".
@@ -40,6 +58,8 @@ fn wrong_value(fault: &str) -> Option<String> {
         "u8" => "a whole number from 0 to 255",
         "u16" | "u32" | "u64" | "usize" => "a whole number that is neither negative nor huge",
         "i8" | "i16" | "i32" | "i64" => "a whole number that is not huge",
+        _ if wanted.starts_with("a number within") => "a whole number that is not huge",
+        _ if wanted.starts_with("a whole number") => wanted,
         _ => "something else",
     };
     Some(match found.split(['`', '"']).nth(1) {
@@ -69,6 +89,10 @@ mod tests {
             (
                 "`changes` of `edit`: invalid value: integer `300`, expected u8",
                 "“300” will not do here: give a whole number from 0 to 255",
+            ),
+            (
+                "heroes[0].current_hp: invalid value: integer `300`, expected a whole number from 0 to 255",
+                "current HP: “300” will not do here: give a whole number from 0 to 255",
             ),
             ("missing field `target`", "target is missing"),
             ("Ana is stunned, and cannot act", "Ana is stunned, and cannot act"),

@@ -9,7 +9,7 @@ use maud::{Markup, html};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{Draft, Drawn, Page, Reply, Visitor, in_plain_words, invite, join, layout, parts};
+use super::{Draft, Drawn, Page, Reply, Visitor, invite, join, layout, parts};
 use crate::store::recovery::Recovered;
 use crate::store::saved::{LONGEST_NAME, Saved};
 use crate::table::Viewer;
@@ -113,7 +113,7 @@ pub fn rename_dialog(id: &str, url: &str, name: &str) -> Markup {
 
 async fn command(visit: Visit, headers: HeaderMap, Body(command): Body<Value>) -> Result<StatusCode> {
     let submitted = visit.submit(&headers, command, |_, _, _| Ok(StatusCode::NO_CONTENT)).await;
-    submitted.map_err(|error| WebError { message: in_plain_words(&error.message), ..error })
+    submitted.map_err(WebError::in_plain_words)
 }
 
 async fn export(GmVisit(visit): GmVisit) -> Result<impl IntoResponse> {

@@ -2,6 +2,7 @@
 
 use std::ops::Deref;
 
+use buckler_fifth::library::Library;
 use buckler_rules::d20::{Condition, Life};
 
 use crate::games::fifth::{AbilityView, Fifth, GmTable, Health, InPlay, Private, PromptView, Public, SeatTable, Side};
@@ -18,6 +19,8 @@ pub struct FightView<'a> {
     pub turn_key: &'a str,
     /// Only the GM has one.
     pub page: Option<&'a GmPage<'a, Fifth>>,
+    /// Likewise.
+    pub library: Option<&'a Library>,
 }
 
 #[derive(Clone, Copy)]
@@ -36,7 +39,7 @@ pub struct Actor<'a> {
 }
 
 impl<'a> FightView<'a> {
-    pub fn of_gm(table: &'a GmTable, page: &'a GmPage<'a, Fifth>) -> Self {
+    pub fn of_gm(table: &'a GmTable, page: &'a GmPage<'a, Fifth>, library: &'a Library) -> Self {
         let combatants = table.combatants.iter().map(|who| Combatant {
             public: &who.public,
             health: Some(&who.health),
@@ -50,6 +53,7 @@ impl<'a> FightView<'a> {
             draft: page.draft,
             turn_key: &page.moment.turn,
             page: Some(page),
+            library: Some(library),
         }
     }
 
@@ -67,6 +71,7 @@ impl<'a> FightView<'a> {
             draft,
             turn_key,
             page: None,
+            library: None,
         }
     }
 

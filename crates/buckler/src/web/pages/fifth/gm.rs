@@ -12,7 +12,8 @@ use crate::table::GmView;
 use crate::web::pages::{GmPage, history};
 
 pub fn page(view: &GmView<Fifth>, page: &GmPage<Fifth>) -> Markup {
-    let fight = &FightView::of_gm(&view.table, page);
+    let library = page.store.abilities().unwrap_or_default();
+    let fight = &FightView::of_gm(&view.table, page, &library);
     let acting = Aim::current(fight);
     html! {
         (page.top(status(&view.table), buttons(fight, view), menu(fight, page)))

@@ -38,9 +38,11 @@ impl<'a> FightView<'a> {
         own.chain(self.homebrew()).chain(built_in).filter(|it| seen.insert(it.id())).collect()
     }
 
-    /// A player knows only of what is on their own sheet.
+    /// The table's, and then the library's. A player knows only of what is on their own sheet.
     fn homebrew(&self) -> impl Iterator<Item = &'a Definition> + use<'a> {
-        self.state().into_iter().flat_map(|state| state.rulebook().homebrew())
+        let edition = self.play.edition;
+        let at_the_table = self.state().into_iter().flat_map(|state| state.rulebook().homebrew());
+        at_the_table.chain(self.library.into_iter().flat_map(move |library| library.in_edition(edition)))
     }
 }
 

@@ -16,7 +16,7 @@ use crate::table::{Game, MAX_COMBATANTS};
 use crate::web::auth::{Credentials, Host};
 use crate::web::body::Body;
 use crate::web::pages::{Draft, bestiary, parts};
-use crate::web::{App, Result, WebError};
+use crate::web::{App, Result, WebError, WebError};
 
 const MOST_MATCHES: usize = 6;
 
@@ -50,7 +50,8 @@ pub async fn body(_: Host, State(app): State<App>, Body(draft): Body<Draft>) -> 
 
 pub async fn run(_: Host, State(app): State<App>, Body(question): Body<Question>) -> Result<Response> {
     let setup = |app: &App, question: &Question| {
-        Setup::of(&app.read_fight(&question.fight.to_string())?.opening).map_err(job::unplayable)
+        let fight = app.read_fight(&question.fight.to_string()).map_err(WebError::in_plain_words)?;
+        Setup::of(&fight.opening).map_err(job::unplayable)
     };
     job::start(app, question, setup).await
 }

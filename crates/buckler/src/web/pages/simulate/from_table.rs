@@ -37,7 +37,7 @@ pub async fn body(GmVisit(visit): GmVisit, Body(draft): Body<Draft>) -> Result<M
 pub async fn run(GmVisit(visit): GmVisit, Body(question): Body<Question>) -> Result<Response> {
     let mut setup = visit.with(|saved, _, _| setup_of(saved)).await?;
     let assumed = Simulation::deserialize(&question.fight["simulation"]).map_err(unplayable)?;
-    setup.simulation = assumed.checked().map_err(unplayable)?;
+    setup.simulation = assumed.checked().map_err(|refusal| unplayable(refusal).in_plain_words())?;
     job::start(visit.app, question, |_, _| Ok(setup)).await
 }
 
