@@ -1,8 +1,16 @@
 //! The six questions. Nobody shares work between the cells of the grid.
 
+use std::sync::LazyLock;
+
 use buckler_dice::{Expr, Fraction};
-use buckler_rules::d20::odds::{Harm, Strike, Target, strike_harm};
-use buckler_rules::d20::{Attack, Edge, RuleSet};
+use buckler_fifth::engine::{Circumstances, Rulebook};
+use buckler_fifth::odds::{self, Duel, Duelist, Harm, Offers};
+use buckler_fifth::sheet::{Action, Sheet};
+use buckler_rules::d20::{Edge, RuleSet};
+
+/// The conditions, which are read from their pack once.
+static RULEBOOK: LazyLock<Rulebook> =
+    LazyLock::new(|| Rulebook::new(Default::default(), RuleSet::ACTIVE, Default::default()));
 
 pub struct Question {
     pub title: &'static str,
@@ -65,8 +73,15 @@ fn mean(text: &str) -> Vec<f64> {
 }
 
 fn greataxes(count: usize, bonus: i32, ac: i32, edge: Edge, rounds: u16) -> Harm {
-    let strike = Strike::new(Attack::new(bonus, ac).with_edge(edge).under(RuleSet::ACTIVE), "1d12+3".parse().unwrap());
-    strike_harm(&vec![strike; count], &Target::new(45), rounds).unwrap()
+    let hero = Duelist { sheet: Sheet { ac, ..Sheet::default() }, hp: Some(45), ..Duelist::default() };
+    let mut duel = Duel::new(RULEBOOK.clone(), &hero, &Duelist::default()).unwrap();
+    let greataxe = Action { bonus: Some(bonus), damage: "1d12+3".parse().ok(), ..Action::default() };
+    let ability = duel.rulebook.keep(greataxe.definition());
+    let (advantage, disadvantage) = (edge == Edge::Advantage, edge == Edge::Disadvantage);
+    let attack = duel.declare(Duel::MONSTER, ability, Circumstances { advantage, disadvantage, ..Default::default() });
+    let round = vec![attack.into(); count];
+    let question = odds::Question { fight: duel.fight(), round, target: Duel::HERO, offers: Offers::Protective };
+    question.answer(hero.hp, rounds).unwrap().harm
 }
 
 fn eight(bonus: i32, ac: i32, edge: Edge) -> [f64; 2] {

@@ -16,7 +16,7 @@ use crate::table::{Game, MAX_COMBATANTS};
 use crate::web::auth::{Credentials, Host};
 use crate::web::body::Body;
 use crate::web::pages::{Draft, bestiary, parts};
-use crate::web::{App, Result, WebError, WebError};
+use crate::web::{App, Result, WebError};
 
 const MOST_MATCHES: usize = 6;
 
