@@ -98,7 +98,8 @@ test("a Stonetop table's forms", async (t) => {
 
 test("the forms outside a table, which answer as they are typed in", async (t) => {
   const gm = await (await startNight(t)).host();
-  const block = "Imp\nTiny fiend\nArmor Class 13\nHit Points 10\nActions\nSting. Melee Weapon Attack: +5 to hit. Hit: 5 (1d4 + 3) piercing damage.";
+  const block =
+    "Imp\nTiny fiend\nArmor Class 13\nHit Points 10\nActions\nSting. Melee Weapon Attack: +5 to hit. Hit: 5 (1d4 + 3) piercing damage.";
   const pages = {
     "/": () => gm.page.getByLabel("Rule set").selectOption({ label: "Our own numbers" }),
     "/odds": () => {},
@@ -121,7 +122,8 @@ test("the forms outside a table, which answer as they are typed in", async (t) =
         await fields.nth(place).fill(value);
         await gm.settled();
         if (path === "/" && place > 0 && value !== good) await gm.press("Enter");
-        for (const said of await gm.page.locator(".refusal, .note, [role=alert]").allTextContents()) refusals.add(`${path}: ${said}`);
+        for (const said of await gm.page.locator(".refusal, .note, [role=alert]").allTextContents())
+          refusals.add(`${path}: ${said}`);
       }
     }
     assert.ok(refusals.size > before, `nothing was refused on ${path}`);
