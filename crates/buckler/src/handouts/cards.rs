@@ -1,6 +1,6 @@
 //! The cards of a fight's monsters, with their figures as the fight has them.
 
-use buckler_fifth::engine::Rulebook;
+use buckler_fifth::{engine::Rulebook, language::Definition, packs};
 use buckler_rules::d20::{Ability, DamageType, Edition};
 use buckler_statblock::{
     Attack, Card, Damage, Entry, KnownSpell, Monster, PerAbility, Save, Section, Spellcasting, Step, Usage, bestiary,
@@ -158,7 +158,7 @@ fn update_spells(monster: &mut Monster, printed: &Listing, sheet: &Sheet, editio
     for spell in &sheet.spells {
         let mut known = KnownSpell::default();
         (known.name, known.per_day) = (spell.name.clone(), spell.per_day);
-        known.level = spell.level.or(bestiary::spell(edition, &spell.name).ok().map(|spell| spell.level));
+        known.level = spell.level.or(packs::find(edition, &spell.name).ok().map(Definition::level));
         known.slot = !spell.at_will && spell.per_day.is_none() && known.level > Some(0);
         casting.spells.push(known);
     }

@@ -49,8 +49,17 @@ impl Fight<'_> {
         let best =
             escape.skills().iter().copied().max_by_key(|skill| (is_named(*skill), self.skill_bonus(who, *skill)));
         let skill = best.unwrap_or(Skill::Athletics);
-        let d20 = D20::new(Test::Check { bonus: self.skill_bonus(who, skill), dc }, Circumstances::default());
-        (d20, Event { check: Some(skill.ability()), ..self.event(action, who) })
+        let bonus = self.skill_bonus(who, skill);
+        // A hero rolls to keep hold of a monster, as for any other check of a monster's against them.
+        let (test, against) = if self.creature(hold.caster).is_hero() && !self.creature(who).has_player {
+            (Test::Passive { bonus, passive: dc }, hold.caster)
+        } else {
+            (Test::Check { bonus, dc }, who)
+        };
+        (
+            D20::new(test, Circumstances::default()),
+            Event { check: Some(skill.ability()), ..self.event(action, against) },
+        )
     }
 }
 

@@ -108,8 +108,22 @@ impl Offer {
 }
 
 /// What triggers have made of an event. Nearly always nothing, which takes one word.
-#[derive(Debug, Clone, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, serde::Deserialize)]
+#[serde(from = "Option<Changes>")]
 pub struct Response(Option<Box<Changes>>);
+
+/// An empty one is stored as `{}`. As `null`, a window that is open and unanswered would be read back as closed.
+impl serde::Serialize for Response {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.get().unwrap_or(&Changes::default()).serialize(serializer)
+    }
+}
+
+impl From<Option<Changes>> for Response {
+    fn from(changes: Option<Changes>) -> Self {
+        Self(changes.filter(|changes| *changes != Changes::default()).map(Box::new))
+    }
+}
 
 sparse! {
     pub struct Changes {

@@ -204,7 +204,8 @@ impl<D: Driver> Engine<'_, '_, D> {
         if let Some(zone) = definition.zone.as_ref().filter(|_| it.run == Run::default()) {
             self.enter_zone(zone, frame, &it.targets);
             if !zone.strikes_at_once(it.again) {
-                return Ok(());
+                // What its steps do to their user is still done.
+                it.targets.clear();
             }
         }
         let event = self.fight.event(frame, it.targets.first().map_or(frame.caster, |target| target.who));

@@ -7,7 +7,7 @@ use std::convert::Infallible;
 use buckler_dice::DieSource;
 use buckler_fifth::engine::{Area, Attack, Event, Fight, Formula, Frame, Response, Scope, Who};
 use buckler_fifth::language::{
-    AttackStep, Change, Cost, Does, Gives, Lasting, Modifier, Selector, Step, Trigger, Until, Verb, Window,
+    AttackStep, Change, Cost, Does, Gives, Lasting, Modifier, Role, Selector, Step, Trigger, Until, Verb, Window,
 };
 use buckler_rules::d20::{Condition, Conditions, MonsterDamage};
 
@@ -262,6 +262,12 @@ impl Appraiser<'_, '_> {
             Window::TurnStart | Window::TurnEnd => {
                 let Value { target, .. } = self.steps(&trigger.then, &frame, frame.bearer);
                 target.healing + target.effects - target.harm
+            }
+            // Its bearer can reach no one.
+            Window::Targeted
+                if trigger.role == Role::Source && trigger.then == [Step::from(Does::Do(Verb::Cancel))] =>
+            {
+                -(self.pace)(frame.bearer).deals.max((self.pace)(frame.bearer).takes)
             }
             // What answers an attack on its bearer is taken to be a defense.
             Window::Targeted | Window::Hit | Window::BeforeDamage | Window::Damaged | Window::Dropping

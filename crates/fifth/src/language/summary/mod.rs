@@ -8,7 +8,7 @@ use std::fmt::Display;
 
 use buckler_rules::{Named, Set};
 
-use super::{Amount, Definition, Played, Predicate, Refill, Step, Strike, Takes, Until, Whom};
+use super::{Amount, Definition, Does, Played, Predicate, Refill, Step, Strike, Takes, Until, Verb, Whom};
 
 /// What everyone is called in the words at hand.
 #[derive(Clone, Copy)]
@@ -49,7 +49,7 @@ impl<'a> Voice<'a> {
     }
 
     fn all_of(self, predicates: &[Predicate]) -> String {
-        list(predicates.iter().map(|predicate| predicate.words(self, true)), "and")
+        clauses(predicates.iter().map(|predicate| predicate.words(self, true)), "and")
     }
 
     fn provided(self, predicates: &[Predicate]) -> String {
@@ -67,10 +67,17 @@ impl Definition {
         let using = Voice { bearer: user, source: user, target, ..holding };
         let affects = (!self.affects.is_empty())
             .then(|| format!("a target is affected only{}", Voice { target: "it", ..using }.provided(&self.affects)));
+        let (earlier, steps) = match self.then.split_first() {
+            Some((first, rest)) if first.does == Does::Do(Verb::Dismiss) => {
+                (Some("any earlier use of it ends".into()), rest)
+            }
+            _ => (None, &self.then[..]),
+        };
         let sentences = std::iter::once(self.heading())
             .chain(affects)
             .chain(self.zone_words(using))
-            .chain(self.then.iter().flat_map(|step| step.sentences(using)))
+            .chain(earlier)
+            .chain(steps.iter().flat_map(|step| step.sentences(using)))
             .chain(self.routine_words())
             .chain(self.again_words(using))
             .chain(self.modifiers.iter().map(|modifier| modifier.words(holding)))
@@ -157,7 +164,7 @@ impl Definition {
             self.targets
                 .as_ref()
                 .filter(|most| **most != Amount::number(1))
-                .map(|most| format!("up to {}", most.of("targets"))),
+                .map(|most| format!("up to {}", most.of("targets")).replace("up to 1 targets", "1 target")),
             self.rays.as_ref().map(|rays| rays.of("rays or darts")),
             self.concentration.then(|| {
                 self.concentration_up_to
@@ -182,6 +189,20 @@ fn list(items: impl IntoIterator<Item = impl Display>, joint: &str) -> String {
         Some((last, rest)) if !rest.is_empty() => format!("{} {joint} {last}", rest.join(", ")),
         _ => items.concat(),
     }
+}
+
+/// A list in which a subject is not said again, as in `the attack is melee and with a weapon`.
+fn clauses(all: impl Iterator<Item = String>, joint: &str) -> String {
+    let mut subject = String::new();
+    let shortened = all.map(|clause| match clause.split_once(" is ") {
+        Some((same, rest)) if same == subject => rest.to_owned(),
+        opening => {
+            let is_simple = !clause.contains(" or ") && !clause.contains('(');
+            subject = opening.filter(|_| is_simple).map_or("", |(new, _)| new).to_owned();
+            clause
+        }
+    });
+    list(shortened, joint)
 }
 
 fn names<T: Named>(set: Set<T>, joint: &str) -> String {

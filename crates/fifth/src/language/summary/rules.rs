@@ -22,7 +22,11 @@ impl Modifier {
             Selector::ForcedSave => "saves against it",
             Selector::Check | Selector::Harm | Selector::Always => "checks",
         });
-        let on = if self.on.is_empty() { String::new() } else { format!(" on {}", list(rolls, "and")) };
+        let on = match self.on[..] {
+            [] => String::new(),
+            [Selector::Attacked] => " for whoever attacks it".into(),
+            _ => format!(" on {}", list(rolls, "and")),
+        };
         let signed = |amount: &Amount| format!("+{amount}").replace("+-", "−");
         let change = match &self.change {
             Change::Gives(gives) => match gives {
@@ -57,7 +61,7 @@ impl Modifier {
             Change::CritOn(face) => format!("critical hits on {face} or more"),
             Change::Damage(amount) => {
                 let hit = if on.is_empty() { " on a hit" } else { "" };
-                format!("+{}{hit}", amount.of("damage")).replace("+-", "−")
+                format!("+{}{hit}", amount.of("damage")).replace("+-", "−").replace("+damage", "more damage")
             }
             Change::Resist(types) => format!("resistance to {}", list(types, "and")),
             Change::Immune(types) => format!("immunity to {}", list(types, "and")),

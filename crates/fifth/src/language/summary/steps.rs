@@ -214,7 +214,9 @@ impl Lasting {
             _ => self.name.as_ref().map_or("is under its effect".into(), |name| format!("is marked as {name}")),
         };
         let ends = [
-            self.until.map(|until| until.to_string().replace("the attacker", outer.caster)),
+            self.until
+                .filter(|until| *until != Until::Removed)
+                .map(|until| until.to_string().replace("the attacker", outer.caster)),
             self.repeats
                 .map(|ability| format!("until it makes the {} save at the end of one of its turns", ability.title())),
             self.escape.as_ref().map(Escape::words),

@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use buckler_dice::Expr;
 
-use super::{Voice, list, names};
+use super::{Voice, clauses, list, names};
 use crate::language::{Amount, Dice, Predicate, Quality, Stat, State, Whom};
 
 impl Display for Whom {
@@ -22,7 +22,7 @@ impl Display for Predicate {
 impl Predicate {
     pub(super) fn words(&self, voice: Voice, holds: bool) -> String {
         let (is, can) = if holds { ("is", "can") } else { ("is not", "cannot") };
-        let (has, does) = if holds { ("has", "does") } else { ("has no", "does not") };
+        let (has, takes) = if holds { ("has", "takes") } else { ("has no", "does not take") };
         let state = |who: &str, state: &State| match state {
             State::Wounded => format!("{who} {is} wounded"),
             State::Bloodied => format!("{who} {is} at half its HP or less"),
@@ -70,11 +70,11 @@ impl Predicate {
             }
             Self::Picked => format!("that {is} of the sort that was picked"),
             Self::Imposes(conditions) => format!("that {can} leave it {}", names(*conditions, "or")),
-            Self::That(Quality::Attacks) => format!("that {does} take an attack roll"),
+            Self::That(Quality::Attacks) => format!("that {takes} an attack roll"),
             Self::That(Quality::Damages) => format!("that {can} deal damage"),
             Self::That(Quality::Harms) => format!("that {is} harmful"),
             Self::That(Quality::HasAnArea) => format!("that {has} area of effect").replace("has area", "has an area"),
-            Self::That(Quality::TakesAnAction) => format!("that {does} take an action"),
+            Self::That(Quality::TakesAnAction) => format!("that {takes} an action"),
             Self::Imposed => format!("it {is} known who imposed this"),
             Self::Deals(types) => format!("the damage {is} {}", names(*types, "or")),
             Self::From(id) => format!("that {is} {}", id.replace('-', " ")),
@@ -91,10 +91,13 @@ impl Predicate {
             Self::Equal(pair) => format!("{} {is} {}", pair[0], pair[1]),
             Self::Not(other) => other.words(voice, !holds),
             Self::All(others) => {
-                format!("({})", list(others.iter().map(|it| it.words(voice, holds)), if holds { "and" } else { "or" }))
+                format!(
+                    "({})",
+                    clauses(others.iter().map(|it| it.words(voice, holds)), if holds { "and" } else { "or" })
+                )
             }
             Self::Any(others) => {
-                list(others.iter().map(|other| other.words(voice, holds)), if holds { "or" } else { "and" })
+                clauses(others.iter().map(|other| other.words(voice, holds)), if holds { "or" } else { "and" })
             }
         }
     }
@@ -147,6 +150,9 @@ impl Amount {
     /// Such as `8d6 fire damage (+1d6 fire for each higher slot)`.
     pub(super) fn of(&self, unit: &str) -> String {
         let picked = if self.picked_type { " of the picked type" } else { "" };
+        if self.dice.is_none() && self.by_option.is_empty() && self.plus.is_empty() {
+            return format!("{unit}{}", self.growth());
+        }
         if self.dice.is_none() && self.by_option.is_empty() {
             return format!("{unit} equal to {self}");
         }
@@ -162,12 +168,13 @@ impl Amount {
     }
 
     fn growth(&self) -> String {
+        // With no dice to take the place of, they are added.
+        let sign = if self.dice.is_none() { "+" } else { "" };
         let tiers = |tiers: &[(u8, Dice)], unit: &str| match tiers {
             [.., (from, last)] if tiers.len() > 3 => vec![format!("growing to {last} at {unit} {from}")],
-            _ => tiers.iter().map(|(from, dice)| format!("{dice} from {unit} {from}")).collect(),
+            _ => tiers.iter().map(|(from, dice)| format!("{sign}{dice} from {unit} {from}")).collect(),
         };
         let growth = (self.at_least.iter().map(|least| format!("at least {least}")))
-            .chain(self.dice.is_none().then(|| "and besides".into()).filter(|_| !self.by_level.is_empty()))
             .chain(tiers(&self.by_level, "level"))
             .chain(tiers(&self.by_slot, "slot"))
             .chain(tiers(&self.by_count, "count"))

@@ -308,7 +308,7 @@ impl<'a> TableDriver<'a, '_> {
             (Test::Save { purpose, .. }, Outcome::Save(outcome)) => self.tell_of_save(event, purpose, outcome, &sum),
             (Test::DeathSave, _) => self.input.sum = sum,
             (test, _) => {
-                let who = if matches!(test, Test::Passive { .. }) { event.target } else { event.source };
+                let who = if event.source == Who::NOBODY { event.target } else { event.source };
                 let succeeds = outcome.roller_succeeds() == (who == event.source);
                 let tone = if succeeds == self.is_monster(who) { Tone::Bad } else { Tone::Good };
                 let label = self.work.label.as_deref().unwrap_or(fight.rulebook.name(event.origin));

@@ -106,6 +106,7 @@ impl TableDriver<'_, '_> {
             }
             Test::Save { ability, .. } => format!("{name} on {target} ({})", ability.title()),
             Test::DeathSave => "Death save".into(),
+            Test::Passive { .. } if event.source != Who::NOBODY => self.sentence(event, "strains against"),
             Test::Check { .. } | Test::Passive { .. } => self.work.label.as_deref().unwrap_or(name).into(),
         }
     }

@@ -1,8 +1,10 @@
 //! Fights played through the table's own commands, with combatants called by name.
 
 mod any_order;
+mod every_spell;
 mod mirrored;
 mod script;
+mod shorthand;
 
 use serde_json::{Value, json};
 
@@ -40,13 +42,28 @@ fn orc(name: &str, more: &Value) -> Value {
 struct Night {
     table: AnyTable,
     report: Option<Report>,
+    /// All that has been stored: the opening, and then each command's record.
+    records: Vec<String>,
 }
 
 impl Night {
     fn of(fight: &Value) -> Self {
         let opening = Fight::read(&fight.to_string(), Options::default()).unwrap().opening;
-        let stored = serde_json::to_string(&opening).unwrap();
-        Self { table: AnyTable::new(serde_json::from_str(&stored).unwrap(), [7; 32]), report: None }
+        let records = vec![serde_json::to_string(&opening).unwrap()];
+        Self { table: Self::open(&records), report: None, records }
+    }
+
+    fn open(records: &[String]) -> AnyTable {
+        let mut table = AnyTable::new(serde_json::from_str(&records[0]).unwrap(), [7; 32]);
+        records[1..].iter().for_each(|record| table.replay(record).unwrap());
+        table
+    }
+
+    /// Opens the table again from what was stored, and finds it as it was.
+    fn restart(&mut self) {
+        let before = self.view(GM);
+        self.table = Self::open(&self.records);
+        assert_eq!(self.view(GM), before);
     }
 
     fn id(&self, name: &str) -> Option<String> {
@@ -90,7 +107,10 @@ impl Night {
         self.with_ids("", &mut command);
         let Decision { record, report } = self.table.decide(&self.viewer(by), &command)?;
         // As when a table is opened again: from what was stored.
-        record.into_iter().for_each(|record| self.table.replay(&serde_json::to_string(&record).unwrap()).unwrap());
+        if let Some(record) = record.map(|record| serde_json::to_string(&record).unwrap()) {
+            self.table.replay(&record).unwrap();
+            self.records.push(record);
+        }
         self.report = report;
         Ok(())
     }

@@ -17,6 +17,12 @@ use serde_json::{Value, json};
 
 use super::{GM, Night, hero, keys, merged, orc};
 
+/// A file of scenes beside this one. It is read as the test runs, so that editing it needs no build.
+pub(super) fn read(name: &str) -> String {
+    let path = format!("{}/src/games/fifth/tests/{name}.txt", env!("CARGO_MANIFEST_DIR"));
+    std::fs::read_to_string(&path).unwrap_or_else(|error| panic!("{path}: {error}"))
+}
+
 fn play(script: &str) {
     let scenes: Vec<_> = script.split("== ").skip(1).filter_map(|scene| scene.split_once('\n')).collect();
     assert!(!scenes.is_empty());
@@ -38,17 +44,21 @@ fn play_scene(lines: &str) {
             noted = night.who(name);
             continue;
         }
-        match (line.strip_prefix("then "), line.split_once(" => ")) {
-            (Some(claim), _) => match claim.strip_suffix(" is as noted") {
-                Some(name) => assert_eq!(night.who(name), noted),
-                None => check(&night, claim),
-            },
-            (_, Some((deed, words))) => {
-                let message = act(&mut night, deed).expect_err(line).to_string();
-                assert!(message.contains(words), "{line}: {message}");
-            }
-            _ => act(&mut night, line).unwrap_or_else(|refusal| panic!("{line}: {refusal}")),
+        match line.strip_prefix("then ").and_then(|claim| claim.strip_suffix(" is as noted")) {
+            Some(name) => assert_eq!(night.who(name), noted),
+            None => play_line(&mut night, line),
         }
+    }
+}
+
+pub(super) fn play_line(night: &mut Night, line: &str) {
+    match (line.strip_prefix("then "), line.split_once(" => ")) {
+        (Some(claim), _) => check(night, claim),
+        (_, Some((deed, words))) => {
+            let message = act(night, deed).expect_err(line).to_string();
+            assert!(message.contains(words), "{line}: {message}");
+        }
+        _ => act(night, line).unwrap_or_else(|refusal| panic!("{line}: {refusal}")),
     }
 }
 
@@ -129,7 +139,7 @@ fn holds(found: &Value, wanted: &Value) -> bool {
 
 macro_rules! scenes {
     ($($file:ident),+) => {
-        $(#[test] fn $file() { play(include_str!(concat!("scenes/", stringify!($file), ".txt"))); })+
+        $(#[test] fn $file() { play(&read(concat!("scenes/", stringify!($file)))); })+
     };
 }
 
