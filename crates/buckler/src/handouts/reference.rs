@@ -173,7 +173,7 @@ fn features(heroes: &[(&str, &Sheet)], ids: &BTreeSet<&String>, rulebook: &Ruleb
     let held: Vec<_> = ids.iter().filter_map(holders).collect();
     html! {
         @if !held.is_empty() {
-            section {
+            section.features {
                 h2 { "Your features" }
                 ul { @for (feature, names) in held { li { b { (feature.name) } " (" (names) "): " (feature.summary()) } } }
             }
