@@ -28,6 +28,8 @@ def read(records: list[Record]) -> list[Record]:
 
 
 def figures(monster: Record) -> Record:
+    # The corrections settle the reader's doubts, and each entry's reading says what of it is left to the GM.
+    monster.pop("unread", None)
     monster["entries"] = [entry for entry in monster["entries"] if entry["name"] and entry["section"] != "note"]
     return monster
 
@@ -36,8 +38,6 @@ def finish(monster: Record) -> Record:
     monster["entries"].sort(
         key=lambda entry: (SECTIONS.index(entry["section"]), not entry["name"].startswith("Multiattack"))
     )
-    # Each entry's reading says what of it is left to the GM.
-    monster.pop("unread", None)
     return monster
 
 

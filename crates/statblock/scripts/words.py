@@ -1,5 +1,6 @@
-"""Takes the book's sentences out of the monsters, and puts those of words.toml in their place."""
+"""Gives the reader each entry's text, and afterwards puts the words of words.toml in its place."""
 
+import json
 import re
 import sys
 import tomllib
@@ -8,7 +9,33 @@ from pathlib import Path
 from record import Record
 
 WORDS = tomllib.loads(Path(__file__).with_name("words.toml").read_text(encoding="utf-8"))
-FIGURES = ("attack", "save", "healing", "routines", "spellcasting")
+FIGURES = ("attack", "save", "healing", "routines", "usage")
+
+
+def identity(monster: str, entry: Record) -> tuple[str, str, bool]:
+    """A legendary action may have the name of one of the others."""
+    name = re.sub(r"[^a-z]", "", entry["name"].split("(")[0].lower())
+    return monster.lower(), name, entry["section"].startswith("legendary")
+
+
+def look_up(table: str, year: int, monster: Record, entry: Record) -> str | None:
+    name = entry["name"].split(" (")[0]
+    keys = (f"{year} {monster['name']}: {name}", f"{monster['name']}: {name}", f"{year} {name}", name)
+    return next((WORDS[table][key] for key in keys if key in WORDS[table]), None)
+
+
+def with_text(monsters: list[Record], year: int, folder: Path) -> list[Record]:
+    """The 2024 package has slips in its text, so there Open5e's comes first. Ours is for where both are at fault."""
+    entries = json.loads((folder / f"monster-entries-{year}.json").read_text(encoding="utf-8"))
+    texts = {identity(entry["monster"], entry): entry["text"] for entry in entries}
+    for monster in monsters:
+        for entry in monster["entries"]:
+            theirs = [entry.get("text"), texts.get(identity(monster["name"], entry))]
+            # A list of spells, or a Multiattack, was read from the package's text and must still agree with it.
+            prefers_open5e = year == 2024 and "spellcasting" not in entry and "routines" not in entry
+            found = [look_up("text", year, monster, entry), *(reversed(theirs) if prefers_open5e else theirs)]
+            entry["text"] = next((text for text in found if text), "")
+    return monsters
 
 
 def in_own_words(monsters: list[Record], year: int) -> list[Record]:
@@ -16,27 +43,28 @@ def in_own_words(monsters: list[Record], year: int) -> list[Record]:
         f"{year} {monster['name']}: {entry['name']}"
         for monster in monsters
         for entry in monster["entries"]
-        if not reword(entry, monster["name"], year)
+        if not reword(entry, monster, year)
     ]
     if lacking:
         sys.exit("words.toml has nothing for:\n" + "\n".join(lacking))
     return monsters
 
 
-def reword(entry: Record, monster: str, year: int) -> bool:
+def reword(entry: Record, monster: Record, year: int) -> bool:
     """Whether the entry has all the words that it needs."""
     text, reading = entry.pop("text", ""), entry.pop("reading", {})
-    unread, _asides = reading.pop("unread", []), reading.pop("asides", [])
-    name = entry["name"].split(" (")[0]
-    keys = (f"{year} {monster}: {name}", f"{monster}: {name}", f"{year} {name}", name)
-    found = next(((kind, WORDS[kind][key]) for key in keys for kind in WORDS if key in WORDS[kind]), None)
-    is_bare = not reading and not any(figure in entry for figure in FIGURES) and "usage" not in entry
-    if found:
-        kind, words = found
-        numbers = re.findall(r"\d+(?:d\d+)?", text)
-        reading.setdefault(kind, []).append(words.format(None, *numbers))
-    elif unread or is_bare:
-        reading.setdefault("by_hand", []).append("Whatever the book says of it besides its figures.")
+    if not text:
+        reading.pop("by_hand", None)
+    has_spells = entry.get("spellcasting", {}).get("spells")
+    is_bare = not reading and not has_spells and not any(figure in entry for figure in FIGURES)
+    left = [reading.pop(kind, None) for kind in ("unread", "asides")]
+    needs_words = any(left) or is_bare
+    found = {table: look_up(table, year, monster, entry) for table in ("story", "by_hand") if needs_words}
+    for table, words in found.items():
+        if words:
+            reading.setdefault(table, []).append(words.format(None, *re.findall(r"\d+(?:d\d+)?", text)))
+    if "by_hand" not in reading:
+        reading.pop("reminder", None)
     if reading:
         entry["reading"] = reading
-    return True
+    return not needs_words or any(found.values())

@@ -39,6 +39,8 @@ mod prose;
 pub mod stonetop;
 mod text;
 
+#[doc(hidden)]
+pub use abilities::wording_names;
 pub use card::{Card, convert_document};
 pub use decode::{CodePage, MAX_BYTES, decode};
 pub use error::{Error, NotFound, Problem};

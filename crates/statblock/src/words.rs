@@ -28,9 +28,13 @@ const SHORTHANDS: [(&str, &str); 5] = [
     (r"\d", "[0-9]"),
 ];
 
+/// A pattern without its shorthands.
+pub(crate) fn spelt_out(source: &str) -> String {
+    SHORTHANDS.iter().fold(source.to_owned(), |source, (short, long)| source.replace(short, long))
+}
+
 pub(crate) fn compile(source: &str) -> Regex {
-    let source = SHORTHANDS.iter().fold(source.to_owned(), |source, (short, long)| source.replace(short, long));
-    Regex::new(&source).expect("the tests use every pattern")
+    Regex::new(&spelt_out(source)).expect("the tests use every pattern")
 }
 
 /// The first of a match's groups that took part, parsed.

@@ -56,6 +56,18 @@ fn a_card_says_how_long_a_condition_lasts_and_what_is_left_to_the_gm() {
 }
 
 #[test]
+fn every_entry_has_a_summary_and_says_what_is_left_of_it() {
+    for monster in Edition::ALL.iter().flat_map(|&edition| bestiary::monsters(edition)) {
+        for ability in serde_json::json!(Card::new(monster, RuleSet::ACTIVE))["abilities"].as_array().unwrap() {
+            let is_whole = ability["played"] == "whole";
+            let has_words = ability["summary"].as_str().unwrap().len() >= 10;
+            assert!(has_words && is_whole == (ability["by_hand"] == ""), "{}: {ability}", monster.name);
+            assert!(!ability["by_hand"].as_str().unwrap().starts_with("Whatever"), "{}: {ability}", monster.name);
+        }
+    }
+}
+
+#[test]
 fn a_name_is_found_as_people_type_it() {
     let found =
         |name| bestiary::monster(OLD, name).map(|monster| monster.name.as_str()).map_err(|missing| missing.nearest);

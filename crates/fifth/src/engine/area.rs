@@ -261,7 +261,12 @@ impl<'r, D: Driver> Engine<'_, 'r, D> {
         let event = if caught.event.nature.deals_damage {
             caught.event
         } else {
-            Event { damage: outer.damage, types: outer.types, ..caught.event }
+            Event {
+                damage: outer.damage,
+                nonphysical_damage: outer.nonphysical_damage,
+                types: outer.types,
+                ..caught.event
+            }
         };
         self.run_steps(&mut caught.run, steps, &frame, Aim::at(&[who.into()]), &event, response)?;
         caught.leave_out();
@@ -297,12 +302,17 @@ impl<'r, D: Driver> Engine<'_, 'r, D> {
             self.fight.refresh(event.target);
         }
         self.note(Note::Healed { event, amount, regained });
+        if amount > 0 {
+            let rulebook = self.fight.rulebook;
+            self.lift(event.target, true, |it| rulebook.lasting(it.frame.origin).is_some_and(|it| it.ends_on_healing));
+        }
     }
 
     /// New temporary HP take the place of the old, and are declined if they are fewer, unless they must `replace` them.
     pub fn give_temp_hp(&mut self, who: Who, amount: i32, replace: bool) {
+        let is_barred = self.fight.is_given(who, Gives::NoTempHp);
         let creature = self.fight.creature_mut(who);
-        let declined = amount < creature.vitals.temp_hp && !replace;
+        let declined = (is_barred || amount < creature.vitals.temp_hp) && !replace;
         if !declined {
             (creature.vitals.temp_hp, creature.temp_hp_from) = (amount.min(super::wound::MOST_HP), None);
         }

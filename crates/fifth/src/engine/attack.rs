@@ -96,7 +96,12 @@ impl<'r> Fight<'r> {
     {
         let (mut formula, scope) = (Formula::default(), Scope::new(frame, event));
         formula.critical = event.nature.critical;
-        let Some(damage) = &step.damage else { return formula };
+        let Some(mut damage) = step.damage.as_ref() else { return formula };
+        self.each_own_modifier(event.source, Selector::Attack, event, |_, modifier| {
+            if let Change::DamageInstead(other) = &modifier.change {
+                damage = other;
+            }
+        });
         self.add_amount(&mut formula, damage, scope);
         let mut add = |frame: &Frame, modifier: &'r Modifier| {
             if let Change::Damage(more) = &modifier.change {

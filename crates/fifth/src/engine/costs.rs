@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::{AbilityId, Driver, Engine, Fight, Frame, Known, Offer, Who};
-use crate::language::{Cost, Gives, Takes, Trigger};
+use crate::language::{Cost, Gives, Takes, Trigger, Window};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Price {
@@ -153,7 +153,8 @@ impl Fight<'_> {
         let (who, bearer) = (offer.frame.bearer, self.creature(offer.frame.bearer));
         let has_come = trigger.costs.contains(&Cost::Turn) && bearer.used.contains(&offer.frame.origin.ability);
         let is_silenced = trigger.costs.contains(&Cost::Slot) && !self.can_use(who, offer.frame.origin.ability);
-        bearer.vitals.is_up() && !has_come && !is_silenced && self.can_pay(who, &self.price_of(offer, trigger))
+        let is_able = bearer.vitals.is_up() || bearer.is_dead() && trigger.on == Window::Died;
+        is_able && !has_come && !is_silenced && self.can_pay(who, &self.price_of(offer, trigger))
     }
 }
 

@@ -81,6 +81,9 @@ pub struct OwnForm {
     pub profile: ProfileId,
     /// `None` if it kept its own.
     pub vitals: Option<Vitals>,
+    /// No damage ends the form.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub keeps_mind: bool,
     pub spent: Vec<u8>,
 }
 

@@ -8,7 +8,7 @@ use super::{
     Adjustment, Cause, Circumstances, D20Need, Driver, Engine, Event, Fight, Note, Origin, Outcome, Reply, Response,
     Ruling, Stakes, Why, modifiers::window_bit,
 };
-use crate::language::{Verb, Window};
+use crate::language::{Part, Predicate, Verb, Window};
 use crate::sparse::is_default;
 
 /// Stands for the face behind a total, which is taken to be neither a natural 1 nor a critical.
@@ -234,8 +234,10 @@ impl D20 {
 impl Fight<'_> {
     /// Whether anything but its outcome can come of a d20's face.
     pub fn face_matters(&self, d20: &D20, event: &Event) -> bool {
+        let asks_the_margin = |part: Part| matches!(part, Part::Predicate(Predicate::FailedBy5));
         let own = match d20.test {
             Test::DeathSave => return true,
+            Test::Save { .. } if self.rulebook.definition(event.origin.ability).has(asks_the_margin) => return true,
             Test::Attack { .. } => window_bit(Window::Hit) | window_bit(Window::Missed),
             Test::Save { .. } => window_bit(Window::Saved) | window_bit(Window::FailedSave),
             Test::Check { .. } | Test::Passive { .. } => 0,
@@ -293,6 +295,9 @@ impl<'r, D: Driver> Engine<'_, 'r, D> {
                 continue;
             }
             close_window(response);
+            if matches!(d20.test, Test::Save { .. }) && !outcome.roller_succeeds() && d20.unrolled.is_none() {
+                event.nature.failed_by_5 = !d20.outcome(response, &stakes, 4).roller_succeeds();
+            }
             self.note(Note::Rolled { d20, event, response, stakes: &stakes, outcome });
             let face =
                 d20.thrown.as_ref().filter(|_| d20.unrolled.is_none()).map(|thrown| thrown.face(response, &stakes));

@@ -3,12 +3,12 @@
 use buckler_rules::d20::{Condition, Conditions};
 
 use super::{
-    AbilityId, Concentration, Driver, Effect, Engine, Event, Fight, Frame, Note, Offer, Origin, OwnForm, ProfileId,
-    Scope, Task, Timer, Who,
+    AbilityId, Concentration, Creature, Driver, Effect, Engine, Event, Fight, Frame, Note, Offer, Origin, OwnForm,
+    ProfileId, Rulebook, Scope, Task, Timer, Who,
     triggers::{DEEPEST, Firing},
     wound::MOST_HP,
 };
-use crate::language::{Gives, Lasting, Until, Window, same_name};
+use crate::language::{Form, Gives, Lasting, Until, Window, same_name};
 
 /// The most effects on one creature. Past it, the oldest ends.
 const MOST_EFFECTS: usize = 200;
@@ -53,7 +53,8 @@ impl<D: Driver> Engine<'_, '_, D> {
 
     pub fn apply_until(&mut self, frame: &Frame, event: &Event, timer: Option<Timer>) {
         let (who, Some(lasting)) = (frame.bearer, self.fight.rulebook.lasting(frame.origin)) else { return };
-        let frame = &Frame { held: frame.held && lasting.until != Some(Until::Removed), ..*frame };
+        let stays = lasting.outlasts_concentration || lasting.until == Some(Until::Removed);
+        let frame = &Frame { held: frame.held && !stays, ..*frame };
         let has_lapsed = frame.held && !self.fight.concentrates_on(frame.caster, frame.origin.ability);
         if has_lapsed || self.fight.creature(who).is_dead() {
             return;
@@ -88,7 +89,7 @@ impl<D: Driver> Engine<'_, '_, D> {
         }
         self.fight.change(who, |creature| creature.effects.retain(|old| !old.frame.is_same_effect(&frame)));
         if let Some(form) = lasting.form.as_ref().filter(|_| frame.form != ProfileId::default()) {
-            self.take_form(who, frame.form, form.temp_hp);
+            self.take_form(who, frame.form, form);
         }
         self.lay(effect);
         if is_drained {
@@ -135,16 +136,20 @@ impl<D: Driver> Engine<'_, '_, D> {
         was + change <= 0
     }
 
-    fn take_form(&mut self, who: Who, profile: ProfileId, as_temp_hp: bool) {
-        let hp = self.fight.rulebook.profile(profile).full_hp.max(1);
+    fn take_form(&mut self, who: Who, profile: ProfileId, form: &Form) {
+        let rulebook = self.fight.rulebook;
+        let hp = rulebook.profile(profile).full_hp.max(1);
         self.fight.change(who, |creature| {
             let own = OwnForm {
                 profile: creature.profile,
-                vitals: (!as_temp_hp).then_some(creature.vitals),
+                vitals: (!form.temp_hp && !form.keeps_mind).then_some(creature.vitals),
+                keeps_mind: form.keeps_mind,
                 spent: std::mem::take(&mut creature.spent),
             };
-            (creature.profile, creature.own_form) = (profile, Some(Box::new(own)));
-            if as_temp_hp {
+            (creature.profile, creature.own_form) = (profile, Some(Box::new(own.clone())));
+            if form.keeps_mind {
+                carry_pools(rulebook, own.profile, &own.spent, creature);
+            } else if form.temp_hp {
                 creature.vitals.temp_hp = hp;
             } else {
                 creature.vitals.set_max_hp(hp);
@@ -183,7 +188,11 @@ impl<D: Driver> Engine<'_, '_, D> {
             let is_a_form = lasting.is_some_and(|lasting| lasting.form.is_some());
             if let Some(own) = creature.own_form.take_if(|_| is_a_form) {
                 creature.vitals.temp_hp = 0;
-                (creature.profile, creature.spent) = (own.profile, own.spent);
+                let form = std::mem::replace(&mut creature.profile, own.profile);
+                let spent_in_form = std::mem::replace(&mut creature.spent, own.spent);
+                if own.keeps_mind {
+                    carry_pools(rulebook, form, &spent_in_form, creature);
+                }
                 creature.vitals = own.vitals.filter(|_| !creature.is_dead()).unwrap_or(creature.vitals);
             }
             let vitals = creature.own_vitals();
@@ -264,6 +273,11 @@ impl<D: Driver> Engine<'_, '_, D> {
         }
     }
 
+    pub(super) fn set_count(&mut self, frame: &Frame, count: i32) {
+        let effects = self.fight.creature_mut(frame.bearer).effects.iter_mut();
+        effects.filter(|effect| effect.frame.is_same_effect(frame)).for_each(|effect| effect.frame.count = count);
+    }
+
     /// Takes conditions out of whatever imposes them. An effect with none left ends.
     pub fn remove_conditions(&mut self, who: Who, conditions: Conditions) {
         let had = self.fight.creature(who).conditions();
@@ -299,7 +313,12 @@ impl<D: Driver> Engine<'_, '_, D> {
         }
         let from_them =
             |effect: &Effect, condition| effect.frame.caster == who && effect.conditions.contains(condition);
+        let is_dead = self.fight.creature(who).is_dead();
+        let needs_them = |lasting: &Lasting| lasting.while_user_acts || lasting.while_user_lives && is_dead;
         for held in self.fight.everyone() {
+            self.lift(held, true, |Effect { frame, .. }| {
+                frame.caster == who && rulebook.lasting(frame.origin).is_some_and(|lasting| needs_them(lasting))
+            });
             // The restraint that came with a grapple goes with it.
             if self.lift(held, true, |effect| from_them(effect, Condition::Grappled)) {
                 self.lift(held, true, |effect| from_them(effect, Condition::Restrained));
@@ -333,6 +352,15 @@ impl<D: Driver> Engine<'_, '_, D> {
     fn let_lapse(&mut self, who: Who) {
         if self.fight.creature(who).concentration.is_some_and(|held| held.lapses) && !self.fight.is_borne(who) {
             self.end_concentration(who);
+        }
+    }
+}
+
+/// What was spent in another form stays spent, of each pool that both have.
+fn carry_pools(rulebook: &Rulebook, from: ProfileId, spent: &[u8], creature: &mut Creature) {
+    for (place, pool) in rulebook.profile(creature.profile).pools.iter().enumerate() {
+        if let Some(other) = rulebook.profile(from).pool(&pool.name) {
+            creature.set_spent(place, spent.get(other).copied().unwrap_or(0));
         }
     }
 }

@@ -50,6 +50,8 @@ sparse! {
         pub check: Option<Ability>,
         /// The damage that has been taken, or is about to be.
         pub damage: i32,
+        /// Its share that is not bludgeoning, piercing or slashing.
+        pub nonphysical_damage: i32,
         pub types: Set<DamageType>,
         pub depth: u8,
     }
@@ -69,6 +71,7 @@ sparse! {
         pub advantage: bool,
         pub critical: bool,
         pub hit_decoy: bool,
+        pub failed_by_5: bool,
         pub concentration: bool,
         pub initiative: bool,
         /// The target rolls its d20 in ordinary 5e, and not the source.
@@ -103,7 +106,8 @@ sparse! {
 impl Offer {
     #[inline]
     pub fn is_same_trigger(&self, other: &Self) -> bool {
-        (self.frame.origin, self.frame.bearer, self.trigger) == (other.frame.origin, other.frame.bearer, other.trigger)
+        let identity = |Self { frame, trigger }: &Self| (frame.origin, frame.bearer, frame.marked, *trigger);
+        identity(self) == identity(other)
     }
 }
 

@@ -215,6 +215,8 @@ impl<'r> Fight<'r> {
             Stat::Slot => frame.slot.into(),
             Stat::SpellLevel => event.slot.into(),
             Stat::Damage => event.damage,
+            Stat::NonphysicalDamage => event.nonphysical_damage,
+            Stat::SourceSpellDc => self.profile(event.source).spell_dc,
             Stat::HalfDamage => event.damage / 2,
             Stat::Count => frame.count,
             Stat::Exhaustion => self.creature(frame.bearer).exhaustion.into(),

@@ -22,6 +22,7 @@ impl Fight<'_> {
             Predicate::Spell => nature.spell,
             Predicate::Magical => nature.material == Source::Magical,
             Predicate::Physical => nature.physical,
+            Predicate::FailedBy5 => nature.failed_by_5,
             Predicate::Critical => nature.critical,
             Predicate::Within5ft => nature.within_5ft,
             Predicate::Advantage => nature.advantage,
@@ -107,6 +108,11 @@ impl Fight<'_> {
             State::HasTempHp => creature.vitals.temp_hp > 0 && creature.temp_hp_from == Some(frame.origin.ability),
             State::Caster => who == frame.caster,
             State::Friend => self.are_friends(who, frame.caster),
+            State::ByUser(condition) => {
+                // What the GM has laid by hand may be anyone's doing.
+                let users = [frame.caster, who, Who::NOBODY];
+                creature.effects.iter().any(|it| it.conditions.contains(*condition) && users.contains(&it.frame.caster))
+            }
             State::Imposer => self.imposers(frame).any(|imposer| imposer == who),
             State::Bears(name) => {
                 let mut theirs = creature.effects.iter().filter(|effect| effect.frame.caster == frame.caster);

@@ -339,6 +339,8 @@ impl<'r, D: Driver> Engine<'_, 'r, D> {
                     .extend(face.map(|face| (face.clamp(1, 20) as u8, *verb == Verb::RerollHigher)));
             }
             Does::Decoy(ac) => response.change().decoy = Some(self.fight.number(ac, scope)),
+            Does::SetCount(amount) => self.set_count(frame, self.fight.number(amount, scope)),
+            Does::Do(Verb::Drop) => aim.targets.iter().for_each(|target| self.strike_down(target.who)),
             Does::Count(change) => self.count(frame, *change),
             Does::Do(Verb::End) => self.end(frame),
             Does::Do(Verb::Dismiss) => self.dismiss(frame),

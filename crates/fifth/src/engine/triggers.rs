@@ -79,17 +79,32 @@ impl<'r> Fight<'r> {
         self.each_holding(who, windows, &mut |frame, rules| {
             for (place, trigger) in rules.triggers.iter().enumerate().filter(|(_, it)| window_bit(it.on) & windows != 0)
             {
-                let offer =
-                    Offer { frame: Frame { depth: event.depth.saturating_add(1), ..*frame }, trigger: place as u8 };
-                if (trigger.on == Window::Died || !self.creature(who).is_dead())
-                    && self.has_role(frame, trigger.role, event, roll)
-                    && !fired.iter().any(|fired| fired.is_same_trigger(&offer))
-                    && self.all_hold(&trigger.only_if, Scope::new(frame, event))
-                {
-                    visit(offer, trigger);
+                let is_able = trigger.on == Window::Died || !self.creature(who).is_dead();
+                if !is_able || !self.has_role(frame, trigger.role, event, roll) {
+                    continue;
+                }
+                let mut visit_on = |marked, target| {
+                    let depth = event.depth.saturating_add(1);
+                    let offer = Offer { frame: Frame { depth, marked, ..*frame }, trigger: place as u8 };
+                    if !fired.iter().any(|fired| fired.is_same_trigger(&offer))
+                        && self.all_hold(&trigger.only_if, Scope { frame, event, target })
+                    {
+                        visit(offer, trigger);
+                    }
+                };
+                if trigger.each_foe {
+                    self.living_foes(who).for_each(|foe| visit_on(foe, foe));
+                } else {
+                    visit_on(frame.marked, event.target);
                 }
             }
         });
+    }
+
+    /// Those who are not hidden.
+    fn living_foes(&self, who: Who) -> impl Iterator<Item = Who> {
+        let is_there = |other: &Who| !self.creature(*other).is_dead() && !self.creature(*other).hidden;
+        self.everyone().filter(is_there).filter(move |other| !self.are_friends(who, *other))
     }
 
     fn has_role(&self, frame: &Frame, role: Role, event: &Event, roll: Roll) -> bool {
@@ -329,17 +344,11 @@ impl<'r, D: Driver> Engine<'_, 'r, D> {
                 return Ok(());
             }
         }
-        let steps =
-            self.fight.rulebook.trigger(frame.origin, firing.offer.trigger).map_or(&[][..], |trigger| &trigger.then);
-        let aim = Aim { inverted: firing.inverted, ..Aim::at(&[]) };
-        self.run_steps(
-            &mut firing.run,
-            steps,
-            frame,
-            Aim { targets: &[Target::from(event.target)], ..aim },
-            event,
-            response,
-        )
+        let Some(trigger) = self.fight.rulebook.trigger(frame.origin, firing.offer.trigger) else { return Ok(()) };
+        let foe = Target { who: frame.marked, place: frame.marked.0 };
+        let targets = [if trigger.each_foe { foe } else { event.target.into() }];
+        let aim = Aim { inverted: firing.inverted, ..Aim::at(&targets) };
+        self.run_steps(&mut firing.run, &trigger.then, frame, aim, event, response)
     }
 
     /// Lets others answer a spell, and says whether it goes ahead.

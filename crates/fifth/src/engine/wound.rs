@@ -157,7 +157,9 @@ impl<D: Driver> Engine<'_, '_, D> {
             let taken = self.driver.mitigate(self.fight, event, wound.damage, &mitigation);
             self.describe(event, taken);
             self.note(Note::Damaged { event, rolled: wound.damage, mitigation: &mitigation, taken });
-            let Some(stage) = self.hurt(event) else { return Ok(()) };
+            let stage = self.hurt(event);
+            self.absorb(event, wound);
+            let Some(stage) = stage else { return Ok(()) };
             wound.stage = stage;
         }
         if let Stage::Dropping(life) = wound.stage {
@@ -180,6 +182,23 @@ impl<D: Driver> Engine<'_, '_, D> {
     fn describe(&self, event: &mut Event, damage: Damage) {
         event.damage = damage.total();
         event.types = damage.types();
+        let physical =
+            [DamageType::Bludgeoning, DamageType::Piercing, DamageType::Slashing].map(|kind| damage.of(kind));
+        event.nonphysical_damage = event.damage - physical.iter().sum::<i32>();
+    }
+
+    #[inline(always)]
+    fn absorb(&mut self, event: &Event, wound: &Wound) {
+        let mut absorbed = 0;
+        self.fight.each_own_modifier(event.target, Selector::Harm, event, |_, modifier| {
+            if let Change::Absorb(types) = modifier.change {
+                let dealt = if wound.halved_by_save { wound.damage.halved() } else { wound.damage };
+                absorbed = types.iter().map(|kind| dealt.of(kind)).sum::<i32>().max(absorbed);
+            }
+        });
+        if absorbed > 0 && !self.fight.creature(event.target).is_dead() {
+            self.heal(&Event::of(event.target), absorbed);
+        }
     }
 
     /// Takes the event's damage off HP, and says what comes next. `None` if there was none.
@@ -227,7 +246,7 @@ impl<D: Driver> Engine<'_, '_, D> {
     /// Ends a form that this much damage uses up, and gives the damage that is left for the creature's own HP.
     fn break_form(&mut self, who: Who, amount: i32) -> i32 {
         let creature = self.fight.creature(who);
-        let Some(own) = &creature.own_form else { return amount };
+        let Some(own) = creature.own_form.as_ref().filter(|own| !own.keeps_mind) else { return amount };
         let soaked = creature.vitals.temp_hp + if own.vitals.is_some() { creature.vitals.hp } else { 0 };
         if amount < soaked {
             return amount;
@@ -267,6 +286,16 @@ impl<D: Driver> Engine<'_, '_, D> {
     pub fn fell(&mut self, who: Who) {
         self.fall(who);
         self.bury(who);
+    }
+
+    /// Takes someone who is up to 0 HP, with no damage.
+    pub(super) fn strike_down(&mut self, who: Who) {
+        let vitals = self.fight.creature(who).vitals;
+        if vitals.is_up() {
+            let life = if vitals.heroic { Life::Dying } else { Life::Dead };
+            self.fight.change(who, |creature| creature.vitals.settle(life));
+            self.fell(who);
+        }
     }
 
     pub fn kill(&mut self, who: Who) {

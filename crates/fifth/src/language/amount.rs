@@ -58,6 +58,10 @@ pub enum Stat {
     /// The damage that has just been taken.
     Damage,
     HalfDamage,
+    /// The share of it that is not bludgeoning, piercing or slashing.
+    NonphysicalDamage,
+    /// The spell save DC of whoever set off the trigger.
+    SourceSpellDc,
     /// What the effect has left of its `count`, or what was spent of a pool.
     Count,
     /// The bearer's level of exhaustion.

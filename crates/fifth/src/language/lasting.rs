@@ -22,6 +22,13 @@ sparse! {
         /// How its bearer can end it with an action. Any grapple can be escaped.
         pub escape: Option<Escape>,
         pub ends_on_damage: bool,
+        pub ends_on_healing: bool,
+        /// It stays when the concentration on its ability ends.
+        pub outlasts_concentration: bool,
+        /// It ends when whoever laid it dies.
+        pub while_user_lives: bool,
+        /// It ends when whoever laid it is incapacitated.
+        pub while_user_acts: bool,
         /// The ability's temporary HP are lost when it ends.
         pub ends_temp_hp: bool,
         /// It ends when its bearer falls unconscious.
@@ -47,6 +54,8 @@ sparse! {
         pub usually: String,
         /// The bearer keeps their own HP, and gains the monster's as temporary HP.
         pub temp_hp: bool,
+        /// The bearer keeps their own HP, mental scores and saves, and Legendary Resistance.
+        pub keeps_mind: bool,
     }
 }
 
@@ -72,6 +81,7 @@ pub enum Skill {
     Acrobatics,
     Arcana,
     Investigation,
+    Medicine,
     Str,
     Dex,
     Int,
@@ -84,6 +94,7 @@ impl Skill {
             Self::Athletics | Self::Str => Ability::Str,
             Self::Acrobatics | Self::Dex => Ability::Dex,
             Self::Arcana | Self::Investigation | Self::Int => Ability::Int,
+            Self::Medicine => Ability::Wis,
             Self::Wis => Ability::Wis,
         }
     }
@@ -94,6 +105,7 @@ impl Skill {
             Self::Acrobatics => "Acrobatics",
             Self::Arcana => "Arcana",
             Self::Investigation => "Investigation",
+            Self::Medicine => "Medicine",
             Self::Str | Self::Dex | Self::Int | Self::Wis => self.ability().title(),
         }
     }

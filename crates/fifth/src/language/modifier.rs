@@ -1,6 +1,7 @@
 //! What holds for as long as someone has an ability or bears an effect: a selector, predicates and a change.
 
-use buckler_rules::d20::{Affinity, Conditions};
+use buckler_rules::Set;
+use buckler_rules::d20::{Affinity, Conditions, DamageType};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -63,6 +64,10 @@ pub enum Change {
     CritOn(u32),
     /// Added to a hit, or on `forced_save` to a save's damage. With no type of its own, it has theirs.
     Damage(Amount),
+    /// Takes the place of a hit's own damage.
+    DamageInstead(Amount),
+    /// The bearer is healed by as much as it is dealt of these types, before any immunity.
+    Absorb(Set<DamageType>),
     Resist(Vec<Affinity>),
     Immune(Vec<Affinity>),
     Vulnerable(Vec<Affinity>),
@@ -95,6 +100,7 @@ pub enum Gives {
     NoReactions,
     NoSpells,
     NoHealing,
+    NoTempHp,
     /// It holds for exhaustion alone.
     HalvedMaxHp,
     /// Healing gives the bearer the most that its dice could.
@@ -141,6 +147,9 @@ impl Modifier {
             Change::Resist(_) | Change::Immune(_) | Change::Vulnerable(_) | Change::Reduce(_) => &[Selector::Harm],
             Change::Gives(Gives::ResistanceToAll | Gives::ImmunityToAll) => &[Selector::Harm],
             Change::Includes(_) | Change::CannotBe(_) | Change::ExtraAttacks(_) => &[Selector::Always],
+            Change::Absorb(_) => &[Selector::Harm],
+            Change::DamageInstead(_) => &[Selector::Attack],
+            Change::Gives(Gives::NoTempHp) => &[Selector::Always],
             Change::Gives(Gives::NoActions | Gives::NoReactions | Gives::NoHealing) => &[Selector::Always],
             Change::Gives(Gives::NoSpells | Gives::HalvedMaxHp) => &[Selector::Always],
             Change::Gives(Gives::MostHealing | Gives::NoDrain | Gives::NoInstantDeath) => &[Selector::Always],

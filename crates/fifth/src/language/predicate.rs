@@ -29,6 +29,9 @@ pub enum Predicate {
     /// The save is to keep concentration.
     Concentration,
     DeathSave,
+    /// The save was rolled, and failed by 5 or more.
+    #[serde(rename = "failed_by_5")]
+    FailedBy5,
     /// The roll is a save of any sort.
     AnySave,
     AnyCheck,
@@ -113,6 +116,8 @@ pub enum State {
     /// Its creature type is one of these, or is not stated.
     MayBe(Vec<String>),
     ImmuneTo(Condition),
+    /// It has this condition from whoever used this ability.
+    ByUser(Condition),
     /// It has an ability or an effect of one of these names.
     Has(Vec<String>),
     /// It still has temporary HP from this ability.

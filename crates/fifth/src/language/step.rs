@@ -44,6 +44,8 @@ pub enum Does {
     Exhaustion(i8),
     /// Adds to the effect's `count`. At 0 the effect ends.
     Count(i32),
+    /// The effect's `count` becomes this, and it goes on even at 0.
+    SetCount(Amount),
     /// The attack goes at a decoy with this AC.
     Decoy(Amount),
     AddToRoll(Amount),
@@ -81,6 +83,8 @@ pub enum Verb {
     /// Whoever is dropping falls, but does not die.
     StayAlive,
     Kill,
+    /// The target drops to 0 HP, with no damage.
+    Drop,
     /// The dead come back with 1 HP.
     Revive,
     Stabilize,

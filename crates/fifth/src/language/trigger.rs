@@ -21,6 +21,9 @@ pub struct Trigger {
     /// It is offered although it costs nothing.
     #[serde(default, skip_serializing_if = "is_default")]
     pub optional: bool,
+    /// It comes once for each of the bearer's foes, who is then its target. Offered, it asks who is near enough.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub each_foe: bool,
     /// These hold for the one roll or hit that set it off.
     #[serde(default, skip_serializing_if = "is_default")]
     pub modifiers: Vec<Modifier>,
@@ -98,6 +101,7 @@ impl Trigger {
             only_if: Vec::new(),
             costs: Vec::new(),
             optional: false,
+            each_foe: false,
             modifiers: Vec::new(),
             then,
         }

@@ -64,6 +64,7 @@ impl<'a> Part<'a> {
                     Does::Attack(attack) => attack.damage.iter().chain(&attack.crit_damage).collect(),
                     Does::Save(save) => save.dc.iter().chain(&save.damage).collect(),
                     Does::Check(check) => vec![&check.bonus, &check.dc],
+                    Does::SetCount(amount) => vec![amount],
                     Does::Roll(roll) => vec![&roll.dice, &roll.at_least],
                     Does::Damage(amount) | Does::Heal(amount) | Does::TempHp(amount) | Does::Decoy(amount) => {
                         vec![amount]
@@ -96,6 +97,7 @@ impl<'a> Part<'a> {
             Self::Modifier(modifier) => {
                 let amount = match &modifier.change {
                     Change::Add(amount) | Change::Subtract(amount) | Change::Ac(amount) => Some(amount),
+                    Change::DamageInstead(amount) => Some(amount),
                     Change::AcAtLeast(amount) | Change::Damage(amount) | Change::Reduce(amount) => Some(amount),
                     _ => None,
                 };

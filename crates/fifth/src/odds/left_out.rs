@@ -57,7 +57,7 @@ fn has(whole: Part, wanted: fn(Part) -> bool) -> bool {
 }
 
 fn asks_the_damage(part: Part) -> bool {
-    matches!(part, Part::Amount(amount) if amount.stats().any(|stat| matches!(stat, Stat::Damage | Stat::HalfDamage)))
+    matches!(part, Part::Amount(amount) if amount.stats().any(|stat| matches!(stat, Stat::Damage | Stat::HalfDamage | Stat::NonphysicalDamage)))
 }
 
 fn asks_the_hp(part: Part) -> bool {
@@ -66,7 +66,8 @@ fn asks_the_hp(part: Part) -> bool {
         Part::Predicate(Predicate::Bearer(state) | Predicate::Source(state) | Predicate::Target(state)) => {
             matches!(state, State::Wounded | State::Bloodied)
         }
-        Part::Step(step) => step.does == Does::Do(Verb::Kill),
+        Part::Step(step) => matches!(step.does, Does::Do(Verb::Kill | Verb::Drop)),
+        Part::Modifier(modifier) => matches!(modifier.change, crate::language::Change::Absorb(_)),
         _ => false,
     }
 }

@@ -146,6 +146,9 @@ pub struct SaveEffect {
     /// The save is repeated at the end of each of the target's turns.
     #[serde(default, skip_serializing_if = "is_default")]
     pub repeats: bool,
+    /// The save that a target makes instead, if it is better at it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub or: Option<Ability>,
     /// Only a target of whom all of these hold makes it.
     #[serde(default, rename = "if", skip_serializing_if = "is_default")]
     pub only_if: Vec<Predicate>,
@@ -169,6 +172,7 @@ impl SaveEffect {
             conditions,
             until: None,
             repeats: false,
+            or: None,
             only_if: Vec::new(),
             then,
             otherwise,
@@ -238,6 +242,7 @@ impl Action {
             dc: save.dc.map(Amount::number),
             damage: save.damage.clone().map(Amount::from),
             half: save.half,
+            or: save.or,
             full: save.full,
             then: imposed.into_iter().chain(save.then.iter().cloned()).collect(),
             otherwise: save.otherwise.clone(),

@@ -92,6 +92,9 @@ pub struct KnownSpell {
     pub at_will: bool,
     #[serde(skip_serializing_if = "is_default")]
     pub per_day: Option<u8>,
+    /// The name of the daily uses that it shares with other spells.
+    #[serde(skip_serializing_if = "is_default")]
+    pub pool: Option<String>,
 }
 
 impl Sheet {
@@ -130,6 +133,17 @@ impl Sheet {
             .resisting(self.resistances.iter().copied())
             .immune_to(self.immunities.iter().copied())
             .vulnerable_to(self.vulnerabilities.iter().copied())
+    }
+
+    /// Its figures and actions, with the mind of the creature that has taken its form.
+    #[must_use]
+    pub fn with_mind_of(mut self, own: &Self) -> Self {
+        for ability in [Ability::Int, Ability::Wis, Ability::Cha] {
+            self.saves.insert(ability, own.save(ability));
+            self.scores.extend(own.scores.get_key_value(&ability));
+        }
+        self.skills.extend(own.skills.clone());
+        Self { legendary_resistance: own.legendary_resistance, legendary_actions: 0, ..self }
     }
 
     /// Its attacks, then its other actions.

@@ -134,9 +134,10 @@ fn learn(spell: &KnownSpell, profile: &mut Profile, rulebook: &mut Rulebook) {
     let unknown = || Definition::unknown_spell(&spell.name, spell.level.unwrap_or(0));
     let ability = rulebook.look_up(&spell.name).unwrap_or_else(|_| rulebook.keep(unknown()));
     let pool = spell.per_day.map(|most| {
-        let place = profile.pools.iter().position(|pool| same_name(&pool.name, &spell.name));
+        let name = spell.pool.as_ref().unwrap_or(&spell.name);
+        let place = profile.pools.iter().position(|pool| same_name(&pool.name, name));
         place.unwrap_or_else(|| {
-            profile.pools.push(Pool { name: spell.name.clone(), most, refill: Refill::LongRest, slot: None });
+            profile.pools.push(Pool { name: name.clone(), most, refill: Refill::LongRest, slot: None });
             profile.pools.len() - 1
         }) as u16
     });

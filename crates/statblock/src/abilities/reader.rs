@@ -1,20 +1,22 @@
-//! Goes through an entry's sentences, and keeps track of what each clause belongs to.
+//! Goes through an entry's sentences, and finds for each the wordings that lead to its end.
 
-use std::sync::Arc;
+use buckler_fifth::language::{Amount, Change, Cost, Lasting, Predicate, Role, Step, Trigger, Whom, Window};
+use serde::Deserialize;
 
-use buckler_fifth::language::{Does, Fact, Lasting, Modifier, Predicate, Step, Trigger, Until, Whom};
-use buckler_rules::d20::{Condition, Conditions};
-
-use super::text::{self, OwnNames, Text};
-use super::{Reading, wordings};
-use crate::{Entry, Monster, Section};
+use super::figures::Figures;
+use super::text::{self, OwnNames};
+use super::{Reading, effects, reminders, wordings};
+use crate::{Doubt, Entry, Monster, Section};
 
 /// No rule is this long. The rest of a longer text is left to the table.
 const MOST_SENTENCES: usize = 40;
 const LONGEST_SENTENCE: usize = 600;
+/// How many wordings may be tried on one sentence.
+const MOST_TRIES: u32 = 200;
 
 /// What the clauses that come next belong to.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(super) enum Place {
     /// What always holds.
     Passive,
@@ -24,6 +26,8 @@ pub(super) enum Place {
     Success,
     /// Both outcomes of the save.
     Either,
+    /// What comes after both outcomes have been given, and does not say which it belongs to.
+    Afterwards,
     /// A failure of the save when it is repeated.
     SecondFailure,
     /// The last trigger.
@@ -37,15 +41,19 @@ pub(super) struct Reader<'a> {
     pub entry: &'a Entry,
     pub monster: &'a Monster,
     pub out: Reading,
+    /// What follows the save, however it goes.
+    pub either: Vec<Step>,
     pub place: Place,
+    /// Whom "it" means.
+    pub subject: Whom,
     /// Whom "the target" means.
     pub victim: Whom,
-    /// The entry's save has been come to.
+    pub has_met_hit: bool,
     pub has_met_save: bool,
     pub has_met_save_damage: bool,
-    pub has_met_hit_damage: bool,
-    /// A moment has been named only to say when a modifier holds, so its trigger may stay empty.
-    pub is_moment_used: bool,
+    pub figures: Figures,
+    /// What the last clause was, for those that must follow it.
+    pub last: Option<&'static str>,
     /// The conditions of the sentence before, for an "otherwise".
     pub earlier_ifs: Vec<Predicate>,
     pub sentence: Sentence,
@@ -54,17 +62,15 @@ pub(super) struct Reader<'a> {
 /// What holds to the end of one sentence.
 #[derive(Clone, Default)]
 pub(super) struct Sentence {
-    pub subject: Whom,
-    /// These hold for all that it adds.
+    pub has_begun: bool,
+    /// What the next clause must be.
+    pub expects: Option<&'static str>,
+    /// These hold for all that has been added since `before`.
     pub only_if: Vec<Predicate>,
-    /// It adds to the last effect: "while poisoned, …".
-    pub extends: bool,
-    /// Whom it has laid an effect on, which later clauses add to.
-    pub laid_on: Option<Whom>,
-    /// A duration that came before its effect.
-    pub until: Option<Until>,
-    /// It has a clause about which nothing but story is said.
-    pub is_story: bool,
+    pub before: std::rc::Rc<(Reading, Vec<Step>)>,
+    /// The condition in hand opened with "unless".
+    pub negates: bool,
+    pub effects: effects::InHand,
 }
 
 pub(super) fn read(entry: &Entry, monster: &Monster, names: &OwnNames) -> Reading {
@@ -73,14 +79,16 @@ pub(super) fn read(entry: &Entry, monster: &Monster, names: &OwnNames) -> Readin
     for sentence in sentences.by_ref().take(MOST_SENTENCES) {
         let start = &sentence[..sentence.floor_char_boundary(LONGEST_SENTENCE)];
         let plain = text::plain(start, names);
-        let mut attempt = reader.clone();
-        if start == sentence && attempt.read_sentence(&plain).is_some() {
-            reader = attempt;
-        } else if start == sentence && reader.is_an_aside(&plain) {
-            reader.out.asides.push(sentence.to_owned());
-        } else {
-            reader.out.unread.push(start.to_owned());
-            reader.place = Place::Unknown;
+        reader.sentence = Sentence::default();
+        reader.mark();
+        match reader.read_on(&plain, &mut { MOST_TRIES }).filter(|_| start == sentence) {
+            Some(further) => reader = further,
+            None if start == sentence && reader.is_an_aside(&plain) => reader.out.asides.push(sentence.to_owned()),
+            None => {
+                reader.out.unread.push(start.to_owned());
+                reader.out.reminder = reader.out.reminder.take().or_else(|| reminders::moment_in(&plain, entry));
+                (reader.place, reader.last) = (Place::Unknown, None);
+            }
         }
     }
     reader.out.unread.extend(sentences.next().map(|_| "The rest of its text.".to_owned()));
@@ -91,13 +99,16 @@ pub(super) fn read(entry: &Entry, monster: &Monster, names: &OwnNames) -> Readin
 pub(super) fn of_figures(entry: &Entry, monster: &Monster) -> Reading {
     let mut reader = Reader::new(entry, monster);
     reader.impose_figures();
-    if let Some(bonus) = entry.ac_bonus {
-        reader.out.triggers.push(wordings::parry(bonus, vec![Predicate::Melee]));
-    }
+    reader.out.triggers.extend(entry.ac_bonus.map(|bonus| Trigger {
+        only_if: vec![Predicate::Melee],
+        costs: vec![Cost::Reaction],
+        modifiers: vec![Change::Ac(Amount::number(bonus)).into()],
+        ..Trigger::on(Window::Hit, Vec::new())
+    }));
     reader.out.feature = crate::prose::traits::feature(entry, "").map(|feature| feature.name().to_owned());
     let is_flagged = monster.unread.iter().any(|unread| unread.place == entry.name);
     let has_figures = entry.attack.is_some() || entry.save.is_some() || entry.healing.is_some();
-    let refers = !entry.routines.is_empty() || entry.spellcasting.is_some();
+    let refers = !entry.routines.is_empty() || entry.spellcasting.is_some() || entry.options(monster).next().is_some();
     if is_flagged || !has_figures && !refers && reader.out == Reading::default() {
         reader.out.by_hand.push("Whatever the book says of it besides its figures.".to_owned());
     }
@@ -111,173 +122,148 @@ impl<'a> Reader<'a> {
             entry,
             monster,
             out: Reading::default(),
+            either: Vec::new(),
             place: if is_passive { Place::Passive } else { Place::Use },
+            subject: Whom::Bearer,
             victim: Whom::Target,
+            has_met_hit: false,
             has_met_save: false,
             has_met_save_damage: false,
-            has_met_hit_damage: false,
-            is_moment_used: false,
+            figures: Figures::default(),
+            last: None,
             earlier_ifs: Vec::new(),
             sentence: Sentence::default(),
         }
     }
 
-    fn read_sentence(&mut self, plain: &str) -> Option<()> {
-        let before = self.out.clone();
-        let subject = if self.place == Place::Passive { Whom::Bearer } else { self.victim };
-        self.sentence = Sentence { subject, ..Sentence::default() };
-        let mut text = Text(plain);
-        while !text.0.is_empty() {
-            wordings::clause(self, &mut text)?;
+    /// The reader as it stands after the rest of a sentence, by the first wordings that lead to its end.
+    fn read_on(&self, rest: &str, tries: &mut u32) -> Option<Self> {
+        if rest.is_empty() {
+            return self.clone().end_sentence();
         }
-        // A duration with nothing to time belongs to something that was not seen.
-        if self.sentence.until.is_some() && !self.sentence.is_story {
+        for (wording, spelling) in wordings::starting(rest).filter(|(wording, _)| self.has_room_for(wording)) {
+            *tries = tries.checked_sub(1)?;
+            let mut next = self.clone();
+            let Some(taken) = next.take_clause(wording, spelling.regex(), rest) else { continue };
+            if let Some(done) = next.read_on(rest[taken..].trim_start(), tries) {
+                return Some(done);
+            }
+        }
+        None
+    }
+
+    fn end_sentence(mut self) -> Option<Self> {
+        if self.sentence.expects.is_some() {
             return None;
         }
-        self.earlier_ifs = std::mem::take(&mut self.sentence.only_if);
-        if self.earlier_ifs.is_empty() { Some(()) } else { self.add_ifs(&before) }
+        self.close_effects()?;
+        self.bind_ifs()?;
+        Some(self)
     }
 
-    /// Makes all that a sentence has added hang on its conditions.
-    fn add_ifs(&mut self, before: &Reading) -> Option<()> {
+    /// Conditions hold for what is added from here on.
+    pub fn mark(&mut self) {
+        self.sentence.before = (self.out.clone(), self.either.clone()).into();
+    }
+
+    /// Makes all that has been added since the mark hang on the conditions in hand.
+    pub fn bind_ifs(&mut self) -> Option<()> {
+        let only_if = std::mem::take(&mut self.sentence.only_if);
+        if only_if.is_empty() {
+            return Some(());
+        }
+        let (before, either_before) = &*self.sentence.before;
         let Reading { then, failure, success, modifiers, triggers, .. } = &mut self.out;
         let (old_triggers, new_triggers) = triggers.split_at_mut(before.triggers.len());
-        let lists = [(then, &before.then), (failure, &before.failure), (success, &before.success)];
         let in_triggers = old_triggers.iter_mut().zip(&before.triggers).map(|(now, was)| (&mut now.then, &was.then));
-        let steps = lists.into_iter().chain(in_triggers).flat_map(|(now, was)| now.iter_mut().skip(was.len()));
-        let mut added: Vec<_> = steps.map(|step| &mut step.only_if).collect();
+        let lists = [(then, &before.then), (failure, &before.failure), (success, &before.success)];
+        let mut added = Vec::new();
+        for (now, was) in lists.into_iter().chain([(&mut self.either, either_before)]).chain(in_triggers) {
+            // A change to an earlier step cannot be made to hang on anything.
+            if !now.starts_with(was) {
+                return None;
+            }
+            added.extend(now.iter_mut().skip(was.len()).map(|step| &mut step.only_if));
+        }
         added.extend(modifiers.iter_mut().skip(before.modifiers.len()).map(|modifier| &mut modifier.only_if));
         added.extend(new_triggers.iter_mut().map(|trigger| &mut trigger.only_if));
-        let is_placed = !added.is_empty() || self.sentence.is_story;
-        added.into_iter().for_each(|only_if| only_if.extend(self.earlier_ifs.iter().cloned()));
-        is_placed.then_some(())
+        if added.is_empty() {
+            return None;
+        }
+        added.into_iter().for_each(|own| own.extend(only_if.iter().cloned()));
+        self.earlier_ifs = only_if;
+        self.mark();
+        Some(())
     }
 
-    /// What befalls a target may be a rule in words of its own: "the target is dazed".
+    /// After a hit or a save, anything may be a rule in words of its own: "the target is dazed".
     fn is_an_aside(&self, plain: &str) -> bool {
-        let befalls = self.entry.section != Section::Trait && self.entry.attack.is_some() || self.has_met_save;
-        let is_of_a_target = pattern!(r"\b(?:target|creature|failure|success)").is_match(plain);
-        let is_done_to_one =
-            pattern!(r"\b(?:the|that) (?:target|creature) (?:is|becomes|can't|must|loses)").is_match(plain);
-        !text::bears_on_a_fight(plain) && !(befalls && is_of_a_target) && !is_done_to_one
+        let befalls = self.entry.attack.is_some() || self.has_met_save || self.place == Place::Trigger;
+        // An action with no figures must be seen to be about movement, senses or looks, or it may be anything.
+        let has_a_purpose =
+            self.entry.section == Section::Trait || self.entry.save.is_some() || self.out != Reading::default();
+        !befalls && !text::bears_on_a_fight(plain) && (has_a_purpose || text::is_of_position(plain))
     }
 
     fn finish(mut self) -> Reading {
-        let rules = |trigger: &Trigger| !trigger.then.is_empty() || !trigger.modifiers.is_empty();
-        let triggers = self.out.triggers.len();
-        self.out.triggers.retain(rules);
-        let is_moot = self.is_moment_used || !self.out.story.is_empty();
-        if self.out.triggers.len() < triggers && self.out.unread.is_empty() && !is_moot {
-            self.out.unread.push(self.entry.text.clone());
-        }
+        self.out.failure.extend(self.either.iter().cloned());
+        self.out.success.append(&mut self.either);
+        let calls_it_magic =
+            pattern!(r"against this magic|magically|(?:a|emits) magical|[Mm]agical (?:darkness|energy)");
+        self.out.magical =
+            self.entry.attack.is_none() && self.entry.save.is_some() && calls_it_magic.is_match(&self.entry.text);
+        self.finish_triggers();
         match &self.entry.save {
             _ if !self.out.unread.is_empty() => self.impose_figures(),
             Some(_) if !self.has_met_save => self.out.has_no_save = true,
             Some(save) => self.out.has_no_save_damage = !save.damage.is_empty() && !self.has_met_save_damage,
             None => {}
         }
+        if self.out.unread.is_empty() && effects::has_an_endless_one(&self.out) {
+            self.out.by_hand.push("Ending it, since its text gives no end that was understood.".to_owned());
+        }
+        let casts_doubt = |doubt| matches!(doubt, Doubt::Attack | Doubt::Spell | Doubt::Routine | Doubt::Formula);
+        let doubts = self.monster.unread.iter().take(64).filter(|unread| unread.place == self.entry.name);
+        if let Some(doubt) = doubts.map(|unread| unread.doubt).find(|doubt| casts_doubt(*doubt) && self.out.is_whole())
+        {
+            self.out.by_hand.push(format!("It {doubt}."));
+        }
         self.out
+    }
+
+    fn finish_triggers(&mut self) {
+        let Reading { triggers, save_if, modifiers, unread, .. } = &mut self.out;
+        let is_empty = |trigger: &mut Trigger| trigger.then.is_empty() && trigger.modifiers.is_empty();
+        let empty: Vec<_> = triggers.extract_if(.., is_empty).collect();
+        // A moment may have been named only to say when a modifier holds.
+        if !empty.is_empty() && modifiers.is_empty() && unread.is_empty() {
+            unread.push(text::shortened(&self.entry.text, LONGEST_SENTENCE));
+        }
+        // No one is asked about a creature that would make no save.
+        let auras = triggers.iter_mut().filter(|trigger| trigger.role == Role::FoeOfTarget || trigger.each_foe);
+        auras.for_each(|aura| aura.only_if.extend(save_if.iter().cloned()));
+        if let Some(first) = triggers.first_mut() {
+            let reaction = (self.entry.section == Section::Reaction).then_some(Cost::Reaction);
+            for cost in reaction.into_iter().chain(self.entry.usage.map(|_| Cost::Use)) {
+                first.costs.retain(|other| *other != cost);
+                first.costs.push(cost);
+            }
+        }
+        let played_moment = empty.first().or(triggers.first()).map(reminders::moment_of);
+        self.out.reminder = self.out.reminder.take().or(played_moment).filter(|_| !self.out.is_whole());
     }
 
     /// Where no clause has imposed anything, the conditions among the entry's figures do.
     fn impose_figures(&mut self) {
-        let Reading { then, failure, has_no_save, .. } = &mut self.out;
+        let Reading { then, failure, .. } = &mut self.out;
         if let Some(attack) = self.entry.attack.as_ref().filter(|it| then.is_empty() && !it.conditions.is_empty()) {
-            then.push(Lasting { until: attack.until, ..Lasting::of(attack.conditions) }.into());
+            let escape =
+                attack.escape_dc.map(|dc| buckler_fifth::language::Escape { dc: Some(dc), ..Default::default() });
+            then.push(Lasting { until: attack.until, escape, ..Lasting::of(attack.conditions) }.into());
         }
-        let save = self.entry.save.as_ref().filter(|it| failure.is_empty() && !it.conditions.is_empty());
-        if let Some(save) = save.filter(|_| !*has_no_save) {
+        if let Some(save) = self.entry.save.as_ref().filter(|it| failure.is_empty() && !it.conditions.is_empty()) {
             let repeats = save.repeats.then_some(save.ability);
-            failure.push(Lasting { until: save.until, repeats, ..Lasting::of(save.conditions) }.into());
+            failure.push(buckler_fifth::sheet::Action::imposing(save.conditions, save.until, repeats).into());
         }
-    }
-
-    /// The list that steps now go on.
-    pub fn steps(&mut self) -> Option<&mut Vec<Step>> {
-        match self.place {
-            Place::Use => Some(&mut self.out.then),
-            Place::Failure | Place::Either => Some(&mut self.out.failure),
-            Place::Success => Some(&mut self.out.success),
-            Place::SecondFailure => wordings::second_failure(&mut self.out.failure),
-            Place::Trigger => self.out.triggers.last_mut().map(|trigger| &mut trigger.then),
-            Place::Passive | Place::Unknown => None,
-        }
-    }
-
-    /// Adds a step that is done to the sentence's subject.
-    pub fn step(&mut self, does: Does) -> Option<()> {
-        let step = Step::from(does).to(self.sentence.subject);
-        if self.place == Place::Either {
-            self.out.success.push(step.clone());
-        }
-        self.steps()?.push(step);
-        Some(())
-    }
-
-    /// Starts a trigger, which the clauses that follow fill.
-    pub fn open(&mut self, trigger: Trigger, victim: Whom) {
-        self.out.triggers.push(trigger);
-        (self.place, self.victim, self.sentence.subject) = (Place::Trigger, victim, victim);
-    }
-
-    /// The effect that the subject is given: the one that this sentence has laid or goes on from, or else a new one.
-    pub fn effect(&mut self) -> Option<&mut Lasting> {
-        let subject = self.sentence.subject;
-        let goes_on = self.sentence.extends && subject != Whom::Bearer || self.sentence.laid_on == Some(subject);
-        if !goes_on {
-            if self.place == Place::Either {
-                return None;
-            }
-            let lasting = Lasting { until: self.sentence.until.take(), ..Lasting::default() };
-            self.step(Does::Apply(Arc::new(lasting)))?;
-            self.sentence.laid_on = Some(subject);
-        }
-        self.last_effect()
-    }
-
-    /// The last effect that was laid, but for a fall, which lasts until someone stands up.
-    pub fn last_effect(&mut self) -> Option<&mut Lasting> {
-        let steps = match self.place {
-            Place::Unknown if self.has_met_save => &mut self.out.failure,
-            Place::Unknown => &mut self.out.then,
-            Place::Either => return None,
-            _ => self.steps()?,
-        };
-        steps.iter_mut().rev().find_map(|step| match &mut step.does {
-            Does::Apply(lasting) if lasting.conditions != Conditions::EMPTY.with(Condition::Prone) => {
-                Some(Arc::make_mut(lasting))
-            }
-            _ => None,
-        })
-    }
-
-    /// Gives the subject a modifier: for good in a trait, and otherwise for as long as an effect lasts.
-    pub fn give(&mut self, modifier: impl Into<Modifier>) -> Option<()> {
-        match self.place {
-            Place::Passive if self.sentence.subject == Whom::Bearer => self.out.modifiers.push(modifier.into()),
-            _ => self.effect()?.modifiers.push(modifier.into()),
-        }
-        Some(())
-    }
-
-    /// What only the table knows of the monster. An ability has room for one such thing.
-    pub fn fact(&mut self, is: &str) -> Option<Predicate> {
-        let is = crate::abilities::sheet::shortened(is, 100);
-        let fact = self.out.fact.get_or_insert_with(|| Fact { is: is.clone(), ..Fact::default() });
-        (fact.is == is).then_some(Predicate::Fact)
-    }
-
-    pub fn tell(&mut self, story: impl Into<String>) {
-        let story = story.into();
-        self.sentence.is_story = true;
-        if !self.out.story.contains(&story) {
-            self.out.story.push(story);
-        }
-    }
-
-    /// Leaves to the table something that was understood, and that the language cannot say.
-    pub fn leave(&mut self, words: impl Into<String>) {
-        self.sentence.is_story = true;
-        self.out.by_hand.push(words.into());
     }
 }

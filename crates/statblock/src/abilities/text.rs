@@ -1,72 +1,34 @@
-//! Rules text in one spelling, and the figures in it.
+//! Rules text in one spelling.
 //!
 //! The plain form is in lower case, with `@` for the monster, `hp`, `save` and `feet`, dice without their average, and
 //! `is prone` for "has the Prone condition". So one wording serves both editions.
 
-use buckler_dice::Expr;
-use buckler_fifth::language::Amount;
-use buckler_rules::{
-    Named, Set,
-    d20::{Ability, DamageType},
-};
-use regex::{Captures, Regex};
+use regex::Captures;
 
-use crate::{Damage, Monster};
+use crate::Monster;
 
-/// A pattern for the start of some plain text. `SHORTHANDS` lists what it can say besides what `pattern!` can.
-macro_rules! wording {
-    ($($source:literal)+) => {{
-        static WORDING: std::sync::LazyLock<regex::Regex> =
-            std::sync::LazyLock::new(|| $crate::abilities::text::compile(concat!($($source),+)));
-        &*WORDING
-    }};
-}
-
-const SHORTHANDS: [(&str, &str); 10] = [
-    ("<damage>", "<dice>(?: [a-z]+)? damage(?: plus <dice>(?: [a-z]+)? damage)*"),
-    ("<dice>", r"\d+(?:d\d+(?: ?[-+] ?\d+)?)?"),
-    ("<conditions>", "(?:knocked )?<condition>(?:<and>(?:knocked )?<condition>)*"),
-    ("<abilities>", "[a-z]+(?:<and>(?:strength|dexterity|constitution|intelligence|wisdom|charisma))*"),
-    ("<types>", "<type>(?:<and><type>)*"),
-    ("<and>", "(?:,? and |,? or |, )"),
-    ("<size>", "(?:medium|large|huge|gargantuan) or smaller"),
-    ("<target>", "(?:it|(?:the |that |an? )?(?:[a-z]+ed )?(?:target|creature))"),
-    ("<turn>", "(?:each of )?(?:its|their|@'s|the target's|the creature's) (?:next )?turns?"),
-    // Any character would make far larger automata, and no wording needs more than ASCII.
-    ("<any>", "[ -~]"),
+const CREATURE_TYPES: [&str; 14] = [
+    "aberration",
+    "beast",
+    "celestial",
+    "construct",
+    "dragon",
+    "elemental",
+    "fey",
+    "fiend",
+    "giant",
+    "humanoid",
+    "monstrosity",
+    "ooze",
+    "plant",
+    "undead",
 ];
-
-pub(super) fn compile(source: &str) -> Regex {
-    let source = SHORTHANDS.iter().fold(source.to_owned(), |source, (short, long)| source.replace(short, long));
-    crate::words::compile(&format!("^(?:{source})"))
-}
-
-/// What is left of a plain sentence.
-#[derive(Clone, Copy)]
-pub(super) struct Text<'s>(pub &'s str);
-
-impl<'s> Text<'s> {
-    /// Moves past a wording, if that is what comes next and it stops at the end of a word.
-    pub fn take(&mut self, wording: &Regex) -> Option<Captures<'s>> {
-        let found = wording.captures(self.0)?;
-        let (taken, rest) = self.0.split_at(found.get_match().end());
-        if taken.ends_with(char::is_alphanumeric) && rest.starts_with(|c: char| c.is_alphanumeric() || c == '\'') {
-            return None;
-        }
-        self.0 = rest.trim_start();
-        Some(found)
-    }
-
-    pub fn skip(&mut self, wording: &Regex) -> bool {
-        self.take(wording).is_some()
-    }
-}
 
 /// The sentences of an entry, as they are written.
 pub(super) fn sentences(text: &str) -> impl Iterator<Item = &str> {
     let mut from = 0;
     let stops = pattern!(r"\.[*_]* +|\n").find_iter(text).filter(|stop| {
-        let goes_on = !text[stop.end()..].starts_with(char::is_uppercase);
+        let goes_on = !text[stop.end()..].starts_with(char::is_uppercase) || text[..stop.start()].ends_with("-ft");
         !(text[..stop.start()].ends_with("ft") && goes_on && stop.as_str() != "\n")
     });
     let ends = stops.map(|stop| stop.end()).chain([text.len()]);
@@ -91,6 +53,9 @@ impl OwnNames {
             name.contains(**subject) || subjects.iter().filter(|other| other == subject).count() * 2 > subjects.len()
         };
         names.extend(subjects.iter().filter(is_its_own).map(|subject| subject.to_ascii_lowercase()));
+        let nouns = monster.entries.iter().take(64).flat_map(|entry| entry.text.split(" the ").skip(1).take(8));
+        let nouns = nouns.filter_map(|rest| rest.split([' ', '\'', ',', '.']).next());
+        names.extend(nouns.filter(|noun| noun.len() > 3 && name.trim_end().ends_with(noun)).map(String::from));
         names.retain(|name| name.len() > 1 && !["target", "creature", "the", "of"].contains(&name.as_str()));
         names.sort_by(|a, b| b.len().cmp(&a.len()).then(a.cmp(b)));
         names.dedup();
@@ -124,25 +89,32 @@ fn opens(text: &str, name: &str) -> bool {
     })
 }
 
-const SPELLINGS: [(&str, &str); 22] = [
+const SPELLINGS: [(&str, &str); 29] = [
     ("hit point maximum", "max hp"),
     ("maximum hit points", "max hp"),
     ("hp maximum", "max hp"),
+    ("maximum hp", "max hp"),
     ("hit points", "hp"),
     ("hit point", "hp"),
     ("saving throw", "save"),
     ("armor class", "ac"),
     ("beginning of", "start of"),
+    ("-ft. ", "-foot "),
+    ("-ft ", "-foot "),
     ("ft.", "feet"),
+    (" ft ", " feet "),
     ("cannot", "can't"),
-    ("does not", "doesn't"),
-    ("is not", "isn't"),
+    ("does not ", "doesn't "),
+    ("is not ", "isn't "),
     ("paralysed", "paralyzed"),
     (" magically ", " "),
     (" also ", " "),
+    (" immediately ", " "),
+    (" instantly ", " "),
     (" his or her ", " its "),
     (" her ", " its "),
     (" his ", " its "),
+    (" him ", " it "),
     (" she ", " it "),
     (" he ", " it "),
     (" -foot", "-foot"),
@@ -151,8 +123,12 @@ const SPELLINGS: [(&str, &str); 22] = [
 
 /// A sentence in the plain form, without its stop.
 pub(super) fn plain(sentence: &str, names: &OwnNames) -> String {
-    let lower = crate::words::tidy(sentence).to_ascii_lowercase().replace(['*', '_'], "").replace('—', ", ");
-    let spelt = SPELLINGS.iter().fold(format!(" {lower}"), |text, (from, to)| text.replace(from, to));
+    let lower =
+        crate::words::tidy(sentence).to_ascii_lowercase().replace(['*', '_'], "").replace('—', ", ").replace('×', "x");
+    let padded = format!(" {} ", lower.trim_matches([' ', '.', '-']));
+    let respell =
+        |text: String, (from, to): &(&str, &str)| if text.contains(from) { text.replace(from, to) } else { text };
+    let spelt = SPELLINGS.iter().fold(padded, respell);
     // Open5e leaves the insides of links in its text.
     let text = pattern!(r" \[area of effect\]\|xphb\|[a-z]+|(?:short rest|cover)\|xphb\|").replace_all(&spelt, "");
     let text = pattern!(r"\d+ ?\((\d+d\d+(?: ?[-+] ?\d+)?)\)").replace_all(&text, "$1");
@@ -162,54 +138,47 @@ pub(super) fn plain(sentence: &str, names: &OwnNames) -> String {
         "no longer has" => format!("is no longer {}", &found[2]),
         _ => format!("is {}", &found[2]),
     });
-    names.replace(text.trim_matches([' ', '.', '-']).to_owned())
+    names.replace(text.trim().to_owned())
 }
 
 /// Whether some plain words could change a fight.
 pub(super) fn bears_on_a_fight(plain: &str) -> bool {
     let harmless = pattern!(
         r"opportunity attacks?|(?:as|use|uses|take|takes) a bonus action|(?:dash|disengage|hide) actions?"
-        r"|double damage to objects"
+        r"|double damage to objects|on each of its turns|true form if it dies|an ability check|magical darkness"
     );
     pattern!(
-        r"\d*d\d|\b(?:dc|saves?|hp|ac|<condition>|attacks?|hits?|miss(?:es)?|(?:re)?actions?|dies?|rolls?|bonus|uses?|casts?|cover"
-        r"|rounds?|turns?|scores?|checks|allies)\b|advantage|damage|immun|resist|vulnerab|penalty|kill|spell|summon|conjur|animat"
-        r"|exhaust|curse|disease|critical|initiative|concentrat|surprise|heal|swallow|obscured|darkness|suffocat|statistic"
+        r"\d*d\d|\b(?:dc|saves?|hp|ac|attacks?|hits?|miss(?:es)?|(?:re)?actions?|dies?|rolls?|bonus|uses?|casts?|cover|prone"
+        r"|rounds?|turns?|scores?|checks|ally|allies|targets?|fails?|failure|success|lasts?|ends|rises|gains?|loses?|level)\b"
+        r"|advantage|damage|immun|resist|vulnerab|penalty|kill|spell|summon|conjur|animat|exhaust|curse|disease|critical"
+        r"|initiative|concentrat|surprise|heal|swallow|obscured|suffocat|statistic|blinded|charm|deafen|frighten|grappl"
+        r"|incapacit|invisib|paraly|petrif|poison|restrain|stun|unconscious|burn|bleed|daze|destroy|split|duplicate|banish"
+        r"|\b(?:the|that|each|an?) (?:creature|enemy)[a-z0-9@ ]* (?:is|becomes|can't|must)\b"
     )
     .is_match(&harmless.replace_all(plain, ""))
 }
 
-pub(super) fn dice(plain: &str) -> Option<Amount> {
-    plain.replace(' ', "").parse::<Expr>().ok().map(Amount::from)
+/// Whether some plain words are about movement, senses or looks.
+pub(super) fn is_of_position(plain: &str) -> bool {
+    pattern!(
+        r"\b(?:move|teleport|fl[iy]|jump|leap|swim|burrow|climb|dash|disengage|hide|shape|plane|light|sense|illus)"
+    )
+    .is_match(plain)
 }
 
-/// What `<damage>` matched.
-pub(super) fn damage(plain: &str) -> Option<Amount> {
-    let part = |part: &str| {
-        let part = part.strip_suffix(" damage")?;
-        let (dice, kind) = match part.rsplit_once(' ').filter(|(_, word)| word.starts_with(char::is_alphabetic)) {
-            Some((dice, word)) => (dice, word.parse().ok()?),
-            None => (part, DamageType::Untyped),
-        };
-        Some(Damage::new(dice.replace(' ', "").parse().ok()?, kind))
-    };
-    Damage::sum(&plain.split(" plus ").map(part).collect::<Option<Vec<_>>>()?).map(Amount::from)
+/// Whether some plain words hold more than the names of actions and spells.
+pub(super) fn has_a_rule(plain: &str) -> bool {
+    pattern!(r"\d+d\d|advantage|damage|\b(?:hp|ac|<condition>)\b|dc \d+ <ability>|\bmust (?:make|succeed)")
+        .is_match(plain)
 }
 
-/// Every condition, ability or damage type that some words name.
-pub(super) fn named<T: Named + std::str::FromStr>(plain: &str) -> Set<T> {
-    plain.split([' ', ',']).filter(|word| word.len() > 3).filter_map(|word| word.parse().ok()).collect()
-}
-
-/// What `<abilities>` matched.
-pub(super) fn abilities(plain: &str) -> Option<Set<Ability>> {
-    plain.split([' ', ',']).next()?.parse::<Ability>().ok().map(|_| named(plain))
-}
-
-/// The creature types that some words name.
+/// The creature types that some words in lower case name.
 pub(super) fn creature_types(plain: &str) -> Vec<String> {
-    let types = pattern!(
-        r"\b(?:aberration|beast|celestial|construct|dragon|elemental|fey|fiend|giant|humanoid|monstrosity|ooze|plant|undead)"
-    );
-    types.find_iter(plain).map(|kind| kind.as_str().to_owned()).collect()
+    let words = plain.split(|c: char| !c.is_alphabetic());
+    let types = words.filter_map(|word| CREATURE_TYPES.into_iter().find(|kind| word.trim_end_matches('s') == *kind));
+    types.map(String::from).collect()
+}
+
+pub(super) fn shortened(words: &str, most: usize) -> String {
+    words.chars().take(most).collect()
 }

@@ -16,7 +16,7 @@ use crate::Monster;
 
 /// A monster under a rule set. Its attack bonuses, saves and skills become DCs; the DCs that it imposes stay.
 ///
-/// It serializes as `{"name", "ac", "hp", "saves", "skills", "attacks", "unread", "stat_block"}`, where the last is the
+/// It serializes as `{"name", "ac", "hp", "saves", "skills", "attacks", "abilities", "unread", "stat_block"}`, where the last is the
 /// whole [`Monster`], so that [`read`](crate::read) takes the JSON back with nothing lost.
 #[derive(Clone, Copy, Debug)]
 pub struct Card<'a> {

@@ -5,6 +5,7 @@ use std::ops::Range;
 use buckler_rules::d20::{Ability, Edge, RuleSet};
 
 use super::wording;
+use crate::abilities::{Reading, left_to_the_table};
 use crate::prose::attack::{self, Kind};
 use crate::prose::{lowered, traits};
 use crate::words::title_case;
@@ -14,7 +15,7 @@ pub(super) enum Span {
     Plain(String),
     /// A converted figure.
     Dc(String),
-    /// What a trait means when the players roll.
+    /// What a trait means when the players roll, or what of it is left to the table.
     Mirror(String),
 }
 
@@ -74,7 +75,8 @@ impl<'a> Sheet<'a> {
         let filled =
             |(label, text): (&'a str, String)| (!text.trim().is_empty()).then(|| (label, text.trim().to_owned()));
 
-        let runs = monster.entries.chunk_by(|a, b| a.section == b.section);
+        let entries: Vec<_> = monster.entries.iter().zip(monster.readings()).collect();
+        let runs = entries.chunk_by(|a, b| a.0.section == b.0.section);
         let in_header = |place: &str| !monster.entries.iter().any(|entry| place_of(entry) == place);
         Self {
             name: &monster.name,
@@ -83,7 +85,7 @@ impl<'a> Sheet<'a> {
             saves_label: saves_label(rules),
             columns: Ability::ALL.iter().map(column).collect(),
             details: [skills].into_iter().chain(details).chain([challenge]).filter_map(filled).collect(),
-            sections: runs.map(|run| (run[0].section, section(run, monster, rules))).collect(),
+            sections: runs.map(|run| (run[0].0.section, section(run, monster, rules))).collect(),
             doubts: monster
                 .unread
                 .iter()
@@ -127,16 +129,20 @@ fn place_of(entry: &Entry) -> &str {
     if entry.name.is_empty() { entry.section.heading() } else { &entry.name }
 }
 
-fn section(entries: &[Entry], monster: &Monster, rules: RuleSet) -> Vec<Paragraph> {
-    let paragraph = |entry: &Entry| {
+fn section(entries: &[(&Entry, Reading)], monster: &Monster, rules: RuleSet) -> Vec<Paragraph> {
+    let paragraph = |(entry, reading): &(&Entry, Reading)| {
         let mut spans =
             if entry.text.is_empty() { worded(entry, monster, rules) } else { converted(&entry.text, rules) };
         spans.extend(mirrored(entry, rules).map(Span::Mirror));
+        spans.extend(left_to_the_table(reading).filter(|_| !entry.text.is_empty()).map(Span::Mirror));
         let doubts =
             monster.unread.iter().take(64).filter(|unread| unread.place == place_of(entry)).map(|unread| unread.doubt);
-        Paragraph { title: title(entry), spans, doubts: doubts.collect() }
+        // What its figures leave to the GM, its wording may play.
+        let is_played =
+            |doubt: &Doubt| reading.is_whole() && matches!(doubt, Doubt::FurtherSave | Doubt::Partly | Doubt::Unrolled);
+        Paragraph { title: title(entry), spans, doubts: doubts.filter(|doubt| !is_played(doubt)).collect() }
     };
-    let lacks_count = entries[0].section == Section::Legendary && !entries[0].name.is_empty();
+    let lacks_count = entries[0].0.section == Section::Legendary && !entries[0].0.name.is_empty();
     let count = lacks_count.then(|| {
         let spans = vec![Span::Plain(format!("{} a round.", monster.legendary_actions))];
         Paragraph { title: String::new(), spans, doubts: Vec::new() }

@@ -41,7 +41,7 @@ pub(super) fn lead(attack: &Attack) -> String {
 }
 
 /// How far an attack goes, from the comma after its bonus to the stop.
-pub(super) fn distance(attack: &Attack) -> String {
+pub(crate) fn distance(attack: &Attack) -> String {
     let range = attack.range.map(|range| {
         format!("range {}{} ft.", range.normal, range.long.map_or(String::new(), |long| format!("/{long}")))
     });
@@ -162,7 +162,7 @@ pub(super) fn effects(entry: &Entry, monster: &Monster) -> Vec<String> {
         entry.ac_bonus.map(|bonus| format!("{bonus:+} AC against one attack.")),
         entry.regeneration.map(|hp| format!("Up to {hp} hit points come back each turn.")),
     ];
-    let remarks = crate::abilities::remarks(entry, monster.edition);
+    let remarks = crate::abilities::remarks(entry, monster);
     let rest = if remarks.is_empty() { figures.into_iter().flatten().collect() } else { remarks };
     sentences.into_iter().flatten().chain(rest).collect()
 }

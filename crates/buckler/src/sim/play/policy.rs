@@ -21,6 +21,9 @@ pub struct Record {
     pub taken: u64,
 }
 
+/// How many foes an aura or a burst catches, when there is no map.
+const USUALLY_NEAR: usize = 2;
+
 pub struct Policy<'l, O> {
     pub lineup: &'l Lineup,
     pub random: Random,
@@ -150,7 +153,8 @@ impl<O: Observer> Driver for Policy<'_, O> {
 
 /// Whether a trigger does anything that the engine plays.
 pub fn does_anything(trigger: &Trigger) -> bool {
-    !trigger.modifiers.is_empty() || trigger.then.iter().any(|step| !matches!(step.does, Does::ByHand(_)))
+    !trigger.modifiers.is_empty()
+        || trigger.then.iter().any(|step| !matches!(step.does, Does::ByHand(_) | Does::Story(_)))
 }
 
 fn trigger_of<'r>(fight: &Fight<'r>, offer: &Offer) -> Option<&'r Trigger> {
@@ -185,6 +189,10 @@ fn is_worth_taking(fight: &Fight, offer: &Offer, need: &ChoiceNeed) -> bool {
     let has = |verb| trigger.then.iter().any(|step| step.does == Does::Do(verb));
     if trigger.on == Window::Casting {
         return need.event.slot > 0;
+    }
+    if trigger.each_foe {
+        let caught = need.response.in_force().filter(|fired| fired.frame.origin == offer.frame.origin).count();
+        return caught < USUALLY_NEAR && fight.creature(offer.frame.marked).vitals.is_up();
     }
     let Some((d20, stakes)) = need.roll else { return true };
     let (shift, outcome) = (fight.most_shift(offer, trigger, need.event), d20.outcome(need.response, stakes, 0));

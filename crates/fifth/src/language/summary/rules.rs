@@ -1,7 +1,7 @@
 //! Modifiers and triggers in words.
 
 use super::{Voice, list, names};
-use crate::language::{Amount, Change, Cost, Gives, Modifier, Role, Selector, Trigger, Window};
+use crate::language::{Amount, Change, Cost, Gives, Modifier, Predicate, Role, Selector, State, Trigger, Window};
 
 impl Modifier {
     pub fn summary(&self) -> String {
@@ -43,6 +43,7 @@ impl Modifier {
                 Gives::NoSpells => "no casting of spells",
                 Gives::HalvedMaxHp => "half its maximum HP",
                 Gives::DamagingHits => "hits for at least 1 damage",
+                Gives::NoTempHp => "no temporary HP",
                 Gives::NoHealing => "no healing",
                 Gives::MostHealing => "the most that any healing could give",
                 Gives::NoDrain => "no loss of maximum HP",
@@ -66,6 +67,8 @@ impl Modifier {
             Change::Resist(types) => format!("resistance to {}", list(types, "and")),
             Change::Immune(types) => format!("immunity to {}", list(types, "and")),
             Change::Vulnerable(types) => format!("vulnerability to {}", list(types, "and")),
+            Change::DamageInstead(amount) => format!("{} on a hit instead", amount.of("damage")),
+            Change::Absorb(types) => format!("{} damage heals it", names(*types, "or")),
             Change::Reduce(amount) => format!("{amount} less damage taken"),
             Change::Includes(conditions) => format!("counts as {}", names(*conditions, "and")),
             Change::CannotBe(conditions) => format!("immunity to being {}", names(*conditions, "or")),
@@ -97,6 +100,7 @@ impl Trigger {
     fn voice<'a>(&self, outer: Voice<'a>) -> Voice<'a> {
         let other = if self.on == Window::Casting { "that caster" } else { "the attacker" };
         let (target, source) = match self.role {
+            _ if self.each_foe => ("the foe", other),
             Role::Target => ("it", other),
             Role::Source => ("the target", "it"),
             _ => ("the target", other),
@@ -110,10 +114,12 @@ impl Trigger {
 
     pub(super) fn words(&self, outer: Voice) -> String {
         let voice = self.voice(outer);
+        let is_the_users = self.role == Role::FoeOfTarget && self.only_if == [Predicate::Target(State::Caster)];
         let (target, source) = match self.role {
             Role::Target | Role::Roller => ("it", "someone"),
             Role::Source => ("someone", "it"),
             Role::AllyOfTarget => ("it or a friend", "someone"),
+            Role::FoeOfTarget if is_the_users => (outer.caster, "someone"),
             Role::FoeOfTarget => ("a foe", "someone"),
             Role::FoeOfSource => ("someone", "a foe"),
         };
@@ -146,9 +152,12 @@ impl Trigger {
         });
         let price = match (self.costs.is_empty(), self.optional) {
             (false, _) => format!(", for {}", list(costs, "and")),
+            (true, true) if self.each_foe => ", for each foe in its reach".into(),
+            (true, false) if self.each_foe => ", for each foe".into(),
             (true, true) => ", if it likes".into(),
             (true, false) => String::new(),
         };
-        format!("{moment}{}{price}: {}", voice.provided(&self.only_if), self.result_in(voice))
+        let provided = if is_the_users { String::new() } else { voice.provided(&self.only_if) };
+        format!("{moment}{provided}{price}: {}", self.result_in(voice))
     }
 }

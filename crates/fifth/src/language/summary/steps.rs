@@ -86,6 +86,7 @@ impl Step {
                 format!("the count goes down by {}, and at 0 it ends", change.unsigned_abs())
             }
             Does::Count(change) => format!("the count goes up by {change}"),
+            Does::SetCount(amount) => format!("the count becomes {amount}"),
             Does::Decoy(ac) => format!("the attack goes at a decoy with AC {ac}"),
             Does::AddToRoll(amount) => format!("{amount} is added to the roll"),
             Does::SubtractFromRoll(amount) => format!("{amount} is taken off the roll"),
@@ -166,6 +167,7 @@ impl Verb {
             Self::HalveDamage => "the damage is halved".into(),
             Self::StayUp => format!("{who} stays up with 1 HP"),
             Self::StayAlive => format!("{who} falls, but does not die"),
+            Self::Drop => format!("{who} drops to 0 HP"),
             Self::Kill => format!("{who} dies"),
             Self::Revive => format!("{who} comes back from death with 1 HP"),
             Self::Stabilize => format!("{who} is stable"),
@@ -192,6 +194,9 @@ impl Lasting {
     /// What its bearer has, besides conditions and triggers.
     fn gifts(&self, voice: Voice) -> Vec<String> {
         let form = self.form.as_ref().map(|form| {
+            if form.keeps_mind {
+                return "another creature's figures, but its own HP, mind and Legendary Resistance".into();
+            }
             let hp = if form.temp_hp { "its HP as temporary HP" } else { "its HP" };
             format!("another creature's figures and {hp}, until those run out")
         });
@@ -221,6 +226,9 @@ impl Lasting {
                 .map(|ability| format!("until it makes the {} save at the end of one of its turns", ability.title())),
             self.escape.as_ref().map(Escape::words),
             self.ends_on_damage.then(|| Until::Damaged.to_string()),
+            self.ends_on_healing.then(|| "until it is healed".into()),
+            self.while_user_lives.then(|| format!("until {} dies", outer.caster)),
+            self.while_user_acts.then(|| format!("until {} is incapacitated", outer.caster)),
             self.while_conscious.then(|| "while it is conscious".into()),
         ];
         let triggers = self.triggers.iter().map(|trigger| trigger.words(voice));

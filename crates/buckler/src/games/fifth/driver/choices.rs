@@ -4,7 +4,7 @@ use buckler_fifth::engine::{ChoiceNeed, Event, Fight, Offer, Who};
 use buckler_fifth::language::{Does, Verb, Window};
 
 use super::{PASS, TableDriver};
-use crate::games::fifth::Standing;
+use crate::games::fifth::{Combatant, Standing};
 use crate::table::{Line, Refusal};
 
 /// The choice that turns a failed save, as the API names it.
@@ -45,11 +45,19 @@ impl TableDriver<'_, '_> {
                 _ if spends_a_slot => format!("{id} {}", frame.slot),
                 _ => format!("{id} {}", offer.trigger + 1),
             };
+            let id =
+                self.foe_of(&offer).map_or(id, |foe| format!("{} on {}", rulebook.id(frame.origin.ability), foe.id));
             if standing != Standing::Never {
                 offered.push(Offered { place, offer, bearer: frame.bearer, id, always: standing == Standing::Always });
             }
         }
         offered
+    }
+
+    /// Whom an offer is on, if it comes once for each foe.
+    pub(super) fn foe_of(&self, offer: &Offer) -> Option<&Combatant> {
+        self.state.rulebook.trigger(offer.frame.origin, offer.trigger).filter(|trigger| trigger.each_foe)?;
+        self.combatants.get(&offer.frame.marked).copied()
     }
 
     /// Whether it is the GM's, and turns a failed save into a success.

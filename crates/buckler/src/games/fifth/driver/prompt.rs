@@ -250,6 +250,7 @@ impl TableDriver<'_, '_> {
         let (rulebook, frame) = (fight.rulebook, &offered.offer.frame);
         let mut choice = Choice::new(&offered.id, rulebook.name(frame.origin), "");
         choice.ability = Some(rulebook.id(frame.origin.ability).into());
+        choice.label.extend(self.foe_of(&offered.offer).map(|foe| format!(" on {}", foe.name)));
         let Some(trigger) = rulebook.trigger(frame.origin, offered.offer.trigger) else { return choice };
         let (price, pools) = (fight.price_of(&offered.offer, trigger), &fight.profile(frame.bearer).pools);
         let slot = price.slot.map(|level| match fight.slot_pool(frame.bearer, level) {

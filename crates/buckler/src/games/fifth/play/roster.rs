@@ -55,7 +55,10 @@ impl Play<'_, '_> {
         let owner = recruit.owner.as_ref().and_then(|_| self.state.combatants.get(first)?.owner.as_ref());
         let summoned =
             owner.map(|owner| format!("run by {}, who can read its sheet", self.state.name(owner))).unwrap_or_default();
-        self.tell(Line::plain(format!("{who} joins the fight")).detail(summoned), &[first]);
+        let edition = recruit.stat_block.as_ref().map(|block| block.edition);
+        let borrowed = edition.filter(|own| *own != self.state.scene.edition).map(|own| format!(" ({own} rules)"));
+        let text = format!("{who} joins the fight{}", borrowed.unwrap_or_default());
+        self.tell(Line::plain(text).detail(summoned), &[first]);
         let initiative_is_rolled =
             self.state.scene.round > 0 || self.state.combatants.iter().any(|who| who.initiative.is_some());
         let leaders = joined.iter().take(if recruit.side == Side::Hero { joined.len() } else { 1 });

@@ -9,7 +9,7 @@ use std::{
 
 use buckler_dice::Expr;
 use buckler_fifth::engine::Rulebook;
-use buckler_fifth::language::{Definition, id_of};
+use buckler_fifth::language::{Definition, Kind, id_of};
 use buckler_fifth::packs::NotFound;
 use buckler_rules::d20::{Ability, Affinity, Conditions, Edition, RuleSet};
 use buckler_statblock::{Monster, bestiary};
@@ -181,7 +181,9 @@ impl Listing {
         options: Options,
     ) -> Result<Recruit, Refusal> {
         let stat_block = self.find_stat_block(rulebook.edition(), options.lookup)?;
-        let base = stat_block.as_deref().map(Self::from).unwrap_or_default();
+        let mut base = stat_block.as_deref().map(Self::from).unwrap_or_default();
+        let other_edition = stat_block.as_ref().map(|block| block.edition).filter(|own| *own != rulebook.edition());
+        base.abilities.iter_mut().for_each(|abilities| abilities.extend(other_edition.map(edition_mark)));
         let missing = |key| Refusal::invalid(format!("`{key}` is missing; `name`, `ac` and `hp` are enough"));
         let name = limits::name("name", self.name.as_ref().or(base.name.as_ref()).ok_or_else(|| missing("name"))?)?;
         let hp = limits::within("hp", self.hp.or(base.hp).ok_or_else(|| missing("hp"))?, HP)?;
@@ -222,8 +224,12 @@ impl Listing {
     fn find_stat_block(&self, edition: Edition, lookup: Option<Lookup>) -> Result<Option<Arc<Monster>>, Refusal> {
         let (None, Some(name)) = (&self.stat_block, &self.from) else { return Ok(self.stat_block.clone()) };
         let own = lookup.map_or(Ok(None), |find| find(name, edition)).map_err(Refusal::Invalid)?;
-        let built_in =
-            || bestiary::monster(edition, name).cloned().map_err(|missing| Refusal::invalid(missing.to_string()));
+        let in_the_other =
+            |missing: buckler_statblock::NotFound| bestiary::monster(missing.elsewhere.unwrap_or(edition), name);
+        let built_in = || {
+            let found = bestiary::monster(edition, name).or_else(in_the_other);
+            found.cloned().map_err(|missing| Refusal::invalid(missing.to_string()))
+        };
         Ok(Some(Arc::new(own.map_or_else(built_in, Ok)?)))
     }
 
@@ -348,6 +354,12 @@ impl Listing {
         limits::at_most("riders", self.riders.as_ref().map_or(0, Vec::len), MOST_IN_A_LIST)?;
         limits::at_most("spells", self.spells.as_ref().map_or(0, Vec::len), 2 * MOST_IN_A_LIST)
     }
+}
+
+/// Shows on a monster's sheet that it comes from the other edition.
+fn edition_mark(edition: Edition) -> Definition {
+    let story = format!("Its figures are those of the {edition} rules. Conditions and spells follow the table's.");
+    Definition { kind: Some(Kind::Trait), story: Some(story), ..Definition::named(format!("{edition} rules")) }
 }
 
 /// An action is taken by its name, so a second Dagger becomes Dagger (2).

@@ -1,10 +1,12 @@
 //! Fights played through the table's own commands, with combatants called by name.
 
 mod any_order;
+mod every_monster;
 mod every_spell;
 mod mirrored;
 mod script;
 mod shorthand;
+mod stat_blocks;
 
 use serde_json::{Value, json};
 

@@ -143,17 +143,4 @@ macro_rules! scenes {
     };
 }
 
-scenes!(
-    defenses,
-    reactions,
-    spells,
-    damage_and_dying,
-    turns,
-    monsters,
-    stat_blocks,
-    rulings,
-    fixes,
-    history,
-    secrets,
-    durations
-);
+scenes!(defenses, reactions, spells, damage_and_dying, turns, monsters, rulings, fixes, history, secrets, durations);

@@ -93,21 +93,21 @@ pub(super) fn table_for(ability: &Definition, edition: Edition, steps: &str) -> 
     night
 }
 
-struct Stage<'a> {
-    scene: &'a Scene,
+pub(super) struct Stage<'a> {
+    /// What the scene is of.
+    name: &'a str,
     night: Night,
     /// As they were last said to be.
     hp: BTreeMap<String, i64>,
 }
 
 impl<'a> Stage<'a> {
-    fn play(scene: &'a Scene) {
-        let night = table_for(scene.ability, scene.edition, &scene.steps);
+    pub(super) fn play(night: Night, name: &'a str, steps: &str) {
         let view = night.view(GM);
         let hp = |who: &Value| (who["name"].as_str().unwrap().to_owned(), who["hp"].as_i64().unwrap());
-        let mut stage = Self { scene, hp: view["combatants"].as_array().unwrap().iter().map(hp).collect(), night };
-        for (place, step) in scene.steps.split("; ").enumerate().filter(|(_, step)| !step.starts_with("with ")) {
-            println!("{} {}, step {}: {step}", scene.ability.name, scene.edition, place + 1);
+        let mut stage = Self { name, hp: view["combatants"].as_array().unwrap().iter().map(hp).collect(), night };
+        for (place, step) in steps.split("; ").enumerate().filter(|(_, step)| !step.starts_with("with ")) {
+            println!("{name} {}, step {}: {step}", view["edition"], place + 1);
             stage.step(step);
         }
         assert_eq!(stage.night.asked(GM), None);
@@ -118,7 +118,7 @@ impl<'a> Stage<'a> {
         let words: Vec<_> = said.split(' ').collect();
         match words[..] {
             [verb @ ("casts" | "again" | "uses"), ref rest @ ..] => {
-                self.use_ability("Ana", verb, &self.scene.ability.name, rest, option);
+                self.use_ability("Ana", verb, self.name, rest, option);
             }
             [who, verb @ ("casts" | "uses"), ref rest @ ..] => {
                 let named = rest.iter().position(|word| *word == "on").unwrap_or(rest.len());
@@ -244,7 +244,10 @@ fn reach(dice: &str) -> BTreeMap<Option<String>, ((i64, Option<i64>), u32)> {
 fn play(file: &str) {
     let scenes = scenes(file);
     assert!(!scenes.is_empty());
-    let failed = scenes.iter().filter(|scene| std::panic::catch_unwind(|| Stage::play(scene)).is_err());
+    let play_one = |Scene { ability, edition, steps }: &Scene| {
+        Stage::play(table_for(ability, *edition, steps), &ability.name, steps)
+    };
+    let failed = scenes.iter().filter(|scene| std::panic::catch_unwind(|| play_one(scene)).is_err());
     assert_eq!(failed.map(|scene| format!("{} {}", scene.ability.name, scene.edition)).collect::<Vec<_>>(), [""; 0]);
 }
 

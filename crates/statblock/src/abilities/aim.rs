@@ -1,0 +1,70 @@
+//! Words that say whom an entry is aimed at. The GM picks the targets, so most of this is for the table to know.
+
+use buckler_fifth::language::{Predicate, State};
+use buckler_rules::d20::Conditions;
+
+use super::reader::Reader;
+use super::{Gathers, figures, text};
+use crate::words::{figure, title_case};
+
+impl Reader<'_> {
+    pub(super) fn aim(&mut self, who: &str) -> Option<()> {
+        let hides_a_rule = pattern!(
+            r"\d+d\d|advantage|damage|\b(?:saves?|dc|ac|automatically|must|hp or|turns?|regains?|hits?|takes?|becomes?)\b"
+        );
+        if hides_a_rule.is_match(who) {
+            return None;
+        }
+        let is_one = who.starts_with("one ") && !who.starts_with("one or ");
+        if is_one && self.entry.attack.is_none() {
+            self.out.targets = Some(1);
+        }
+        let mut limits = self.limit_by_type(who);
+        let has_an_area = self.entry.save.as_ref().is_some_and(|save| save.area.is_some());
+        let feet: Option<u32> = match has_an_area {
+            true => figure(pattern!(r"point[a-z@ ]* within (\d+) feet"), who),
+            false => figure(pattern!(r"(\d+)(?: feet|-foot)"), who),
+        };
+        let states: Conditions = figures::named(who);
+        let states: Vec<_> = states.iter().map(|condition| condition.name()).collect();
+        let is_negated = pattern!(r"\b(?:not|isn't) <condition>").is_match(who);
+        let size = pattern!(r"\b(small|medium|large|huge) or smaller").captures(who);
+        let flagged = |holds: bool, words: &str| holds.then(|| words.to_owned());
+        let others = [
+            feet.filter(|_| !has_an_area).map(|feet| format!("within {feet} feet")),
+            size.map(|size| format!("{} or smaller", title_case(&size[1]))),
+            (!states.is_empty()).then(|| {
+                let not = if is_negated { "not " } else { "" };
+                format!("{not}{}{}", states.join(" or "), if who.contains("willing") { ", or willing" } else { "" })
+            }),
+            flagged(who.contains("it is grappling"), "in its grip"),
+            flagged(who.contains("0 hp"), "at 0 HP"),
+            flagged(who.contains("'s space"), "in its space"),
+            flagged(pattern!(r"\b(?:choice|enemy|hostile)\b").is_match(who), "of its choosing"),
+            flagged(pattern!(r"(?:can|to) hear").is_match(who), "able to hear it"),
+            flagged(pattern!(r"(?:that|and) can see").is_match(who), "able to see it"),
+            flagged(who.contains("aware of"), "aware of it"),
+        ];
+        limits.extend(others.into_iter().flatten());
+        let story = [
+            feet.filter(|_| has_an_area).map(|feet| format!("Its middle can be {feet} feet away.")),
+            (!limits.is_empty()).then(|| format!("A target must be {}.", limits.join(", and "))),
+        ];
+        self.out.story.gather(story.into_iter().flatten().collect())
+    }
+
+    /// Creature types are played. Gives the words for any other kind that is spared.
+    fn limit_by_type(&mut self, who: &str) -> Vec<String> {
+        let spared = pattern!(r"(?:non-|isn't an? |other than an? )([a-z]+)").captures(who);
+        let wanted = pattern!(r"^(?:one|each|every|any|all) ([a-z]+(?: (?:and|or) [a-z]+)?)").captures(who);
+        match (spared.map(|kind| (text::creature_types(&kind[1]), kind)), wanted) {
+            (Some((types, kind)), _) if types.is_empty() => return vec![format!("no {}", &kind[1])],
+            (Some((types, _)), _) => self.out.save_if.push(!Predicate::Target(State::Type(types))),
+            (None, Some(kinds)) if self.entry.save.is_some() && !text::creature_types(&kinds[1]).is_empty() => {
+                self.out.save_if.push(Predicate::Target(State::MayBe(text::creature_types(&kinds[1]))));
+            }
+            _ => {}
+        }
+        Vec::new()
+    }
+}

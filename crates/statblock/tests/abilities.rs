@@ -1,0 +1,52 @@
+//! What a pasted entry is said to be: played whole only if all of it that bears on a fight was read.
+
+use buckler_rules::d20::RuleSet;
+use buckler_statblock::{Card, Monster, read};
+use serde_json::{Value, json};
+
+const HEAD: &str = "Thing\nLarge monstrosity, unaligned\nArmor Class 13\nHit Points 60\nSpeed 30 ft.\n";
+const SLAM: &str =
+    "Actions\nSlam. Melee Weapon Attack: +5 to hit, reach 5 ft., one target. Hit: 7 (1d8 + 3) bludgeoning damage";
+
+fn thing(entries: &str) -> Monster {
+    read(format!("{HEAD}{entries}").as_bytes()).unwrap().monsters.remove(0)
+}
+
+fn first_ability(entries: &str) -> Value {
+    json!(Card::new(&thing(entries), RuleSet::ACTIVE))["abilities"][0].take()
+}
+
+#[test]
+fn a_sentence_that_is_not_understood_keeps_an_entry_from_being_whole() {
+    for (entries, played, left) in [
+        (format!("{SLAM}."), "whole", ""),
+        (format!("{SLAM}, and the target is dazed."), "part", "dazed"),
+        (format!("{SLAM}. Its shadow comes loose."), "part", "shadow"),
+        (format!("{SLAM}, and the target is poisoned."), "part", "no end"),
+        (
+            format!("Mend. The thing regains 5 hit points at the start of its turn if the moon is full.\n{SLAM}."),
+            "none",
+            "moon",
+        ),
+        (format!("Gills. The thing can breathe air and water.\n{SLAM}."), "whole", ""),
+        ("Actions\nRift. The thing opens a rift, and a horror steps out.".to_owned(), "none", "horror"),
+    ] {
+        let ability = first_ability(&entries);
+        let by_hand = ability["by_hand"].as_str().unwrap();
+        assert!(ability["played"] == played && by_hand.contains(left), "{entries}: {ability}");
+        assert_eq!(by_hand.is_empty(), left.is_empty(), "{entries}");
+    }
+}
+
+#[test]
+fn a_card_marks_the_sentence_that_is_left_to_the_table() {
+    let card = |entries: String| Card::new(&thing(&entries), RuleSet::ACTIVE).to_markdown();
+    assert!(card(format!("{SLAM}. Its shadow comes loose.")).contains("By hand: “Its shadow comes loose.”"));
+    assert!(!card(format!("{SLAM}.")).contains("By hand"));
+}
+
+#[test]
+fn a_sentence_of_endless_clauses_is_given_up_on() {
+    let ability = first_ability(&format!("{SLAM}{} and so on.", ", and it".repeat(60)));
+    assert_eq!(ability["played"], "part");
+}
