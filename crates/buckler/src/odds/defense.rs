@@ -152,5 +152,5 @@ fn edge_of(fight: &Fight, declared: &Declaration) -> Edge {
     let Some(step) = fight.rulebook.definition(declared.ability).attack() else { return Edge::None };
     let frame = fight.frame(declared.by, declared.ability);
     let attack = Attack::new(fight, step, &frame, Duel::HERO.into(), declared.circumstances);
-    fight.stakes(&attack.d20, &attack.event, &Response::default(), false).terms.edge()
+    fight.breakdown(&attack.d20, &attack.event, &Response::default(), false).terms.edge()
 }

@@ -1,6 +1,6 @@
 //! Tells a fight in sentences as it is played.
 
-use buckler_fifth::engine::{self, D20, Declaration, Event, Fight, Note, Purpose, Response, Stakes, Test, Who};
+use buckler_fifth::engine::{self, Breakdown, D20, Declaration, Event, Fight, Note, Purpose, Response, Test, Who};
 use buckler_rules::d20::{AttackOutcome, Conditions, Life, SaveOutcome};
 
 use super::play::{Ending, Observer, Outcome, Progress};
@@ -43,8 +43,8 @@ impl Observer for Narrator<'_> {
         let (name, vitals) = (|who| plan.name(who), |who| fight.creature(who).vitals);
         let hp = |who, hp| format!("({hp}/{} HP)", vitals(who).max_hp);
         match note {
-            Note::Rolled { d20, event, response, stakes, outcome } => {
-                self.rolled(fight, d20, event, outcome, &sum(d20, event, response, stakes));
+            Note::Rolled { d20, event, response, breakdown, outcome } => {
+                self.rolled(fight, d20, event, outcome, &sum(d20, event, response, breakdown));
             }
             Note::Triggered { offer, .. } => {
                 let (frame, trigger) = (&offer.frame, rulebook.trigger(offer.frame.origin, offer.trigger));
@@ -172,17 +172,17 @@ impl<'p> Narrator<'p> {
 }
 
 /// A d20 in the terms of whoever held it.
-fn sum(d20: &D20, event: &Event, response: &Response, stakes: &Stakes) -> String {
+fn sum(d20: &D20, event: &Event, response: &Response, breakdown: &Breakdown) -> String {
     let Some(thrown) = &d20.thrown else { return "(no roll)".into() };
-    let face = thrown.face(response, stakes);
-    let total = face as i32 + stakes.modifier() + thrown.extra(response, stakes);
+    let face = thrown.face(response, breakdown);
+    let total = face as i32 + breakdown.modifier() + thrown.extra(response, breakdown);
     let natural = if face == 1 || face == 20 { format!(", natural {face}") } else { String::new() };
-    let name = match (stakes.is_inverted(), event.nature.attack) {
+    let name = match (breakdown.is_inverted(), event.nature.attack) {
         (true, true) => "defense ",
         (true, false) => "saving attack ",
         (false, _) => "",
     };
-    format!("({name}{total} vs {}{natural})", stakes.dc())
+    format!("({name}{total} vs {}{natural})", breakdown.dc())
 }
 
 fn at_level(slot: u8) -> String {

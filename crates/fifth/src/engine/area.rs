@@ -206,7 +206,7 @@ impl<'r, D: Driver> Engine<'_, 'r, D> {
     fn is_casters_to_roll(&self, caught: &Caught) -> bool {
         let (Event { source, target, .. }, Some(d20)) = (caught.event, &caught.d20) else { return false };
         let has_landed = || {
-            !d20.outcome(&caught.response, &self.fight.stakes(d20, &caught.event, &caught.response, false), 0)
+            !d20.outcome(&caught.response, &self.fight.breakdown(d20, &caught.event, &caught.response, false), 0)
                 .roller_succeeds()
         };
         self.fight.creature(source).is_hero()

@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::{
-    Adjustment, Cause, Circumstances, D20Need, Driver, Engine, Event, Fight, Note, Origin, Outcome, Reply, Response,
-    Ruling, Stakes, Why, modifiers::window_bit,
+    Adjustment, Breakdown, Cause, Circumstances, D20Need, Driver, Engine, Event, Fight, Note, Origin, Outcome, Reply,
+    Response, Ruling, Why, modifiers::window_bit,
 };
 use crate::language::{Part, Predicate, Verb, Window};
 use crate::sparse::is_default;
@@ -90,7 +90,7 @@ pub enum Unrolled {
 pub struct Faces {
     /// The second is 0 if there is only one.
     pub rolls: [u8; 2],
-    /// What each of [`Stakes::dice`] came to.
+    /// What each of [`Breakdown::dice`] came to.
     pub others: SmallVec<[i32; 2]>,
     pub how: How,
 }
@@ -142,21 +142,26 @@ pub(super) struct Verdict {
 
 impl Thrown {
     #[inline]
-    fn new(faces: Faces, stakes: &Stakes) -> Self {
-        let mut thrown =
-            Self { rules: stakes.rules, rolls: faces.rolls, kept: faces.rolls[0], added: Vec::new(), how: faces.how };
+    fn new(faces: Faces, breakdown: &Breakdown) -> Self {
+        let mut thrown = Self {
+            rules: breakdown.rules,
+            rolls: faces.rolls,
+            kept: faces.rolls[0],
+            added: Vec::new(),
+            how: faces.how,
+        };
         if let How::Totalled(total) = faces.how {
             thrown.kept = NO_NATURAL_FACE;
-            let amount = stakes.mirror(total - i32::from(NO_NATURAL_FACE) - stakes.modifier());
+            let amount = breakdown.mirror(total - i32::from(NO_NATURAL_FACE) - breakdown.modifier());
             thrown.added.push(Added { origin: Origin::default(), amount });
             return thrown;
         }
-        match stakes.edge() {
+        match breakdown.edge() {
             Edge::None => thrown.rolls[1] = 0,
             _ if faces.rolls[1] == 0 => {}
             edge => thrown.kept = edge.keep(faces.rolls[0].into(), faces.rolls[1].into()) as u8,
         }
-        for (reason, total) in stakes.dice.iter().zip(faces.others) {
+        for (reason, total) in breakdown.dice.iter().zip(faces.others) {
             if let (Adjustment::Dice(_, sign), Why::Ability { origin, .. }) = (reason.adjustment, reason.why) {
                 thrown.added.push(Added { origin, amount: sign * total });
             }
@@ -166,10 +171,10 @@ impl Thrown {
 
     /// The holder's face that counts, after any rerolls.
     #[inline]
-    pub fn face(&self, response: &Response, stakes: &Stakes) -> u32 {
+    pub fn face(&self, response: &Response, breakdown: &Breakdown) -> u32 {
         let rerolls = response.get().map_or(&[][..], |changes| &changes.rerolls);
         let keep = |face: u8, &(new, higher): &(u8, bool)| {
-            if higher != stakes.is_inverted() { face.max(new) } else { face.min(new) }
+            if higher != breakdown.is_inverted() { face.max(new) } else { face.min(new) }
         };
         rerolls.iter().fold(self.kept, keep).into()
     }
@@ -180,8 +185,8 @@ impl Thrown {
 
     /// What has been added to the holder's total.
     #[inline]
-    pub fn extra(&self, response: &Response, stakes: &Stakes) -> i32 {
-        stakes.mirror(self.all_added(response).map(|added| added.amount).sum())
+    pub fn extra(&self, response: &Response, breakdown: &Breakdown) -> i32 {
+        breakdown.mirror(self.all_added(response).map(|added| added.amount).sum())
     }
 }
 
@@ -198,12 +203,11 @@ impl D20 {
 
     /// How it stands, with `shift` added to the ordinary roll.
     #[inline]
-    pub fn outcome(&self, response: &Response, stakes: &Stakes, shift: i32) -> Outcome {
+    pub fn outcome(&self, response: &Response, breakdown: &Breakdown, shift: i32) -> Outcome {
         let rolled = match (self.unrolled, &self.thrown) {
             (Some(Unrolled::Ruled(outcome)), _) => outcome,
-            (None, Some(thrown)) => {
-                stakes.outcome(thrown.face(response, stakes), thrown.extra(response, stakes) + stakes.mirror(shift))
-            }
+            (None, Some(thrown)) => breakdown
+                .outcome(thrown.face(response, breakdown), thrown.extra(response, breakdown) + breakdown.mirror(shift)),
             _ => Outcome::Save(SaveOutcome::Landed),
         };
         let is_a_result = |verb: &&Verb| matches!(verb, Verb::Succeed | Verb::Fail);
@@ -279,57 +283,59 @@ impl<'r, D: Driver> Engine<'_, 'r, D> {
         let handed = self.driver.is_handed();
         loop {
             self.resume_trigger(event, response)?;
-            let stakes = self.fight.stakes(d20, event, response, handed);
+            let breakdown = self.fight.breakdown(d20, event, response, handed);
             if d20.is_open() {
-                match self.throw(d20, event, response, &stakes)? {
+                match self.throw(d20, event, response, &breakdown)? {
                     Some(true) => {}
                     Some(false) => continue,
                     None => return Ok(None),
                 }
             }
-            let outcome = d20.outcome(response, &stakes, 0);
+            let outcome = d20.outcome(response, &breakdown, 0);
             let windows = d20.windows(outcome, response);
             if self.fight.is_heard(windows, event)
-                && self.next_trigger(windows, event, response, Some((d20, &stakes)))?
+                && self.next_trigger(windows, event, response, Some((d20, &breakdown)))?
             {
                 continue;
             }
             close_window(response);
             if matches!(d20.test, Test::Save { .. }) && !outcome.roller_succeeds() && d20.unrolled.is_none() {
-                event.nature.failed_by_5 = !d20.outcome(response, &stakes, 4).roller_succeeds();
+                event.nature.failed_by_5 = !d20.outcome(response, &breakdown, 4).roller_succeeds();
             }
-            self.note(Note::Rolled { d20, event, response, stakes: &stakes, outcome });
+            self.note(Note::Rolled { d20, event, response, breakdown: &breakdown, outcome });
             let face =
-                d20.thrown.as_ref().filter(|_| d20.unrolled.is_none()).map(|thrown| thrown.face(response, &stakes));
-            stakes.once.iter().for_each(|(bearer, origin)| self.use_up(*bearer, *origin));
-            return Ok(Some(Verdict { outcome, face, evasion: stakes.terms.evasion }));
+                d20.thrown.as_ref().filter(|_| d20.unrolled.is_none()).map(|thrown| thrown.face(response, &breakdown));
+            breakdown.once.iter().for_each(|(bearer, origin)| self.use_up(*bearer, *origin));
+            return Ok(Some(Verdict { outcome, face, evasion: breakdown.terms.evasion }));
         }
     }
 
-    /// Says whether the die was thrown, or something was spent first that changes the stakes. `None` if it was cancelled.
+    /// Says whether the die was thrown, or something was spent first that changes the breakdown. `None` if it was cancelled.
     #[inline(always)]
     fn throw(
         &mut self,
         d20: &mut D20,
         event: &mut Event,
         response: &mut Response,
-        stakes: &Stakes<'r>,
+        breakdown: &Breakdown<'r>,
     ) -> Result<Option<bool>, D::Wait> {
-        if stakes.terms.fails {
+        if breakdown.terms.fails {
             self.driver.await_earlier_work(event.target)?;
             d20.unrolled = Some(Unrolled::Fails);
             return Ok(Some(true));
         }
-        let Some(offers) = self.offers_beside(Window::BeforeRoll, event, response, Some((d20, stakes)))? else {
+        let Some(offers) = self.offers_beside(Window::BeforeRoll, event, response, Some((d20, breakdown)))? else {
             return Ok(Some(false));
         };
-        match self.driver.d20(self.fight, &D20Need { d20, event, response, stakes, offers: &offers })? {
+        match self.driver.d20(self.fight, &D20Need { d20, event, response, breakdown, offers: &offers })? {
             Reply::Rolled(faces) => {
-                d20.thrown = Some(Thrown::new(faces, stakes));
-                event.nature.advantage = stakes.terms.edge() == Edge::Advantage;
+                d20.thrown = Some(Thrown::new(faces, breakdown));
+                event.nature.advantage = breakdown.terms.edge() == Edge::Advantage;
                 Ok(Some(true))
             }
-            Reply::Take(place) => self.fire(offers[place], event, response, stakes.is_inverted()).map(|()| Some(false)),
+            Reply::Take(place) => {
+                self.fire(offers[place], event, response, breakdown.is_inverted()).map(|()| Some(false))
+            }
             Reply::Extra(_) | Reply::Cancelled => Ok(None),
         }
     }

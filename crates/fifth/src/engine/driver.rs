@@ -3,7 +3,7 @@
 use buckler_rules::d20::{Conditions, Damage};
 
 use super::{
-    D20, Effect, Event, Faces, Fight, Formula, Mitigation, Offer, Origin, Outcome, Response, Stakes, Target, Who,
+    Breakdown, D20, Effect, Event, Faces, Fight, Formula, Mitigation, Offer, Origin, Outcome, Response, Target, Who,
 };
 use crate::language::Dice;
 
@@ -92,7 +92,7 @@ pub struct D20Need<'a> {
     pub d20: &'a D20,
     pub event: &'a Event,
     pub response: &'a Response,
-    pub stakes: &'a Stakes<'a>,
+    pub breakdown: &'a Breakdown<'a>,
     /// What anyone may spend on it first.
     pub offers: &'a [Offer],
 }
@@ -137,7 +137,7 @@ pub struct ChoiceNeed<'a> {
     pub event: &'a Event,
     pub response: &'a Response,
     /// The roll that is being answered, if one is.
-    pub roll: Option<(&'a D20, &'a Stakes<'a>)>,
+    pub roll: Option<(&'a D20, &'a Breakdown<'a>)>,
     /// Never empty. Each trigger's slots are together, the lowest first.
     pub offers: &'a [Offer],
 }
@@ -150,7 +150,7 @@ pub enum Note<'a> {
         d20: &'a D20,
         event: &'a Event,
         response: &'a Response,
-        stakes: &'a Stakes<'a>,
+        breakdown: &'a Breakdown<'a>,
         outcome: Outcome,
     },
     /// A hit that deals no damage has landed.

@@ -7,6 +7,7 @@
 
 mod area;
 mod attack;
+mod breakdown;
 mod costs;
 mod creature;
 mod d20;
@@ -21,7 +22,6 @@ mod formula;
 mod modifiers;
 mod predicates;
 mod rulebook;
-mod stakes;
 mod steps;
 mod task;
 mod triggers;
@@ -31,6 +31,7 @@ mod zone;
 
 pub use area::{Area, Caught};
 pub use attack::Attack;
+pub use breakdown::{Adjustment, Breakdown, Outcome, Reason, Why};
 pub use costs::{Obstacle, Price};
 pub use creature::{Concentration, Creature, Effect, Moment, OwnForm, Side, Timer, Who};
 pub use d20::{Added, D20, Faces, How, OwnTerms, Purpose, Test, Thrown, Unrolled};
@@ -39,7 +40,6 @@ pub use event::{Circumstances, Event, Frame, Nature, Offer, Response, Scope};
 pub use fight::Fight;
 pub use formula::Formula;
 pub use rulebook::{AbilityId, Kept, Known, Origin, Pool, Profile, ProfileId, Provenance, Rulebook, Settings};
-pub use stakes::{Adjustment, Outcome, Reason, Stakes, Why};
 pub use steps::{Run, Target, Waiting};
 pub use task::{Declaration, Saving, Task, Use};
 pub use triggers::DEEPEST;

@@ -7,8 +7,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Cause, ChoiceNeed, D20, Driver, Engine, Event, Fight, Frame, Note, Offer, Poll, Response, Run, Scope, Side, Stakes,
-    Target, Test, Who, d20::close_window, modifiers::window_bit, steps::Aim,
+    Breakdown, Cause, ChoiceNeed, D20, Driver, Engine, Event, Fight, Frame, Note, Offer, Poll, Response, Run, Scope,
+    Side, Target, Test, Who, d20::close_window, modifiers::window_bit, steps::Aim,
 };
 use crate::language::{Change, Cost, Does, Modifier, Role, Trigger, Verb, Window};
 use crate::sparse::is_default;
@@ -20,7 +20,7 @@ const MOST_FIRED: u32 = 2_000;
 /// More than anything adds to a roll.
 const ANY_AMOUNT: i32 = 10_000;
 
-type Roll<'a> = Option<(&'a D20, &'a Stakes<'a>)>;
+type Roll<'a> = Option<(&'a D20, &'a Breakdown<'a>)>;
 
 /// A trigger whose steps are under way.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -109,8 +109,8 @@ impl<'r> Fight<'r> {
 
     fn has_role(&self, frame: &Frame, role: Role, event: &Event, roll: Roll) -> bool {
         let is_foe = |other: Who| !self.creature(other).is_nobody() && !self.are_friends(frame.bearer, other);
-        let holds_it_as_their_own = |(d20, stakes): (&D20, &Stakes)| {
-            stakes.holder == frame.bearer
+        let holds_it_as_their_own = |(d20, breakdown): (&D20, &Breakdown)| {
+            breakdown.holder == frame.bearer
                 && self.counts_as(&d20.test).is_some()
                 && self.rulebook.definition(frame.origin.ability).boon
         };
@@ -167,12 +167,12 @@ impl<'r> Fight<'r> {
         {
             return false;
         }
-        let (Some((d20, stakes)), Some(shift)) =
+        let (Some((d20, breakdown)), Some(shift)) =
             (roll.filter(|(d20, _)| !d20.is_open()), self.most_shift(offer, trigger, event))
         else {
             return true;
         };
-        let succeeds = |shift| d20.outcome(response, stakes, shift).roller_succeeds();
+        let succeeds = |shift| d20.outcome(response, breakdown, shift).roller_succeeds();
         // A monster's AC is always secret, and so is any DC if the table says so.
         let against_ac = matches!(d20.test, Test::Attack { .. }) && self.creature(event.target).side == Side::Monster;
         let knows_margin =
@@ -235,7 +235,7 @@ impl<'r, D: Driver> Engine<'_, 'r, D> {
         response: &mut Response,
         roll: Roll,
     ) -> Result<bool, D::Wait> {
-        let inverted = roll.is_some_and(|(_, stakes)| stakes.is_inverted());
+        let inverted = roll.is_some_and(|(_, breakdown)| breakdown.is_inverted());
         if let Some(certain) = self.fight.next_certain(windows, event, response, roll) {
             return self.fire(certain, event, response, inverted).map(|()| true);
         }

@@ -6,8 +6,8 @@ use buckler_dice::Expr;
 use buckler_rules::d20::{Ability, Condition, Conditions, Edge, Life, Vitals};
 
 use super::{
-    Cause, D20, DiceFor, Driver, Effect, Engine, Event, Fight, Formula, Frame, Moment, Note, Poll, Purpose, Response,
-    Saving, Stakes, Test, Timer, Who,
+    Breakdown, Cause, D20, DiceFor, Driver, Effect, Engine, Event, Fight, Formula, Frame, Moment, Note, Poll, Purpose,
+    Response, Saving, Test, Timer, Who,
 };
 use crate::language::{Dice, Refill, Until, Window};
 
@@ -36,16 +36,16 @@ impl Turn {
 
 impl<'r> Fight<'r> {
     /// What bears on someone's initiative roll. It is a check against nothing.
-    pub fn initiative(&self, who: Who) -> (D20, Stakes<'r>) {
+    pub fn initiative(&self, who: Who) -> (D20, Breakdown<'r>) {
         let d20 = D20::new(Test::Check { bonus: self.profile(who).initiative, dc: 0 }, Default::default());
         let mut event = Event { check: Some(Ability::Dex), ..Event::of(who) };
         event.nature.initiative = true;
-        let stakes = self.stakes(&d20, &event, &Response::default(), false);
-        (d20, stakes)
+        let breakdown = self.breakdown(&d20, &event, &Response::default(), false);
+        (d20, breakdown)
     }
 }
 
-impl Stakes<'_> {
+impl Breakdown<'_> {
     /// Rolls the d20s and the other dice of a roll that no one answers, and gives the face and the total.
     #[inline]
     pub fn roll_total<S: buckler_dice::DieSource>(&self, d20s: &mut S) -> Result<(u32, i32), S::Error> {

@@ -9,8 +9,8 @@ use buckler_rules::d20::{Conditions, Damage, DamageType, Edge};
 
 use super::{Error, Offers};
 use crate::engine::{
-    AbilityId, Adjustment, ChoiceNeed, D20Need, DiceFor, DiceNeed, Driver, Event, Faces, Fight, How, Mitigation, Note,
-    Offer, Outcome, Reply, Stakes, Test, Who,
+    AbilityId, Adjustment, Breakdown, ChoiceNeed, D20Need, DiceFor, DiceNeed, Driver, Event, Faces, Fight, How,
+    Mitigation, Note, Offer, Outcome, Reply, Test, Who,
 };
 
 /// Ways for something to come out, each with its weight.
@@ -141,14 +141,14 @@ impl<'a> Branches<'a> {
     }
 
     /// The place of the offer that is taken, if one is.
-    fn take(&mut self, fight: &Fight, offers: &[Offer], event: &Event, before: Option<&Stakes>) -> Option<usize> {
+    fn take(&mut self, fight: &Fight, offers: &[Offer], event: &Event, before: Option<&Breakdown>) -> Option<usize> {
         let mut ranked = Vec::new();
         for (place, offer) in offers.iter().enumerate() {
             let ability = offer.frame.origin.ability;
             match self.offers.rank(fight, self.target, offer, event) {
                 None => drop(self.seen.declined.insert(ability)),
                 Some(_) if self.path.taken.contains(&ability) => {}
-                Some(_) if before.is_some_and(|stakes| super::offers::is_wasted(fight, offer, stakes)) => {}
+                Some(_) if before.is_some_and(|breakdown| super::offers::is_wasted(fight, offer, breakdown)) => {}
                 Some(rank) => ranked.push((rank, place)),
             }
         }
@@ -167,13 +167,13 @@ impl Driver for Branches<'_> {
     type Wait = Infallible;
 
     fn d20(&mut self, fight: &Fight, need: &D20Need) -> Result<Reply<Faces>, Infallible> {
-        if let Some(place) = self.take(fight, need.offers, need.event, Some(need.stakes)) {
+        if let Some(place) = self.take(fight, need.offers, need.event, Some(need.breakdown)) {
             return Ok(Reply::Take(place));
         }
         let foretold = self.path.foretold.take_if(|_| need.event.depth == 0);
-        let (face, added) = self.follow(|| throws(need.stakes, foretold, fight.face_matters(need.d20, need.event)));
+        let (face, added) = self.follow(|| throws(need.breakdown, foretold, fight.face_matters(need.d20, need.event)));
         // Only the sum of the other dice counts, so the first of them stands for all.
-        let others = signed_dice(need.stakes).take(1).map(|(_, sign)| sign * added).collect();
+        let others = signed_dice(need.breakdown).take(1).map(|(_, sign)| sign * added).collect();
         let how = if foretold.is_some() { How::Foretold } else { How::App };
         Ok(Reply::Rolled(Faces { rolls: [face, 0], others, how }))
     }
@@ -245,14 +245,14 @@ impl Driver for Branches<'_> {
 }
 
 /// Each face that may count, with each sum of the other dice. Unless the face matters, one stands for all of its outcome.
-fn throws(stakes: &Stakes, foretold: Option<u8>, face_matters: bool) -> Result<Weighted<(u8, i32)>, Error> {
+fn throws(breakdown: &Breakdown, foretold: Option<u8>, face_matters: bool) -> Result<Weighted<(u8, i32)>, Error> {
     let add = |sum: Expr, (dice, sign): (&Expr, i32)| if sign > 0 { sum.plus(dice) } else { sum.minus(dice) };
-    let sums = match stakes.dice[..] {
+    let sums = match breakdown.dice[..] {
         [] => vec![(0, 1)],
-        _ => totals(&signed_dice(stakes).fold(Expr::constant(0), add))?,
+        _ => totals(&signed_dice(breakdown).fold(Expr::constant(0), add))?,
     };
     // A face is the higher of two in one way for each lower face on either die, and once as a pair.
-    let ways = |face: u8| match (foretold, stakes.edge()) {
+    let ways = |face: u8| match (foretold, breakdown.edge()) {
         (Some(foretold), _) => u64::from(face == foretold),
         (None, Edge::None) => 1,
         (None, Edge::Advantage) => 2 * u64::from(face) - 1,
@@ -265,7 +265,7 @@ fn throws(stakes: &Stakes, foretold: Option<u8>, face_matters: bool) -> Result<W
                 throws.push(((face, added), ways(face) * weight));
                 continue;
             }
-            let outcome = stakes.outcome(face.into(), stakes.mirror(added));
+            let outcome = breakdown.outcome(face.into(), breakdown.mirror(added));
             match stand_ins.iter().position(|earlier| *earlier == outcome) {
                 Some(place) => throws[place].1 += ways(face) * weight,
                 None => {
@@ -278,8 +278,8 @@ fn throws(stakes: &Stakes, foretold: Option<u8>, face_matters: bool) -> Result<W
     Ok(throws)
 }
 
-fn signed_dice<'a>(stakes: &'a Stakes) -> impl Iterator<Item = (&'a Expr, i32)> {
-    stakes.dice.iter().filter_map(|reason| match reason.adjustment {
+fn signed_dice<'a>(breakdown: &'a Breakdown) -> impl Iterator<Item = (&'a Expr, i32)> {
+    breakdown.dice.iter().filter_map(|reason| match reason.adjustment {
         Adjustment::Dice(dice, sign) => Some((dice.written(), sign)),
         _ => None,
     })

@@ -1,6 +1,6 @@
 //! Which offers are taken, and in what order.
 
-use crate::engine::{AbilityId, Event, Fight, Offer, Stakes, Who};
+use crate::engine::{AbilityId, Breakdown, Event, Fight, Offer, Who};
 use crate::language::{Change, Cost, Does, Gives, Modifier, Part, Trigger, Verb};
 
 /// The offers that a question takes. Each ability is taken once a round at most, and is never used up.
@@ -92,11 +92,11 @@ fn help_of_change(change: &Change) -> Option<Help> {
 }
 
 /// Whether all that an offer gives is advantage or disadvantage that the roll already has.
-pub(super) fn is_wasted(fight: &Fight, offer: &Offer, stakes: &Stakes) -> bool {
+pub(super) fn is_wasted(fight: &Fight, offer: &Offer, breakdown: &Breakdown) -> bool {
     let Some(trigger) = fight.rulebook.trigger(offer.frame.origin, offer.trigger) else { return true };
     let is_there = |modifier: &Modifier| match modifier.change {
-        Change::Gives(Gives::Advantage) => stakes.terms.advantage,
-        Change::Gives(Gives::Disadvantage) => stakes.terms.disadvantage,
+        Change::Gives(Gives::Advantage) => breakdown.terms.advantage,
+        Change::Gives(Gives::Disadvantage) => breakdown.terms.disadvantage,
         _ => false,
     };
     trigger.then.is_empty() && trigger.modifiers.iter().all(is_there)

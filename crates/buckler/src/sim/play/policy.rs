@@ -88,17 +88,17 @@ impl<O: Observer> Driver for Policy<'_, O> {
         {
             return Ok(Reply::Take(place));
         }
-        let inverted = need.stakes.is_inverted();
+        let inverted = need.breakdown.is_inverted();
         let mut faces = Faces { rolls: [self.d20_face(inverted), 0], others: Default::default(), how: How::App };
-        if need.stakes.terms.edge() != Edge::None {
+        if need.breakdown.terms.edge() != Edge::None {
             faces.rolls[1] = self.d20_face(inverted);
         }
-        for reason in &need.stakes.dice {
+        for reason in &need.breakdown.dice {
             if let Adjustment::Dice(dice, _) = reason.adjustment {
                 faces.others.push(dice.written().total(self).unwrap_or(0).clamp(-1_000, 1_000) as i32);
             }
         }
-        self.observer.progress(fight, Progress::D20(need.stakes.holder));
+        self.observer.progress(fight, Progress::D20(need.breakdown.holder));
         Ok(Reply::Rolled(faces))
     }
 
@@ -166,7 +166,7 @@ fn trigger_of<'r>(fight: &Fight<'r>, offer: &Offer) -> Option<&'r Trigger> {
 
 /// Anything that is on offer for an attack or a save, but for advantage or disadvantage that it has already.
 fn before_a_roll(fight: &Fight, need: &D20Need) -> Option<usize> {
-    let terms = &need.stakes.terms;
+    let terms = &need.breakdown.terms;
     let adds_nothing = |trigger: &Trigger| {
         trigger.modifiers.iter().any(|modifier| match modifier.change {
             Change::Gives(Gives::Advantage) => terms.advantage,
@@ -194,8 +194,8 @@ fn is_worth_taking(fight: &Fight, offer: &Offer, need: &ChoiceNeed) -> bool {
         let caught = need.response.in_force().filter(|fired| fired.frame.origin == offer.frame.origin).count();
         return caught < USUALLY_NEAR && fight.creature(offer.frame.marked).vitals.is_up();
     }
-    let Some((d20, stakes)) = need.roll else { return true };
-    let (shift, outcome) = (fight.most_shift(offer, trigger, need.event), d20.outcome(need.response, stakes, 0));
+    let Some((d20, breakdown)) = need.roll else { return true };
+    let (shift, outcome) = (fight.most_shift(offer, trigger, need.event), d20.outcome(need.response, breakdown, 0));
     let wants_success = fight.are_friends(need.who, need.event.roller());
     let helps_the_roller = match shift {
         Some(shift) => shift > 0,

@@ -107,8 +107,9 @@ impl Appraiser<'_, '_> {
             Does::Save(save) => {
                 let caught =
                     &Area::new(fight, &step.does, frame, &[target.into()], Default::default(), &event).caught[0];
-                let stakes = caught.d20.as_ref().map(|d20| fight.stakes(d20, &caught.event, &caught.response, true));
-                first_branch = stakes.filter(|it| !it.terms.fails).map_or(1.0, |it| 1.0 - it.chance(0) as f32);
+                let breakdown =
+                    caught.d20.as_ref().map(|d20| fight.breakdown(d20, &caught.event, &caught.response, true));
+                first_branch = breakdown.filter(|it| !it.terms.fails).map_or(1.0, |it| 1.0 - it.chance(0) as f32);
                 let on_a_success = if save.full { 1.0 } else { f32::from(save.half) / 2.0 };
                 let share = first_branch + (1.0 - first_branch) * on_a_success;
                 outlook.harm = save.damage.as_ref().map_or(0.0, |it| share * self.taken(&formula(it), &event));
@@ -136,7 +137,7 @@ impl Appraiser<'_, '_> {
     fn attack(&self, step: &AttackStep, frame: &Frame, target: Who) -> (f32, f32) {
         let fight = self.fight;
         let Attack { d20, event, response, .. } = Attack::new(fight, step, frame, target.into(), Default::default());
-        let hits = fight.stakes(&d20, &event, &response, true).chance(0) as f32;
+        let hits = fight.breakdown(&d20, &event, &response, true).chance(0) as f32;
         let mut damage = self.taken(&fight.hit_formula(step, frame, &event, &response, &[]), &event);
         if damage == 0.0 {
             return (hits, 0.0);

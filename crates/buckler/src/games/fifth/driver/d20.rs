@@ -1,7 +1,7 @@
 //! Answers a d20: with real faces, a total, the app's roll, or something spent on it first.
 
 use buckler_dice::{DieSource, Expr};
-use buckler_fifth::engine::{Adjustment, D20Need, Faces, Fight, How, Reason, Reply, Stakes, Test, Who};
+use buckler_fifth::engine::{Adjustment, Breakdown, D20Need, Faces, Fight, How, Reason, Reply, Test, Who};
 
 use super::{HAND_TO_GM, PASS, TableDriver, choices::Offered, log::Unsaid};
 use crate::games::fifth::command::Answer;
@@ -19,26 +19,26 @@ fn total(dice: &Expr, hand: &mut Hand) -> Result<i32, Refusal> {
     Ok(dice.total(hand)?.clamp(-1_000, 1_000) as i32)
 }
 
-fn d20s(stakes: &Stakes, hand: &mut Hand) -> Result<[u8; 2], Refusal> {
-    Ok([hand.face(20)? as u8, if stakes.edge().dice() > 1 { hand.face(20)? as u8 } else { 0 }])
+fn d20s(breakdown: &Breakdown, hand: &mut Hand) -> Result<[u8; 2], Refusal> {
+    Ok([hand.face(20)? as u8, if breakdown.edge().dice() > 1 { hand.face(20)? as u8 } else { 0 }])
 }
 
 impl<'a> TableDriver<'a, '_> {
     /// Whom a d20 is put to, and the hero whose player answers.
-    pub(super) fn asked(&self, test: &Test, target: Who, stakes: &Stakes) -> (Who, Option<&'a CombatantId>) {
+    pub(super) fn asked(&self, test: &Test, target: Who, breakdown: &Breakdown) -> (Who, Option<&'a CombatantId>) {
         let stand_in =
             self.work.rolled_by.as_ref().and_then(|id| self.state.combatants.get(id)).filter(|who| who.is_hero());
         match (test, stand_in) {
-            _ if stakes.is_inverted() => (stakes.holder, self.seat(stakes.holder)),
+            _ if breakdown.is_inverted() => (breakdown.holder, self.seat(breakdown.holder)),
             (Test::Passive { .. }, _) => (target, None),
             (Test::Attack { .. }, Some(hero)) => (hero.number, Some(&hero.id)),
-            _ => (stakes.holder, self.seat(stakes.holder)),
+            _ => (breakdown.holder, self.seat(breakdown.holder)),
         }
     }
 
     pub(super) fn answer_d20(&mut self, fight: &Fight, need: &D20Need) -> Answered {
         let (key, queued) = (self.key(""), self.is_queued());
-        let (who, seat) = self.asked(&need.d20.test, need.event.target, need.stakes);
+        let (who, seat) = self.asked(&need.d20.test, need.event.target, need.breakdown);
         let (source, target) = (fight.creature(need.event.source), fight.creature(need.event.target));
         let concerns_a_hero = match need.d20.test {
             Test::Attack { .. } => target.is_hero(),
@@ -59,7 +59,7 @@ impl<'a> TableDriver<'a, '_> {
             let is_declaring =
                 self.cx.as_ref().zip(self.work.cause).is_some_and(|(cx, cause)| cx.revision() == cause.revision);
             held.early = self
-                .throw(need.stakes, Some(&real))
+                .throw(need.breakdown, Some(&real))
                 .map_or_else(|refusal| if is_declaring { Err(refusal) } else { Ok(None) }, |faces| Ok(Some(faces)))?;
         }
         if let Some(answer) = self.take_answer(&key, seat)?
@@ -77,7 +77,7 @@ impl<'a> TableDriver<'a, '_> {
             }
         }
         let for_the_app = seat.is_none() && !concerns_a_hero;
-        let faces = if queued { None } else { self.faces(&key, need.stakes, who, &mut held, for_the_app)? };
+        let faces = if queued { None } else { self.faces(&key, need.breakdown, who, &mut held, for_the_app)? };
         self.hold(held.clone());
         if let Some(faces) = faces {
             self.unsaid = Some(Unsaid::Thrown(who));
@@ -112,14 +112,14 @@ impl<'a> TableDriver<'a, '_> {
     /// Puts an answer's faces in `held`, or gives what it spends first.
     fn take_d20_answer(&mut self, need: &D20Need, offers: &[Offered], answer: Answer, held: &mut Held) -> Answered {
         // A sheet may lack a bonus, so an ordinary roll can be given as the total that the player worked out.
-        let is_ordinary = !need.stakes.is_inverted()
+        let is_ordinary = !need.breakdown.is_inverted()
             && matches!(need.d20.test, Test::Attack { .. } | Test::Save { .. } | Test::Check { .. });
         answer.takes_only(if is_ordinary { &["dice", "choice", "total"] } else { &["dice", "choice"] })?;
         if held.early.is_some() {
             return Err(Refusal::rule("that roll is already in, and waits for the ones before it"));
         }
         if answer.choice.is_some() {
-            let hand_over = need.stakes.is_inverted().then_some(HAND_TO_GM);
+            let hand_over = need.breakdown.is_inverted().then_some(HAND_TO_GM);
             let Some(offer) = offers.get(answer.chosen(offers.iter().map(|offer| offer.id.as_str()).chain(hand_over))?)
             else {
                 if answer.dice.is_some() || self.has_spent(need) {
@@ -128,7 +128,7 @@ impl<'a> TableDriver<'a, '_> {
                     ));
                 }
                 held.handed = true;
-                self.say_of(need.stakes.holder, "hands the roll to the GM");
+                self.say_of(need.breakdown.holder, "hands the roll to the GM");
                 return Ok(None);
             };
             if answer.dice.is_some() || answer.total.is_some() {
@@ -142,7 +142,7 @@ impl<'a> TableDriver<'a, '_> {
                 others: Default::default(),
                 how: How::Totalled(limits::within("total", total, BONUS)?),
             },
-            None => self.throw(need.stakes, answer.dice.as_deref())?,
+            None => self.throw(need.breakdown, answer.dice.as_deref())?,
         });
         Ok(None)
     }
@@ -150,20 +150,20 @@ impl<'a> TableDriver<'a, '_> {
     pub(super) fn has_spent(&self, need: &D20Need) -> bool {
         need.response.in_force().any(|fired| {
             let trigger = self.state.rulebook.trigger(fired.frame.origin, fired.trigger);
-            fired.frame.bearer == need.stakes.holder
+            fired.frame.bearer == need.breakdown.holder
                 && trigger.is_some_and(|it| it.on == buckler_fifth::language::Window::BeforeRoll)
         })
     }
 
     /// Takes a person's faces, and checks them against the roll as it stands.
-    fn throw(&mut self, stakes: &Stakes, real: Option<&[u32]>) -> Result<Faces, Refusal> {
-        let (cx, count) = (self.cx.as_mut().ok_or(Refusal::NoSuchPrompt)?, stakes.edge().dice());
+    fn throw(&mut self, breakdown: &Breakdown, real: Option<&[u32]>) -> Result<Faces, Refusal> {
+        let (cx, count) = (self.cx.as_mut().ok_or(Refusal::NoSuchPrompt)?, breakdown.edge().dice());
         if real.is_some_and(|faces| faces.len() < count) && count > 1 && !cx.is_replaying() {
-            return Err(Refusal::invalid(format!("this roll has {}: give two d20s", stakes.edge())));
+            return Err(Refusal::invalid(format!("this roll has {}: give two d20s", breakdown.edge())));
         }
-        let real_others = if real.is_some_and(|faces| faces.len() > count) { stakes.dice.as_slice() } else { &[] };
+        let real_others = if real.is_some_and(|faces| faces.len() > count) { breakdown.dice.as_slice() } else { &[] };
         cx.roll(real, |hand| {
-            let rolls = d20s(stakes, hand)?;
+            let rolls = d20s(breakdown, hand)?;
             let others =
                 real_others.iter().filter_map(dice_of).map(|dice| total(dice, hand)).collect::<Result<_, _>>()?;
             Ok(Faces { rolls, others, how: if real.is_some() { How::Real } else { How::App } })
@@ -181,7 +181,7 @@ impl<'a> TableDriver<'a, '_> {
     fn faces(
         &mut self,
         key: &PromptId,
-        stakes: &Stakes,
+        breakdown: &Breakdown,
         who: Who,
         held: &mut Held,
         for_the_app: bool,
@@ -190,17 +190,19 @@ impl<'a> TableDriver<'a, '_> {
             return Ok(None);
         }
         let early = held.early.take();
-        if early.as_ref().is_some_and(|early| early.how.is_thrown() && early.rolls[1] == 0 && stakes.edge().dice() > 1)
+        if early
+            .as_ref()
+            .is_some_and(|early| early.how.is_thrown() && early.rolls[1] == 0 && breakdown.edge().dice() > 1)
         {
-            self.say_of(who, format_args!("now has {}, and rolls again", stakes.edge()));
+            self.say_of(who, format_args!("now has {}, and rolls again", breakdown.edge()));
             return Ok(None);
         }
         let Some(mut hand) = self.app_dice(key).filter(|_| early.is_some() || for_the_app) else { return Ok(None) };
         let mut faces = match early {
             Some(early) => early,
-            None => Faces { rolls: d20s(stakes, &mut hand)?, others: Default::default(), how: How::App },
+            None => Faces { rolls: d20s(breakdown, &mut hand)?, others: Default::default(), how: How::App },
         };
-        for dice in stakes.dice.iter().filter_map(dice_of).skip(faces.others.len()) {
+        for dice in breakdown.dice.iter().filter_map(dice_of).skip(faces.others.len()) {
             faces.others.push(total(dice, &mut hand)?);
         }
         Ok(Some(faces))

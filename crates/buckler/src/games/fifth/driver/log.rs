@@ -3,8 +3,8 @@
 use std::fmt::Display;
 
 use buckler_fifth::engine::{
-    Adjustment, ChoiceNeed, D20, Event, Fight, How, Mitigation, Note, Offer, Outcome, Purpose, Response, Side, Stakes,
-    Test, Unrolled, Who,
+    Adjustment, Breakdown, ChoiceNeed, D20, Event, Fight, How, Mitigation, Note, Offer, Outcome, Purpose, Response,
+    Side, Test, Unrolled, Who,
 };
 use buckler_fifth::language::{Cost, Window};
 use buckler_rules::d20::{AttackOutcome, Conditions, Damage, Effect, Life, SaveOutcome, Vitals};
@@ -95,23 +95,30 @@ impl<'a> TableDriver<'a, '_> {
 
     /// Shows a roll that someone must now answer. One that only the GM can still turn is given its verdict.
     pub(super) fn tell_of_roll_so_far(&mut self, fight: &Fight, need: &ChoiceNeed, is_legendary: bool) {
-        let Some((d20, stakes)) = need.roll.filter(|_| self.cx.is_some()) else { return };
+        let Some((d20, breakdown)) = need.roll.filter(|_| self.cx.is_some()) else { return };
         if is_legendary {
-            self.tell_of_roll(fight, d20, need.event, need.response, stakes, d20.outcome(need.response, stakes, 0));
+            self.tell_of_roll(
+                fight,
+                d20,
+                need.event,
+                need.response,
+                breakdown,
+                d20.outcome(need.response, breakdown, 0),
+            );
             let held = self.held(&self.key(""));
             self.hold(Held { told: true, ..held });
         } else if let (Some(Unsaid::Thrown(who)), Some(thrown)) = (&self.unsaid, &d20.thrown) {
             let shown = if let How::Totalled(total) = thrown.how { total } else { thrown.kept.into() };
             let (who, line) = (*who, Line::plain(format!("{} rolls {shown}", self.name(*who))));
-            self.say(Sum::of(fight, d20, need.event, need.response, stakes).under(line), &[who]);
+            self.say(Sum::of(fight, d20, need.event, need.response, breakdown).under(line), &[who]);
         }
     }
 
     pub(super) fn write(&mut self, fight: &Fight, note: Note) {
         let rulebook = fight.rulebook;
         match note {
-            Note::Rolled { d20, event, response, stakes, outcome } => {
-                self.tell_of_roll(fight, d20, event, response, stakes, outcome)
+            Note::Rolled { d20, event, response, breakdown, outcome } => {
+                self.tell_of_roll(fight, d20, event, response, breakdown, outcome)
             }
             Note::Touched(_) => self.finish(),
             Note::Triggered { offer, event } => self.tell_of_trigger(fight, offer, event),
@@ -277,7 +284,7 @@ impl<'a> TableDriver<'a, '_> {
         d20: &D20,
         event: &Event,
         response: &Response,
-        stakes: &Stakes,
+        breakdown: &Breakdown,
         outcome: Outcome,
     ) {
         if self.held.len() > 0 && self.held(&self.key("")).told {
@@ -286,21 +293,21 @@ impl<'a> TableDriver<'a, '_> {
         let sum = match d20.unrolled {
             Some(Unrolled::Ruled(_)) => Sum::plain("the GM's ruling"),
             Some(Unrolled::Fails) => {
-                let reasons = fight.reasons(d20, event, response, stakes);
+                let reasons = fight.reasons(d20, event, response, breakdown);
                 let why = reasons.iter().find(|reason| matches!(reason.adjustment, Adjustment::Term(Effect::Fails)));
                 Sum::plain(&why.map(|reason| self.why(reason, event)).unwrap_or_default())
             }
-            None => Sum::of(fight, d20, event, response, stakes),
+            None => Sum::of(fight, d20, event, response, breakdown),
         };
         let thrown = d20.thrown.as_ref().filter(|thrown| thrown.how.is_thrown() && d20.unrolled.is_none());
         if let (Some(thrown), Some(seat), Some(cx)) =
-            (thrown, self.asked(&d20.test, event.target, stakes).1, &mut self.cx)
+            (thrown, self.asked(&d20.test, event.target, breakdown).1, &mut self.cx)
         {
             cx.tally(Tally::rolled(
                 seat,
-                thrown.face(response, stakes),
-                stakes.holder_succeeds(outcome),
-                stakes.chance(thrown.extra(response, stakes)),
+                thrown.face(response, breakdown),
+                breakdown.holder_succeeds(outcome),
+                breakdown.chance(thrown.extra(response, breakdown)),
             ));
         }
         match (d20.test, outcome) {

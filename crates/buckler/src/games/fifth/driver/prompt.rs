@@ -2,8 +2,8 @@
 
 use buckler_dice::Expr;
 use buckler_fifth::engine::{
-    AbilityId, Adjustment, ChoiceNeed, D20, D20Need, DiceFor, DiceNeed, Event, Fight, Outcome, Purpose, Reason,
-    Response, Scope, Side, Stakes, Test, Who, Why,
+    AbilityId, Adjustment, Breakdown, ChoiceNeed, D20, D20Need, DiceFor, DiceNeed, Event, Fight, Outcome, Purpose,
+    Reason, Response, Scope, Side, Test, Who, Why,
 };
 use buckler_fifth::language::{Change, Does, Kind, Trigger, Verb, Window};
 use buckler_rules::d20::{AttackOutcome, CheckOutcome, Contest, Edge, Effect, MonsterDamage, SaveOutcome};
@@ -129,9 +129,9 @@ impl TableDriver<'_, '_> {
         held: &Held,
         queued: bool,
     ) -> Prompt {
-        let D20Need { d20, event, response, stakes, .. } = *need;
-        let (who, seat) = self.asked(&d20.test, event.target, stakes);
-        let kind = match (d20.test, stakes.is_inverted()) {
+        let D20Need { d20, event, response, breakdown, .. } = *need;
+        let (who, seat) = self.asked(&d20.test, event.target, breakdown);
+        let kind = match (d20.test, breakdown.is_inverted()) {
             (Test::Attack { .. }, true) => PromptKind::Defense,
             (Test::Attack { .. }, false) => PromptKind::Attack,
             (Test::Save { .. }, true) => PromptKind::SavingAttack,
@@ -143,16 +143,17 @@ impl TableDriver<'_, '_> {
             .facts_about(d20, event)
             .into_iter()
             .map(|(who, ability)| (fight.rulebook.id(ability).to_owned(), who, ability));
-        let (facts, reasons): (Vec<_>, _) = (facts.collect(), fight.reasons(d20, event, response, stakes));
+        let (facts, reasons): (Vec<_>, _) = (facts.collect(), fight.reasons(d20, event, response, breakdown));
         let prompt = self.prompt(key, kind, who, seat, self.title(&d20.test, event), |view, is_gm| {
             // An ordinary attack's DC is its target's AC, and a monster's own bonus is its secret.
             let told_dc = is_gm || fight.rulebook.settings.show_dc && kind != PromptKind::Attack;
-            view.modifier = (is_gm || fight.creature(stakes.holder).side != Side::Monster).then(|| stakes.modifier());
-            view.dc = told_dc.then(|| stakes.dc());
+            view.modifier =
+                (is_gm || fight.creature(breakdown.holder).side != Side::Monster).then(|| breakdown.modifier());
+            view.dc = told_dc.then(|| breakdown.dc());
             view.d20 = Some(D20View {
-                count: stakes.edge().dice(),
-                edge: stakes.edge(),
-                needs: told_dc.then(|| stakes.needs(0)),
+                count: breakdown.edge().dice(),
+                edge: breakdown.edge(),
+                needs: told_dc.then(|| breakdown.needs(0)),
             });
             view.reasons = reasons.iter().filter_map(|reason| self.in_words(reason, need, told_dc)).collect();
             view.reasons.dedup();
@@ -160,18 +161,18 @@ impl TableDriver<'_, '_> {
                 self.missing_save(fight, need).into_iter().chain(response.decoy().map(|_| "it goes at a decoy".into())),
             );
             if held.early.is_none() {
-                view.choices = offers.iter().map(|offer| self.choice(fight, offer, event, Some(stakes))).collect();
+                view.choices = offers.iter().map(|offer| self.choice(fight, offer, event, Some(breakdown))).collect();
                 let own_facts = facts
                     .iter()
                     .filter(|(_, about, _)| is_gm || self.seat(*about).is_some_and(|own| Some(own) == seat));
                 view.choices.extend(own_facts.map(|(id, about, ability)| self.fact(fight, id, *about, *ability)));
                 view.choices.extend(
-                    (stakes.is_inverted() && !self.has_spent(need))
+                    (breakdown.is_inverted() && !self.has_spent(need))
                         .then(|| Choice::new(HAND_TO_GM, "Let the GM roll", "")),
                 );
             }
         });
-        let unrolled = held.early.is_none().then_some(stakes.is_inverted());
+        let unrolled = held.early.is_none().then_some(breakdown.is_inverted());
         Prompt { facts, unrolled, ..self.of_roll(prompt, d20).waiting(queued, held.early.is_some()) }
     }
 
@@ -212,41 +213,46 @@ impl TableDriver<'_, '_> {
     }
 
     /// A reason, in the terms of whoever holds the die.
-    fn in_words(&self, reason: &Reason, D20Need { d20, event, stakes, .. }: &D20Need, told_dc: bool) -> Option<String> {
+    fn in_words(
+        &self,
+        reason: &Reason,
+        D20Need { d20, event, breakdown, .. }: &D20Need,
+        told_dc: bool,
+    ) -> Option<String> {
         let signed = |amount: i32| Sum::signed(amount).replace(' ', "");
-        let edge = |sign| if stakes.mirror(sign) > 0 { "advantage" } else { "disadvantage" }.to_owned();
+        let edge = |sign| if breakdown.mirror(sign) > 0 { "advantage" } else { "disadvantage" }.to_owned();
         let effect = match reason.adjustment {
             Adjustment::Term(effect) => effect,
             Adjustment::Dice(dice, sign) => {
                 return Some(format!(
                     "{}{dice}: {}",
-                    if stakes.mirror(sign) > 0 { '+' } else { '−' },
+                    if breakdown.mirror(sign) > 0 { '+' } else { '−' },
                     self.why(reason, event)
                 ));
             }
             Adjustment::CritOn(face) => {
                 return Some(format!("critical on {face}: {}", self.why(reason, event)))
-                    .filter(|_| !stakes.is_inverted());
+                    .filter(|_| !breakdown.is_inverted());
             }
         };
-        let what = match (effect, stakes.is_inverted()) {
+        let what = match (effect, breakdown.is_inverted()) {
             (Effect::Advantage, _) => edge(1),
             (Effect::Disadvantage, _) => edge(-1),
             (Effect::Bonus(amount), true) if !matches!(d20.test, Test::Attack { .. }) => {
                 told_dc.then(|| format!("DC {}", signed(amount)))?
             }
-            (Effect::Bonus(amount), _) => signed(stakes.mirror(amount)),
+            (Effect::Bonus(amount), _) => signed(breakdown.mirror(amount)),
             (Effect::Against(amount), true) => signed(amount),
             (Effect::Against(amount), false) => told_dc.then(|| format!("AC {}", signed(amount)))?,
             (Effect::AlwaysCritical, _) => "any hit is critical".into(),
-            (Effect::NeverCritical, _) if told_dc || stakes.is_inverted() => "no hit is critical".into(),
+            (Effect::NeverCritical, _) if told_dc || breakdown.is_inverted() => "no hit is critical".into(),
             _ => return None,
         };
         Some(format!("{what}: {}", self.why(reason, event)))
     }
 
     /// An offer as a button: its name, what it would do, and what it would leave.
-    fn choice(&self, fight: &Fight, offered: &Offered, event: &Event, stakes: Option<&Stakes>) -> Choice {
+    fn choice(&self, fight: &Fight, offered: &Offered, event: &Event, breakdown: Option<&Breakdown>) -> Choice {
         let (rulebook, frame) = (fight.rulebook, &offered.offer.frame);
         let mut choice = Choice::new(&offered.id, rulebook.name(frame.origin), "");
         choice.ability = Some(rulebook.id(frame.origin.ability).into());
@@ -259,7 +265,7 @@ impl TableDriver<'_, '_> {
         });
         let pool = price.pool.filter(|(pool, _)| usize::from(*pool) < pools.len());
         let left = pool.map(|(pool, _)| format!("{} left", fight.left(frame.bearer, pool.into())));
-        let (words, die) = self.result(fight, offered, trigger, event, stakes);
+        let (words, die) = self.result(fight, offered, trigger, event, breakdown);
         let words = Some(words).filter(|words| is_brief(words));
         Choice { detail: [words, slot, left].into_iter().flatten().collect::<Vec<_>>().join(" · "), die, ..choice }
     }
@@ -271,13 +277,13 @@ impl TableDriver<'_, '_> {
         offered: &Offered,
         trigger: &Trigger,
         event: &Event,
-        stakes: Option<&Stakes>,
+        breakdown: Option<&Breakdown>,
     ) -> (String, Option<u32>) {
         let scope = Scope::new(&offered.offer.frame, event);
         let dice = |amount| fight.formula(amount, scope).expr(MonsterDamage::Rolled);
         let with_die =
             |words: String, dice: &Expr| (words, if let [(1, sides)] = dice.pools()[..] { Some(sides) } else { None });
-        let is_a_defense = stakes.is_some_and(Stakes::is_inverted);
+        let is_a_defense = breakdown.is_some_and(Breakdown::is_inverted);
         let first_change = trigger.modifiers.first().map(|modifier| &modifier.change);
         match (
             trigger.then.first().map(|step| &step.does),
@@ -304,7 +310,7 @@ impl TableDriver<'_, '_> {
                 (format!("+{}", self.added_damage(fight, &offered.offer, event)), None)
             }
             (None, Some(Change::Add(amount)), _) => (format!("add {}", dice(amount)), None),
-            (None, Some(Change::Gives(_)), _) if stakes.is_some_and(|it| it.holder == offered.bearer) => {
+            (None, Some(Change::Gives(_)), _) if breakdown.is_some_and(|it| it.holder == offered.bearer) => {
                 ("roll two, keep the higher".into(), None)
             }
             (Some(Does::Do(Verb::Use)), ..) => (
@@ -331,7 +337,7 @@ impl TableDriver<'_, '_> {
         let title = self.title(&need.d20.test, need.event);
         self.prompt(&self.key_beside(who), PromptKind::Reaction, who, self.seat(who), title, |view, _| {
             view.detail = Some("It has not been rolled yet, and does not wait for this.".into());
-            let choices = offers.iter().map(|offer| self.choice(fight, offer, need.event, Some(need.stakes)));
+            let choices = offers.iter().map(|offer| self.choice(fight, offer, need.event, Some(need.breakdown)));
             view.choices = choices.chain([Choice::new(PASS, "Let it be", "")]).collect();
         })
     }
@@ -362,7 +368,7 @@ impl TableDriver<'_, '_> {
         let kind = if is_legendary { PromptKind::LegendaryResistance } else { PromptKind::Reaction };
         let prompt = self.prompt(key, kind, need.who, self.seat(need.who), title, |view, is_gm| {
             let choice = |offer: &Offered| {
-                let mut choice = self.choice(fight, offer, event, need.roll.map(|(_, stakes)| stakes));
+                let mut choice = self.choice(fight, offer, event, need.roll.map(|(_, breakdown)| breakdown));
                 let trigger = fight.rulebook.trigger(offer.offer.frame.origin, offer.offer.trigger);
                 let is_armor = choice.die.is_none()
                     && trigger.and_then(|it| fight.most_shift(&offer.offer, it, event)).is_some_and(|shift| shift < 0);
@@ -378,8 +384,8 @@ impl TableDriver<'_, '_> {
                 _ => "Let it be",
             };
             view.choices = offers.iter().map(choice).chain([Choice::new(PASS, pass, "")]).collect();
-            if let Some((d20, stakes)) = need.roll.filter(|_| !is_legendary) {
-                show_roll(view, fight, d20, need.response, stakes, is_gm);
+            if let Some((d20, breakdown)) = need.roll.filter(|_| !is_legendary) {
+                show_roll(view, fight, d20, need.response, breakdown, is_gm);
             }
         });
         match need.roll {
@@ -468,8 +474,9 @@ impl TableDriver<'_, '_> {
                 }
                 Ask::Free { dice, dc, .. } => (view.dice, view.dc) = (Some(dice.clone()), dc.filter(|_| told_dc)),
                 Ask::Initiative(_) => {
-                    let (_, stakes) = fight.initiative(hero.number);
-                    (view.modifier, view.d20) = (Some(stakes.modifier()), d20s(stakes.edge().dice(), stakes.edge()));
+                    let (_, breakdown) = fight.initiative(hero.number);
+                    (view.modifier, view.d20) =
+                        (Some(breakdown.modifier()), d20s(breakdown.edge().dice(), breakdown.edge()));
                 }
                 Ask::Foretell(_) => view.d20 = d20s(foretold, Edge::None),
             }
@@ -488,11 +495,12 @@ fn or_the_foe<'a>(roller: &'a str, event: &Event) -> &'a str {
 }
 
 /// Shows the roll that a reaction would answer. A monster's own sum would show its bonus.
-fn show_roll(view: &mut PromptView, fight: &Fight, d20: &D20, response: &Response, stakes: &Stakes, is_gm: bool) {
-    let is_the_partys = fight.creature(stakes.holder).side != Side::Monster;
+fn show_roll(view: &mut PromptView, fight: &Fight, d20: &D20, response: &Response, breakdown: &Breakdown, is_gm: bool) {
+    let is_the_partys = fight.creature(breakdown.holder).side != Side::Monster;
     let Some(thrown) = d20.thrown.as_ref().filter(|_| is_gm || is_the_partys) else { return };
-    view.total = Some(thrown.face(response, stakes) as i32 + stakes.modifier() + thrown.extra(response, stakes));
-    view.detail = Some(Sum::addition(fight.rulebook, thrown, response, stakes));
-    let is_against_ac = matches!(d20.test, Test::Attack { .. }) && !stakes.is_inverted();
-    view.dc = (is_gm || fight.rulebook.settings.show_dc && !is_against_ac).then(|| stakes.dc());
+    view.total =
+        Some(thrown.face(response, breakdown) as i32 + breakdown.modifier() + thrown.extra(response, breakdown));
+    view.detail = Some(Sum::addition(fight.rulebook, thrown, response, breakdown));
+    let is_against_ac = matches!(d20.test, Test::Attack { .. }) && !breakdown.is_inverted();
+    view.dc = (is_gm || fight.rulebook.settings.show_dc && !is_against_ac).then(|| breakdown.dc());
 }

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use buckler_fifth::engine::{D20, Event, Fight, How, Origin, Response, Rulebook, Side, Stakes, Test, Thrown};
+use buckler_fifth::engine::{Breakdown, D20, Event, Fight, How, Origin, Response, Rulebook, Side, Test, Thrown};
 
 use crate::table::Line;
 
@@ -25,16 +25,16 @@ impl Sum {
     }
 
     /// Such as `5 + 17 = 22 vs DC 27 · real die`. A monster's own sum would show the players its bonus.
-    pub(super) fn of(fight: &Fight, d20: &D20, event: &Event, response: &Response, stakes: &Stakes) -> Self {
+    pub(super) fn of(fight: &Fight, d20: &D20, event: &Event, response: &Response, breakdown: &Breakdown) -> Self {
         let Some(thrown) = &d20.thrown else { return Self::default() };
-        let sum = Self::addition(fight.rulebook, thrown, response, stakes);
+        let sum = Self::addition(fight.rulebook, thrown, response, breakdown);
         let mut sum = match d20.test {
-            Test::Attack { .. } if !stakes.is_inverted() => {
-                Self { gm: format!("{sum} vs AC {}", stakes.dc()), players: sum }
+            Test::Attack { .. } if !breakdown.is_inverted() => {
+                Self { gm: format!("{sum} vs AC {}", breakdown.dc()), players: sum }
             }
-            _ => Self::against(fight.rulebook, sum, stakes.dc()),
+            _ => Self::against(fight.rulebook, sum, breakdown.dc()),
         };
-        if !stakes.is_inverted() && fight.creature(event.roller()).side == Side::Monster {
+        if !breakdown.is_inverted() && fight.creature(event.roller()).side == Side::Monster {
             sum.players.clear();
         }
         match thrown.how {
@@ -48,9 +48,9 @@ impl Sum {
     }
 
     /// Such as `8 (of 19, 8) + 15 − 2 blessed = 21`.
-    pub(super) fn addition(rulebook: &Rulebook, thrown: &Thrown, response: &Response, stakes: &Stakes) -> String {
-        let face = thrown.face(response, stakes);
-        let total = face as i32 + stakes.modifier() + thrown.extra(response, stakes);
+    pub(super) fn addition(rulebook: &Rulebook, thrown: &Thrown, response: &Response, breakdown: &Breakdown) -> String {
+        let face = thrown.face(response, breakdown);
+        let total = face as i32 + breakdown.modifier() + thrown.extra(response, breakdown);
         if let How::Totalled(_) = thrown.how {
             return format!("a total of {total}");
         }
@@ -62,8 +62,8 @@ impl Sum {
         };
         let added = thrown
             .all_added(response)
-            .map(|added| format!(" {} {}", Self::signed(stakes.mirror(added.amount)), name(added.origin)));
-        format!("{face}{among} {}{} = {total}", Self::signed(stakes.modifier()), added.collect::<String>())
+            .map(|added| format!(" {} {}", Self::signed(breakdown.mirror(added.amount)), name(added.origin)));
+        format!("{face}{among} {}{} = {total}", Self::signed(breakdown.modifier()), added.collect::<String>())
     }
 
     /// Both, one after the other.

@@ -307,7 +307,7 @@ impl Upgrade<'_> {
             d20.unrolled = Some(Unrolled::Ruled(Outcome::Save(SaveOutcome::Landed)));
         }
         let Some(was) = d20_of(ask) else { return };
-        let holder = self.state.fight().stakes(d20, event, response, was.handed).holder;
+        let holder = self.state.fight().breakdown(d20, event, response, was.handed).holder;
         for boon in &was.boons {
             let ability =
                 self.keep(Buff { die: boon.die, inspiration: true, ..Buff::default() }.definition(&boon.name));

@@ -10,7 +10,7 @@ use super::{AbilityId, D20, Event, Fight, Frame, Origin, OwnTerms, Purpose, Resp
 use crate::language::{Change, Dice, Gives, Modifier, Role, Selector};
 
 #[derive(Debug, Clone)]
-pub struct Stakes<'r> {
+pub struct Breakdown<'r> {
     roll: AnyRoll,
     /// Added to the holder's total, besides the roll's own modifier.
     flat: i32,
@@ -32,8 +32,8 @@ enum AnyRoll {
 }
 
 macro_rules! any {
-    ($stakes:expr, $roll:ident => $body:expr) => {
-        match &$stakes.roll {
+    ($breakdown:expr, $roll:ident => $body:expr) => {
+        match &$breakdown.roll {
             AnyRoll::Attack($roll) => $body,
             AnyRoll::Save($roll) => $body,
             AnyRoll::Check($roll) => $body,
@@ -99,7 +99,7 @@ impl Outcome {
     }
 }
 
-impl Stakes<'_> {
+impl Breakdown<'_> {
     #[inline]
     pub fn is_inverted(&self) -> bool {
         any!(self, roll => roll.is_inverted())
@@ -175,7 +175,7 @@ impl<'r> Fight<'r> {
     /// `handed` says that the player has handed the roll to the GM. A die that has been thrown keeps its rules, since
     /// its face would mean the opposite under others.
     #[inline(always)]
-    pub fn stakes(&self, d20: &D20, event: &Event, response: &Response, handed: bool) -> Stakes<'r> {
+    pub fn breakdown(&self, d20: &D20, event: &Event, response: &Response, handed: bool) -> Breakdown<'r> {
         let inverter = self.inverter(&d20.test, event);
         let usual = inverter
             .filter(|_| !handed)
@@ -219,13 +219,13 @@ impl<'r> Fight<'r> {
                 AnyRoll::Check(d20::Check::new(bonus + terms.bonus, dc).with_edge(terms.edge()).under(rules))
             }
         };
-        Stakes { roll, flat, rules, holder: inverter.unwrap_or(event.roller()), terms, dice, once }
+        Breakdown { roll, flat, rules, holder: inverter.unwrap_or(event.roller()), terms, dice, once }
     }
 
     /// All that bears on a roll, for a prompt to list.
-    pub fn reasons(&self, d20: &D20, event: &Event, response: &Response, stakes: &Stakes) -> Vec<Reason<'r>> {
+    pub fn reasons(&self, d20: &D20, event: &Event, response: &Response, breakdown: &Breakdown) -> Vec<Reason<'r>> {
         let mut reasons = Vec::new();
-        self.each_reason(d20, event, response, stakes.is_inverted().then_some(stakes.holder), |reason| {
+        self.each_reason(d20, event, response, breakdown.is_inverted().then_some(breakdown.holder), |reason| {
             reasons.push(reason)
         });
         reasons
