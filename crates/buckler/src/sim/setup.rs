@@ -66,7 +66,7 @@ impl From<&Fifth> for Setup {
             });
             cast.push(Member { who: who.clone(), sheet: Arc::clone(sheet), stat_block });
         }
-        let (scene, acting) = (fight.scene(), fight.acting().first().map(|id| CombatantId::clone(id)));
+        let (scene, acting) = (fight.scene(), fight.acting().first().cloned());
         Self {
             rulebook: Rulebook::clone(fight.rulebook()),
             simulation: scene.simulation,

@@ -310,7 +310,7 @@ impl<'r, D: Driver> Engine<'_, 'r, D> {
         }
     }
 
-    /// Says whether the die was thrown, or something was spent first that changes the breakdown. `None` if it was cancelled.
+    /// Says whether the die was thrown, or something was spent first that changes its terms. `None` if it was cancelled.
     #[inline(always)]
     fn throw(
         &mut self,

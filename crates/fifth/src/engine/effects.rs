@@ -317,7 +317,7 @@ impl<D: Driver> Engine<'_, '_, D> {
         let needs_them = |lasting: &Lasting| lasting.while_user_acts || lasting.while_user_lives && is_dead;
         for held in self.fight.everyone() {
             self.lift(held, true, |Effect { frame, .. }| {
-                frame.caster == who && rulebook.lasting(frame.origin).is_some_and(|lasting| needs_them(lasting))
+                frame.caster == who && rulebook.lasting(frame.origin).is_some_and(&needs_them)
             });
             // The restraint that came with a grapple goes with it.
             if self.lift(held, true, |effect| from_them(effect, Condition::Grappled)) {

@@ -1,6 +1,6 @@
 //! The language of abilities. It is closed and typed: no loops, no scripts, and no English to parse.
 //!
-//! Everything is stated as in ordinary 5e. Only the engine's breakdown know who holds the die.
+//! Everything is stated as in ordinary 5e. Only the engine's breakdown knows who holds the die.
 
 mod amount;
 mod check;

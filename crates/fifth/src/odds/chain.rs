@@ -1,6 +1,6 @@
 //! The states that a fight can be in between acts, and how each act leads from one to the next.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, btree_map::Entry};
 
 use super::branches::{Branches, Path, Seen, Unrolled, Weighted};
 use super::{Act, Error, Question, left_out};
@@ -112,8 +112,8 @@ impl<'r> Chain<'r> {
     fn reach(&mut self, act: &Act, from: &BTreeSet<usize>, known: &mut Transitions) -> Result<BTreeSet<usize>, Error> {
         let mut reached = BTreeSet::new();
         for &state in from {
-            if !known.contains_key(&state) {
-                known.insert(state, self.endings(act, state)?);
+            if let Entry::Vacant(unknown) = known.entry(state) {
+                unknown.insert(self.endings(act, state)?);
             }
             reached.extend(known[&state].iter().map(|(ending, _)| ending.to));
         }

@@ -80,7 +80,7 @@ pub fn open(file: File, options: Options) -> Result<Fifth, FightError> {
     }
     // From here on the fight plays as it would if it were stored and opened again.
     fight.rulebook_mut().library = Library::default();
-    Ok(Fifth::Current(fight))
+    Ok(fight.into())
 }
 
 fn at(list: &str, place: usize, listing: &Listing, refusal: &Refusal) -> FightError {

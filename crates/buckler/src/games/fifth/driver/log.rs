@@ -187,7 +187,7 @@ impl<'a> TableDriver<'a, '_> {
                 let does = does.filter(|does| is_brief(does)).unwrap_or_default();
                 let by = effect.frame.caster;
                 let from =
-                    (by != who && by != Who::NOBODY).then(|| format!("from {}", self.known_as(by))).unwrap_or_default();
+                    if by == who || by == Who::NOBODY { String::new() } else { format!("from {}", self.known_as(by)) };
                 // The figures would tell the players of a monster's own.
                 let shown = if self.is_monster(by) || by == Who::NOBODY && self.is_monster(who) {
                     from.clone()
@@ -314,7 +314,7 @@ impl<'a> TableDriver<'a, '_> {
             (_, Outcome::Attack(outcome)) => self.tell_of_attack(fight, event, response, outcome, sum),
             (Test::Save { purpose, .. }, Outcome::Save(outcome)) => self.tell_of_save(event, purpose, outcome, &sum),
             (Test::DeathSave, _) => self.input.sum = sum,
-            (test, _) => {
+            _ => {
                 let who = if event.source == Who::NOBODY { event.target } else { event.source };
                 let succeeds = outcome.roller_succeeds() == (who == event.source);
                 let tone = if succeeds == self.is_monster(who) { Tone::Bad } else { Tone::Good };

@@ -20,7 +20,7 @@ use crate::table::{Change, PromptId, Roster};
 /// A fifth-edition fight, in the format that it was stored in. It derefs to the [`State`] that it means.
 #[derive(Debug, Clone)]
 pub enum Fifth {
-    Current(State),
+    Current(Box<State>),
     /// It is converted when it is first looked at, and stays so once a command has been played on it.
     Format1(Arc<format1::Fight>, Arc<OnceLock<State>>),
 }
@@ -83,6 +83,12 @@ impl std::ops::Deref for Fifth {
     }
 }
 
+impl From<State> for Fifth {
+    fn from(state: State) -> Self {
+        Self::Current(Box::new(state))
+    }
+}
+
 impl PartialEq for Fifth {
     fn eq(&self, other: &Self) -> bool {
         State::events(self, other).is_empty()
@@ -95,7 +101,7 @@ impl Fifth {
     /// The state, to be changed.
     pub(super) fn upgraded(&mut self) -> &mut State {
         if let Self::Format1(..) = self {
-            *self = Self::Current(State::clone(self));
+            *self = State::clone(self).into();
         }
         let Self::Current(state) = self else { unreachable!("it has just been made current") };
         state.forget_prompts();
@@ -104,14 +110,14 @@ impl Fifth {
 
     pub(super) fn events_to(&self, after: &Self) -> Vec<Event> {
         match (self, after) {
-            (Self::Format1(..), Self::Current(state)) => vec![Event::Upgraded(Box::new(state.into()))],
+            (Self::Format1(..), Self::Current(state)) => vec![Event::Upgraded(Box::new(state.as_ref().into()))],
             _ => State::events(self, after),
         }
     }
 
     pub(super) fn apply_event(&mut self, event: &Event) {
         if let Event::Upgraded(snapshot) = event {
-            return *self = Self::Current(Snapshot::clone(snapshot).into());
+            return *self = State::from(Snapshot::clone(snapshot)).into();
         }
         if let Self::Format1(old, converted) = self
             && Arc::make_mut(old).apply(event)
@@ -193,7 +199,7 @@ impl From<Snapshot> for State {
 impl Serialize for Fifth {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self {
-            Self::Current(state) => Snapshot::from(state).serialize(serializer),
+            Self::Current(state) => Snapshot::from(state.as_ref()).serialize(serializer),
             Self::Format1(old, _) => old.serialize(serializer),
         }
     }
@@ -204,7 +210,7 @@ impl<'de> Deserialize<'de> for Fifth {
         let json = Value::deserialize(deserializer)?;
         let fight = match json.get("cast") {
             Some(_) => format1::Fight::deserialize(json).map(|old| Self::Format1(Arc::new(old), Arc::default())),
-            None => Snapshot::deserialize(json).map(|snapshot| Self::Current(snapshot.into())),
+            None => Snapshot::deserialize(json).map(|snapshot| State::from(snapshot).into()),
         };
         fight.map_err(de::Error::custom)
     }

@@ -232,8 +232,10 @@ fn foe_of(who: &str) -> &'static str {
     if matches!(who, "Ana" | "Bo") { "Foe" } else { "Bo" }
 }
 
+type Bounds = (i64, Option<i64>);
+
 /// The least and the most of each type, and how many dice give that, however they are written.
-fn reach(dice: &str) -> BTreeMap<Option<String>, ((i64, Option<i64>), u32)> {
+fn reach(dice: &str) -> BTreeMap<Option<String>, (Bounds, u32)> {
     let dice: Expr = dice.parse().unwrap();
     dice.parts()
         .into_iter()
