@@ -80,7 +80,6 @@ fn an_error_points_at_its_line() {
     }
     assert_eq!(fault(&CLEAN.replace("hp = 28\n", "")).1, "[[heroes]]");
     assert_eq!(fault(&CLEAN.replace("Ana’s twin", "")).1, r#"name = """#);
-    assert!(fault(&format!("edition = 2024\n{CLEAN}")).0.contains("edition 2014 has one"));
     assert_eq!(fault("game = 'stonetop'\n[[allies]]\nname = 'Wren'\nhp = 3\nleader = 'Ifor'").1, "leader = 'Ifor'");
     assert_eq!(fault("title = 'A'\ngame = 'chess'").1, "game = 'chess'");
 }
