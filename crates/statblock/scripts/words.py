@@ -3,9 +3,9 @@
 import json
 import re
 import sys
-import tomllib
 from pathlib import Path
 
+import tomllib
 from record import Record
 
 WORDS = tomllib.loads(Path(__file__).with_name("words.toml").read_text(encoding="utf-8"))
