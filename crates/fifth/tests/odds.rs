@@ -101,8 +101,11 @@ impl Case {
     }
 }
 
+/// The frozen rules do not know that the unconscious are prone, or that stone feels no poison, so they are told.
 fn under(conditions: &[Condition]) -> Stance {
-    Stance::new(conditions.iter().copied().collect(), Default::default())
+    let prone = conditions.contains(&Condition::Unconscious).then_some(Condition::Prone);
+    let is_felt = |it: &Condition| *it != Condition::Poisoned || !conditions.contains(&Condition::Petrified);
+    Stance::new(conditions.iter().copied().filter(is_felt).chain(prone).collect(), Default::default())
 }
 
 fn with(features: &[Feature]) -> Stance {

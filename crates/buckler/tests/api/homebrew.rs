@@ -73,9 +73,9 @@ fn a_refused_command_brings_nothing_in_and_tells_a_player_nothing_of_the_library
     let before = table.view(&server, GM);
     let slip =
         json!({ "type": "edit", "target": table.who(&server, "Ana")["id"], "changes": { "features": ["zapp"] } });
-    assert!(table.send(&server, GM, slip.clone()).refusal().contains("\"Zap\""));
+    assert!(table.send(&server, GM, slip.clone()).refusal().contains("\"zap\""));
     let told = table.send(&server, "Ana", slip).refusal();
-    assert!(told.contains("no ability called") && !told.contains("\"Zap\""), "{told}");
+    assert!(told.contains("no ability called") && !told.to_lowercase().contains("\"zap\""), "{told}");
     table.send(&server, "Bo", cast(&server, &table, "zap")).refusal();
     let mut at_no_one = cast(&server, &table, "zap");
     at_no_one["targets"] = json!(["nobody"]);

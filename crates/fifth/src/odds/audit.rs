@@ -128,6 +128,7 @@ impl Auditor {
             );
         }
         let has_turns = listens(&[Window::TurnStart, Window::TurnEnd, Window::Ended])
+            || definition.zone.is_some()
             || definition.lastings().iter().any(|lasting| lasting.repeats.is_some());
         let mut moves = Vec::new();
         for who in [Duel::HERO, Duel::MONSTER] {
