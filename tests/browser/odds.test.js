@@ -32,8 +32,8 @@ test("a monster brings its Multiattack, and Shield turns hits away", async (t) =
   await gm.fill("Monster", "owlbear");
   await gm.sees(/Beak at \+7.*Claws at \+7/);
   await row(gm, "Hit 55% 55%").waitFor();
-  await gm.tap(/Shield, resistances/);
-  await gm.page.getByLabel("Shield").check();
+  await gm.tap(/Abilities, resistances/);
+  await gm.page.getByLabel("Shield", { exact: true }).check();
   await row(gm, "Hit 30% 30%").waitFor();
 });
 

@@ -21,7 +21,7 @@ use crate::games::fifth::Options;
 use crate::games::{AnyTable, Opening};
 use crate::table::Viewer;
 
-const USUAL_SEEDS: Range<u64> = 0..40;
+const USUAL_SEEDS: Range<u64> = 0..44;
 /// A night takes a fraction of a second.
 const HUNG: Duration = Duration::from_secs(300);
 
