@@ -9,6 +9,7 @@ mod d20;
 mod dice;
 mod log;
 mod prompt;
+mod reasons;
 mod sum;
 
 use std::collections::{HashMap, HashSet};

@@ -2,11 +2,11 @@
 
 use buckler_dice::Expr;
 use buckler_fifth::engine::{
-    AbilityId, Adjustment, Breakdown, ChoiceNeed, D20, D20Need, DiceFor, DiceNeed, Event, Fight, Outcome, Purpose,
-    Reason, Response, Scope, Side, Test, Who, Why,
+    AbilityId, Breakdown, ChoiceNeed, D20, D20Need, DiceFor, DiceNeed, Event, Fight, Outcome, Purpose, Response, Scope,
+    Side, Test, Who,
 };
-use buckler_fifth::language::{Change, Does, Kind, Trigger, Verb, Window};
-use buckler_rules::d20::{AttackOutcome, CheckOutcome, Contest, Edge, Effect, MonsterDamage, SaveOutcome};
+use buckler_fifth::language::{Change, Does, Trigger, Verb, Window};
+use buckler_rules::d20::{AttackOutcome, CheckOutcome, Contest, Edge, MonsterDamage, SaveOutcome};
 
 use super::{HAND_TO_GM, PASS, Sum, TableDriver, choices::Offered, is_brief};
 use crate::games::fifth::work::{Ask, Held};
@@ -190,65 +190,6 @@ impl TableDriver<'_, '_> {
         };
         let is_missing = saver.is_hero() && !self.state.filed(saver.profile)?.sheet.saves.contains_key(&ability);
         is_missing.then(|| format!("no {} save on the sheet: add it, or give your total", ability.short()))
-    }
-
-    /// Why something bears on a roll.
-    pub(super) fn why(&self, reason: &Reason, event: &Event) -> String {
-        let (rulebook, roller) = (&self.state.rulebook, self.known_as(event.roller()));
-        match reason.why {
-            Why::Ability { origin, bearer, .. } if origin.ability == rulebook.exhaustion() => {
-                format!("{} is exhausted", self.known_as(bearer))
-            }
-            Why::Ability { origin, bearer, .. } if rulebook.definition(origin.ability).kind() == Kind::Condition => {
-                format!("{} is {}", self.known_as(bearer), rulebook.name(origin).to_lowercase())
-            }
-            Why::Ability { origin, .. } => rulebook.name(origin).into(),
-            Why::Declared if matches!(reason.adjustment, Adjustment::Term(Effect::Advantage)) => {
-                format!("{} has advantage", or_the_foe(roller, event))
-            }
-            Why::Declared => format!("{} has disadvantage", or_the_foe(roller, event)),
-            Why::LongRange => format!("{roller} is at long range"),
-            Why::Cover => format!("{} is behind cover", self.known_as(event.target)),
-        }
-    }
-
-    /// A reason, in the terms of whoever holds the die.
-    fn in_words(
-        &self,
-        reason: &Reason,
-        D20Need { d20, event, breakdown, .. }: &D20Need,
-        told_dc: bool,
-    ) -> Option<String> {
-        let signed = |amount: i32| Sum::signed(amount).replace(' ', "");
-        let edge = |sign| if breakdown.mirror(sign) > 0 { "advantage" } else { "disadvantage" }.to_owned();
-        let effect = match reason.adjustment {
-            Adjustment::Term(effect) => effect,
-            Adjustment::Dice(dice, sign) => {
-                return Some(format!(
-                    "{}{dice}: {}",
-                    if breakdown.mirror(sign) > 0 { '+' } else { '−' },
-                    self.why(reason, event)
-                ));
-            }
-            Adjustment::CritOn(face) => {
-                return Some(format!("critical on {face}: {}", self.why(reason, event)))
-                    .filter(|_| !breakdown.is_inverted());
-            }
-        };
-        let what = match (effect, breakdown.is_inverted()) {
-            (Effect::Advantage, _) => edge(1),
-            (Effect::Disadvantage, _) => edge(-1),
-            (Effect::Bonus(amount), true) if !matches!(d20.test, Test::Attack { .. }) => {
-                told_dc.then(|| format!("DC {}", signed(amount)))?
-            }
-            (Effect::Bonus(amount), _) => signed(breakdown.mirror(amount)),
-            (Effect::Against(amount), true) => signed(amount),
-            (Effect::Against(amount), false) => told_dc.then(|| format!("AC {}", signed(amount)))?,
-            (Effect::AlwaysCritical, _) => "any hit is critical".into(),
-            (Effect::NeverCritical, _) if told_dc || breakdown.is_inverted() => "no hit is critical".into(),
-            _ => return None,
-        };
-        Some(format!("{what}: {}", self.why(reason, event)))
     }
 
     /// An offer as a button: its name, what it would do, and what it would leave.
@@ -488,10 +429,6 @@ impl TableDriver<'_, '_> {
         });
         Some(())
     }
-}
-
-fn or_the_foe<'a>(roller: &'a str, event: &Event) -> &'a str {
-    if event.roller() == Who::NOBODY { "the foe" } else { roller }
 }
 
 /// Shows the roll that a reaction would answer. A monster's own sum would show its bonus.

@@ -31,7 +31,7 @@ use crate::games::fifth::Fifth;
 use crate::table::{GmView, SeatView};
 
 impl Pages for Fifth {
-    const ASSETS: &'static [&'static str] = &["fifth.css"];
+    const ASSETS: &'static [&'static str] = &["fifth.css", "fifth-gm.css", "fifth-player.css", "fifth-shared.css"];
 
     fn gm(view: &GmView<Self>, page: &GmPage<Self>) -> Markup {
         gm::page(view, page)
