@@ -1,8 +1,11 @@
 //! An ability in words, made from its data.
 
+mod provisos;
 mod rules;
 mod steps;
 mod terms;
+#[cfg(test)]
+mod tests;
 
 use std::fmt::Display;
 

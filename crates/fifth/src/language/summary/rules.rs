@@ -1,7 +1,9 @@
 //! Modifiers and triggers in words.
 
-use super::{Voice, list, names};
-use crate::language::{Amount, Change, Cost, Gives, Modifier, Predicate, Role, Selector, State, Trigger, Window};
+use super::{Voice, list, names, provisos::Provisos};
+use crate::language::{
+    Amount, Change, Cost, Does, Gives, Modifier, Predicate, Role, Selector, State, Trigger, Verb, Window,
+};
 
 impl Modifier {
     pub fn summary(&self) -> String {
@@ -14,21 +16,51 @@ impl Modifier {
         self.words_within(Voice { source, target, ..voice })
     }
 
-    pub(super) fn words_within(&self, voice: Voice) -> String {
-        let rolls = self.on.iter().map(|selector| match selector {
-            Selector::Attack => "attacks",
-            Selector::Attacked => "attacks against it",
-            Selector::Save => "saves",
-            Selector::ForcedSave => "saves against it",
-            Selector::Check | Selector::Harm | Selector::Always => "checks",
-        });
-        let on = match self.on[..] {
-            [] => String::new(),
-            [Selector::Attacked] => " for whoever attacks it".into(),
-            _ => format!(" on {}", list(rolls, "and")),
+    /// Such as `is attacked with advantage`, for an edge that others have against its bearer.
+    pub(super) fn exposure(&self, voice: Voice) -> Option<String> {
+        let edge = match (&self.change, &self.on[..]) {
+            (Change::Gives(Gives::Advantage), [Selector::Attacked]) if !self.aura => "advantage",
+            (Change::Gives(Gives::Disadvantage), [Selector::Attacked]) if !self.aura => "disadvantage",
+            _ => return None,
         };
+        let provided = Voice { source: "the attacker", target: "it", ..voice }.provided(&self.only_if);
+        Some(format!("is {}attacked with {edge}{provided}", if self.once { "next " } else { "" }))
+    }
+
+    /// The rolls that it is on, with the tests that narrow them.
+    fn rolls(&self, provisos: &mut Provisos, voice: Voice) -> String {
+        let (sort, after) = match self.on[..] {
+            [] => return String::new(),
+            [Selector::Attacked] => return " for whoever attacks it".into(),
+            [Selector::Attack] => {
+                let is_on_the_user = provisos.take(&Predicate::Target(State::Caster));
+                (provisos.sort_of_attack(), is_on_the_user.then(|| format!(" against {}", voice.caster)))
+            }
+            [Selector::Save] | [Selector::Check] | [Selector::Save, Selector::Check] => (
+                provisos.abilities(self.on.contains(&Selector::Save), self.on.contains(&Selector::Check)),
+                provisos.take(&Predicate::Picked).then(|| " of the picked ability".into()),
+            ),
+            _ => (String::new(), None),
+        };
+        let (next, plural, joint) = if self.once { ("the next ", "", "or") } else { ("", "s", "and") };
+        let rolls = self.on.iter().map(|selector| match selector {
+            Selector::Attack => format!("attack{plural}"),
+            Selector::Attacked => format!("attack{plural} against it"),
+            Selector::Save => format!("save{plural}"),
+            Selector::ForcedSave => format!("save{plural} against it"),
+            Selector::Check | Selector::Harm | Selector::Always => format!("check{plural}"),
+        });
+        format!(" on {next}{sort}{}{}", list(rolls, joint), after.unwrap_or_default())
+    }
+
+    pub(super) fn words_within(&self, voice: Voice) -> String {
+        let mut provisos = Provisos::new(&self.only_if);
+        let on = self.rolls(&mut provisos, voice);
         let signed = |amount: &Amount| format!("+{amount}").replace("+-", "−");
         let change = match &self.change {
+            Change::Gives(Gives::Failure) if on.is_empty() => {
+                format!("failure on {}saves, with no roll", provisos.abilities(true, false))
+            }
             Change::Gives(gives) => match gives {
                 Gives::Advantage => "advantage",
                 Gives::Disadvantage => "disadvantage",
@@ -40,7 +72,7 @@ impl Modifier {
                 Gives::ImmunityToAll => "no damage",
                 Gives::NoActions => "no actions",
                 Gives::NoReactions => "no reactions",
-                Gives::NoSpells => "no casting of spells",
+                Gives::NoSpells => "no spellcasting",
                 Gives::HalvedMaxHp => "half its maximum HP",
                 Gives::DamagingHits => "hits for at least 1 damage",
                 Gives::NoTempHp => "no temporary HP",
@@ -49,7 +81,7 @@ impl Modifier {
                 Gives::NoDrain => "no loss of maximum HP",
                 Gives::NoInstantDeath => "a ward against being killed outright",
                 Gives::SeesInvisible => "sight of the invisible",
-                Gives::Revealed => "no good of being invisible",
+                Gives::Revealed => "no benefit from being invisible",
                 Gives::OneAttack => "only one attack on its turn",
                 Gives::MagicalHits => "hits that count as magical",
                 Gives::HalvedHits => "hits for half damage",
@@ -61,7 +93,7 @@ impl Modifier {
             Change::AcAtLeast(amount) => format!("an AC of at least {amount}"),
             Change::CritOn(face) => format!("critical hits on {face} or more"),
             Change::Damage(amount) => {
-                let hit = if on.is_empty() { " on a hit" } else { "" };
+                let hit = if on.is_empty() { format!(" on a {}hit", provisos.sort_of_attack()) } else { String::new() };
                 format!("+{}{hit}", amount.of("damage")).replace("+-", "−").replace("+damage", "more damage")
             }
             Change::Resist(types) => format!("resistance to {}", list(types, "and")),
@@ -76,13 +108,13 @@ impl Modifier {
                 format!("{count} more attack{} on its turn", if *count == 1 { "" } else { "s" })
             }
         };
-        let once = if self.once { ", once" } else { "" };
+        let once = if self.once && matches!(self.on[..], [] | [Selector::Attacked]) { ", once" } else { "" };
         let aura = if self.aura {
             format!(", for it and friends who are {}, while it is conscious", voice.fact)
         } else {
             String::new()
         };
-        format!("{change}{on}{}{once}{aura}", voice.provided(&self.only_if))
+        format!("{change}{on}{}{once}{aura}", provisos.rest(voice))
     }
 }
 
@@ -112,37 +144,59 @@ impl Trigger {
         self.words(Voice::default())
     }
 
-    pub(super) fn words(&self, outer: Voice) -> String {
-        let voice = self.voice(outer);
-        let is_the_users = self.role == Role::FoeOfTarget && self.only_if == [Predicate::Target(State::Caster)];
+    /// Such as `until a foe damages it`, if all that it does is end its effect.
+    pub(super) fn ending(&self, outer: Voice) -> Option<String> {
+        let only_ends = matches!(&self.then[..], [step] if step.does == Does::Do(Verb::End) && step.only_if.is_empty());
+        let is_an_event = !matches!(self.on, Window::BeforeRoll | Window::Rolled) && !self.each_foe;
+        (only_ends && is_an_event && self.modifiers.is_empty() && !self.is_offered())
+            .then(|| format!("until {}", self.moment(outer).1))
+    }
+
+    /// The word that it opens with, and then what sets it off.
+    fn moment(&self, outer: Voice) -> (&'static str, String) {
+        let mut provisos = Provisos::new(&self.only_if);
         let (target, source) = match self.role {
+            Role::Target if self.each_foe => ("it", "someone"),
+            Role::Target if provisos.take(&Predicate::ByFoe) => ("it", "a foe"),
+            Role::Target if provisos.take(&Predicate::Another) => ("it", "someone else"),
             Role::Target | Role::Roller => ("it", "someone"),
+            Role::Source if provisos.take(&Predicate::Another) => ("someone else", "it"),
             Role::Source => ("someone", "it"),
             Role::AllyOfTarget => ("it or a friend", "someone"),
-            Role::FoeOfTarget if is_the_users => (outer.caster, "someone"),
+            Role::FoeOfTarget if provisos.take(&Predicate::Target(State::Caster)) => (outer.caster, "someone"),
             Role::FoeOfTarget => ("a foe", "someone"),
             Role::FoeOfSource => ("someone", "a foe"),
         };
         let roll = if self.role == Role::Roller { "its d20".into() } else { format!("a d20 that concerns {target}") };
-        let moment = match self.on {
-            Window::Casting => format!("when {source} casts a spell"),
-            Window::Targeted => format!("when {source} targets {target}"),
-            Window::BeforeRoll => format!("before {roll}"),
-            Window::Rolled => format!("after {roll}, before the verdict"),
-            Window::Hit | Window::DamageRoll => format!("when {source} hits {target}"),
-            Window::Missed => format!("when {source} misses {target}"),
-            Window::Saved => format!("when {target} succeeds on a save"),
-            Window::FailedSave => format!("when {target} fails a save"),
-            Window::BeforeDamage => format!("before {source} damages {target}"),
-            Window::Damaged => format!("when {source} damages {target}"),
-            Window::Dropping => format!("when {target} would drop to 0 HP"),
-            Window::Died => format!("when {target} dies"),
-            Window::AfterHit => format!("after {source} hits {target}"),
-            Window::AfterMiss => format!("after {source} misses {target}"),
-            Window::TurnStart => format!("as {target} starts a turn"),
-            Window::TurnEnd => format!("as {target} ends a turn"),
-            Window::Ended => "when this ends".into(),
+        let mut attack = |verb: &str| match provisos.sort_of_attack() {
+            sort if sort.is_empty() => format!("{source} {verb} {target}"),
+            sort => format!("{source} {verb} {target} with a {sort}attack"),
         };
+        let (opening, what) = match self.on {
+            Window::Hit | Window::DamageRoll => ("when", attack("hits")),
+            Window::Missed => ("when", attack("misses")),
+            Window::BeforeDamage => ("before", attack("damages")),
+            Window::Damaged => ("when", attack("damages")),
+            Window::AfterHit => ("after", attack("hits")),
+            Window::AfterMiss => ("after", attack("misses")),
+            Window::Casting => ("when", format!("{source} casts a spell")),
+            Window::Targeted if provisos.take(&Predicate::Attack) => ("when", format!("{source} attacks {target}")),
+            Window::Targeted => ("when", format!("{source} targets {target}")),
+            Window::BeforeRoll => ("before", roll),
+            Window::Rolled => ("after", format!("{roll}, before the verdict")),
+            Window::Saved => ("when", format!("{target} succeeds on a save")),
+            Window::FailedSave => ("when", format!("{target} fails a save")),
+            Window::Dropping => ("when", format!("{target} would drop to 0 HP")),
+            Window::Died => ("when", format!("{target} dies")),
+            Window::TurnStart => ("as", format!("{target} starts a turn")),
+            Window::TurnEnd => ("as", format!("{target} ends a turn")),
+            Window::Ended => ("when", "this ends".into()),
+        };
+        (opening, what + &provisos.rest(self.voice(outer)))
+    }
+
+    pub(super) fn words(&self, outer: Voice) -> String {
+        let (opening, moment) = self.moment(outer);
         let costs = self.costs.iter().map(|cost| match cost {
             Cost::Reaction => "its reaction",
             Cost::Slot => "a slot",
@@ -157,7 +211,6 @@ impl Trigger {
             (true, true) => ", if it likes".into(),
             (true, false) => String::new(),
         };
-        let provided = if is_the_users { String::new() } else { voice.provided(&self.only_if) };
-        format!("{moment}{provided}{price}: {}", self.result_in(voice))
+        format!("{opening} {moment}{price}: {}", self.result_in(self.voice(outer)))
     }
 }

@@ -63,8 +63,13 @@ impl Step {
         };
         if !self.only_if.is_empty() {
             let subject = if voice.target == "each target" { "a target" } else { voice.target };
-            let opening = outline.opening.replacen("each target", "it", 1);
-            outline.opening = format!("if {}, {opening}", Voice { target: subject, ..voice }.all_of(&self.only_if));
+            let proviso = Voice { target: subject, ..voice }.all_of(&self.only_if);
+            let opening = if proviso.contains(subject) {
+                outline.opening.replacen("each target", "it", 1)
+            } else {
+                outline.opening
+            };
+            outline.opening = format!("if {proviso}, {opening}");
         }
         outline
     }
@@ -99,6 +104,20 @@ impl Step {
     }
 }
 
+fn is_involved(words: &str) -> bool {
+    [" if ", " and ", ", "].iter().any(|joint| words.contains(joint))
+}
+
+/// A list whose last item is set off by a comma, if the one before could swallow it.
+fn series(items: Vec<String>, joint: &str) -> String {
+    match items.split_last() {
+        Some((last, rest)) if rest.last().is_some_and(|it| is_involved(it)) => {
+            format!("{}, {joint} {last}", rest.join(", "))
+        }
+        _ => list(items, joint),
+    }
+}
+
 /// A sentence as a part of another.
 fn clause(words: &str) -> String {
     let mut letters = words.trim_end_matches('.').chars();
@@ -127,7 +146,7 @@ fn save_outline(save: &SaveStep, who: &str, within: Voice) -> Outline {
     let dc = save.dc.as_ref().map(|dc| format!(" against DC {dc}")).unwrap_or_default();
     let unwilling = if save.unwilling { ", if unwilling," } else { "" };
     let once = if save.once_a_turn { ", at most once a turn" } else { "" };
-    let cover = if save.ignores_cover { ", with no good of cover" } else { "" };
+    let cover = if save.ignores_cover { ", with no benefit from cover" } else { "" };
     let ability = list(std::iter::once(save.ability).chain(save.or).map(|it| it.title()), "or");
     let terms = own_terms(&save.modifiers, within) + cover;
     let article = if ability.starts_with('I') { "an" } else { "a" };
@@ -188,11 +207,12 @@ impl Lasting {
     pub fn summary(&self) -> String {
         let voice = Voice::default();
         let triggers = self.triggers.iter().map(|trigger| format!("({})", trigger.words(voice)));
-        self.gifts(voice).into_iter().chain(triggers).collect::<Vec<_>>().join(", ")
+        let modifiers = self.modifiers.iter().map(|modifier| modifier.words(voice));
+        self.figures().chain(modifiers).chain(triggers).collect::<Vec<_>>().join(", ")
     }
 
-    /// What its bearer has, besides conditions and triggers.
-    fn gifts(&self, voice: Voice) -> Vec<String> {
+    /// What its bearer has, besides conditions, modifiers and triggers.
+    fn figures(&self) -> impl Iterator<Item = String> {
         let form = self.form.as_ref().map(|form| {
             if form.keeps_mind {
                 return "another creature's figures, but its own HP, mind and Legendary Resistance".into();
@@ -206,15 +226,17 @@ impl Lasting {
             self.lowers_max_hp.as_ref().map(|amount| format!("maximum HP lowered by {amount}")),
             form,
         ];
-        figures.into_iter().flatten().chain(self.modifiers.iter().map(|modifier| modifier.words(voice))).collect()
+        figures.into_iter().flatten()
     }
 
     pub(super) fn phrase(&self, outer: Voice) -> String {
         let voice = Voice { caster: outer.caster, fact: outer.fact, said: outer.said, ..Voice::default() };
         let conditions = (!self.conditions.is_empty()).then(|| format!("is {}", names(self.conditions, "and")));
-        let gifts = self.gifts(voice);
-        let gifts = (!gifts.is_empty()).then(|| format!("has {}", gifts.join(", ")));
-        let what = match list([conditions, gifts].into_iter().flatten(), "and") {
+        let own = self.modifiers.iter().filter(|modifier| modifier.exposure(voice).is_none());
+        let gifts: Vec<_> = self.figures().chain(own.map(|modifier| modifier.words(voice))).collect();
+        let gifts = (!gifts.is_empty()).then(|| format!("has {}", series(gifts, "and")));
+        let exposures = self.modifiers.iter().filter_map(|modifier| modifier.exposure(voice));
+        let what = match series(conditions.into_iter().chain(gifts).chain(exposures).collect(), "and") {
             what if !what.is_empty() => what,
             _ => self.name.as_ref().map_or("is under its effect".into(), |name| format!("is marked as {name}")),
         };
@@ -231,10 +253,13 @@ impl Lasting {
             self.while_user_acts.then(|| format!("until {} is incapacitated", outer.caster)),
             self.while_conscious.then(|| "while it is conscious".into()),
         ];
-        let triggers = self.triggers.iter().map(|trigger| trigger.words(voice));
+        let endings = self.triggers.iter().filter_map(|trigger| trigger.ending(voice));
+        let ends = series(ends.into_iter().flatten().chain(endings).collect(), "or");
+        let triggers = self.triggers.iter().filter(|it| it.ending(voice).is_none()).map(|it| it.words(voice));
         let meanwhile: Vec<_> =
             triggers.chain(self.ends_temp_hp.then(|| "the temporary HP end with it".into())).collect();
-        let words = format!("{what} {}", list(ends.into_iter().flatten(), "or"));
+        let pause = if !ends.is_empty() && is_involved(&what) { "," } else { "" };
+        let words = format!("{what}{pause} {ends}");
         let meanwhile: String = meanwhile.iter().map(|words| format!(" [{words}]")).collect();
         format!("{}{meanwhile}", words.trim_end())
     }

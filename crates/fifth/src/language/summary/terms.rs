@@ -5,7 +5,7 @@ use std::fmt::Display;
 use buckler_dice::Expr;
 
 use super::{Voice, clauses, list, names};
-use crate::language::{Amount, Dice, Predicate, Quality, Stat, State, Whom};
+use crate::language::{Amount, Dice, Predicate, Quality, Scaled, Stat, State, Whom};
 
 impl Display for Whom {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
@@ -28,7 +28,7 @@ impl Predicate {
             State::Bloodied => format!("{who} {is} at half its HP or less"),
             State::Down => format!("{who} {is} at 0 HP"),
             State::Is(condition) => format!("{who} {is} {condition}"),
-            State::Type(types) | State::MayBe(types) => format!("{who} {is} {}", list(types, "or")),
+            State::Type(types) | State::MayBe(types) => format!("{who} {is} {}", with_article(&list(types, "or"))),
             State::ImmuneTo(condition) => format!("{who} {is} immune to being {condition}"),
             State::Has(names) => format!("{who} {has} {}", list(names, "or")),
             State::HasTempHp => format!("{who} {has} temporary HP left from this"),
@@ -79,7 +79,8 @@ impl Predicate {
             Self::That(Quality::TakesAnAction) => format!("that {takes} an action"),
             Self::Imposed => format!("it {is} known who imposed this"),
             Self::Deals(types) => format!("the damage {is} {}", names(*types, "or")),
-            Self::From(id) => format!("that {is} {}", id.replace('-', " ")),
+            Self::From(id) => format!("that {is} {}", title(id)),
+            Self::Option(option) if option.contains(' ') => format!("“{option}” {is} picked"),
             Self::Option(option) => format!("{option} {is} picked"),
             Self::Sees(who) => format!("{} {can} see {}", voice.bearer, voice.name(*who)),
             Self::SeenBy(who) => format!("{} {can} see {}", voice.name(*who), voice.bearer),
@@ -103,6 +104,19 @@ impl Predicate {
             }
         }
     }
+}
+
+fn with_article(noun: &str) -> String {
+    format!("{} {noun}", if noun.starts_with(['a', 'e', 'i', 'o', 'u']) { "an" } else { "a" })
+}
+
+/// The name that an id is of.
+fn title(id: &str) -> String {
+    let word = |word: &str| match word {
+        "and" | "from" | "into" | "of" | "the" | "to" => word.to_owned(),
+        _ => word.chars().take(1).flat_map(char::to_uppercase).chain(word.chars().skip(1)).collect(),
+    };
+    id.split('-').map(word).collect::<Vec<_>>().join(" ")
 }
 
 impl Display for Dice {
@@ -160,10 +174,23 @@ impl Amount {
         if self.dice.is_none() && self.by_option.is_empty() {
             return format!("{unit} equal to {self}");
         }
-        format!("{} {unit}{picked}{}", self.sum(), self.growth())
+        let dice = Self(Scaled { plus: Vec::new(), times: None, ..self.0.clone() }).sum();
+        match self.sum().strip_prefix(&dice) {
+            Some(figures) => format!("{dice} {unit}{picked}{figures}{}", self.growth()),
+            None => format!("{} {unit}{picked}{}", self.sum(), self.growth()),
+        }
     }
 
     fn sum(&self) -> String {
+        if let (Some(less @ ..0), [figure]) = (self.dice.as_ref().and_then(Dice::constant), &self.plus[..])
+            && self.by_option.is_empty()
+        {
+            return match self.times {
+                None => format!("{figure} − {}", -less),
+                Some(times) if less == -1 => format!("{figure} − {times}"),
+                Some(times) => format!("{figure} − {} × {times}", -less),
+            };
+        }
         let dice =
             self.dice.iter().map(|dice| self.times.map_or(dice.to_string(), |times| format!("{dice} × {times}")));
         let by_option = (!self.by_option.is_empty()).then(|| format!("({}, by the pick)", list(&self.by_option, "or")));
@@ -174,15 +201,21 @@ impl Amount {
     fn growth(&self) -> String {
         // With no dice to take the place of, they are added.
         let sign = if self.dice.is_none() { "+" } else { "" };
+        // A lone damage type is not said again.
+        let own = self.dice.as_ref().map(|dice| dice.written().parts());
+        let brief = |dice: &Dice| match (own.as_deref(), &dice.written().parts()[..]) {
+            (Some([(kind, _)]), [(same, bare)]) if kind == same => bare.to_string(),
+            _ => dice.to_string(),
+        };
         let tiers = |tiers: &[(u8, Dice)], unit: &str| match tiers {
-            [.., (from, last)] if tiers.len() > 3 => vec![format!("growing to {last} at {unit} {from}")],
-            _ => tiers.iter().map(|(from, dice)| format!("{sign}{dice} from {unit} {from}")).collect(),
+            [.., (from, last)] if tiers.len() > 3 => vec![format!("growing to {} at {unit} {from}", brief(last))],
+            _ => tiers.iter().map(|(from, dice)| format!("{sign}{} from {unit} {from}", brief(dice))).collect(),
         };
         let growth = (self.at_least.iter().map(|least| format!("at least {least}")))
             .chain(tiers(&self.by_level, "level"))
             .chain(tiers(&self.by_slot, "slot"))
             .chain(tiers(&self.by_count, "count"))
-            .chain(self.each_higher_slot.iter().map(|more| format!("+{more} for each higher slot")));
+            .chain(self.each_higher_slot.iter().map(|more| format!("+{} for each higher slot", brief(more))));
         let growth: Vec<_> = growth.collect();
         if growth.is_empty() { String::new() } else { format!(" ({})", growth.join(", ")) }
     }
