@@ -5,7 +5,7 @@
 //!
 //! | Who | Figures |
 //! |---|---|
-//! | Ana | Has the ability. Level 9, spell save DC 15, spellcasting modifier +3, AC 15, 100 HP, two slots of each level |
+//! | Ana | Has the ability, unless it is a trait, which Foe has. Level 9, spell save DC 15, spellcasting modifier +3, AC 15, 100 HP, two slots of each level |
 //! | Bo | AC 15, 50 of 100 HP, a sword and a bow at +5 for 1d8+3 |
 //! | Foe, and Imp if it is named | Humanoids with AC 13, 200 HP, saves of +0, and an axe and a bow at +5 for 9 |
 //!
@@ -35,7 +35,7 @@ use serde_json::{Value, json};
 
 use super::{GM, Night, keys, merged, script};
 
-const FILES: [&str; 5] = ["conditions", "cantrips", "levels-1-2", "levels-3-4", "levels-5-9"];
+const FILES: [&str; 6] = ["conditions", "cantrips", "levels-1-2", "levels-3-4", "levels-5-9", "features"];
 const CAST: [&str; 4] = ["Ana", "Foe", "Bo", "Imp"];
 
 struct Scene {
@@ -78,7 +78,13 @@ pub(super) fn table_for(ability: &Definition, edition: Edition, steps: &str) -> 
             "abilities": checks,
         });
         let stated = steps.split("; ").find_map(|step| step.strip_prefix(&format!("with {name}:")));
-        merged(merged(usual, &own), &keys(stated.unwrap_or_default()))
+        let has_it = match ability.kind() {
+            Kind::Spell | Kind::Condition | Kind::Action => false,
+            Kind::Trait => name == "Foe",
+            _ => name == "Ana",
+        };
+        let features = if has_it { json!({ "features": [ability.name] }) } else { json!({}) };
+        merged(merged(merged(usual, &own), &features), &keys(stated.unwrap_or_default()))
     };
     let present = &CAST[..if steps.contains("Imp") { 4 } else { 3 }];
     let monsters: Vec<_> = present.iter().skip(1).step_by(2).map(|name| listing(name)).collect();
@@ -278,6 +284,11 @@ fn spells_of_levels_5_to_9() {
     play(FILES[4]);
 }
 
+#[test]
+fn features_and_traits() {
+    play(FILES[5]);
+}
+
 /// An ability's rules, with its figures and words taken out.
 fn pattern(ability: &Definition) -> String {
     const FIGURES: [&str; 10] =
@@ -305,11 +316,7 @@ fn pattern(ability: &Definition) -> String {
 fn whatever_is_whole_has_a_scene_or_the_pattern_of_one_that_has() {
     let shown: BTreeSet<_> = FILES.into_iter().flat_map(scenes).map(|scene| pattern(scene.ability)).collect();
     let all = Edition::ALL.iter().flat_map(|edition| packs::all(*edition));
-    let unearned = all.filter(|it| {
-        matches!(it.kind(), Kind::Spell | Kind::Condition | Kind::Action)
-            && it.played() == Played::Whole
-            && !shown.contains(&pattern(it))
-    });
+    let unearned = all.filter(|it| it.played() == Played::Whole && !shown.contains(&pattern(it)));
     let names: BTreeSet<_> = unearned.map(|it| (&it.name, it.edition.map(|year| year.to_string()))).collect();
     assert_eq!(names, BTreeSet::new());
 }
