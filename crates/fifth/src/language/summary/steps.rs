@@ -108,10 +108,10 @@ fn is_involved(words: &str) -> bool {
     [" if ", " and ", ", "].iter().any(|joint| words.contains(joint))
 }
 
-/// A list whose last item is set off by a comma, if the one before could swallow it.
+/// A list whose last item is set off by a comma, if it could run into the one before.
 fn series(items: Vec<String>, joint: &str) -> String {
     match items.split_last() {
-        Some((last, rest)) if rest.last().is_some_and(|it| is_involved(it)) => {
+        Some((last, rest)) if rest.last().is_some_and(|it| is_involved(it) || last.contains(" if ")) => {
             format!("{}, {joint} {last}", rest.join(", "))
         }
         _ => list(items, joint),

@@ -20,6 +20,7 @@ fn a_test_that_narrows_a_roll_stands_on_its_noun() {
 #[test]
 fn a_test_that_is_not_folded_in_is_still_said() {
     says("Beacon of Hope", "advantage on saves if the save is Wisdom or against death");
+    says("Shield", "+5 AC, and no damage if that is Magic Missile");
     says("Hunter's Mark", "on a weapon hit if the target is the marked one");
 }
 
