@@ -28,13 +28,18 @@ def with_text(monsters: list[Record], year: int, folder: Path) -> list[Record]:
     """The 2024 package has slips in its text, so there Open5e's comes first. Ours is for where both are at fault."""
     entries = json.loads((folder / f"monster-entries-{year}.json").read_text(encoding="utf-8"))
     texts = {identity(entry["monster"], entry): entry["text"] for entry in entries}
+    names = {identity(entry["monster"], entry): entry["name"] for entry in entries}
     for monster in monsters:
         for entry in monster["entries"]:
             theirs = [entry.get("text"), texts.get(identity(monster["name"], entry))]
             # A list of spells, or a Multiattack, was read from the package's text and must still agree with it.
-            prefers_open5e = year == 2024 and "spellcasting" not in entry and "routines" not in entry
+            is_a_list = "spellcasting" in entry or ("routines" in entry and entry["section"] != "legendary")
+            prefers_open5e = year == 2024 and not is_a_list
             found = [look_up("text", year, monster, entry), *(reversed(theirs) if prefers_open5e else theirs)]
             entry["text"] = next((text for text in found if text), "")
+            # Only Open5e's names have the uses in a lair. The reader takes them from there.
+            if in_lair := re.search(r"or \d/Day in Lair", names.get(identity(monster["name"], entry), "")):
+                entry["name"] += f" ({in_lair[0]})"
     return monsters
 
 
@@ -53,6 +58,7 @@ def in_own_words(monsters: list[Record], year: int) -> list[Record]:
 def reword(entry: Record, monster: Record, year: int) -> bool:
     """Whether the entry has all the words that it needs."""
     text, reading = entry.pop("text", ""), entry.pop("reading", {})
+    entry["name"] = re.sub(r" \(or \d/Day in Lair\)", "", entry["name"])
     if not text:
         reading.pop("by_hand", None)
     has_spells = entry.get("spellcasting", {}).get("spells")
@@ -60,7 +66,9 @@ def reword(entry: Record, monster: Record, year: int) -> bool:
     left = [reading.pop(kind, None) for kind in ("unread", "asides")]
     needs_words = any(left) or is_bare
     found = {table: look_up(table, year, monster, entry) for table in ("story", "by_hand") if needs_words}
-    for table, words in found.items():
+    if found.get("by_hand"):
+        reading.pop("by_hand", None)
+    for table, words in [*found.items(), ("story", look_up("details", year, monster, entry))]:
         if words:
             reading.setdefault(table, []).append(words.format(None, *re.findall(r"\d+(?:d\d+)?", text)))
     if "by_hand" not in reading:

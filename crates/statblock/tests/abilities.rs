@@ -50,3 +50,32 @@ fn a_sentence_of_endless_clauses_is_given_up_on() {
     let ability = first_ability(&format!("{SLAM}{} and so on.", ", and it".repeat(60)));
     assert_eq!(ability["played"], "part");
 }
+
+#[test]
+fn a_limit_by_size_names_what_it_limits() {
+    let rider = "the target is poisoned for 1 minute. If the target is Large or smaller, it is knocked prone.";
+    let summary = first_ability(&format!("{SLAM}, and {rider}"))["summary"].to_string();
+    assert!(summary.contains("Only for a target that is Large or smaller: prone."), "{summary}");
+}
+
+#[test]
+fn a_choice_of_breaths_is_played_as_far_as_they_are() {
+    let ability = first_ability(
+        "Actions\nBreath Weapons (Recharge 5-6). The thing uses one of the following breath weapons.\n\
+         Dull Breath. Each creature in a 15-foot cone must make a DC 11 Constitution saving throw. On a failed save, \
+         the creature can't take reactions for 1 minute. In addition, the creature can use either an action or a \
+         bonus action on its turn, but not both.",
+    );
+    assert_eq!(ability["played"], "part");
+    assert!(ability["by_hand"].as_str().unwrap().starts_with("Dull Breath: Holding"), "{ability}");
+}
+
+#[test]
+fn uses_in_a_lair_are_played_or_else_said() {
+    let resistance =
+        "Defy (2/Day, or 4/Day in Lair). If the thing fails a saving throw, it can choose to succeed instead.";
+    let sheet = thing(&format!("{resistance}\n{SLAM}.")).sheet();
+    assert_eq!((sheet.legendary_resistance, &json!(sheet.abilities)[0]["pool"]["size"]), (2, &json!(2)));
+    let other = first_ability("Actions\nMend (1/Day, or 2/Day in Lair). The thing regains 5 hit points.");
+    assert_eq!(other["by_hand"], "In its lair it has 2 uses.");
+}

@@ -5,7 +5,7 @@ use buckler_rules::d20::Conditions;
 
 use super::reader::Reader;
 use super::{Gathers, figures, text};
-use crate::words::{figure, title_case};
+use crate::words::{count, figure, title_case};
 
 impl Reader<'_> {
     pub(super) fn aim(&mut self, who: &str) -> Option<()> {
@@ -15,7 +15,7 @@ impl Reader<'_> {
         if hides_a_rule.is_match(who) {
             return None;
         }
-        let is_one = who.starts_with("one ") && !who.starts_with("one or ");
+        let is_one = pattern!(r"^(?:one|an?) ").is_match(who) && !who.starts_with("one or ");
         if is_one && self.entry.attack.is_none() {
             self.out.targets = Some(1);
         }
@@ -26,12 +26,17 @@ impl Reader<'_> {
             false => figure(pattern!(r"(\d+)(?: feet|-foot)"), who),
         };
         let states: Conditions = figures::named(who);
-        let states: Vec<_> = states.iter().map(|condition| condition.name()).collect();
+        let state = |name: &str| {
+            let is_its_doing = ["@", "it"].iter().any(|whom| who.contains(&format!("{name} by {whom}")));
+            format!("{name}{}", if is_its_doing { " by it" } else { "" })
+        };
+        let states: Vec<_> = states.iter().map(|condition| state(condition.name())).collect();
+        let from = if who.contains("the space it left") { " of where it stood" } else { "" };
         let is_negated = pattern!(r"\b(?:not|isn't) <condition>").is_match(who);
         let size = pattern!(r"\b(small|medium|large|huge) or smaller").captures(who);
         let flagged = |holds: bool, words: &str| holds.then(|| words.to_owned());
         let others = [
-            feet.filter(|_| !has_an_area).map(|feet| format!("within {feet} feet")),
+            feet.filter(|_| !has_an_area).map(|feet| format!("within {feet} feet{from}")),
             size.map(|size| format!("{} or smaller", title_case(&size[1]))),
             (!states.is_empty()).then(|| {
                 let not = if is_negated { "not " } else { "" };
@@ -46,9 +51,18 @@ impl Reader<'_> {
             flagged(who.contains("aware of"), "aware of it"),
         ];
         limits.extend(others.into_iter().flatten());
+        if who.contains("currently affected by this") {
+            let own = text::shortened(&self.entry.name, super::sheet::LONGEST_NAME);
+            self.out.save_if.push(!Predicate::Target(State::Bears(own)));
+        }
+        let is_for_all = !has_an_area && pattern!(r"^(?:each|every|all|creatures) ").is_match(who);
+        let whoever = if is_for_all { "It is for everyone who is" } else { "A target must be" };
+        let room = pattern!(r"(?:up to|only) ([a-z]+) creatures? swallowed").captures(who);
         let story = [
+            room.and_then(|room| count(&room[1])).map(|room| format!("It has room for {room}.")),
+            flagged(who.contains("while it is underwater"), "Only under water."),
             feet.filter(|_| has_an_area).map(|feet| format!("Its middle can be {feet} feet away.")),
-            (!limits.is_empty()).then(|| format!("A target must be {}.", limits.join(", and "))),
+            (!limits.is_empty()).then(|| format!("{whoever} {}.", limits.join(", and "))),
         ];
         self.out.story.gather(story.into_iter().flatten().collect())
     }

@@ -1,7 +1,7 @@
 //! Plays one wording into a reading.
 
-use buckler_fifth::language::{Does, Fact, Modifier, Predicate, Step, Trigger, Verb, Whom};
-use buckler_rules::d20::Ability;
+use buckler_fifth::language::{Does, Fact, Lasting, Modifier, Predicate, Step, Trigger, Verb, Whom};
+use buckler_rules::d20::{Ability, Condition};
 use regex::Regex;
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::{Map, Value, json};
@@ -20,16 +20,17 @@ pub(super) struct Adds {
     #[serde(rename = "if")]
     only_if: Vec<Predicate>,
     trigger: Option<Value>,
+    earlier: Option<Value>,
     ability: Reading,
     opens: Option<Trigger>,
     victim: Option<Whom>,
     steps: Vec<Step>,
     modifiers: Vec<Modifier>,
     effect: Option<Value>,
-    earlier: Option<Value>,
     say: Option<String>,
     story: Option<String>,
     by_hand: Option<String>,
+    only_for: Option<String>,
 }
 
 impl Reader<'_> {
@@ -59,6 +60,11 @@ impl Reader<'_> {
             Need::BareFailure => self.place == Place::Failure && self.out.failure.is_empty(),
             Need::Staged => effects::second_failure(&mut self.out.failure.clone()).is_some(),
             Need::Effect => self.clone().last_effect().is_some(),
+            Need::Repeated => self.clone().last_effect().is_some_and(|it| effects::can_be_shaken_off(it)),
+            Need::Unseen => {
+                let is_invisible = |it: &mut Lasting| it.conditions.contains(Condition::Invisible);
+                self.subject == Whom::Bearer && self.clone().last_effect().is_some_and(is_invisible)
+            }
             Need::Healing => entry.healing.is_some(),
             Need::Routines => !entry.routines.is_empty(),
             Need::Multiattack => entry.is_multiattack() && !entry.routines.is_empty(),
@@ -183,6 +189,10 @@ impl Reader<'_> {
         if let Some(keys) = adds.trigger {
             patch(self.out.triggers.last_mut()?, keys)?;
         }
+        if let Some(keys) = adds.earlier {
+            patch(self.last_effect()?, keys)?;
+            self.sentence.effects.close();
+        }
         self.out.add(adds.ability)?;
         if let Some(trigger) = adds.opens {
             self.out.triggers.push(trigger);
@@ -196,10 +206,7 @@ impl Reader<'_> {
         if let Some(keys) = adds.effect {
             patch(self.effect()?, keys)?;
         }
-        if let Some(keys) = adds.earlier {
-            patch(self.last_effect()?, keys)?;
-            self.sentence.effects.close();
-        }
+        self.sentence.only_for.gather(adds.only_for)?;
         adds.say.map_or(Some(()), |words| self.say(words))?;
         self.out.story.gather(adds.story.into_iter().collect());
         self.out.by_hand.gather(adds.by_hand.into_iter().collect())

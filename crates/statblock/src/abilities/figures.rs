@@ -135,6 +135,7 @@ fn figure(kind: &str, words: &str, monster: &Monster) -> Option<Value> {
         "span" => json!(span(words)?),
         "turn" => json!(turn(words)),
         "attack" => json!(attack(words, monster)?),
+        "forcing" => json!(monster.entries.iter().take(64).find(|it| it.save.is_some() && it.is_called(words))?.name),
         "title" => json!(title_case(words)),
         _ => json!(words),
     })

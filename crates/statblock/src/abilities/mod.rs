@@ -104,6 +104,10 @@ sparse! {
         triggers: Vec<Trigger>,
         fact: Option<Fact>,
         targets: Option<u8>,
+        /// Its bolts or the like, of which several may strike one target.
+        rays: Option<u8>,
+        /// The further uses of Legendary Resistance that it has in its lair.
+        more_in_lair: Option<u8>,
         /// Its text calls it magic, so that Magic Resistance bears on it.
         magical: bool,
         concentration: bool,

@@ -17,16 +17,31 @@ impl Monster {
     #[doc(hidden)]
     pub fn outlines(&self) -> Vec<Outline> {
         let entries = self.entries.iter().zip(self.readings()).filter(|(entry, _)| entry.is_played());
-        entries.map(|(entry, reading)| self.outline(entry, reading)).collect()
+        let mut outlines: Vec<_> = entries.map(|(entry, reading)| (entry, self.outline(entry, reading))).collect();
+        // An entry that offers a choice of others is played as far as they are.
+        let left = |(entry, outline): &(&Entry, Outline)| {
+            let heading = entry.option_of.clone().filter(|_| !outline.by_hand.is_empty())?;
+            Some((heading, format!("{}: {}", outline.name, outline.by_hand)))
+        };
+        for (heading, words) in outlines.iter().filter_map(left).take(64).collect::<Vec<_>>() {
+            if let Some((_, outline)) = outlines.iter_mut().find(|(entry, _)| entry.name == heading) {
+                outline.by_hand = format!("{} {words}", outline.by_hand).trim_start().to_owned();
+                outline.played = Played::Part;
+            }
+        }
+        outlines.into_iter().map(|(_, outline)| outline).collect()
     }
 
     fn outline(&self, entry: &Entry, reading: Reading) -> Outline {
         let feature = reading.feature.as_ref().and_then(|id| packs::find(self.edition, id).ok());
         let played_alternatives = usize::from(reading.plays_alternative);
+        let uses_stated = entry.usage.and_then(|_| self.action_of(entry, reading.clone()).definition().pool);
         let mut definition = match self.part(entry, reading) {
             Part::Action(action) => action.definition(),
             Part::Own(definition) | Part::Heading(definition) => *definition,
         };
+        // Its spells, or the GM, may keep count of them in its place.
+        definition.pool = definition.pool.or(uses_stated);
         if let Some(feature) = feature.cloned() {
             definition.modifiers.extend(feature.modifiers);
             definition.triggers.extend(feature.triggers);
@@ -62,6 +77,7 @@ impl Monster {
         let lists = wording::spells(casting);
         let lists = lists.trim().trim_end_matches('.').replace('\n', ". ");
         outline.summary = format!("{} {lists}.", outline.summary).trim_start().to_owned();
+        outline.summary.extend(casting.dc.map(|dc| format!(" Spell save DC {dc}.")));
         let is_left =
             |name: &&str| packs::find(self.edition, name).map_or(true, |spell| spell.left_to_the_table().is_some());
         let left: Vec<_> = casting.spells.iter().map(|spell| spell.name.as_str()).filter(is_left).collect();

@@ -5,7 +5,8 @@ use serde::Deserialize;
 
 use super::figures::Figures;
 use super::text::{self, OwnNames};
-use super::{Reading, effects, reminders, wordings};
+use super::{Reading, effects, reminders, sheet, wordings};
+use crate::words::figure;
 use crate::{Doubt, Entry, Monster, Section};
 
 /// No rule is this long. The rest of a longer text is left to the table.
@@ -71,6 +72,10 @@ pub(super) struct Sentence {
     /// The condition in hand opened with "unless".
     pub negates: bool,
     pub effects: effects::InHand,
+    /// The sizes that it is limited to. A sheet has no size, so the table is told.
+    pub only_for: Option<String>,
+    /// The reading and the steps of both outcomes, as they were when it began.
+    opening: std::rc::Rc<(Reading, Vec<Step>)>,
 }
 
 pub(super) fn read(entry: &Entry, monster: &Monster, names: &OwnNames) -> Reading {
@@ -81,6 +86,7 @@ pub(super) fn read(entry: &Entry, monster: &Monster, names: &OwnNames) -> Readin
         let plain = text::plain(start, names);
         reader.sentence = Sentence::default();
         reader.mark();
+        reader.sentence.opening = reader.sentence.before.clone();
         match reader.read_on(&plain, &mut { MOST_TRIES }).filter(|_| start == sentence) {
             Some(further) => reader = further,
             None if start == sentence && reader.is_an_aside(&plain) => reader.out.asides.push(sentence.to_owned()),
@@ -158,6 +164,11 @@ impl<'a> Reader<'a> {
         }
         self.close_effects()?;
         self.bind_ifs()?;
+        if let Some(size) = self.sentence.only_for.take() {
+            let added = effects::added(&self.out, &self.sentence.opening.0);
+            let what = if added.is_empty() { "the rest".to_owned() } else { added.join(", ") };
+            self.out.story.push(format!("Only for a target that is {size}: {what}."));
+        }
         Some(self)
     }
 
@@ -208,10 +219,8 @@ impl<'a> Reader<'a> {
     fn finish(mut self) -> Reading {
         self.out.failure.extend(self.either.iter().cloned());
         self.out.success.append(&mut self.either);
-        let calls_it_magic =
-            pattern!(r"against this magic|magically|(?:a|emits) magical|[Mm]agical (?:darkness|energy)");
-        self.out.magical =
-            self.entry.attack.is_none() && self.entry.save.is_some() && calls_it_magic.is_match(&self.entry.text);
+        self.out.magical = self.entry.attack.is_none() && self.entry.save.is_some() && self.is_called_magic();
+        self.count_uses_in_lair();
         self.finish_triggers();
         match &self.entry.save {
             _ if !self.out.unread.is_empty() => self.impose_figures(),
@@ -231,6 +240,27 @@ impl<'a> Reader<'a> {
         self.out
     }
 
+    /// By its own text, or that of the entry whose option it is.
+    fn is_called_magic(&self) -> bool {
+        let calls_it_magic =
+            pattern!(r"against this magic|magically|(?:a|emits|hear the) magical|[Mm]agical (?:darkness|energy)");
+        let heading = self.entry.option_of.as_ref().and_then(|name| self.monster.action(name));
+        heading.into_iter().chain([self.entry]).any(|entry| calls_it_magic.is_match(&entry.text))
+    }
+
+    /// The name keeps the second half of `(3/Day, or 4/Day in Lair)`.
+    fn count_uses_in_lair(&mut self) {
+        let name = self.entry.name.to_ascii_lowercase();
+        let Some(uses) = figure::<u8>(pattern!(r"(\d+) ?/ ?day in (?:its )?lair"), &name) else { return };
+        match uses.checked_sub(sheet::uses(self.entry)).filter(|more| *more > 0) {
+            Some(more) if self.out.feature.as_deref() == Some(sheet::LEGENDARY_RESISTANCE) => {
+                self.out.more_in_lair = Some(more);
+                self.out.story.push(format!("In its lair it has {uses} uses: turn that fact on."));
+            }
+            _ => self.out.by_hand.push(format!("In its lair it has {uses} uses.")),
+        }
+    }
+
     fn finish_triggers(&mut self) {
         let Reading { triggers, save_if, modifiers, unread, .. } = &mut self.out;
         let is_empty = |trigger: &mut Trigger| trigger.then.is_empty() && trigger.modifiers.is_empty();
@@ -242,14 +272,16 @@ impl<'a> Reader<'a> {
         // No one is asked about a creature that would make no save.
         let auras = triggers.iter_mut().filter(|trigger| trigger.role == Role::FoeOfTarget || trigger.each_foe);
         auras.for_each(|aura| aura.only_if.extend(save_if.iter().cloned()));
-        if let Some(first) = triggers.first_mut() {
+        // An action is paid for when it is taken, and its triggers only follow from that.
+        let is_set_off = matches!(self.entry.section, Section::Trait | Section::Reaction);
+        if let Some(first) = triggers.first_mut().filter(|_| is_set_off) {
             let reaction = (self.entry.section == Section::Reaction).then_some(Cost::Reaction);
             for cost in reaction.into_iter().chain(self.entry.usage.map(|_| Cost::Use)) {
                 first.costs.retain(|other| *other != cost);
                 first.costs.push(cost);
             }
         }
-        let played_moment = empty.first().or(triggers.first()).map(reminders::moment_of);
+        let played_moment = empty.first().or(triggers.first()).filter(|_| is_set_off).map(reminders::moment_of);
         self.out.reminder = self.out.reminder.take().or(played_moment).filter(|_| !self.out.is_whole());
     }
 

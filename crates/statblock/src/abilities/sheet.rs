@@ -2,7 +2,10 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use buckler_fifth::language::{Definition, Does, Kind, Lasting, Predicate, Step, Takes, Trigger, Whom, id_of};
+use buckler_fifth::language::{
+    Amount, Cost, Definition, Does, Fact, Kind, Lasting, Pool, Predicate, Step, Takes, Trigger, Verb, Whom, Window,
+    id_of,
+};
 use buckler_fifth::packs;
 use buckler_fifth::sheet::{Action, Alternative, KnownSpell, SaveEffect, Sheet};
 use buckler_rules::d20::{Ability, Conditions};
@@ -15,7 +18,7 @@ use crate::{Challenge, Damage, Entry, Hero, Monster, PerAbility, Section, Usage}
 /// Leaves room for what tells two of one name apart.
 pub(super) const LONGEST_NAME: usize = 80;
 const LONGEST_WORDS: usize = 1_000;
-const LEGENDARY_RESISTANCE: &str = "legendary-resistance";
+pub(super) const LEGENDARY_RESISTANCE: &str = "legendary-resistance";
 
 /// What an entry is on a sheet.
 pub(super) enum Part {
@@ -45,6 +48,7 @@ impl Monster {
                 Some(LEGENDARY_RESISTANCE) | None => {}
                 Some(id) => drop(sheet.features.insert(id_of(id))),
             }
+            sheet.abilities.extend(reading.more_in_lair.map(resistance_in_lair));
             match self.part(entry, reading) {
                 Part::Action(action) if action.bonus.is_some() => sheet.attacks.push(names.give(*action, entry)),
                 Part::Action(action) => sheet.actions.push(names.give(*action, entry)),
@@ -62,7 +66,11 @@ impl Monster {
     }
 
     fn figures(&self) -> Sheet {
-        let castings = || self.entries.iter().filter_map(|entry| entry.spellcasting.as_ref());
+        // A sheet has one spell save DC, and that of a rite such as a coven's must not take the place of the usual one.
+        let mut casters: Vec<_> =
+            self.entries.iter().filter_map(|entry| Some((entry, entry.spellcasting.as_ref()?))).collect();
+        casters.sort_by_key(|(entry, casting)| (casting.spells.is_empty(), !entry.name.contains("Spellcasting")));
+        let castings = || casters.iter().map(|(_, casting)| *casting);
         let proficiency = self.challenge.map_or(2, Challenge::proficiency);
         let casting_ability = castings().find_map(|casting| casting.ability);
         let implied_dc = casting_ability.map(|ability| 8 + proficiency + self.modifier(ability));
@@ -112,13 +120,13 @@ impl Monster {
         let mut all = Vec::new();
         for entry in entries {
             let spells = entry.spellcasting.as_ref().map_or(&[][..], |casting| &casting.spells);
-            let shared = matches!(entry.usage, Some(Usage::PerDay(_))) && spells.len() > 1 && entry.routines.is_empty();
+            let is_daily = matches!(entry.usage, Some(Usage::PerDay(_))) && entry.routines.is_empty();
             all.extend(spells.iter().map(|spell| KnownSpell {
                 name: spell.name.clone(),
                 level: spell.level.filter(|level| *level > 0),
-                at_will: !spell.slot && spell.per_day.is_none() && !shared,
-                per_day: if shared { Some(uses(entry)) } else { spell.per_day },
-                pool: shared.then(|| shortened(&entry.name, LONGEST_NAME)),
+                at_will: !spell.slot && spell.per_day.is_none() && !is_daily,
+                per_day: if is_daily { Some(uses(entry)) } else { spell.per_day },
+                pool: (is_daily && spells.len() > 1).then(|| shortened(&entry.name, LONGEST_NAME)),
             }));
         }
         let mut seen = HashSet::new();
@@ -179,6 +187,7 @@ impl Monster {
             until: on_hit.until,
             heal: entry.healing.clone(),
             targets: reading.targets.or(entry.healing.as_ref().map(|_| 1)),
+            rays: reading.rays,
             area: entry.save.as_ref().and_then(|save| save.area),
             save,
             concentration: reading.concentration,
@@ -195,6 +204,13 @@ impl Monster {
             ..Action::default()
         };
         action.routines = self.routines_of(entry, action.has_effect());
+        let spells = entry.spellcasting.as_ref().map_or(0, |casting| casting.spells.len());
+        if let Some(first) = action.routines.iter().flatten().next().filter(|_| entry.routines.is_empty() && spells > 1)
+        {
+            let others =
+                format!("This casts {first}. For another of its spells, spend this and cast that from the list.");
+            action.by_hand = joined(action.by_hand.take().into_iter().chain([others]));
+        }
         match entry.usage {
             Some(Usage::Recharge(face)) => action.recharge = Some(face),
             Some(Usage::PerDay(most)) => action.per_day = Some(most),
@@ -204,12 +220,12 @@ impl Monster {
         action
     }
 
-    /// A spell that costs legendary actions, or that recharges, is cast through an action that stands for it.
+    /// A spell that costs legendary actions, or that comes back with a die or a rest, is cast through an action that stands for it.
     fn routines_of(&self, entry: &Entry, has_an_effect: bool) -> Vec<Vec<String>> {
         let steps = |routine: &crate::Routine| {
             routine.iter().flat_map(|step| std::iter::repeat_n(step.action.clone(), step.count.into())).collect()
         };
-        let is_limited = entry.cost > 0 || matches!(entry.usage, Some(Usage::Recharge(_)));
+        let is_limited = entry.cost > 0 || matches!(entry.usage, Some(Usage::Recharge(_) | Usage::PerRest(_)));
         if !entry.routines.is_empty() || !is_limited || has_an_effect {
             return entry.routines.iter().map(steps).collect();
         }
@@ -238,6 +254,18 @@ impl Names {
             action.name += if entry.cost == 0 { " (other)" } else { " (legendary)" };
         }
         action
+    }
+}
+
+/// Uses with a pool of their own, since the size of one cannot hang on a fact.
+fn resistance_in_lair(uses: u8) -> Definition {
+    let succeeds = Trigger::on(Window::FailedSave, vec![Does::Do(Verb::Succeed).into()]);
+    Definition {
+        kind: Some(Kind::Trait),
+        pool: Some(Pool { size: Amount::number(uses.into()), ..Pool::default() }),
+        fact: Some(Fact { is: "in its lair".to_owned(), ..Fact::default() }),
+        triggers: vec![Trigger { only_if: vec![Predicate::Fact], costs: vec![Cost::Use], ..succeeds }],
+        ..Definition::named("Legendary Resistance in Lair")
     }
 }
 

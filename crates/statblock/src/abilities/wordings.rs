@@ -105,6 +105,10 @@ pub(super) enum Need {
     Staged,
     /// An effect has been laid.
     Effect,
+    /// Its bearer gets the save again, and a success ends it.
+    Repeated,
+    /// It makes the monster invisible.
+    Unseen,
     Healing,
     Routines,
     Multiattack,
@@ -210,8 +214,10 @@ mod tests {
     #[test]
     fn whatever_plays_something_has_a_name_of_its_own() {
         for wording in &TABLE.wordings {
-            let only_tells =
-                wording.adds.keys().all(|key| ["story", "say", "by_hand", "remember"].contains(&key.as_str()));
+            let only_tells = wording
+                .adds
+                .keys()
+                .all(|key| ["story", "say", "by_hand", "only_for", "remember"].contains(&key.as_str()));
             assert!(only_tells || wording.name.is_some(), "{:?}", wording.text);
             assert!(!wording.text.is_empty());
         }

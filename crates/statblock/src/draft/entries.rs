@@ -121,8 +121,8 @@ fn link_options(entries: &mut [Entry]) {
     let mut parent: Option<(Section, String)> = None;
     for entry in entries {
         let rolls = entry.save.is_some() || entry.attack.is_some();
-        if !rolls && entry.usage.is_some() && entry.spellcasting.is_none() && lowered(&entry.text).contains("following")
-        {
+        let announces = || pattern!("following|detailed below").is_match(&lowered(&entry.text));
+        if !rolls && entry.usage.is_some() && entry.spellcasting.is_none() && announces() {
             parent = Some((entry.section, entry.name.clone()));
         } else if let Some((section, name)) = &parent {
             let numbered = entry.name.starts_with(|c: char| c.is_ascii_digit());

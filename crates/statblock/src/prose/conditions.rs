@@ -14,7 +14,7 @@ pub(crate) fn named(lower: &str) -> Conditions {
 fn imposed(sentence: &str) -> Conditions {
     let aside = pattern!(
         r"\b(?:if|unless|while|when|whenever|until|immune|isn't|is not|can't|cannot|no longer|that is|already|against)\b[^,;]*"
-        r"|\b(?:the|a|an|each) <condition> (?:target|creature)"
+        r"|\b(?:the|a|an|each) <condition> (?:target|creature|condition ends)"
     );
     // In "against this magic or be frightened", the aside stops at the "or".
     let sentence = pattern!(r"\bagainst [a-z' ]*? or (?:be|become|fall)\b").replace(sentence, "or be");

@@ -209,7 +209,7 @@ impl Blow {
 /// The clause that limits the damage before it: `if used with two hands`.
 fn condition(text: &str, lower: &str, after: Range<usize>) -> Option<String> {
     let clause = pattern!(
-        r"^ ?\(?((?:if|when|while|with|against|at range|in melee|in [a-z]+ form|two-hand|versatile)[^,.;()—\n]*)"
+        r"^ ?\(?((?:if|when|while|with|against|at range|in melee|in [a-z]+(?: or [a-z]+)? form|two-hand|versatile)[^,.;()—\n]*)"
     );
     let found = clause.captures(&lower[after.clone()])?.get(1)?;
     let clause = text[after.start + found.start()..after.start + found.end()].trim_end();

@@ -160,7 +160,7 @@ fn area(lower: &str) -> Option<Area> {
         r"(\d+)[- ]*(?:foot|feet|ft\.?|')[- ,]*(?:(?:long|radius)[ ,]*)?(?:\d+[- ]*(?:foot|ft\.?)[- ]*(?:wide|high|tall) )?"
         r"(cone|line|sphere|cube|square|cylinder|emanation|radius)\b"
     );
-    if let Some(found) = shaped.captures(lower) {
+    if let Some(found) = shaped.captures(lower).filter(|found| &found[1] != "1") {
         let shape = match &found[2] {
             "cone" => Shape::Cone,
             "line" => Shape::Line,
@@ -177,6 +177,11 @@ fn area(lower: &str) -> Option<Area> {
     let around =
         pattern!(r"\b(?:each|all|every|any)\b[^.]{0,60}?\bwithin (\d+) ?(?:feet|ft)\.?( of (?:that|the|a) point)?")
             .captures(lower)?;
-    let shape = if around.get(2).is_some() { Shape::Sphere } else { Shape::Emanation };
+    // In "three bolts, each of which can strike a target within 120 feet", that is a range.
+    if around[0].starts_with("each of which") {
+        return None;
+    }
+    let is_thrown = lower[..around.get_match().start()].contains(" at a point ");
+    let shape = if around.get(2).is_some() || is_thrown { Shape::Sphere } else { Shape::Emanation };
     Some(Area { shape, feet: around[1].parse().ok()? })
 }
