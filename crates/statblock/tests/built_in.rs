@@ -36,7 +36,7 @@ fn a_built_in_card_reads_back_with_the_same_attacks() {
 #[test]
 fn the_sources_known_errors_are_corrected() {
     let bonus = |name| bestiary::monster(OLD, name).unwrap().attacks().next().unwrap().1.bonus;
-    assert_eq!((bonus("kraken"), bonus("gynosphinx")), (17, 8));
+    assert_eq!((bonus("kraken"), bonus("gynosphinx"), bonus("purple worm")), (17, 8, 14));
 }
 
 #[test]
@@ -131,4 +131,12 @@ fn a_heros_figures_come_from_what_is_worn_and_in_force() {
     assert_eq!(hero.features.iter().collect::<Vec<_>>(), [Feature::WarCaster]);
     let mace = hero.attacks[0].attack.as_ref().unwrap();
     assert_eq!((mace.bonus, mace.damage[0].dice.to_string(), mace.magical), (5, "1d6+3".to_owned(), true));
+}
+
+#[test]
+fn spells_that_share_their_uses_are_not_said_to_have_their_own() {
+    let card = Card::new(bestiary::monster(NEW, "priest").unwrap(), RuleSet::ACTIVE);
+    let abilities = serde_json::json!(card)["abilities"].to_string();
+    assert!(abilities.contains("3 a day. Casts Bless or Dispel Magic or"), "{abilities}");
+    assert!(!card.to_markdown().contains("3/day each"));
 }

@@ -45,6 +45,8 @@ impl Reader<'_> {
             flagged(who.contains("it is grappling"), "in its grip"),
             flagged(who.contains("0 hp"), "at 0 HP"),
             flagged(who.contains("'s space"), "in its space"),
+            flagged(who.contains("in @'s destination space"), "where it lands"),
+            flagged(who.starts_with("the creature thrown and each"), "the one who is thrown, or where they land"),
             flagged(pattern!(r"\b(?:choice|enemy|hostile)\b").is_match(who), "of its choosing"),
             flagged(pattern!(r"(?:can|to) hear").is_match(who), "able to hear it"),
             flagged(pattern!(r"(?:that|and) can see").is_match(who), "able to see it"),
@@ -55,7 +57,7 @@ impl Reader<'_> {
             let own = text::shortened(&self.entry.name, super::sheet::LONGEST_NAME);
             self.out.save_if.push(!Predicate::Target(State::Bears(own)));
         }
-        let is_for_all = !has_an_area && pattern!(r"^(?:each|every|all|creatures) ").is_match(who);
+        let is_for_all = !has_an_area && pattern!(r"^(?:each|every|all|creatures|one or more) ").is_match(who);
         let whoever = if is_for_all { "It is for everyone who is" } else { "A target must be" };
         let room = pattern!(r"(?:up to|only) ([a-z]+) creatures? swallowed").captures(who);
         let story = [

@@ -117,6 +117,7 @@ impl Reader<'_> {
         wording.acts.iter().try_for_each(|act| self.act(*act))?;
         if !wording.adds.is_empty() {
             self.figures.set("whom", json!(self.subject));
+            self.figures.set("give", json!(if self.sentence.only_if.is_empty() { "Give" } else { "Then also give" }));
             let adds = self.figures.fill(&Value::Object(wording.adds.clone()), self.entry)?;
             self.add(serde_json::from_value(adds).ok()?)?;
         }

@@ -1,6 +1,6 @@
 //! What cards and lists say of a monster's entries, and of how much of each is played.
 
-use buckler_fifth::language::{Amount, Definition, Kind, Outline, Played, Predicate, Step, id_of};
+use buckler_fifth::language::{Amount, Definition, Does, Kind, Outline, Played, Predicate, Step, id_of};
 use buckler_fifth::packs;
 
 use super::Reading;
@@ -49,6 +49,10 @@ impl Monster {
             definition.pool = feature.pool;
             definition.pool.iter_mut().for_each(|pool| pool.size = Amount::number(uses(entry).into()));
         }
+        // A reminder only repeats `by_hand`, and a routine that stands for a spell only repeats its name.
+        definition.by_hand = definition.left_to_the_table();
+        definition.triggers.retain(|trigger| !matches!(trigger.then[..], [Step { does: Does::ByHand(_), .. }]));
+        definition.routines.retain(|_| !entry.routines.is_empty());
         // That an attack's modifiers are for that attack goes without saying.
         let own = Predicate::From(definition.id());
         definition.modifiers.iter_mut().for_each(|modifier| modifier.only_if.retain(|it| *it != own));
@@ -74,7 +78,7 @@ impl Monster {
     /// An entry that casts spells is played as far as they are.
     fn add_spells(&self, entry: &Entry, outline: &mut Outline) {
         let Some(casting) = entry.spellcasting.as_ref().filter(|casting| !casting.spells.is_empty()) else { return };
-        let lists = wording::spells(casting);
+        let lists = wording::spells(casting, entry.usage);
         let lists = lists.trim().trim_end_matches('.').replace('\n', ". ");
         outline.summary = format!("{} {lists}.", outline.summary).trim_start().to_owned();
         outline.summary.extend(casting.dc.map(|dc| format!(" Spell save DC {dc}.")));

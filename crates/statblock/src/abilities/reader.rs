@@ -282,7 +282,10 @@ impl<'a> Reader<'a> {
             }
         }
         let played_moment = empty.first().or(triggers.first()).filter(|_| is_set_off).map(reminders::moment_of);
-        self.out.reminder = self.out.reminder.take().or(played_moment).filter(|_| !self.out.is_whole());
+        // In a gaze or an aura, "its turn" is the foe's.
+        let stated =
+            self.out.reminder.take().filter(|_| played_moment.as_ref().is_none_or(|it| it.role != Role::FoeOfTarget));
+        self.out.reminder = stated.or(played_moment).filter(|_| !self.out.is_whole());
     }
 
     /// Where no clause has imposed anything, the conditions among the entry's figures do.

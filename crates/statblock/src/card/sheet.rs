@@ -186,7 +186,7 @@ fn worded(entry: &Entry, monster: &Monster, rules: RuleSet) -> Vec<Span> {
             sentence("Spell attacks: ".to_owned());
             spans.extend([Span::Dc(defend(bonus, rules)), Span::Plain(".".to_owned())]);
         }
-        let lists = wording::spells(casting);
+        let lists = wording::spells(casting, entry.usage);
         spans.push(Span::Plain(if spans.is_empty() { lists.trim_start().to_owned() } else { lists }));
     }
     spans

@@ -4,7 +4,7 @@ use buckler_dice::Expr;
 use buckler_rules::d20::{Conditions, DamageType};
 
 use crate::words::ordinal;
-use crate::{Attack, Damage, Entry, KnownSpell, Monster, Routine, Save, Spellcasting, Until};
+use crate::{Attack, Damage, Entry, KnownSpell, Monster, Routine, Save, Spellcasting, Until, Usage};
 
 /// `1d12 + 3`.
 pub(crate) fn spaced(dice: &Expr) -> String {
@@ -115,7 +115,7 @@ pub(crate) fn routines(routines: &[Routine]) -> String {
 }
 
 /// The lists of an entry's spells, each after a newline.
-pub(crate) fn spells(casting: &Spellcasting) -> String {
+pub(crate) fn spells(casting: &Spellcasting, usage: Option<Usage>) -> String {
     let label = |spell: &KnownSpell| match (spell.slot, spell.level, spell.per_day) {
         (true, Some(level), _) => {
             let slots = usize::from(level).checked_sub(1).and_then(|index| casting.slots.get(index));
@@ -134,7 +134,9 @@ pub(crate) fn spells(casting: &Spellcasting) -> String {
         _ => spell.name.clone(),
     };
     let names = |spells: &[KnownSpell]| spells.iter().map(name).collect::<Vec<_>>();
-    if casting.spells.len() <= 2 && casting.spells.iter().all(|spell| label(spell) == "At will") {
+    // Uses that the entry has are for all of its spells together.
+    let is_shared = usage.is_some() && casting.spells.iter().all(|spell| !spell.slot);
+    if is_shared || casting.spells.len() <= 2 && casting.spells.iter().all(|spell| label(spell) == "At will") {
         return if casting.spells.is_empty() {
             String::new()
         } else {
