@@ -10,6 +10,7 @@ macro_rules! sparse {
     };
 }
 
+#[inline]
 pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }

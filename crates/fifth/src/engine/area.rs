@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Cause, Circumstances, D20, DiceFor, DiceNeed, Driver, Engine, Event, Fight, Frame, Note, Outcome, Poll, Purpose,
-    Reply, Response, Run, Scope, Target, Test, Who, Wound, steps::Aim,
+    Reply, Response, Run, Scope, Target, Test, Who, Wound,
 };
 use crate::language::{Amount, Change, Does, Gives, Selector, Step};
 use crate::sparse::is_default;
@@ -249,7 +249,7 @@ impl<'r, D: Driver> Engine<'_, 'r, D> {
                     rolled
                 };
                 caught.stage = Stage::Wound;
-                self.start_wound(&mut caught.wound, whole, portion, &mut caught.event, &mut caught.response)?;
+                self.start_wound::<false>(&mut caught.wound, whole, portion, &mut caught.event, &mut caught.response)?;
             }
             _ => {}
         }
@@ -268,7 +268,7 @@ impl<'r, D: Driver> Engine<'_, 'r, D> {
                 ..caught.event
             }
         };
-        self.run_steps(&mut caught.run, steps, &frame, Aim::at(&[who.into()]), &event, response)?;
+        self.run_steps_on(who, &mut caught.run, steps, &frame, &event, response)?;
         caught.leave_out();
         Ok(())
     }

@@ -1,11 +1,14 @@
 //! One attack, from its aim to all that follows it.
 
+use std::hint::cold_path;
+
 use buckler_rules::d20::{AttackOutcome, Damage, DamageType, Portion, Source};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Cause, Circumstances, D20, DiceFor, DiceNeed, Driver, Engine, Event, Fight, Formula, Frame, Note, Outcome, Poll,
-    Reply, Response, Run, Scope, Target, Test, Wound, steps::Aim,
+    Cause, Circumstances, D20, DiceFor, DiceNeed, Driver, Engine, Event, Fight, Formula, Frame, Note, Outcome,
+    OwnTerms, Poll, Reply, Response, Run, Scope, Target, Test, Who, Wound,
+    modifiers::{BEFORE_A_WOUND, CHANGES_HITS},
 };
 use crate::language::{Amount, AttackStep, Change, Dice, Gives, Modifier, Selector, Verb, Window};
 use crate::sparse::is_default;
@@ -44,7 +47,31 @@ pub enum Stage {
 impl Attack {
     #[inline(always)]
     pub fn new(fight: &Fight, step: &AttackStep, frame: &Frame, target: Target, circumstances: Circumstances) -> Self {
-        let mut event = fight.event(frame, target.who);
+        let mut own = OwnTerms::default();
+        if !step.modifiers.is_empty() {
+            cold_path();
+            let event = Self::event(fight, step, frame, target.who, circumstances);
+            own = fight.own_terms(&step.modifiers, Scope::new(frame, &event));
+        }
+        let were_up = [fight.creature(frame.caster).vitals.is_up(), fight.creature(target.who).vitals.is_up()];
+        let bonus = step.bonus.unwrap_or_else(|| fight.profile(frame.caster).spell_attack);
+        Self {
+            place: target.place,
+            event: Self::event(fight, step, frame, target.who, circumstances),
+            d20: D20 { own, ..D20::new(Test::Attack { bonus, crit_on: step.crit_on.unwrap_or(20) }, circumstances) },
+            stage: Stage::Aim,
+            were_up,
+            response: Response::default(),
+            extras: Vec::new(),
+            wound: None,
+            run: Run::default(),
+        }
+    }
+
+    #[inline(always)]
+    fn event(fight: &Fight, step: &AttackStep, frame: &Frame, target: Who, circumstances: Circumstances) -> Event {
+        let physical = step.damage.as_ref().is_some_and(Amount::is_physical);
+        let mut event = fight.event(frame, target);
         let nature = &mut event.nature;
         (nature.attack, nature.ranged) = (true, step.ranged);
         nature.within_5ft = circumstances.within_5ft.unwrap_or(!step.ranged && !circumstances.long_range);
@@ -52,24 +79,8 @@ impl Attack {
         if nature.material != Source::Magical {
             nature.material = if step.spell { Source::Magical } else { step.material };
         }
-        (nature.deals_damage, nature.physical) =
-            (step.damage.is_some(), step.damage.as_ref().is_some_and(Formula::is_physical));
-        let bonus = step.bonus.unwrap_or_else(|| fight.profile(frame.caster).spell_attack);
-        let mut d20 = D20::new(Test::Attack { bonus, crit_on: step.crit_on.unwrap_or(20) }, circumstances);
-        if !step.modifiers.is_empty() {
-            d20.own = fight.own_terms(&step.modifiers, Scope::new(frame, &event));
-        }
-        Self {
-            place: target.place,
-            d20,
-            stage: Stage::Aim,
-            were_up: [event.source, event.target].map(|who| fight.creature(who).vitals.is_up()),
-            event,
-            response: Response::default(),
-            extras: Vec::new(),
-            wound: None,
-            run: Run::default(),
-        }
+        (nature.deals_damage, nature.physical) = (step.damage.is_some(), physical);
+        event
     }
 
     /// The same attack, once it has hit.
@@ -82,7 +93,6 @@ impl Attack {
 
 impl<'r> Fight<'r> {
     /// The dice of a hit, with all that modifiers and triggers add.
-    #[inline(always)]
     pub fn hit_formula<'a>(
         &self,
         step: &'a AttackStep,
@@ -94,30 +104,66 @@ impl<'r> Fight<'r> {
     where
         'r: 'a,
     {
-        let (mut formula, scope) = (Formula::default(), Scope::new(frame, event));
+        let mut formula = Formula::default();
+        self.add_hit::<false>(&mut formula, step, frame, event, response, extras);
+        formula
+    }
+
+    #[inline(always)]
+    fn add_hit<'a, const QUIET: bool>(
+        &self,
+        formula: &mut Formula<'a>,
+        step: &'a AttackStep,
+        frame: &Frame,
+        event: &Event,
+        response: &Response,
+        extras: &'a [Dice],
+    ) where
+        'r: 'a,
+    {
         formula.critical = event.nature.critical;
-        let Some(mut damage) = step.damage.as_ref() else { return formula };
+        let Some(damage) = &step.damage else { return };
+        if !QUIET && (self.heard & CHANGES_HITS != 0 || response.get().is_some()) {
+            self.add_modified(formula, damage, Scope::new(frame, event), response);
+        } else {
+            self.add_amount(formula, damage, Scope::new(frame, event));
+        }
+        extras.iter().for_each(|dice| formula.add_dice(dice));
+        if let Some(extra) = step.crit_damage.as_ref().filter(|_| formula.critical) {
+            formula.add_undoubled(|formula| self.add_amount(formula, extra, Scope::new(frame, event)));
+        }
+    }
+
+    fn add_modified<'a>(&self, formula: &mut Formula<'a>, mut damage: &'a Amount, scope: Scope, response: &Response)
+    where
+        'r: 'a,
+    {
+        let event = scope.event;
         self.each_own_modifier(event.source, Selector::Attack, event, |_, modifier| {
             if let Change::DamageInstead(other) = &modifier.change {
                 damage = other;
             }
         });
-        self.add_amount(&mut formula, damage, scope);
+        self.add_amount(formula, damage, scope);
         let mut add = |frame: &Frame, modifier: &'r Modifier| {
             if let Change::Damage(more) = &modifier.change {
-                self.add_amount(&mut formula, more, Scope::new(frame, event));
+                self.add_amount(formula, more, Scope::new(frame, event));
             }
         };
         self.each_modifier(event.source, Selector::Attack, event, &mut add);
         self.each_modifier(event.target, Selector::Attacked, event, &mut add);
-        if response.get().is_some() {
-            self.each_granted(event, response, |frame, _, modifier| add(frame, modifier));
-        }
-        extras.iter().for_each(|dice| formula.add_dice(dice));
-        if let Some(extra) = step.crit_damage.as_ref().filter(|_| formula.critical) {
-            formula.add_undoubled(|formula| self.add_amount(formula, extra, scope));
-        }
-        formula
+        self.each_granted(event, response, |frame, _, modifier| add(frame, modifier));
+    }
+
+    /// Whether nothing can bear on a new attack before its damage lands.
+    #[inline(always)]
+    fn is_quiet(&self, step: &AttackStep, source: Who, target: Who, circumstances: &Circumstances) -> bool {
+        let is_deaf = |who| self.creature(who).vitals.is_up() && self.status(who).listening.own & BEFORE_A_WOUND == 0;
+        is_deaf(source)
+            && is_deaf(target)
+            && self.overheard & BEFORE_A_WOUND == 0
+            && step.modifiers.is_empty()
+            && is_default(circumstances)
     }
 
     /// What a hit deals when its dice come to nothing.
@@ -133,7 +179,39 @@ impl<'r> Fight<'r> {
 }
 
 impl<'r, D: Driver> Engine<'_, 'r, D> {
-    #[inline(always)]
+    /// Gives the attack back if it must wait.
+    #[inline(never)]
+    pub(super) fn start_attack(
+        &mut self,
+        step: &'r AttackStep,
+        frame: &Frame,
+        target: Target,
+        circumstances: &Circumstances,
+        outer: &mut Response,
+    ) -> Result<(), (D::Wait, Box<Attack>)> {
+        if !self.fight.is_quiet(step, frame.caster, target.who, circumstances) {
+            return self.start_heard(step, frame, target, circumstances, outer);
+        }
+        let mut attack = Attack::new(self.fight, step, frame, target, Circumstances::default());
+        let Err(wait) = self.attack_if::<true>(&mut attack, step, frame, outer) else { return Ok(()) };
+        Err((wait, Box::new(attack)))
+    }
+
+    #[inline(never)]
+    fn start_heard(
+        &mut self,
+        step: &'r AttackStep,
+        frame: &Frame,
+        target: Target,
+        circumstances: &Circumstances,
+        outer: &mut Response,
+    ) -> Result<(), (D::Wait, Box<Attack>)> {
+        let mut attack = Attack::new(self.fight, step, frame, target, *circumstances);
+        let Err(wait) = self.attack(&mut attack, step, frame, outer) else { return Ok(()) };
+        Err((wait, Box::new(attack)))
+    }
+
+    #[inline(never)]
     pub(super) fn attack(
         &mut self,
         attack: &mut Attack,
@@ -144,12 +222,10 @@ impl<'r, D: Driver> Engine<'_, 'r, D> {
         if attack.d20.is_open() && matches!(attack.stage, Stage::Aim | Stage::Roll) && !self.still_aims(attack)? {
             return Ok(());
         }
-        let target = Target { who: attack.event.target, place: attack.place };
-        self.under(Cause::Target(target), |engine| engine.attack_stages(attack, step, frame, outer))
+        self.attack_if::<false>(attack, step, frame, outer)
     }
 
     /// Whether an attack that has not been rolled goes ahead, now that its attacker or its target may have fallen.
-    #[inline(always)]
     fn still_aims(&mut self, attack: &mut Attack) -> Result<bool, D::Wait> {
         let (attacker, target) = (self.fight.creature(attack.event.source), self.fight.creature(attack.event.target));
         if attack.were_up[0] && !attacker.vitals.is_up() {
@@ -168,7 +244,23 @@ impl<'r, D: Driver> Engine<'_, 'r, D> {
     }
 
     #[inline(always)]
-    fn attack_stages(
+    fn attack_if<const QUIET: bool>(
+        &mut self,
+        attack: &mut Attack,
+        step: &'r AttackStep,
+        frame: &Frame,
+        outer: &mut Response,
+    ) -> Poll<D> {
+        let target = Target { who: attack.event.target, place: attack.place };
+        self.under(
+            Cause::Target(target),
+            #[inline(always)]
+            |engine| engine.stages::<QUIET>(attack, step, frame, outer),
+        )
+    }
+
+    #[inline(always)]
+    fn stages<const QUIET: bool>(
         &mut self,
         attack: &mut Attack,
         step: &'r AttackStep,
@@ -176,9 +268,9 @@ impl<'r, D: Driver> Engine<'_, 'r, D> {
         outer: &mut Response,
     ) -> Poll<D> {
         if attack.stage == Stage::Aim && attack.d20.is_open() {
-            self.under(Cause::Stage("targeted"), |engine| {
-                engine.window(Window::Targeted, &attack.event, &mut attack.response)
-            })?;
+            if !QUIET {
+                self.stage("targeted", Window::Targeted, &attack.event, &mut attack.response)?;
+            }
             if attack.response.has(Verb::Cancel) {
                 self.note(Note::Cancelled(&attack.event));
                 return Ok(());
@@ -186,7 +278,7 @@ impl<'r, D: Driver> Engine<'_, 'r, D> {
             attack.stage = Stage::Roll;
         }
         if matches!(attack.stage, Stage::Aim | Stage::Roll) {
-            let Some(verdict) = self.d20(&mut attack.d20, &mut attack.event, &mut attack.response)? else {
+            let Some(verdict) = self.d20_if::<QUIET>(&mut attack.d20, &mut attack.event, &mut attack.response)? else {
                 return Ok(());
             };
             let (hits, nature) = (verdict.outcome.roller_succeeds(), &mut attack.event.nature);
@@ -198,7 +290,10 @@ impl<'r, D: Driver> Engine<'_, 'r, D> {
             if self.fight.creature(attack.event.target).is_dead() {
                 return Ok(());
             }
-            attack.stage = match self.under(Cause::Stage("damage"), |engine| engine.hit_damage(attack, step, frame))? {
+            self.driver.enter(self.fight, Cause::Stage("damage"));
+            let damage = self.hit_damage::<QUIET>(attack, step, frame);
+            self.driver.leave();
+            attack.stage = match damage? {
                 None => return Ok(()),
                 Some(_) if step.damage.is_none() => {
                     self.note(Note::Touched(&attack.event));
@@ -206,7 +301,7 @@ impl<'r, D: Driver> Engine<'_, 'r, D> {
                 }
                 Some(damage) => {
                     attack.stage = Stage::Wound;
-                    self.start_wound(
+                    self.start_wound::<QUIET>(
                         &mut attack.wound,
                         damage,
                         Portion::Whole,
@@ -223,23 +318,18 @@ impl<'r, D: Driver> Engine<'_, 'r, D> {
         }
         if let Stage::Then(hit) = attack.stage {
             let steps = if hit { &step.then } else { &step.otherwise };
-            self.run_steps(
-                &mut attack.run,
-                steps,
-                frame,
-                Aim::at(&[attack.event.target.into()]),
-                &attack.event,
-                outer,
-            )?;
+            if !steps.is_empty() {
+                self.run_steps_on(attack.event.target, &mut attack.run, steps, frame, &attack.event, outer)?;
+            }
             attack.stage = Stage::After(hit);
         }
         let window = if attack.stage == Stage::After(true) { Window::AfterHit } else { Window::AfterMiss };
-        self.under(Cause::Stage("after"), |engine| engine.window(window, &attack.event, &mut attack.response))
+        self.stage("after", window, &attack.event, &mut attack.response)
     }
 
     /// `None` if it was cancelled.
     #[inline(always)]
-    fn hit_damage(
+    fn hit_damage<const QUIET: bool>(
         &mut self,
         attack: &mut Attack,
         step: &'r AttackStep,
@@ -247,10 +337,15 @@ impl<'r, D: Driver> Engine<'_, 'r, D> {
     ) -> Result<Option<Damage>, D::Wait> {
         let Attack { event, response, extras, .. } = attack;
         while step.damage.is_some() {
-            self.resume_trigger(event, response)?;
-            let Some(offers) = self.offers_beside(Window::DamageRoll, event, response, None)? else { continue };
+            if !QUIET {
+                self.resume_trigger(event, response)?;
+            }
+            let Some(offers) = self.offers_beside::<QUIET>(Window::DamageRoll, event, response, None)? else {
+                continue;
+            };
             let reply = {
-                let formula = self.fight.hit_formula(step, frame, event, response, extras);
+                let mut formula = Formula::default();
+                self.fight.add_hit::<QUIET>(&mut formula, step, frame, event, response, extras);
                 let purpose = DiceFor::Hit { response, extras };
                 self.driver.dice(
                     self.fight,

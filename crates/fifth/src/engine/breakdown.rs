@@ -1,5 +1,6 @@
 //! A d20 worked out against the fight as it stands: who holds it, what they add, and why.
 
+use buckler_dice::{DieSource, Expr, RollError};
 use buckler_rules::d20::{
     self, Ability, AttackOutcome, CheckOutcome, Cover, Edge, Effect, Roll, RollsCountAs, RuleSet, SaveOutcome, Terms,
     Vitals,
@@ -9,8 +10,8 @@ use serde::{Deserialize, Serialize};
 use super::{AbilityId, D20, Event, Fight, Frame, Origin, OwnTerms, Purpose, Response, Scope, Side, Test, Who};
 use crate::language::{Change, Dice, Gives, Modifier, Role, Selector};
 
-#[derive(Debug, Clone)]
-pub struct Breakdown<'r> {
+#[derive(Debug, Clone, Copy)]
+pub struct Breakdown {
     roll: AnyRoll,
     /// Added to the holder's total, besides the roll's own modifier.
     flat: i32,
@@ -18,10 +19,40 @@ pub struct Breakdown<'r> {
     /// Whoever has the die in their hand.
     pub holder: Who,
     pub terms: Terms,
-    /// The reasons that add a die or take one away.
-    pub dice: Vec<Reason<'r>>,
-    /// The effects that are used up by this roll.
-    pub(super) once: Vec<(Who, Origin)>,
+    /// Some reason adds a die or takes one away.
+    pub(super) has_dice: bool,
+    /// Some reason is used up by this roll.
+    pub(super) uses_any_up: bool,
+}
+
+/// What the reasons for a roll come to.
+struct Summed {
+    terms: Terms,
+    crit_on: u32,
+    has_dice: bool,
+    uses_any_up: bool,
+}
+
+impl Default for Summed {
+    #[inline]
+    fn default() -> Self {
+        Self { terms: Terms::default(), crit_on: 20, has_dice: false, uses_any_up: false }
+    }
+}
+
+/// Dice that are rolled beside a d20, such as a blessing's.
+#[derive(Debug, Clone, Copy)]
+pub struct OtherDice<'r> {
+    pub dice: &'r Expr,
+    /// Added to the ordinary roll (1), or taken from it (−1).
+    pub sign: i32,
+    pub origin: Origin,
+}
+
+impl OtherDice<'_> {
+    pub fn roll<S: DieSource>(&self, source: &mut S) -> Result<i32, RollError<S::Error>> {
+        Ok(self.dice.total(source)?.clamp(-1_000, 1_000) as i32)
+    }
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -99,7 +130,7 @@ impl Outcome {
     }
 }
 
-impl Breakdown<'_> {
+impl Breakdown {
     #[inline]
     pub fn is_inverted(&self) -> bool {
         any!(self, roll => roll.is_inverted())
@@ -126,7 +157,7 @@ impl Breakdown<'_> {
     }
 
     /// What the holder's `face` means, with `extra` added to their total.
-    #[inline]
+    #[inline(always)]
     pub fn outcome(&self, face: u32, extra: i32) -> Outcome {
         let extra = extra + self.flat;
         match &self.roll {
@@ -158,7 +189,7 @@ impl Breakdown<'_> {
 
 impl<'r> Fight<'r> {
     /// The hero who would hold this monster's roll, under players-roll rules.
-    #[inline]
+    #[inline(always)]
     fn inverter(&self, test: &Test, event: &Event) -> Option<Who> {
         let (source, target) = (self.creature(event.source), self.creature(event.target));
         match test {
@@ -174,30 +205,31 @@ impl<'r> Fight<'r> {
 
     /// `handed` says that the player has handed the roll to the GM. A die that has been thrown keeps its rules, since
     /// its face would mean the opposite under others.
+    pub fn breakdown(&self, d20: &D20, event: &Event, response: &Response, handed: bool) -> Breakdown {
+        self.work_out::<false>(d20, event, response, handed)
+    }
+
     #[inline(always)]
-    pub fn breakdown(&self, d20: &D20, event: &Event, response: &Response, handed: bool) -> Breakdown<'r> {
-        let inverter = self.inverter(&d20.test, event);
+    pub(super) fn work_out<const QUIET: bool>(
+        &self,
+        d20: &D20,
+        event: &Event,
+        response: &Response,
+        handed: bool,
+    ) -> Breakdown {
+        let (test, inverter) = (d20.test, self.inverter(&d20.test, event));
         let usual = inverter
             .filter(|_| !handed)
             .map_or(RuleSet::CLASSIC, |hero| self.creature(hero).rules.unwrap_or(self.rulebook.rules));
         let rules = d20.thrown.as_ref().map_or(usual, |thrown| thrown.rules);
         let inverter = inverter.filter(|_| rules.defense().is_some());
-        let (mut terms, mut dice, mut once, mut crit_on) = (Terms::default(), Vec::new(), Vec::new(), 20);
-        self.each_reason(d20, event, response, inverter, |reason| {
-            match reason.adjustment {
-                Adjustment::Term(effect) => terms.add(effect),
-                Adjustment::Dice(..) => dice.push(reason),
-                Adjustment::CritOn(face) => crit_on = face.min(crit_on),
-            }
-            if let Why::Ability { origin, bearer, once: true } = reason.why {
-                once.push((bearer, origin));
-            }
-        });
+        let summed = if QUIET { Summed::default() } else { self.sum_reasons(d20, event, response, inverter) };
+        let Summed { mut terms, crit_on, has_dice, uses_any_up } = summed;
         // A player reads the attacker's penalty as a bonus of their own, against the DC on the monster's card.
-        let is_defense = inverter.is_some() && matches!(d20.test, Test::Attack { .. });
+        let is_defense = inverter.is_some() && matches!(test, Test::Attack { .. });
         let flat = if is_defense { -std::mem::take(&mut terms.bonus) } else { 0 };
         let save = |bonus, dc| d20::Save::new(bonus, dc).with_terms(&terms);
-        let roll = match d20.test {
+        let roll = match test {
             Test::Attack { bonus, crit_on: own } => {
                 let decoy = response.decoy();
                 let terms_against = if decoy.is_some() { std::mem::take(&mut terms.against) } else { 0 };
@@ -219,13 +251,43 @@ impl<'r> Fight<'r> {
                 AnyRoll::Check(d20::Check::new(bonus + terms.bonus, dc).with_edge(terms.edge()).under(rules))
             }
         };
-        Breakdown { roll, flat, rules, holder: inverter.unwrap_or(event.roller()), terms, dice, once }
+        Breakdown { roll, flat, rules, holder: inverter.unwrap_or(event.roller()), terms, has_dice, uses_any_up }
+    }
+
+    fn sum_reasons(&self, d20: &D20, event: &Event, response: &Response, inverter: Option<Who>) -> Summed {
+        let mut summed = Summed::default();
+        self.each_reason(d20, event, response, inverter, &mut |reason| {
+            match reason.adjustment {
+                Adjustment::Term(effect) => summed.terms.add(effect),
+                Adjustment::Dice(..) => summed.has_dice = true,
+                Adjustment::CritOn(face) => summed.crit_on = face.min(summed.crit_on),
+            }
+            summed.uses_any_up |= matches!(reason.why, Why::Ability { once: true, .. });
+        });
+        summed
+    }
+
+    /// The dice that are rolled beside a d20.
+    pub fn other_dice(
+        &self,
+        d20: &D20,
+        event: &Event,
+        response: &Response,
+        breakdown: Breakdown,
+    ) -> Vec<OtherDice<'r>> {
+        let dice = |reason: Reason<'r>| match (reason.adjustment, reason.why) {
+            (Adjustment::Dice(dice, sign), Why::Ability { origin, .. }) => {
+                Some(OtherDice { dice: dice.written(), sign, origin })
+            }
+            _ => None,
+        };
+        self.reasons(d20, event, response, &breakdown).into_iter().filter_map(dice).collect()
     }
 
     /// All that bears on a roll, for a prompt to list.
     pub fn reasons(&self, d20: &D20, event: &Event, response: &Response, breakdown: &Breakdown) -> Vec<Reason<'r>> {
         let mut reasons = Vec::new();
-        self.each_reason(d20, event, response, breakdown.is_inverted().then_some(breakdown.holder), |reason| {
+        self.each_reason(d20, event, response, breakdown.is_inverted().then_some(breakdown.holder), &mut |reason| {
             reasons.push(reason)
         });
         reasons
@@ -263,43 +325,40 @@ impl<'r> Fight<'r> {
         }
     }
 
-    #[inline(always)]
     fn each_reason(
         &self,
         d20: &D20,
         event: &Event,
         response: &Response,
         inverter: Option<Who>,
-        mut found: impl FnMut(Reason<'r>),
+        found: &mut dyn FnMut(Reason<'r>),
     ) {
         let (roller, (own, others)) = (event.roller(), Self::selectors(&d20.test));
-        self.each_modifier(roller, own, event, |frame, modifier| self.adjust(frame, modifier, event, 1, &mut found));
+        self.each_modifier(roller, own, event, |frame, modifier| self.adjust(frame, modifier, event, 1, found));
         if let Some((hero, selector)) = inverter.zip(self.counts_as(&d20.test)) {
             self.each_modifier(hero, selector, event, |frame, modifier| {
                 if self.rulebook.definition(frame.origin.ability).boon {
-                    self.adjust(frame, modifier, event, -1, &mut found);
+                    self.adjust(frame, modifier, event, -1, found);
                 }
             });
         }
         if let Some(selector) = others {
             let other = if event.nature.target_rolls { event.source } else { event.target };
-            self.each_modifier(other, selector, event, |frame, modifier| {
-                self.adjust(frame, modifier, event, 1, &mut found)
-            });
+            self.each_modifier(other, selector, event, |frame, modifier| self.adjust(frame, modifier, event, 1, found));
         }
         if d20.circumstances != Default::default() {
-            declared(d20, event, &mut found);
+            declared(d20, event, found);
             if self.is_crowded(event) {
                 found(Reason { adjustment: Adjustment::Term(Effect::Disadvantage), why: Why::Declared });
             }
         }
         if d20.own != OwnTerms::default() {
-            own_terms(d20.own, event, &mut found);
+            own_terms(d20.own, event, found);
         }
         if response.get().is_some() {
             self.each_granted(event, response, |frame, role, modifier| {
                 let sign = if role == Role::Roller && frame.bearer != roller { -1 } else { 1 };
-                self.adjust(frame, modifier, event, sign, &mut found);
+                self.adjust(frame, modifier, event, sign, found);
             });
         }
     }

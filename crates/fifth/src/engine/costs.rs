@@ -84,9 +84,12 @@ impl Fight<'_> {
     /// Pays as much of a price as is there.
     #[inline]
     pub fn pay(&mut self, who: Who, price: &Price) {
-        if *price == Price::default() {
-            return;
+        if *price != Price::default() {
+            self.spend(who, price);
         }
+    }
+
+    fn spend(&mut self, who: Who, price: &Price) {
         self.creature_mut(who).reaction_used |= price.reaction;
         let slot = price.slot.and_then(|level| self.slot_pool(who, level));
         for (pool, amount) in self.pools_of(who, price).chain(slot.map(|pool| (pool, 1))) {

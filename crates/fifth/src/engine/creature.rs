@@ -162,6 +162,13 @@ impl Timer {
     }
 }
 
+/// `clone_from`, which is dearer when there is nothing to copy.
+#[inline(always)]
+fn reset<T: Copy>(list: &mut Vec<T>, to: &[T]) {
+    list.clear();
+    to.iter().for_each(|it| list.push(*it));
+}
+
 impl Creature {
     pub fn new(side: Side, profile: ProfileId, max_hp: i32) -> Self {
         Self {
@@ -262,9 +269,9 @@ impl Creature {
         (self.concentration, self.exhaustion, self.reaction_used) =
             (other.concentration, other.exhaustion, other.reaction_used);
         self.temp_hp_from = other.temp_hp_from;
-        self.effects.clone_from(&other.effects);
-        self.spent.clone_from(&other.spent);
-        self.used.clone_from(&other.used);
+        reset(&mut self.effects, &other.effects);
+        reset(&mut self.spent, &other.spent);
+        reset(&mut self.used, &other.used);
         self.own_form.clone_from(&other.own_form);
     }
 }

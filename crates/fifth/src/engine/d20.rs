@@ -2,10 +2,9 @@
 
 use buckler_rules::d20::{Ability, Edge, RuleSet, SaveOutcome};
 use serde::{Deserialize, Serialize};
-use smallvec::SmallVec;
 
 use super::{
-    Adjustment, Breakdown, Cause, Circumstances, D20Need, Driver, Engine, Event, Fight, Note, Origin, Outcome, Reply,
+    Breakdown, Cause, Circumstances, D20Need, Driver, Engine, Event, Fight, Note, Origin, OtherDice, Outcome, Reply,
     Response, Ruling, Why, modifiers::window_bit,
 };
 use crate::language::{Part, Predicate, Verb, Window};
@@ -90,8 +89,8 @@ pub enum Unrolled {
 pub struct Faces {
     /// The second is 0 if there is only one.
     pub rolls: [u8; 2],
-    /// What each of [`Breakdown::dice`] came to.
-    pub others: SmallVec<[i32; 2]>,
+    /// What each of [`D20Need::other_dice`] came to.
+    pub others: Vec<i32>,
     pub how: How,
 }
 
@@ -141,42 +140,35 @@ pub(super) struct Verdict {
 }
 
 impl Thrown {
-    #[inline]
-    fn new(faces: Faces, breakdown: &Breakdown) -> Self {
-        let mut thrown = Self {
-            rules: breakdown.rules,
-            rolls: faces.rolls,
-            kept: faces.rolls[0],
-            added: Vec::new(),
-            how: faces.how,
+    #[inline(always)]
+    fn new(faces: &Faces, breakdown: &Breakdown) -> Self {
+        let ([first, second], edge) = (faces.rolls, breakdown.edge());
+        let (second, kept) = match faces.how {
+            How::Totalled(_) => (second, NO_NATURAL_FACE),
+            _ if edge == Edge::None || second == 0 => (0, first),
+            _ => (second, edge.keep(first.into(), second.into()) as u8),
         };
-        if let How::Totalled(total) = faces.how {
-            thrown.kept = NO_NATURAL_FACE;
+        Self { rules: breakdown.rules, rolls: [first, second], kept, added: Vec::new(), how: faces.how }
+    }
+
+    /// Takes in the other dice, or all that a player's total has over the roll's own modifier.
+    #[cold]
+    fn add(&mut self, dice: &[OtherDice], totals: &[i32], breakdown: Breakdown) {
+        if let How::Totalled(total) = self.how {
             let amount = breakdown.mirror(total - i32::from(NO_NATURAL_FACE) - breakdown.modifier());
-            thrown.added.push(Added { origin: Origin::default(), amount });
-            return thrown;
+            return self.added.push(Added { origin: Origin::default(), amount });
         }
-        match breakdown.edge() {
-            Edge::None => thrown.rolls[1] = 0,
-            _ if faces.rolls[1] == 0 => {}
-            edge => thrown.kept = edge.keep(faces.rolls[0].into(), faces.rolls[1].into()) as u8,
-        }
-        for (reason, total) in breakdown.dice.iter().zip(faces.others) {
-            if let (Adjustment::Dice(_, sign), Why::Ability { origin, .. }) = (reason.adjustment, reason.why) {
-                thrown.added.push(Added { origin, amount: sign * total });
-            }
-        }
-        thrown
+        self.added
+            .extend(dice.iter().zip(totals).map(|(it, total)| Added { origin: it.origin, amount: it.sign * total }));
     }
 
     /// The holder's face that counts, after any rerolls.
-    #[inline]
+    #[inline(always)]
     pub fn face(&self, response: &Response, breakdown: &Breakdown) -> u32 {
-        let rerolls = response.get().map_or(&[][..], |changes| &changes.rerolls);
         let keep = |face: u8, &(new, higher): &(u8, bool)| {
             if higher != breakdown.is_inverted() { face.max(new) } else { face.min(new) }
         };
-        rerolls.iter().fold(self.kept, keep).into()
+        response.get().map_or(self.kept, |changes| changes.rerolls.iter().fold(self.kept, keep)).into()
     }
 
     pub fn all_added<'a>(&'a self, response: &'a Response) -> impl Iterator<Item = &'a Added> {
@@ -184,8 +176,11 @@ impl Thrown {
     }
 
     /// What has been added to the holder's total.
-    #[inline]
+    #[inline(always)]
     pub fn extra(&self, response: &Response, breakdown: &Breakdown) -> i32 {
+        if self.added.is_empty() && response.get().is_none() {
+            return 0;
+        }
         breakdown.mirror(self.all_added(response).map(|added| added.amount).sum())
     }
 }
@@ -202,7 +197,7 @@ impl D20 {
     }
 
     /// How it stands, with `shift` added to the ordinary roll.
-    #[inline]
+    #[inline(always)]
     pub fn outcome(&self, response: &Response, breakdown: &Breakdown, shift: i32) -> Outcome {
         let rolled = match (self.unrolled, &self.thrown) {
             (Some(Unrolled::Ruled(outcome)), _) => outcome,
@@ -252,21 +247,30 @@ impl Fight<'_> {
 
 impl<'r, D: Driver> Engine<'_, 'r, D> {
     /// `None` if it was cancelled.
-    #[inline(always)]
     pub(super) fn d20(
         &mut self,
         d20: &mut D20,
         event: &mut Event,
         response: &mut Response,
     ) -> Result<Option<Verdict>, D::Wait> {
+        self.d20_if::<false>(d20, event, response)
+    }
+
+    #[inline(always)]
+    pub(super) fn d20_if<const QUIET: bool>(
+        &mut self,
+        d20: &mut D20,
+        event: &mut Event,
+        response: &mut Response,
+    ) -> Result<Option<Verdict>, D::Wait> {
         self.driver.enter(self.fight, Cause::Stage("d20"));
-        let verdict = self.roll_and_answer(d20, event, response);
+        let verdict = self.roll_and_answer::<QUIET>(d20, event, response);
         self.driver.leave();
         verdict
     }
 
     #[inline(always)]
-    fn roll_and_answer(
+    fn roll_and_answer<const QUIET: bool>(
         &mut self,
         d20: &mut D20,
         event: &mut Event,
@@ -282,10 +286,12 @@ impl<'r, D: Driver> Engine<'_, 'r, D> {
         }
         let handed = self.driver.is_handed();
         loop {
-            self.resume_trigger(event, response)?;
-            let breakdown = self.fight.breakdown(d20, event, response, handed);
+            if !QUIET {
+                self.resume_trigger(event, response)?;
+            }
+            let breakdown = self.fight.work_out::<QUIET>(d20, event, response, handed);
             if d20.is_open() {
-                match self.throw(d20, event, response, &breakdown)? {
+                match self.throw::<QUIET>(d20, event, response, &breakdown)? {
                     Some(true) => {}
                     Some(false) => continue,
                     None => return Ok(None),
@@ -293,7 +299,8 @@ impl<'r, D: Driver> Engine<'_, 'r, D> {
             }
             let outcome = d20.outcome(response, &breakdown, 0);
             let windows = d20.windows(outcome, response);
-            if self.fight.is_heard(windows, event)
+            if !QUIET
+                && self.fight.is_heard(windows, event)
                 && self.next_trigger(windows, event, response, Some((d20, &breakdown)))?
             {
                 continue;
@@ -305,31 +312,50 @@ impl<'r, D: Driver> Engine<'_, 'r, D> {
             self.note(Note::Rolled { d20, event, response, breakdown: &breakdown, outcome });
             let face =
                 d20.thrown.as_ref().filter(|_| d20.unrolled.is_none()).map(|thrown| thrown.face(response, &breakdown));
-            breakdown.once.iter().for_each(|(bearer, origin)| self.use_up(*bearer, *origin));
+            if breakdown.uses_any_up {
+                self.use_up_reasons(d20, event, response, breakdown);
+            }
             return Ok(Some(Verdict { outcome, face, evasion: breakdown.terms.evasion }));
+        }
+    }
+
+    fn use_up_reasons(&mut self, d20: &D20, event: &Event, response: &Response, breakdown: Breakdown) {
+        for reason in self.fight.reasons(d20, event, response, &breakdown) {
+            if let Why::Ability { origin, bearer, once: true } = reason.why {
+                self.use_up(bearer, origin);
+            }
         }
     }
 
     /// Says whether the die was thrown, or something was spent first that changes its terms. `None` if it was cancelled.
     #[inline(always)]
-    fn throw(
+    fn throw<const QUIET: bool>(
         &mut self,
         d20: &mut D20,
         event: &mut Event,
         response: &mut Response,
-        breakdown: &Breakdown<'r>,
+        breakdown: &Breakdown,
     ) -> Result<Option<bool>, D::Wait> {
         if breakdown.terms.fails {
             self.driver.await_earlier_work(event.target)?;
             d20.unrolled = Some(Unrolled::Fails);
             return Ok(Some(true));
         }
-        let Some(offers) = self.offers_beside(Window::BeforeRoll, event, response, Some((d20, breakdown)))? else {
+        let Some(offers) = self.offers_beside::<QUIET>(Window::BeforeRoll, event, response, Some((d20, breakdown)))?
+        else {
             return Ok(Some(false));
         };
-        match self.driver.d20(self.fight, &D20Need { d20, event, response, breakdown, offers: &offers })? {
+        let other_dice = &if !QUIET && breakdown.has_dice {
+            self.fight.other_dice(d20, event, response, *breakdown)
+        } else {
+            Vec::new()
+        };
+        match self.driver.d20(self.fight, &D20Need { d20, event, response, breakdown, other_dice, offers: &offers })? {
             Reply::Rolled(faces) => {
-                d20.thrown = Some(Thrown::new(faces, breakdown));
+                let thrown = d20.thrown.insert(Thrown::new(&faces, breakdown));
+                if !other_dice.is_empty() || matches!(faces.how, How::Totalled(_)) {
+                    thrown.add(other_dice, &faces.others, *breakdown);
+                }
                 event.nature.advantage = breakdown.terms.edge() == Edge::Advantage;
                 Ok(Some(true))
             }

@@ -3,7 +3,8 @@
 use buckler_rules::d20::{Conditions, Damage};
 
 use super::{
-    Breakdown, D20, Effect, Event, Faces, Fight, Formula, Mitigation, Offer, Origin, Outcome, Response, Target, Who,
+    Breakdown, D20, Effect, Event, Faces, Fight, Formula, Mitigation, Offer, Origin, OtherDice, Outcome, Response,
+    Target, Who,
 };
 use crate::language::Dice;
 
@@ -23,10 +24,12 @@ pub trait Driver {
     /// An attack's target has fallen since it was declared. Gives the one that it now has, or none to hold it back.
     fn retarget(&mut self, fight: &Fight, attack: &Event) -> Result<Option<Who>, Self::Wait>;
 
-    /// What `damage` comes to. Only a driver that does not roll its damage has reason to ask otherwise.
+    /// Makes `damage` what is taken of it. Only a driver that does not roll its damage has reason to ask otherwise.
     #[inline(always)]
-    fn mitigate(&mut self, _fight: &Fight, _event: &Event, damage: Damage, mitigation: &Mitigation) -> Damage {
-        mitigation.apply(damage)
+    fn mitigate(&mut self, _fight: &Fight, _event: &Event, damage: &mut Damage, mitigation: &Mitigation) {
+        if mitigation.is_any() {
+            *damage = mitigation.apply(*damage);
+        }
     }
 
     /// The GM's say on the d20 in hand.
@@ -92,7 +95,8 @@ pub struct D20Need<'a> {
     pub d20: &'a D20,
     pub event: &'a Event,
     pub response: &'a Response,
-    pub breakdown: &'a Breakdown<'a>,
+    pub breakdown: &'a Breakdown,
+    pub other_dice: &'a [OtherDice<'a>],
     /// What anyone may spend on it first.
     pub offers: &'a [Offer],
 }
@@ -137,7 +141,7 @@ pub struct ChoiceNeed<'a> {
     pub event: &'a Event,
     pub response: &'a Response,
     /// The roll that is being answered, if one is.
-    pub roll: Option<(&'a D20, &'a Breakdown<'a>)>,
+    pub roll: Option<(&'a D20, &'a Breakdown)>,
     /// Never empty. Each trigger's slots are together, the lowest first.
     pub offers: &'a [Offer],
 }
@@ -150,7 +154,7 @@ pub enum Note<'a> {
         d20: &'a D20,
         event: &'a Event,
         response: &'a Response,
-        breakdown: &'a Breakdown<'a>,
+        breakdown: &'a Breakdown,
         outcome: Outcome,
     },
     /// A hit that deals no damage has landed.
@@ -167,9 +171,9 @@ pub enum Note<'a> {
     /// Damage is about to come off HP. `rolled` is before any mitigation.
     Damaged {
         event: &'a Event,
-        rolled: Damage,
+        rolled: &'a Damage,
         mitigation: &'a Mitigation<'a>,
-        taken: Damage,
+        taken: &'a Damage,
     },
     Healed {
         event: &'a Event,

@@ -1,9 +1,13 @@
 //! Everyone in a fight, with what follows from how they stand.
 
-use buckler_rules::d20::{Condition, Conditions, MonsterDamage, Source};
+use std::hint::cold_path;
+
+use buckler_rules::d20::{Condition, Conditions, MonsterDamage};
 
 use super::{
-    AbilityId, Creature, Event, Frame, Nature, Profile, Rulebook, Task, Who, modifiers::Listening, rulebook::Figures,
+    AbilityId, Creature, Event, Frame, Nature, Profile, Rulebook, Task, Who,
+    modifiers::{Listening, selector_bit},
+    rulebook::Figures,
 };
 use crate::language::{Change, Gives, Selector};
 
@@ -18,6 +22,8 @@ pub struct Fight<'r> {
     members: Vec<Member<'r>>,
     /// What anyone listens for on behalf of others.
     pub(super) overheard: u32,
+    /// What anyone has listened for at all, so that most searches end without a look at any creature.
+    pub(super) heard: u32,
     /// Whether any timer or once-a-turn use may be about.
     pub(super) is_timed: bool,
     up: [u16; 2],
@@ -37,6 +43,7 @@ struct Member<'r> {
 #[derive(Clone, Copy)]
 pub(super) struct Status<'r> {
     pub figures: &'r Figures,
+    profile: &'r Profile,
     /// With those that they include.
     pub conditions: Conditions,
     pub listening: Listening,
@@ -53,6 +60,7 @@ impl<'r> Fight<'r> {
             let (figures, listening) = (rulebook.figures(creature.profile), Listening::default());
             let status = Status {
                 figures,
+                profile: &figures.profile,
                 conditions: Conditions::EMPTY,
                 listening,
                 can_act: false,
@@ -73,6 +81,7 @@ impl<'r> Fight<'r> {
             in_turns: false,
             members,
             overheard: 0,
+            heard: 0,
             is_timed: false,
             up: [0; 2],
             follow_ups: Vec::new(),
@@ -89,7 +98,7 @@ impl<'r> Fight<'r> {
             member.creature.reset_to(&was.creature);
             member.status = was.status;
         }
-        (self.overheard, self.is_timed, self.up) = (other.overheard, other.is_timed, other.up);
+        (self.overheard, self.heard, self.is_timed, self.up) = (other.overheard, other.heard, other.is_timed, other.up);
         self.follow_ups.clear();
     }
 
@@ -99,14 +108,28 @@ impl<'r> Fight<'r> {
         (1..self.members.len()).map(|place| Who(place as u16))
     }
 
-    #[inline]
+    #[inline(always)]
     fn place(&self, who: Who) -> usize {
-        Some(usize::from(who.0)).filter(|place| *place < self.members.len()).unwrap_or(0)
+        if usize::from(who.0) < self.members.len() {
+            return who.0.into();
+        }
+        cold_path();
+        0
+    }
+
+    #[inline(always)]
+    fn member(&self, who: Who) -> &Member<'r> {
+        self.members.get(usize::from(who.0)).unwrap_or_else(|| self.nobody())
+    }
+
+    #[cold]
+    fn nobody(&self) -> &Member<'r> {
+        &self.members[0]
     }
 
     #[inline]
     pub fn creature(&self, who: Who) -> &Creature {
-        &self.members[self.place(who)].creature
+        &self.member(who).creature
     }
 
     /// For a change that bears on no status.
@@ -125,54 +148,56 @@ impl<'r> Fight<'r> {
 
     #[inline]
     pub(super) fn status(&self, who: Who) -> &Status<'r> {
-        &self.members[self.place(who)].status
+        &self.member(who).status
     }
 
     #[inline]
     pub fn profile(&self, who: Who) -> &'r Profile {
-        &self.status(who).figures.profile
+        self.status(who).profile
     }
 
     pub(super) fn refresh(&mut self, who: Who) {
         let (rulebook, place) = (self.rulebook, self.place(who));
         let Member { creature, status } = &mut self.members[place];
-        let (was, is_up) = (*status, creature.vitals.is_up());
-        self.up[creature.side.team()] = self.up[creature.side.team()] + u16::from(is_up) - u16::from(was.is_up);
+        let (shared, is_up, alive) = (status.listening.shared, creature.vitals.is_up(), !creature.is_dead());
+        let up = &mut self.up[creature.side.team()];
+        *up = *up + u16::from(is_up) - u16::from(status.is_up);
         self.is_timed |= !creature.effects.is_empty() || creature.concentration.is_some() || !creature.used.is_empty();
-        let (figures, alive) = (rulebook.figures(creature.profile), !creature.is_dead());
-        *status = Status {
-            figures,
-            conditions: creature.conditions(),
-            listening: was.listening,
-            can_act: alive,
-            can_react: true,
-            can_heal: alive,
-            is_up,
-        };
-        if !self.creature(who).effects.is_empty() {
+        (status.figures, status.conditions) = (rulebook.figures(creature.profile), creature.conditions());
+        status.profile = &status.figures.profile;
+        (status.can_act, status.can_react, status.can_heal, status.is_up) = (alive, alive, alive, is_up);
+        if !creature.effects.is_empty() {
             self.suspend_conditions(who);
         }
-        // A condition may include others, which have rules of their own.
-        loop {
-            self.members[place].status.listening = self.listening_of(who);
-            let mut status = self.members[place].status;
-            self.each_own_modifier(who, Selector::Always, &Event::of(who), |_, modifier| match &modifier.change {
-                Change::Includes(more) => status.conditions = status.conditions.union(*more),
-                Change::Gives(Gives::NoActions) => status.can_act = false,
-                Change::Gives(Gives::NoReactions) => status.can_react = false,
-                Change::Gives(Gives::NoHealing) => status.can_heal = false,
-                _ => {}
-            });
-            let has_its_wits = alive && !status.conditions.contains(Condition::Incapacitated);
-            status.can_act &= has_its_wits;
-            status.can_react &= has_its_wits;
-            if std::mem::replace(&mut self.members[place].status, status).conditions == status.conditions {
-                break;
-            }
-        }
-        if self.members[place].status.listening.shared != was.listening.shared {
+        while self.take_in_modifiers(who) {}
+        let listening = self.members[place].status.listening;
+        self.heard |= listening.own;
+        if listening.shared != shared {
             self.overheard = self.members.iter().fold(0, |all, member| all | member.status.listening.shared);
         }
+    }
+
+    /// Says whether that gave it more conditions, which have modifiers of their own.
+    fn take_in_modifiers(&mut self, who: Who) -> bool {
+        let place = self.place(who);
+        self.members[place].status.listening = self.listening_of(who);
+        if self.members[place].status.listening.own & selector_bit(Selector::Always) == 0
+            && self.members[place].status.conditions.is_empty()
+        {
+            return false;
+        }
+        let Status { mut conditions, mut can_act, mut can_react, mut can_heal, .. } = self.members[place].status;
+        self.each_own_modifier(who, Selector::Always, &Event::of(who), |_, modifier| match &modifier.change {
+            Change::Includes(more) => conditions = conditions.union(*more),
+            Change::Gives(Gives::NoActions) => can_act = false,
+            Change::Gives(Gives::NoReactions) => can_react = false,
+            Change::Gives(Gives::NoHealing) => can_heal = false,
+            _ => {}
+        });
+        let (status, has_its_wits) = (&mut self.members[place].status, !conditions.contains(Condition::Incapacitated));
+        (status.can_act, status.can_react, status.can_heal) =
+            (can_act && has_its_wits, can_react && has_its_wits, can_heal);
+        std::mem::replace(&mut status.conditions, conditions) != conditions
     }
 
     /// Takes out of a creature's status the conditions that it has become immune to.
@@ -257,11 +282,10 @@ impl<'r> Fight<'r> {
     }
 
     /// What an ability's user does to a target with it.
-    #[inline]
+    #[inline(always)]
     pub fn event(&self, frame: &Frame, target: Who) -> Event {
-        let definition = self.rulebook.definition(frame.origin.ability);
-        let material = if definition.is_magical() { Source::Magical } else { Source::Mundane };
-        let nature = Nature { spell: definition.spell.is_some(), material, ..Nature::default() };
+        let (spell, material) = self.rulebook.nature(frame.origin.ability);
+        let nature = Nature { spell, material, ..Nature::default() };
         Event {
             source: frame.caster,
             target,

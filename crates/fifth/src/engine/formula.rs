@@ -4,7 +4,7 @@ use buckler_dice::{DieSource, Expr};
 use buckler_rules::d20::{Ability, Damage, DamageType, MonsterDamage};
 use smallvec::SmallVec;
 
-use super::{Fight, Profile, Scope};
+use super::{Event, Fight, Frame, Profile, Scope, Who};
 use crate::language::{Amount, Dice, Skill, Stat};
 
 /// Far past any figure in play, and small enough to add up.
@@ -33,7 +33,7 @@ struct Piece<'a> {
 }
 
 impl<'a> Formula<'a> {
-    #[inline]
+    #[inline(always)]
     pub fn add_dice(&mut self, dice: &'a Dice) {
         self.pieces.push(Piece { dice: Some(dice), times: 1, once: false, picked: None });
     }
@@ -67,12 +67,6 @@ impl<'a> Formula<'a> {
         self.pieces.first().and_then(kind).unwrap_or(DamageType::Untyped)
     }
 
-    /// Whether any of it is bludgeoning, piercing, slashing or of no stated type.
-    pub(super) fn is_physical(amount: &Amount) -> bool {
-        let mut parts = amount.dice.iter().flat_map(Dice::parts);
-        parts.any(|part| part.kind.is_physical() || part.kind == DamageType::Untyped && !amount.picked_type)
-    }
-
     /// In dice notation, as someone who comes by their damage in this way rolls it.
     pub fn expr(&self, method: MonsterDamage) -> Expr {
         let first = self.pieces.first().and_then(|piece| piece.dice).map(|dice| dice.written().parts());
@@ -95,10 +89,10 @@ impl<'a> Formula<'a> {
     }
 
     /// Rolls what [`Self::expr`] shows, with its dice in the same order, and allocates nothing.
-    #[inline]
+    #[inline(always)]
     pub fn roll<S: DieSource>(&self, method: MonsterDamage, source: &mut S) -> Damage {
         if method == MonsterDamage::Average || self.dice_only {
-            return Damage::roll(&self.expr(method), source).map_or(Damage::NONE, |(damage, _)| damage);
+            return self.roll_as_written(method, source);
         }
         let mut damage = Damage::NONE;
         for (place, piece) in self.pieces.iter().enumerate() {
@@ -106,18 +100,25 @@ impl<'a> Formula<'a> {
                 damage = damage.and(self.first_type(), piece.times.into());
                 continue;
             };
-            for part in (0..piece.times).flat_map(|_| dice.parts()) {
-                let kind = match (part.kind, piece.picked) {
-                    (DamageType::Untyped, Some(picked)) => picked,
-                    (DamageType::Untyped, None) if place > 0 => self.first_type(),
-                    (own, _) => own,
-                };
-                let expr = if self.critical && !piece.once { &part.critical } else { &part.plain };
-                // Dice that divide by zero deal nothing.
-                damage = damage.and(kind, expr.total(source).unwrap_or(0));
+            for _ in 0..piece.times {
+                for part in dice.parts() {
+                    let kind = match (part.kind, piece.picked) {
+                        (DamageType::Untyped, Some(picked)) => picked,
+                        (DamageType::Untyped, None) if place > 0 => self.first_type(),
+                        (own, _) => own,
+                    };
+                    let expr = if self.critical && !piece.once { &part.critical } else { &part.plain };
+                    // Dice that divide by zero deal nothing.
+                    damage = damage.and(kind, expr.total(source).unwrap_or(0));
+                }
             }
         }
         damage
+    }
+
+    #[inline(never)]
+    fn roll_as_written<S: DieSource>(&self, method: MonsterDamage, source: &mut S) -> Damage {
+        Damage::roll(&self.expr(method), source).map_or(Damage::NONE, |(damage, _)| damage)
     }
 
     /// The most that it can come to.
@@ -167,9 +168,16 @@ impl<'r> Fight<'r> {
         formula
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn add_amount<'a>(&self, formula: &mut Formula<'a>, amount: &'a Amount, scope: Scope) {
-        let frame = scope.frame;
+        match amount.only_dice() {
+            Some(dice) => formula.add_dice(dice),
+            None => self.add_scaled(formula, amount, scope.frame, scope.event, scope.target),
+        }
+    }
+
+    fn add_scaled<'a>(&self, formula: &mut Formula<'a>, amount: &'a Amount, frame: &Frame, event: &Event, target: Who) {
+        let scope = Scope { frame, event, target };
         let picked = if amount.picked_type { self.picked(frame).and_then(|option| option.parse().ok()) } else { None };
         let mut push = |dice, times: i32| {
             if times != 0 {

@@ -19,6 +19,7 @@ mod event;
 mod exhaustion;
 mod fight;
 mod formula;
+mod initiative;
 mod modifiers;
 mod predicates;
 mod rulebook;
@@ -31,7 +32,7 @@ mod zone;
 
 pub use area::{Area, Caught};
 pub use attack::Attack;
-pub use breakdown::{Adjustment, Breakdown, Outcome, Reason, Why};
+pub use breakdown::{Adjustment, Breakdown, OtherDice, Outcome, Reason, Why};
 pub use costs::{Obstacle, Price};
 pub use creature::{Concentration, Creature, Effect, Moment, OwnForm, Side, Timer, Who};
 pub use d20::{Added, D20, Faces, How, OwnTerms, Purpose, Test, Thrown, Unrolled};
@@ -39,6 +40,7 @@ pub use driver::{Cause, ChoiceNeed, D20Need, DiceFor, DiceNeed, Driver, Note, Re
 pub use event::{Circumstances, Event, Frame, Nature, Offer, Response, Scope};
 pub use fight::Fight;
 pub use formula::Formula;
+pub use initiative::Initiative;
 pub use rulebook::{AbilityId, Kept, Known, Origin, Pool, Profile, ProfileId, Provenance, Rulebook, Settings};
 pub use steps::{Run, Target, Waiting};
 pub use task::{Declaration, Saving, Task, Use};

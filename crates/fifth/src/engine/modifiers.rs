@@ -4,7 +4,7 @@ use buckler_rules::d20::Conditions;
 use smallvec::SmallVec;
 
 use super::{AbilityId, Event, Fight, Frame, Origin, Scope, Who, rulebook::Rules};
-use crate::language::{Change, Gives, Modifier, Selector, Trigger, Window};
+use crate::language::{Change, Gives, Modifier, Predicate, Selector, Trigger, Window};
 
 /// The selectors and windows that anything in some rules is about, so that nearly every search ends at once.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -24,11 +24,29 @@ pub(super) const fn window_bit(window: Window) -> u32 {
     1 << (8 + window as u32)
 }
 
+/// All that may bear on an attack before its damage lands.
+pub(super) const BEFORE_A_WOUND: u32 = (window_bit(Window::Damaged) - 1) & !selector_bit(Selector::Always);
+/// Beside its selector's bit, on a modifier that changes what a hit deals.
+pub(super) const CHANGES_HITS: u32 = 1 << 7;
+
+/// Likewise, on one for saves that does not ask which ability they are of.
+const ON_ANY_SAVE: u32 = 1 << 31;
+pub(super) const ON_DEATH_SAVES: u32 = ON_ANY_SAVE | window_bit(Window::BeforeRoll) | window_bit(Window::Rolled);
+
+pub(super) fn bits_of(modifier: &Modifier) -> u32 {
+    let changes_hits = matches!(
+        modifier.change,
+        Change::Damage(_) | Change::DamageInstead(_) | Change::Gives(Gives::MagicalHits | Gives::HalvedHits)
+    );
+    let on_any_save = modifier.selectors().contains(&Selector::Save)
+        && !modifier.only_if.iter().any(|it| matches!(it, Predicate::Save(_)));
+    let finer = (u32::from(changes_hits) * CHANGES_HITS) | (u32::from(on_any_save) * ON_ANY_SAVE);
+    modifier.selectors().iter().fold(finer, |bits, it| bits | selector_bit(*it))
+}
+
 impl Listening {
     pub fn of(modifiers: &[Modifier], triggers: &[Trigger]) -> Self {
-        let selected = modifiers
-            .iter()
-            .flat_map(|modifier| modifier.selectors().iter().map(|it| (selector_bit(*it), modifier.aura)));
+        let selected = modifiers.iter().map(|modifier| (bits_of(modifier), modifier.aura));
         let windows = triggers.iter().map(|trigger| (window_bit(trigger.on), trigger.role.is_bystander()));
         selected.chain(windows).fold(Self::default(), |all, (bit, shared)| {
             all.and(Self { own: bit, shared: if shared { bit } else { 0 } })
@@ -48,25 +66,25 @@ impl Listening {
 impl<'r> Fight<'r> {
     pub(super) fn listening_of(&self, who: Who) -> Listening {
         let (creature, status, rulebook) = (self.creature(who), self.status(who), self.rulebook);
-        let conditions = status.conditions.iter().map(|condition| rulebook.condition(condition));
-        let states = conditions.chain((creature.exhaustion > 0).then(|| rulebook.exhaustion())).map(Origin::from);
-        let origins = creature.effects.iter().map(|effect| effect.frame.origin).chain(states);
-        origins.fold(status.figures.listening, |all, origin| all.and(rulebook.rules_of(origin).listening))
+        let mut all = status.figures.listening;
+        status.conditions.iter().for_each(|condition| all = all.and(rulebook.listening_in(condition)));
+        creature.effects.iter().for_each(|effect| all = all.and(rulebook.rules_of(effect.frame.origin).listening));
+        if creature.exhaustion > 0 { all.and(rulebook.rules_of(rulebook.exhaustion().into()).listening) } else { all }
     }
 
     /// Visits a creature's conditions, effects and abilities that listen for any of `bits`. The same effect from
     /// several sources is visited once, for the highest slot.
-    pub(super) fn each_holding(&self, who: Who, bits: u32, visit: &mut dyn FnMut(&Frame, &'r Rules)) {
+    pub(super) fn each_holding(&self, who: Who, bits: u32, mut visit: impl FnMut(&Frame, &'r Rules)) {
         let (creature, status, rulebook) = (self.creature(who), self.status(who), self.rulebook);
-        let own = |ability: AbilityId, visit: &mut dyn FnMut(&Frame, &'r Rules)| {
-            let rules = rulebook.rules_of(ability.into());
-            if rules.listening.own & bits != 0 {
-                visit(&self.frame(who, ability), rules);
-            }
+        let mut frame = self.frame(who, AbilityId::default());
+        let mut own = |ability: AbilityId, visit: &mut dyn FnMut(&Frame, &'r Rules)| {
+            frame.origin.ability = ability;
+            visit(&frame, rulebook.rules_of(ability.into()));
         };
-        status.conditions.iter().for_each(|condition| own(rulebook.condition(condition), visit));
+        let conditions = status.conditions.iter().filter(|it| rulebook.listening_in(*it).own & bits != 0);
+        conditions.for_each(|condition| own(rulebook.condition(condition), &mut visit));
         if creature.exhaustion > 0 {
-            own(rulebook.exhaustion(), visit);
+            own(rulebook.exhaustion(), &mut visit);
         }
         for (place, effect) in creature.effects.iter().enumerate() {
             let (frame, rules) = (&effect.frame, rulebook.rules_of(effect.frame.origin));
@@ -80,7 +98,8 @@ impl<'r> Fight<'r> {
                 visit(frame, rules);
             }
         }
-        status.figures.passives.iter().for_each(|known| own(known.ability, visit));
+        let passives = status.figures.passives.iter().filter(|(_, listening)| listening.own & bits != 0);
+        passives.for_each(|(ability, _)| own(*ability, &mut visit));
     }
 
     /// Visits those of a creature's own modifiers that have this selector, and whose predicates hold.
@@ -99,8 +118,8 @@ impl<'r> Fight<'r> {
 
     fn search(&self, who: Who, selector: Selector, event: &Event, visit: &mut dyn FnMut(&Frame, &'r Modifier)) {
         let creature = self.creature(who);
-        self.each_holding(who, selector_bit(selector), &mut |frame, rules| {
-            for modifier in rules.modifiers.iter().filter(|modifier| modifier.selectors().contains(&selector)) {
+        self.each_holding(who, selector_bit(selector), |frame, rules| {
+            for (_, modifier) in rules.modifiers.iter().filter(|(bits, _)| bits & selector_bit(selector) != 0) {
                 let is_on =
                     !creature.reminders.contains(&frame.origin.ability) && (!modifier.aura || self.is_conscious(who));
                 if is_on && self.all_hold(&modifier.only_if, Scope::new(frame, event)) {
@@ -123,8 +142,10 @@ impl<'r> Fight<'r> {
         event: &Event,
         mut visit: impl FnMut(&Frame, &'r Modifier),
     ) {
-        if (self.status(who).listening.own | self.overheard) & selector_bit(selector) != 0 {
+        if self.overheard & selector_bit(selector) != 0 {
             self.search_with_auras(who, selector, event, &mut visit);
+        } else {
+            self.each_own_modifier(who, selector, event, visit);
         }
     }
 
@@ -170,10 +191,10 @@ impl<'r> Fight<'r> {
         for bearer in
             std::iter::once(who).chain(self.aura_bearers(who, selector).filter(|friend| self.is_conscious(*friend)))
         {
-            self.each_holding(bearer, selector_bit(selector), &mut |frame, rules| {
+            self.each_holding(bearer, selector_bit(selector), |frame, rules| {
                 let ability = frame.origin.ability;
                 let bears =
-                    |modifier: &Modifier| modifier.selectors().contains(&selector) && modifier.aura != (bearer == who);
+                    |(bits, it): &(u32, Modifier)| bits & selector_bit(selector) != 0 && it.aura != (bearer == who);
                 if self.rulebook.definition(ability).fact.is_some()
                     && rules.modifiers.iter().any(bears)
                     && !found.contains(&ability)
@@ -241,6 +262,9 @@ impl<'r> Fight<'r> {
     /// The attacks that its effects add to its turn.
     #[inline]
     pub fn extra_attacks(&self, who: Who) -> u8 {
+        if self.status(who).listening.own & selector_bit(Selector::Always) == 0 {
+            return 0;
+        }
         let mut extra = 0_u8;
         self.each_own_modifier(who, Selector::Always, &Event::of(who), |_, modifier| {
             if let Change::ExtraAttacks(more) = modifier.change {

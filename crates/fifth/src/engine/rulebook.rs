@@ -5,13 +5,15 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use buckler_rules::d20::{
-    Affinities, Affinity, Condition, Conditions, Edition, MonsterDamage, Portent, RollsCountAs, RuleSet,
+    Affinities, Affinity, Condition, Conditions, Edition, MonsterDamage, Portent, RollsCountAs, RuleSet, Source,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::modifiers::Listening;
-use crate::language::{Definition, Does, Kind, Lasting, Modifier, Refill, Trigger, Verb, Window, Zone, same_name};
+use super::modifiers::{Listening, bits_of};
+use crate::language::{
+    Definition, Does, Kind, Lasting, Modifier, Refill, Step, Trigger, Verb, Window, Zone, same_name,
+};
 use crate::library::Library;
 use crate::packs::NotFound;
 use crate::sparse::is_default;
@@ -149,7 +151,8 @@ sparse! {
 /// The modifiers and triggers of one [`Origin`].
 #[derive(Debug, Default)]
 pub(super) struct Rules {
-    pub modifiers: Vec<Modifier>,
+    /// Each with the bits of its selectors.
+    pub modifiers: Vec<(u32, Modifier)>,
     pub triggers: Vec<Trigger>,
     pub listening: Listening,
     pub lasting: Option<Arc<Lasting>>,
@@ -160,6 +163,8 @@ struct Entry {
     kept: Arc<Kept>,
     id: String,
     scales: bool,
+    is_only_steps: bool,
+    nature: (bool, Source),
     /// Its last part is the mark that its user is given.
     marks_its_user: bool,
     parts: Vec<Rules>,
@@ -172,7 +177,7 @@ pub(super) struct Figures {
     /// `None` if all damage is taken as it comes.
     pub affinities: Option<Affinities>,
     /// Its abilities that have modifiers or triggers.
-    pub passives: Vec<Known>,
+    pub passives: Vec<(AbilityId, Listening)>,
     pub listening: Listening,
     pub refills_each_turn: bool,
 }
@@ -186,7 +191,7 @@ pub struct Rulebook {
     edition: Edition,
     entries: Vec<Arc<Entry>>,
     profiles: Vec<Arc<Figures>>,
-    conditions: [AbilityId; Condition::ALL.len()],
+    conditions: [(AbilityId, Listening); Condition::ALL.len()],
     exhaustion: AbilityId,
 }
 
@@ -240,7 +245,7 @@ impl Rulebook {
         let entry = self.entry(ability);
         if entry.kept.definition.kind() == Kind::Condition && self.find(&entry.id) == Some(ability) {
             match Condition::ALL.iter().find(|condition| condition.name() == entry.id) {
-                Some(condition) => self.conditions[*condition as usize] = ability,
+                Some(condition) => self.conditions[*condition as usize] = (ability, entry.parts[0].listening),
                 None if entry.id == EXHAUSTION => self.exhaustion = ability,
                 None => {}
             }
@@ -298,7 +303,7 @@ impl Rulebook {
         let definition = &kept.definition;
         let rules = |modifiers: &[Modifier], triggers: &[Trigger], lasting| Rules {
             listening: Listening::of(modifiers, triggers),
-            modifiers: modifiers.to_vec(),
+            modifiers: modifiers.iter().map(|it| (bits_of(it), it.clone())).collect(),
             triggers: triggers.to_vec(),
             lasting,
         };
@@ -319,6 +324,11 @@ impl Rulebook {
         self.entries.push(Arc::new(Entry {
             id: definition.id(),
             scales: definition.scales(),
+            is_only_steps: is_only_steps(definition),
+            nature: (
+                definition.spell.is_some(),
+                if definition.is_magical() { Source::Magical } else { Source::Mundane },
+            ),
             marks_its_user,
             parts,
             kept,
@@ -328,15 +338,15 @@ impl Rulebook {
     }
 
     pub fn push_profile(&mut self, profile: Arc<Profile>) -> ProfileId {
-        let listening = |known: &Known| self.rules_of(known.ability.into()).listening;
-        let passives: Vec<_> = profile.abilities.iter().filter(|known| !listening(known).is_deaf()).copied().collect();
+        let listening = |known: &Known| (known.ability, self.rules_of(known.ability.into()).listening);
+        let passives: Vec<_> = profile.abilities.iter().map(listening).filter(|(_, it)| !it.is_deaf()).collect();
         let affinities = Affinities::default()
             .resisting(profile.resistances.iter().copied())
             .immune_to(profile.immunities.iter().copied())
             .vulnerable_to(profile.vulnerabilities.iter().copied());
         self.profiles.push(Arc::new(Figures {
             affinities: Some(affinities).filter(|affinities| !is_default(affinities)),
-            listening: passives.iter().map(listening).fold(Listening::default(), Listening::and),
+            listening: passives.iter().map(|(_, it)| *it).fold(Listening::default(), Listening::and),
             refills_each_turn: profile
                 .pools
                 .iter()
@@ -354,9 +364,14 @@ impl Rulebook {
 
     // A number that is out of range, as an edited export may hold, means the first entry.
 
+    #[cold]
+    fn blank(&self) -> &Arc<Entry> {
+        &self.entries[0]
+    }
+
     #[inline]
     fn entry(&self, ability: AbilityId) -> &Entry {
-        self.entries.get(ability.0 as usize).unwrap_or(&self.entries[0])
+        self.entries.get(ability.0 as usize).unwrap_or_else(|| self.blank())
     }
 
     #[inline]
@@ -366,7 +381,7 @@ impl Rulebook {
 
     #[inline]
     pub(super) fn rules_of(&self, origin: Origin) -> &Rules {
-        self.entry(origin.ability).parts.get(usize::from(origin.part)).unwrap_or(&self.entries[0].parts[0])
+        self.entry(origin.ability).parts.get(usize::from(origin.part)).unwrap_or_else(|| &self.blank().parts[0])
     }
 
     #[inline]
@@ -386,6 +401,19 @@ impl Rulebook {
     #[inline]
     pub fn id(&self, ability: AbilityId) -> &str {
         &self.entry(ability).id
+    }
+
+    /// Whether it is a spell, and whether it is magical.
+    #[inline]
+    pub(super) fn nature(&self, ability: AbilityId) -> (bool, Source) {
+        self.entry(ability).nature
+    }
+
+    /// Its steps, if using it comes to nothing else.
+    #[inline]
+    pub(super) fn only_steps(&self, ability: AbilityId) -> Option<&[Step]> {
+        let entry = self.entry(ability);
+        entry.is_only_steps.then(|| &entry.kept.definition.then[..])
     }
 
     /// Whether anything in it grows with the slot.
@@ -423,7 +451,12 @@ impl Rulebook {
 
     #[inline]
     pub fn condition(&self, condition: Condition) -> AbilityId {
-        self.conditions[condition as usize]
+        self.conditions[condition as usize].0
+    }
+
+    #[inline]
+    pub(super) fn listening_in(&self, condition: Condition) -> Listening {
+        self.conditions[condition as usize].1
     }
 
     #[inline]
@@ -440,6 +473,17 @@ impl Rulebook {
     pub fn known(&self, profile: ProfileId, name: &str) -> Option<Known> {
         self.profile(profile).abilities.iter().find(|known| self.definition(known.ability).is_called(name)).copied()
     }
+}
+
+/// It is not cast, held or kept up, and its targets are not sifted. They answer an attack at its own window.
+fn is_only_steps(definition: &Definition) -> bool {
+    let Definition { spell, concentration, rounds, zone, affects, .. } = definition;
+    spell.is_none()
+        && !concentration
+        && rounds.is_none()
+        && zone.is_none()
+        && affects.is_empty()
+        && definition.attack().is_some()
 }
 
 impl Profile {

@@ -105,15 +105,51 @@ impl<'r, D: Driver> Engine<'_, 'r, D> {
         response: &mut Response,
     ) -> Poll<D> {
         while let Some(step) = steps.get(run.step) {
-            self.under(Cause::Step(run.step), |engine| {
-                engine.step(&mut run.waiting, step, frame, aim, event, response)
-            })?;
+            self.driver.enter(self.fight, Cause::Step(run.step));
+            let result = self.step(&mut run.waiting, step, frame, &aim, event, response);
+            self.driver.leave();
+            result?;
             run.step += 1;
         }
         Ok(())
     }
 
+    #[inline(never)]
+    pub(super) fn run_steps_on(
+        &mut self,
+        who: Who,
+        run: &mut Run,
+        steps: &'r [Step],
+        frame: &Frame,
+        event: &Event,
+        response: &mut Response,
+    ) -> Poll<D> {
+        self.run_steps(run, steps, frame, Aim::at(&[who.into()]), event, response)
+    }
+
+    #[inline(always)]
     fn step(
+        &mut self,
+        kept: &mut Option<Box<Waiting>>,
+        step: &'r Step,
+        frame: &Frame,
+        aim: &Aim,
+        event: &Event,
+        response: &mut Response,
+    ) -> Poll<D> {
+        if let Some(waiting) = kept {
+            self.resume_step(waiting, step, frame, *aim, event, response)?;
+            *kept = None;
+            return Ok(());
+        }
+        if step.to != Whom::Target || !step.only_if.is_empty() {
+            return self.start_on_some(kept, step, frame, *aim, event, response);
+        }
+        self.start_step(kept, step, frame, aim, event, response)
+    }
+
+    #[inline(never)]
+    fn start_on_some(
         &mut self,
         kept: &mut Option<Box<Waiting>>,
         step: &'r Step,
@@ -122,31 +158,42 @@ impl<'r, D: Driver> Engine<'_, 'r, D> {
         event: &Event,
         response: &mut Response,
     ) -> Poll<D> {
-        if let Some(waiting) = kept {
-            self.resume_step(waiting, step, frame, aim, event, response)?;
-            *kept = None;
-            return Ok(());
+        let targets = &self.targets_of(step, frame, aim.targets, event);
+        self.start_step(kept, step, frame, &Aim { targets, ..aim }, event, response)
+    }
+
+    #[inline(always)]
+    fn start_step(
+        &mut self,
+        kept: &mut Option<Box<Waiting>>,
+        step: &'r Step,
+        frame: &Frame,
+        aim: &Aim,
+        event: &Event,
+        response: &mut Response,
+    ) -> Poll<D> {
+        let Does::Attack(attack) = &step.does else { return self.other_step(kept, step, frame, *aim, event, response) };
+        let (mut result, mut waiting) = (Ok(()), Vec::new());
+        for target in aim.targets {
+            if let Err((wait, one)) = self.start_attack(attack, frame, *target, &aim.circumstances, response) {
+                result = Err(wait);
+                waiting.push(*one);
+            }
         }
-        let chosen;
-        let aim = match (step.to, step.only_if.is_empty()) {
-            (Whom::Target, true) => aim,
-            _ => {
-                chosen = self.targets_of(step, frame, aim.targets, event);
-                Aim { targets: &chosen, ..aim }
-            }
-        };
+        result.inspect_err(|_| *kept = Some(Box::new(Waiting::Attacks(waiting))))
+    }
+
+    #[inline(never)]
+    fn other_step(
+        &mut self,
+        kept: &mut Option<Box<Waiting>>,
+        step: &'r Step,
+        frame: &Frame,
+        aim: Aim,
+        event: &Event,
+        response: &mut Response,
+    ) -> Poll<D> {
         let (result, waiting) = match &step.does {
-            Does::Attack(attack) => {
-                let (mut result, mut waiting) = (Ok(()), Vec::new());
-                for target in aim.targets {
-                    let mut one = Attack::new(self.fight, attack, frame, *target, aim.circumstances);
-                    if let Err(wait) = self.attack(&mut one, attack, frame, response) {
-                        result = Err(wait);
-                        waiting.push(one);
-                    }
-                }
-                (result, Waiting::Attacks(waiting))
-            }
             Does::Save(_) | Does::Damage(_) | Does::Heal(_) | Does::TempHp(_) => {
                 let comes_once = matches!(&step.does, Does::Save(save) if save.once_a_turn);
                 let fresh = comes_once.then(|| self.first_time_this_turn(aim.targets, frame));
@@ -168,12 +215,10 @@ impl<'r, D: Driver> Engine<'_, 'r, D> {
             }
             _ => return self.plain_step(step, frame, aim, event, response),
         };
-        if result.is_err() {
-            *kept = Some(Box::new(waiting));
-        }
-        result
+        result.inspect_err(|_| *kept = Some(Box::new(waiting)))
     }
 
+    #[inline(never)]
     fn resume_step(
         &mut self,
         waiting: &mut Waiting,

@@ -7,10 +7,10 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::{
-    AbilityId, Cause, Circumstances, D20, Driver, Engine, Event, Fight, Frame, Note, Poll, ProfileId, Purpose,
+    AbilityId, Cause, Circumstances, D20, Driver, Engine, Event, Fight, Frame, Moment, Note, Poll, ProfileId, Purpose,
     Response, Run, Scope, Target, Test, Turn, Who, Wound, modifiers::window_bit, steps::Aim, triggers::Firing,
 };
-use crate::language::{Verb, Window};
+use crate::language::{Definition, Step, Verb, Window};
 use crate::sparse::is_default;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -86,6 +86,7 @@ impl Saving {
         }
     }
 
+    #[inline]
     pub fn against_death(who: Who) -> Self {
         let mut event = Event { target: who, ..Event::default() };
         event.nature.target_rolls = true;
@@ -105,6 +106,12 @@ impl Fight<'_> {
         frame.count = own.map_or(frame.count, |own| own.count);
     }
 
+    #[inline(always)]
+    fn frame_of(&self, &Declaration { by, ability, slot, option, amount, form, .. }: &Declaration) -> Frame {
+        Frame { slot, option, count: amount, form, ..self.frame(by, ability) }
+    }
+
+    #[inline(always)]
     fn is_moot(&self, Saving { d20, event, .. }: &Saving) -> bool {
         let creature = self.creature(event.target);
         match d20.test {
@@ -123,11 +130,10 @@ fn frame_of(event: &Event) -> Frame {
     Frame { origin: event.origin, bearer: event.target, caster: event.source, ..Frame::default() }
 }
 
-impl<D: Driver> Engine<'_, '_, D> {
+impl<'r, D: Driver> Engine<'_, 'r, D> {
     /// Begins an ability that has been paid for, and any concentration on it.
-    #[inline(always)]
     pub fn declare(&mut self, declared: &Declaration) -> Use {
-        let Declaration { by, ability, slot, option, again, .. } = *declared;
+        let Declaration { by, ability, slot, option, again, targets, circumstances, .. } = *declared;
         let definition = self.fight.rulebook.definition(ability);
         let held = definition.needs_concentration_at(slot)
             && by != Who::NOBODY
@@ -136,13 +142,12 @@ impl<D: Driver> Engine<'_, '_, D> {
             self.concentrate(by, ability, slot, definition.rounds_at(slot));
             self.fight.creature_mut(by).concentration.iter_mut().for_each(|held| held.option = option);
         }
-        let mut frame =
-            Frame { slot, option, count: declared.amount, form: declared.form, held, ..self.fight.frame(by, ability) };
+        let mut frame = Frame { held, ..self.fight.frame_of(declared) };
         if again {
             self.fight.recall(&mut frame);
         }
         let mut aiming: Vec<(Target, Response)> = Vec::new();
-        for target in declared.targets {
+        for target in targets {
             if self.fight.is_heard(window_bit(Window::Targeted), &Event { source: by, ..Event::of(target.who) })
                 && definition.attack().is_none()
                 && aiming.iter().all(|(earlier, _)| earlier.who != target.who)
@@ -153,9 +158,9 @@ impl<D: Driver> Engine<'_, '_, D> {
         let casting = (definition.spell.is_some() && !again).then(Response::default);
         Use {
             frame,
-            targets: SmallVec::from_slice(declared.targets),
+            targets: SmallVec::from_slice(targets),
             again,
-            circumstances: declared.circumstances,
+            circumstances,
             casting,
             aiming,
             run: Run::default(),
@@ -176,41 +181,13 @@ impl<D: Driver> Engine<'_, '_, D> {
         }
     }
 
-    #[inline(always)]
     pub fn run_use(&mut self, it: &mut Use) -> Poll<D> {
-        let (frame, definition) = (&it.frame, self.fight.rulebook.definition(it.frame.origin.ability));
-        if let Some(answers) = &mut it.casting {
-            if !self.casting(frame, answers)? {
-                return Ok(());
-            }
-            it.casting = None;
+        let definition = self.fight.rulebook.definition(it.frame.origin.ability);
+        if !self.lead_up(it, definition)? {
+            return Ok(());
         }
-        if !definition.affects.is_empty() && it.run == Run::default() && !it.targets.is_empty() {
-            self.leave_out_the_unaffected(frame, &mut it.targets);
-            it.aiming.retain(|(aimed_at, _)| it.targets.contains(aimed_at));
-            if it.targets.is_empty() && definition.area.is_none() && definition.again.is_none() {
-                if frame.held {
-                    self.end_concentration(frame.caster);
-                }
-                return Ok(());
-            }
-        }
-        if !it.aiming.is_empty() {
-            self.aim(frame, &mut it.aiming, &mut it.targets)?;
-        }
-        if definition.rounds.is_some() && !it.again && it.run == Run::default() {
-            self.mark_user(frame);
-        }
-        if let Some(zone) = definition.zone.as_ref().filter(|_| it.run == Run::default()) {
-            self.enter_zone(zone, frame, &it.targets);
-            if !zone.strikes_at_once(it.again) {
-                // What its steps do to their user is still done.
-                it.targets.clear();
-            }
-        }
-        let event = self.fight.event(frame, it.targets.first().map_or(frame.caster, |target| target.who));
-        let aim = Aim { circumstances: it.circumstances, ..Aim::at(&it.targets) };
-        self.run_steps(&mut it.run, definition.steps(it.again), frame, aim, &event, &mut Response::default())?;
+        let (frame, aim) = (&it.frame, Aim { circumstances: it.circumstances, ..Aim::at(&it.targets) });
+        self.use_steps(&mut it.run, definition.steps(it.again), frame, aim)?;
         let only_holds =
             || definition.area.is_none() && definition.again.is_none() && !definition.lastings().is_empty();
         if frame.held
@@ -221,6 +198,45 @@ impl<D: Driver> Engine<'_, '_, D> {
             self.hold_while_borne(frame.caster);
         }
         Ok(())
+    }
+
+    #[inline(always)]
+    fn use_steps(&mut self, run: &mut Run, steps: &'r [Step], frame: &Frame, aim: Aim) -> Poll<D> {
+        let event = self.fight.event(frame, aim.targets.first().map_or(frame.caster, |target| target.who));
+        self.run_steps(run, steps, frame, aim, &event, &mut Response::default())
+    }
+
+    /// All that comes before an ability's steps. Says whether they are played.
+    fn lead_up(&mut self, it: &mut Use, definition: &Definition) -> Result<bool, D::Wait> {
+        let frame = &it.frame;
+        if let Some(answers) = &mut it.casting {
+            if !self.casting(frame, answers)? {
+                return Ok(false);
+            }
+            it.casting = None;
+        }
+        if !definition.affects.is_empty() && it.run == Run::default() && !it.targets.is_empty() {
+            self.leave_out_the_unaffected(frame, &mut it.targets);
+            it.aiming.retain(|(aimed_at, _)| it.targets.contains(aimed_at));
+            if it.targets.is_empty() && definition.area.is_none() && definition.again.is_none() {
+                if frame.held {
+                    self.end_concentration(frame.caster);
+                }
+                return Ok(false);
+            }
+        }
+        self.aim(frame, &mut it.aiming, &mut it.targets)?;
+        if definition.rounds.is_some() && !it.again && it.run == Run::default() {
+            self.mark_user(frame);
+        }
+        if let Some(zone) = definition.zone.as_ref().filter(|_| it.run == Run::default()) {
+            self.enter_zone(zone, frame, &it.targets);
+            if !zone.strikes_at_once(it.again) {
+                // What its steps do to their user is still done.
+                it.targets.clear();
+            }
+        }
+        Ok(true)
     }
 
     fn leave_out_the_unaffected(&mut self, frame: &Frame, targets: &mut SmallVec<[Target; 2]>) {
@@ -256,11 +272,16 @@ impl<D: Driver> Engine<'_, '_, D> {
     }
 
     pub(super) fn saving(&mut self, saving: &mut Saving) -> Poll<D> {
+        self.saving_if::<false>(saving)
+    }
+
+    #[inline(always)]
+    pub(super) fn saving_if<const QUIET: bool>(&mut self, saving: &mut Saving) -> Poll<D> {
         if self.fight.is_moot(saving) {
             return Ok(());
         }
         let Saving { d20, event, response } = saving;
-        let Some(verdict) = self.d20(d20, event, response)? else { return Ok(()) };
+        let Some(verdict) = self.d20_if::<QUIET>(d20, event, response)? else { return Ok(()) };
         match (d20.test, verdict.outcome.roller_succeeds()) {
             (Test::DeathSave, passed) => self.death_save(event.target, passed, verdict.face),
             (Test::Save { purpose: Purpose::Concentration, .. }, false) => self.end_concentration(event.target),
@@ -275,28 +296,53 @@ impl<D: Driver> Engine<'_, '_, D> {
     }
 }
 
-/// For a driver that answers at once.
+/// For a driver that answers at once. Nothing will wait, so a task is made only where there is more to do than steps.
 impl<D: Driver<Wait = Infallible>> Engine<'_, '_, D> {
     #[inline(always)]
     pub fn play(&mut self, declared: &Declaration) {
-        let mut it = self.declare(declared);
-        let Ok(()) = self.run_use(&mut it);
+        let steps = self.fight.rulebook.only_steps(declared.ability);
+        if let Some(steps) = steps.filter(|_| !declared.again) {
+            let aim = Aim { circumstances: declared.circumstances, ..Aim::at(declared.targets) };
+            let Ok(()) = self.use_steps(&mut Run::default(), steps, &self.fight.frame_of(declared), aim);
+        } else {
+            self.play_use(*declared);
+        }
         self.play_follow_ups();
     }
 
+    #[inline(never)]
+    fn play_use(&mut self, declared: Declaration) {
+        let mut it = self.declare(&declared);
+        let Ok(()) = self.run_use(&mut it);
+    }
+
     #[inline(always)]
-    pub fn play_turn(&mut self, who: Who, moment: super::Moment) {
-        let Ok(()) = self.turn(&mut Turn::new(who, moment));
+    pub fn play_turn(&mut self, who: Who, moment: Moment) {
+        if self.fight.is_eventful(who, moment) {
+            self.play_eventful_turn(who, moment);
+        }
         self.play_follow_ups();
+    }
+
+    #[inline(never)]
+    fn play_eventful_turn(&mut self, who: Who, moment: Moment) {
+        let Ok(()) = self.turn(&mut Turn::new(who, moment));
     }
 
     #[inline(always)]
     pub fn play_follow_ups(&mut self) {
+        if !self.fight.follow_ups.is_empty() {
+            self.play_those_set_off();
+        }
+        self.fight.fired = 0;
+    }
+
+    #[cold]
+    fn play_those_set_off(&mut self) {
         while !self.fight.follow_ups.is_empty() {
             for mut task in self.fight.take_follow_ups() {
                 let Ok(()) = self.run(&mut task);
             }
         }
-        self.fight.fired = 0;
     }
 }

@@ -4,6 +4,8 @@
 //! the target, the source, and then the others as they joined the table. A creature's conditions come before its
 //! effects, and those before its own abilities. After each trigger the window is looked at anew.
 
+use std::hint::cold_path;
+
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -20,7 +22,7 @@ const MOST_FIRED: u32 = 2_000;
 /// More than anything adds to a roll.
 const ANY_AMOUNT: i32 = 10_000;
 
-type Roll<'a> = Option<(&'a D20, &'a Breakdown<'a>)>;
+type Roll<'a> = Option<(&'a D20, &'a Breakdown)>;
 
 /// A trigger whose steps are under way.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -47,8 +49,8 @@ impl<'r> Fight<'r> {
     /// Whether anyone listens at any of these windows.
     #[inline(always)]
     pub(super) fn is_heard(&self, windows: u32, event: &Event) -> bool {
-        (self.overheard | self.status(event.target).listening.own | self.status(event.source).listening.own) & windows
-            != 0
+        let own = |who| self.status(who).listening.own;
+        self.heard & windows != 0 && (self.overheard | own(event.target) | own(event.source)) & windows != 0
     }
 
     /// Those who listen, in the order in which they come. A hidden bystander's answer would give it away.
@@ -76,7 +78,7 @@ impl<'r> Fight<'r> {
         mut visit: impl FnMut(Offer, &'r Trigger),
     ) {
         let fired = response.get().map_or(&[][..], |changes| &changes.fired);
-        self.each_holding(who, windows, &mut |frame, rules| {
+        self.each_holding(who, windows, |frame, rules| {
             for (place, trigger) in rules.triggers.iter().enumerate().filter(|(_, it)| window_bit(it.on) & windows != 0)
             {
                 let is_able = trigger.on == Window::Died || !self.creature(who).is_dead();
@@ -211,15 +213,33 @@ impl<'r> Fight<'r> {
 }
 
 impl<'r, D: Driver> Engine<'_, 'r, D> {
+    /// Opens a window as a named stage of the rules' own order.
+    #[inline(always)]
+    pub(super) fn stage(
+        &mut self,
+        name: &'static str,
+        window: Window,
+        event: &Event,
+        response: &mut Response,
+    ) -> Poll<D> {
+        self.under(
+            Cause::Stage(name),
+            #[inline(always)]
+            |engine| engine.window(window, event, response),
+        )
+    }
+
     /// Opens a window, and sees every trigger through.
     #[inline(always)]
     pub(super) fn window(&mut self, window: Window, event: &Event, response: &mut Response) -> Poll<D> {
         if response.get().is_none() && !self.fight.is_heard(window_bit(window), event) {
             return Ok(());
         }
+        cold_path();
         self.hold_window(window, event, response)
     }
 
+    #[inline(never)]
     fn hold_window(&mut self, window: Window, event: &Event, response: &mut Response) -> Poll<D> {
         self.resume_trigger(event, response)?;
         while self.next_trigger(window_bit(window), event, response, None)? {}
@@ -228,6 +248,7 @@ impl<'r, D: Driver> Engine<'_, 'r, D> {
     }
 
     /// Sets off one trigger at these windows, and says whether there was one.
+    #[inline(never)]
     pub(super) fn next_trigger(
         &mut self,
         windows: u32,
@@ -258,22 +279,23 @@ impl<'r, D: Driver> Engine<'_, 'r, D> {
     /// For a window whose offers go on a prompt that is open anyway: everyone's offers. `None` if something certain
     /// happened first.
     #[inline(always)]
-    pub(super) fn offers_beside(
+    pub(super) fn offers_beside<const QUIET: bool>(
         &mut self,
         window: Window,
         event: &Event,
         response: &mut Response,
         roll: Roll,
     ) -> Result<Option<Vec<Offer>>, D::Wait> {
-        let (windows, mut offers) = (window_bit(window), Vec::new());
-        if self.fight.is_heard(windows, event) {
-            if let Some(certain) = self.fight.next_certain(windows, event, response, roll) {
-                return self.fire(certain, event, response, false).map(|()| None);
-            }
-            self.fight
-                .listeners(windows, event)
-                .for_each(|who| self.fight.add_offers(&mut offers, who, windows, event, response, roll));
+        if QUIET || !self.fight.is_heard(window_bit(window), event) {
+            return Ok(Some(Vec::new()));
         }
+        let (windows, mut offers) = (window_bit(window), Vec::new());
+        if let Some(certain) = self.fight.next_certain(windows, event, response, roll) {
+            return self.fire(certain, event, response, false).map(|()| None);
+        }
+        self.fight
+            .listeners(windows, event)
+            .for_each(|who| self.fight.add_offers(&mut offers, who, windows, event, response, roll));
         Ok(Some(offers))
     }
 
@@ -306,13 +328,12 @@ impl<'r, D: Driver> Engine<'_, 'r, D> {
 
     #[inline(always)]
     pub(super) fn resume_trigger(&mut self, event: &Event, response: &mut Response) -> Poll<D> {
-        match response.get_mut().and_then(|changes| changes.firing.take()) {
-            Some(firing) => self.resume(*firing, event, response),
-            None => Ok(()),
-        }
+        if response.get().is_some() { self.resume(event, response) } else { Ok(()) }
     }
 
-    fn resume(&mut self, mut firing: Firing, event: &Event, response: &mut Response) -> Poll<D> {
+    #[cold]
+    fn resume(&mut self, event: &Event, response: &mut Response) -> Poll<D> {
+        let Some(mut firing) = response.change().firing.take() else { return Ok(()) };
         let frame = &mut firing.offer.frame;
         let trigger = self.fight.rulebook.trigger(frame.origin, firing.offer.trigger);
         let needs_its_effect = trigger
@@ -322,7 +343,7 @@ impl<'r, D: Driver> Engine<'_, 'r, D> {
             None if needs_its_effect && firing.run.has_done_nothing() => return Ok(()),
             None => {}
         }
-        self.go_on(firing, event, response)
+        self.go_on(*firing, event, response)
     }
 
     pub(super) fn go_on(&mut self, mut firing: Firing, event: &Event, response: &mut Response) -> Poll<D> {
@@ -355,7 +376,7 @@ impl<'r, D: Driver> Engine<'_, 'r, D> {
     #[inline]
     pub(super) fn casting(&mut self, frame: &Frame, answers: &mut Response) -> Result<bool, D::Wait> {
         let event = self.fight.event(frame, frame.caster);
-        self.under(Cause::Stage("casting"), |engine| engine.window(Window::Casting, &event, answers))?;
+        self.stage("casting", Window::Casting, &event, answers)?;
         if answers.has(Verb::Refund) {
             self.fight.refund_slot(frame);
         }

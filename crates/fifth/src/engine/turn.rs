@@ -3,11 +3,12 @@
 use std::sync::LazyLock;
 
 use buckler_dice::Expr;
-use buckler_rules::d20::{Ability, Condition, Conditions, Edge, Life, Vitals};
+use buckler_rules::d20::{Condition, Conditions, Life, Vitals};
 
 use super::{
-    Breakdown, Cause, D20, DiceFor, Driver, Effect, Engine, Event, Fight, Formula, Frame, Moment, Note, Poll, Purpose,
-    Response, Saving, Test, Timer, Who,
+    Cause, DiceFor, Driver, Effect, Engine, Event, Fight, Formula, Frame, Moment, Note, Poll, Purpose, Response,
+    Saving, Timer, Who,
+    modifiers::{ON_DEATH_SAVES, window_bit},
 };
 use crate::language::{Dice, Refill, Until, Window};
 
@@ -34,35 +35,25 @@ impl Turn {
     }
 }
 
-impl<'r> Fight<'r> {
-    /// What bears on someone's initiative roll. It is a check against nothing.
-    pub fn initiative(&self, who: Who) -> (D20, Breakdown<'r>) {
-        let d20 = D20::new(Test::Check { bonus: self.profile(who).initiative, dc: 0 }, Default::default());
-        let mut event = Event { check: Some(Ability::Dex), ..Event::of(who) };
-        event.nature.initiative = true;
-        let breakdown = self.breakdown(&d20, &event, &Response::default(), false);
-        (d20, breakdown)
+impl Moment {
+    #[inline]
+    fn window(self) -> Window {
+        if self == Self::Start { Window::TurnStart } else { Window::TurnEnd }
     }
 }
 
-impl Breakdown<'_> {
-    /// Rolls the d20s and the other dice of a roll that no one answers, and gives the face and the total.
-    #[inline]
-    pub fn roll_total<S: buckler_dice::DieSource>(&self, d20s: &mut S) -> Result<(u32, i32), S::Error> {
-        let face = Edge::roll(self.edge(), d20s)?;
-        Ok((face, face as i32 + self.modifier() + self.roll_dice(d20s)))
-    }
-
-    /// What its other dice add to the holder's total.
-    #[inline]
-    pub fn roll_dice<S: buckler_dice::DieSource>(&self, source: &mut S) -> i32 {
-        let added = |reason: &super::Reason| match reason.adjustment {
-            super::Adjustment::Dice(dice, sign) => {
-                sign * dice.written().total(source).unwrap_or(0).clamp(-1_000, 1_000) as i32
+impl Fight<'_> {
+    /// False if [`Engine::turn`] would find nothing to do.
+    #[inline(always)]
+    pub(super) fn is_eventful(&self, who: Who, moment: Moment) -> bool {
+        let (creature, status) = (self.creature(who), self.status(who));
+        (self.overheard | status.listening.own) & window_bit(moment.window()) != 0
+            || match moment {
+                Moment::Start => {
+                    creature.reaction_used || status.figures.refills_each_turn || creature.vitals.life == Life::Dying
+                }
+                Moment::End => self.is_timed,
             }
-            _ => 0,
-        };
-        self.mirror(self.dice.iter().map(added).sum())
     }
 }
 
@@ -87,6 +78,7 @@ impl<D: Driver> Engine<'_, '_, D> {
         }
     }
 
+    #[inline(never)]
     fn run_out(&mut self, is_up: impl Fn(&Timer) -> bool, tell: bool) {
         for bearer in self.fight.everyone() {
             self.lift(bearer, tell, |effect| effect.timer.as_ref().is_some_and(&is_up));
@@ -101,46 +93,58 @@ impl<D: Driver> Engine<'_, '_, D> {
         }
     }
 
-    #[inline(always)]
     pub fn turn(&mut self, turn: &mut Turn) -> Poll<D> {
-        let (who, event) = (turn.who, Event::of(turn.who));
-        if turn.moment == Moment::Start && !turn.refilled {
-            self.fight.creature_mut(who).reaction_used = false;
-            if self.fight.status(who).figures.refills_each_turn {
-                self.refill(who)?;
-            }
+        let Turn { who, moment, .. } = *turn;
+        if moment == Moment::Start && !turn.refilled {
+            self.refill(who)?;
             turn.refilled = true;
         }
         if !turn.triggered {
-            self.window(
-                if turn.moment == Moment::Start { Window::TurnStart } else { Window::TurnEnd },
-                &event,
-                &mut turn.response,
-            )?;
-            match turn.moment {
+            self.window(moment.window(), &Event::of(who), &mut turn.response)?;
+            match moment {
                 // An attack that is still open may yet drop them.
                 Moment::Start => self.driver.await_earlier_work(who)?,
                 Moment::End if self.fight.is_timed => self.end_turn(who, &mut turn.saves),
                 Moment::End => {}
             }
-            if turn.moment == Moment::Start && self.fight.creature(who).vitals.life == Life::Dying {
-                turn.saves.push(Saving::against_death(who));
-            }
             turn.triggered = true;
+            if moment == Moment::Start && self.fight.creature(who).vitals.life == Life::Dying {
+                return self.save_against_death(turn);
+            }
         }
         if turn.saves.is_empty() { Ok(()) } else { self.turn_saves(turn) }
     }
 
+    fn save_against_death(&mut self, turn: &mut Turn) -> Poll<D> {
+        let mut saving = Saving::against_death(turn.who);
+        let result = if self.fight.is_heard(ON_DEATH_SAVES, &saving.event) {
+            self.turn_save::<false>(&mut saving)
+        } else {
+            self.turn_save::<true>(&mut saving)
+        };
+        let Err(wait) = result else { return Ok(()) };
+        turn.saves.push(saving);
+        Err(wait)
+    }
+
     fn turn_saves(&mut self, turn: &mut Turn) -> Poll<D> {
         let mut result = Ok(());
-        turn.saves.retain_mut(|saving| {
-            let cause = Cause::Effect(saving.event.origin, saving.event.source);
-            self.under(cause, |engine| engine.saving(saving)).map_err(|wait| result = Err(wait)).is_err()
-        });
+        turn.saves.retain_mut(|saving| self.turn_save::<false>(saving).map_err(|wait| result = Err(wait)).is_err());
         result
     }
 
+    #[inline(always)]
+    fn turn_save<const QUIET: bool>(&mut self, saving: &mut Saving) -> Poll<D> {
+        let cause = Cause::Effect(saving.event.origin, saving.event.source);
+        self.under(
+            cause,
+            #[inline(always)]
+            |engine| if QUIET { engine.saving_if::<true>(saving) } else { engine.saving(saving) },
+        )
+    }
+
     fn refill(&mut self, who: Who) -> Poll<D> {
+        self.fight.creature_mut(who).reaction_used = false;
         for (place, pool) in self.fight.profile(who).pools.iter().enumerate() {
             let back = match pool.refill {
                 _ if self.fight.creature(who).spent(place) == 0 => false,
@@ -180,9 +184,11 @@ impl<D: Driver> Engine<'_, '_, D> {
     }
 
     pub(super) fn death_save(&mut self, who: Who, passed: bool, face: Option<u32>) {
-        self.fight.change(who, |creature| {
-            creature.vitals.death_save(face.unwrap_or(10), Vitals::DEATH_SAVE_DC - i32::from(!passed))
-        });
+        let vitals = &mut self.fight.creature_mut(who).vitals;
+        vitals.death_save(face.unwrap_or(10), Vitals::DEATH_SAVE_DC - i32::from(!passed));
+        if vitals.life != Life::Dying {
+            self.fight.refresh(who);
+        }
         self.note(Note::DeathSaved { who, passed: passed && face != Some(1) });
         if self.fight.creature(who).is_dead() {
             self.lift(who, false, |_| true);

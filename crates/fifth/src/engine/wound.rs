@@ -1,12 +1,15 @@
 //! Damage, from what lessens it to all that it sets off.
 
+use std::borrow::Cow;
+
 use buckler_rules::d20::{self, Ability, Affinities, Damage, DamageType, Life, Portion, Source, concentration_dc};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Cause, Driver, Engine, Event, Fight, Note, Poll, Purpose, Response, Saving, Scope, Who, modifiers::window_bit,
+    Cause, Driver, Engine, Event, Fight, Note, Poll, Purpose, Response, Saving, Scope, Who,
+    modifiers::{CHANGES_HITS, selector_bit, window_bit},
 };
-use crate::language::{Change, Gives, Modifier, Selector, Until, Verb, Window};
+use crate::language::{Change, Gives, Lasting, Modifier, Selector, Until, Verb, Window};
 use crate::sparse::is_default;
 
 pub(super) const MOST_HP: i32 = 1_000_000;
@@ -46,13 +49,12 @@ pub struct Mitigation<'r> {
     pub halved_by_save: bool,
     pub reduced_by: i32,
     pub halved: bool,
-    pub affinities: Option<std::borrow::Cow<'r, Affinities>>,
+    pub affinities: Option<Cow<'r, Affinities>>,
     pub material: Source,
 }
 
 impl Mitigation<'_> {
     /// What is left before resistances.
-    #[inline]
     pub fn soften(&self, mut damage: Damage) -> Damage {
         if self.halved_by_save {
             damage = damage.halved();
@@ -63,7 +65,12 @@ impl Mitigation<'_> {
         if self.halved { damage.halved() } else { damage }
     }
 
+    /// Whether it could change any damage.
     #[inline]
+    pub fn is_any(&self) -> bool {
+        self.halved_by_save || self.reduced_by > 0 || self.halved || self.affinities.is_some()
+    }
+
     pub fn apply(&self, damage: Damage) -> Damage {
         let damage = self.soften(damage);
         self.affinities.as_ref().map_or(damage, |affinities| affinities.taken(damage, self.material))
@@ -71,17 +78,24 @@ impl Mitigation<'_> {
 }
 
 impl<'r> Fight<'r> {
-    #[inline(always)]
     pub fn mitigation(&self, event: &Event, response: &Response, halved_by_save: bool) -> Mitigation<'r> {
-        let mut mitigation = Mitigation {
-            halved_by_save,
-            reduced_by: response.get().map_or(0, |changes| changes.reduced_by),
-            halved: response.has(Verb::HalveDamage),
-            affinities: self.status(event.target).figures.affinities.as_ref().map(std::borrow::Cow::Borrowed),
-            material: event.nature.material,
-        };
+        let mut mitigation = self.own_mitigation(event, halved_by_save);
+        self.modify(&mut mitigation, event, response);
+        mitigation
+    }
+
+    /// By the target's sheet and its save alone.
+    #[inline(always)]
+    fn own_mitigation(&self, event: &Event, halved_by_save: bool) -> Mitigation<'r> {
+        let affinities = self.status(event.target).figures.affinities.as_ref().map(Cow::Borrowed);
+        Mitigation { halved_by_save, reduced_by: 0, halved: false, affinities, material: event.nature.material }
+    }
+
+    fn modify(&self, mitigation: &mut Mitigation, event: &Event, response: &Response) {
+        mitigation.reduced_by = response.get().map_or(0, |changes| changes.reduced_by);
+        mitigation.halved = response.has(Verb::HalveDamage);
         self.each_modifier(event.target, Selector::Harm, event, |frame, modifier| {
-            self.mitigate(&mut mitigation, modifier, Scope::new(frame, event))
+            self.mitigate(mitigation, modifier, Scope::new(frame, event))
         });
         if event.nature.attack {
             self.each_own_modifier(event.source, Selector::Attack, event, |_, modifier| match modifier.change {
@@ -90,12 +104,9 @@ impl<'r> Fight<'r> {
                 _ => {}
             });
         }
-        if response.get().is_some() {
-            self.each_granted(event, response, |frame, _, modifier| {
-                self.mitigate(&mut mitigation, modifier, Scope::new(frame, event))
-            });
-        }
-        mitigation
+        self.each_granted(event, response, |frame, _, modifier| {
+            self.mitigate(mitigation, modifier, Scope::new(frame, event))
+        });
     }
 
     fn mitigate(&self, mitigation: &mut Mitigation, modifier: &Modifier, scope: Scope) {
@@ -111,14 +122,14 @@ impl<'r> Fight<'r> {
             }
             _ => return,
         };
-        mitigation.affinities = Some(std::borrow::Cow::Owned(changed));
+        mitigation.affinities = Some(Cow::Owned(changed));
     }
 }
 
 impl<D: Driver> Engine<'_, '_, D> {
     /// Leaves the wound in `kept` if it must wait.
     #[inline(always)]
-    pub(super) fn start_wound(
+    pub(super) fn start_wound<const QUIET: bool>(
         &mut self,
         kept: &mut Option<Box<Wound>>,
         damage: Damage,
@@ -127,7 +138,9 @@ impl<D: Driver> Engine<'_, '_, D> {
         response: &mut Response,
     ) -> Poll<D> {
         let mut wound = Wound::new(damage, portion);
-        self.wound(&mut wound, event, response).inspect_err(|_| *kept = Some(Box::new(wound)))
+        let Err(wait) = self.wound_if::<QUIET>(&mut wound, event, response) else { return Ok(()) };
+        *kept = Some(Box::new(wound));
+        Err(wait)
     }
 
     pub(super) fn resume_wound(
@@ -143,51 +156,66 @@ impl<D: Driver> Engine<'_, '_, D> {
         Ok(())
     }
 
-    #[inline(always)]
     pub(super) fn wound(&mut self, wound: &mut Wound, event: &mut Event, response: &mut Response) -> Poll<D> {
+        self.wound_if::<false>(wound, event, response)
+    }
+
+    #[inline(always)]
+    fn wound_if<const QUIET: bool>(
+        &mut self,
+        wound: &mut Wound,
+        event: &mut Event,
+        response: &mut Response,
+    ) -> Poll<D> {
         let who = event.target;
         if wound.stage == Stage::Before {
-            if response.get().is_some() || self.fight.is_heard(window_bit(Window::BeforeDamage), event) {
-                self.describe(event, if wound.halved_by_save { wound.damage.halved() } else { wound.damage });
-                self.under(Cause::Stage("before damage"), |engine| {
-                    engine.window(Window::BeforeDamage, event, response)
-                })?;
+            if !QUIET && (response.get().is_some() || self.fight.is_heard(window_bit(Window::BeforeDamage), event)) {
+                self.describe(event, &if wound.halved_by_save { wound.damage.halved() } else { wound.damage });
+                self.stage("before damage", Window::BeforeDamage, event, response)?;
             }
-            let mitigation = self.fight.mitigation(event, response, wound.halved_by_save);
-            let taken = self.driver.mitigate(self.fight, event, wound.damage, &mitigation);
-            self.describe(event, taken);
-            self.note(Note::Damaged { event, rolled: wound.damage, mitigation: &mitigation, taken });
+            let mut mitigation = self.fight.own_mitigation(event, wound.halved_by_save);
+            if !QUIET
+                && (response.get().is_some() || self.fight.heard & (selector_bit(Selector::Harm) | CHANGES_HITS) != 0)
+            {
+                self.fight.modify(&mut mitigation, event, response);
+            }
+            let mut taken = wound.damage;
+            self.driver.mitigate(self.fight, event, &mut taken, &mitigation);
+            self.describe(event, &taken);
+            self.note(Note::Damaged { event, rolled: &wound.damage, mitigation: &mitigation, taken: &taken });
             let stage = self.hurt(event);
-            self.absorb(event, wound);
+            if self.fight.heard & selector_bit(Selector::Harm) != 0 {
+                self.absorb(event, wound);
+            }
             let Some(stage) = stage else { return Ok(()) };
             wound.stage = stage;
         }
         if let Stage::Dropping(life) = wound.stage {
-            self.under(Cause::Stage("dropping"), |engine| engine.window(Window::Dropping, event, response))?;
+            self.stage("dropping", Window::Dropping, event, response)?;
             wound.stage = self.drop_to(who, life, response);
         }
         if wound.stage == Stage::Died {
-            self.under(Cause::Stage("died"), |engine| engine.window(Window::Died, event, response))?;
+            self.stage("died", Window::Died, event, response)?;
             self.bury(who);
             wound.stage = Stage::Damaged;
         }
         if wound.stage == Stage::Damaged {
-            self.under(Cause::Stage("damaged"), |engine| engine.window(Window::Damaged, event, response))?;
+            self.stage("damaged", Window::Damaged, event, response)?;
             wound.stage = Stage::Concentration;
         }
         if self.fight.creature(who).concentration.is_some() { self.test_concentration(wound, event) } else { Ok(()) }
     }
 
     #[inline(always)]
-    fn describe(&self, event: &mut Event, damage: Damage) {
+    fn describe(&self, event: &mut Event, damage: &Damage) {
         event.damage = damage.total();
         event.types = damage.types();
         let physical =
-            [DamageType::Bludgeoning, DamageType::Piercing, DamageType::Slashing].map(|kind| damage.of(kind));
-        event.nonphysical_damage = event.damage - physical.iter().sum::<i32>();
+            damage.of(DamageType::Bludgeoning) + damage.of(DamageType::Piercing) + damage.of(DamageType::Slashing);
+        event.nonphysical_damage = event.damage - physical;
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn absorb(&mut self, event: &Event, wound: &Wound) {
         let mut absorbed = 0;
         self.fight.each_own_modifier(event.target, Selector::Harm, event, |_, modifier| {
@@ -204,19 +232,11 @@ impl<D: Driver> Engine<'_, '_, D> {
     /// Takes the event's damage off HP, and says what comes next. `None` if there was none.
     #[inline(always)]
     fn hurt(&mut self, event: &Event) -> Option<Stage> {
-        let (who, mut amount) = (event.target, event.damage);
-        if amount <= 0 || self.fight.creature(who).is_dead() {
+        let (who, creature) = (event.target, self.fight.creature(event.target));
+        if event.damage <= 0 || creature.is_dead() {
             return None;
         }
-        if !self.fight.creature(who).effects.is_empty() {
-            amount = self.break_form(who, amount);
-            let rulebook = self.fight.rulebook;
-            self.lift(who, true, |effect| {
-                rulebook
-                    .lasting(effect.frame.origin)
-                    .is_some_and(|it| it.ends_on_damage || it.until == Some(Until::Damaged))
-            });
-        }
+        let amount = if creature.effects.is_empty() { event.damage } else { self.break_effects(who, event.damage) };
         let vitals = &mut self.fight.creature_mut(who).vitals;
         let was_up = vitals.is_up();
         match vitals.hurt(amount, event.nature.critical) {
@@ -241,6 +261,15 @@ impl<D: Driver> Engine<'_, '_, D> {
             }
             _ => Some(Stage::Damaged),
         }
+    }
+
+    /// Ends the effects that damage ends, and gives the damage that is left.
+    #[inline(never)]
+    fn break_effects(&mut self, who: Who, amount: i32) -> i32 {
+        let (amount, rulebook) = (self.break_form(who, amount), self.fight.rulebook);
+        let ends = |it: &Lasting| it.ends_on_damage || it.until == Some(Until::Damaged);
+        self.lift(who, true, |effect| rulebook.lasting(effect.frame.origin).is_some_and(ends));
+        amount
     }
 
     /// Ends a form that this much damage uses up, and gives the damage that is left for the creature's own HP.

@@ -85,6 +85,8 @@ pub struct Dice {
     written: Expr,
     parts: Vec<DicePart>,
     constant: Option<i32>,
+    has_physical: bool,
+    has_untyped: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -119,7 +121,10 @@ impl From<Expr> for Dice {
             plain,
         };
         let constant = (!written.has_dice()).then(|| written.average().clamp(-1_000_000, 1_000_000) as i32);
-        Self { parts: written.parts().into_iter().map(part).collect(), constant, written }
+        let parts: Vec<_> = written.parts().into_iter().map(part).collect();
+        let has_physical = parts.iter().any(|part| part.kind.is_physical());
+        let has_untyped = parts.iter().any(|part| part.kind == DamageType::Untyped);
+        Self { written, parts, constant, has_physical, has_untyped }
     }
 }
 
@@ -146,6 +151,32 @@ impl Amount {
     pub fn all_dice(&self) -> impl Iterator<Item = &Dice> {
         let tiers = self.by_level.iter().chain(&self.by_slot).chain(&self.by_count).map(|(_, dice)| dice);
         self.dice.iter().chain(tiers).chain(&self.by_option).chain(&self.each_higher_slot)
+    }
+
+    /// Whether any of it is bludgeoning, piercing, slashing or of no stated type.
+    #[inline]
+    pub fn is_physical(&self) -> bool {
+        self.dice.as_ref().is_some_and(|dice| dice.has_physical || dice.has_untyped && !self.picked_type)
+    }
+
+    /// Its dice, if it has nothing else.
+    #[inline]
+    pub fn only_dice(&self) -> Option<&Dice> {
+        let Scaled {
+            dice,
+            by_level,
+            by_slot,
+            by_count,
+            by_option,
+            times,
+            each_higher_slot,
+            plus,
+            at_least,
+            picked_type,
+        } = &self.0;
+        let lists = by_level.len() | by_slot.len() | by_count.len() | by_option.len() | plus.len();
+        let scales = lists > 0 || times.is_some() || each_higher_slot.is_some() || at_least.is_some();
+        dice.as_ref().filter(|_| !scales && !picked_type)
     }
 
     /// The dice that stand at this level, slot and count.
@@ -190,9 +221,8 @@ impl Serialize for Dice {
 
 impl Serialize for Amount {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let only_dice = self.0 == Scaled { dice: self.dice.clone(), ..Scaled::default() };
-        match (&self.dice, self.plus.as_slice()) {
-            (Some(dice), _) if only_dice => dice.serialize(serializer),
+        match (self.only_dice(), self.plus.as_slice()) {
+            (Some(dice), _) => dice.serialize(serializer),
             (_, [stat]) if *self == Self::from(*stat) => stat.serialize(serializer),
             _ => self.0.serialize(serializer),
         }

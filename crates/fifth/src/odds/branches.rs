@@ -9,8 +9,8 @@ use buckler_rules::d20::{Conditions, Damage, DamageType, Edge};
 
 use super::{Error, Offers};
 use crate::engine::{
-    AbilityId, Adjustment, Breakdown, ChoiceNeed, D20Need, DiceFor, DiceNeed, Driver, Event, Faces, Fight, How,
-    Mitigation, Note, Offer, Outcome, Reply, Test, Who,
+    AbilityId, Breakdown, ChoiceNeed, D20Need, DiceFor, DiceNeed, Driver, Event, Faces, Fight, How, Mitigation, Note,
+    Offer, OtherDice, Outcome, Reply, Test, Who,
 };
 
 /// Ways for something to come out, each with its weight.
@@ -171,9 +171,9 @@ impl Driver for Branches<'_> {
             return Ok(Reply::Take(place));
         }
         let foretold = self.path.foretold.take_if(|_| need.event.depth == 0);
-        let (face, added) = self.follow(|| throws(need.breakdown, foretold, fight.face_matters(need.d20, need.event)));
+        let (face, added) = self.follow(|| throws(need, foretold, fight.face_matters(need.d20, need.event)));
         // Only the sum of the other dice counts, so the first of them stands for all.
-        let others = signed_dice(need.breakdown).take(1).map(|(_, sign)| sign * added).collect();
+        let others = need.other_dice.iter().take(1).map(|it| it.sign * added).collect();
         let how = if foretold.is_some() { How::Foretold } else { How::App };
         Ok(Reply::Rolled(Faces { rolls: [face, 0], others, how }))
     }
@@ -210,7 +210,7 @@ impl Driver for Branches<'_> {
         Ok(None)
     }
 
-    fn mitigate(&mut self, _: &Fight, event: &Event, damage: Damage, mitigation: &Mitigation) -> Damage {
+    fn mitigate(&mut self, _: &Fight, event: &Event, damage: &mut Damage, mitigation: &Mitigation) {
         let dice = self.path.in_the_air.pop();
         if let Some(dice) = dice.filter(|_| event.target == self.target) {
             let Mitigation { halved_by_save, reduced_by, halved, material, .. } = *mitigation;
@@ -218,7 +218,7 @@ impl Driver for Branches<'_> {
             let mitigation = Mitigation { halved_by_save, reduced_by, halved, affinities, material };
             self.path.damage.push(Unrolled { dice, mitigation });
         }
-        if self.deals_averages { mitigation.apply(damage) } else { Damage::NONE }
+        *damage = if self.deals_averages { mitigation.apply(*damage) } else { Damage::NONE };
     }
 
     fn note(&mut self, _: &Fight, note: Note) {
@@ -245,11 +245,12 @@ impl Driver for Branches<'_> {
 }
 
 /// Each face that may count, with each sum of the other dice. Unless the face matters, one stands for all of its outcome.
-fn throws(breakdown: &Breakdown, foretold: Option<u8>, face_matters: bool) -> Result<Weighted<(u8, i32)>, Error> {
-    let add = |sum: Expr, (dice, sign): (&Expr, i32)| if sign > 0 { sum.plus(dice) } else { sum.minus(dice) };
-    let sums = match breakdown.dice[..] {
+fn throws(need: &D20Need, foretold: Option<u8>, face_matters: bool) -> Result<Weighted<(u8, i32)>, Error> {
+    let breakdown = need.breakdown;
+    let add = |sum: Expr, it: &OtherDice| if it.sign > 0 { sum.plus(it.dice) } else { sum.minus(it.dice) };
+    let sums = match need.other_dice {
         [] => vec![(0, 1)],
-        _ => totals(&signed_dice(breakdown).fold(Expr::constant(0), add))?,
+        _ => totals(&need.other_dice.iter().fold(Expr::constant(0), add))?,
     };
     // A face is the higher of two in one way for each lower face on either die, and once as a pair.
     let ways = |face: u8| match (foretold, breakdown.edge()) {
@@ -276,13 +277,6 @@ fn throws(breakdown: &Breakdown, foretold: Option<u8>, face_matters: bool) -> Re
         }
     }
     Ok(throws)
-}
-
-fn signed_dice<'a>(breakdown: &'a Breakdown) -> impl Iterator<Item = (&'a Expr, i32)> {
-    breakdown.dice.iter().filter_map(|reason| match reason.adjustment {
-        Adjustment::Dice(dice, sign) => Some((dice.written(), sign)),
-        _ => None,
-    })
 }
 
 /// Dice are branched on only while their weights fit 32 bits, which leaves room for a d20's.

@@ -149,7 +149,7 @@ impl Driver for Beforehand {
         Ok(None)
     }
 
-    fn mitigate(&mut self, _: &Fight, _: &Event, _: Damage, _: &Mitigation) -> Damage {
-        Damage::NONE
+    fn mitigate(&mut self, _: &Fight, _: &Event, damage: &mut Damage, _: &Mitigation) {
+        *damage = Damage::NONE;
     }
 }

@@ -64,18 +64,26 @@ const MOST: i64 = 100_000_000;
 /// The damage of one blow, by type.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(from = "Vec<(DamageType, i64)>", into = "Vec<(DamageType, i64)>")]
-pub struct Damage([i32; TYPES]);
+pub struct Damage {
+    amounts: [i32; TYPES],
+    // These follow from the amounts. Every blow asks for them several times.
+    total: i32,
+    types: Set<DamageType>,
+}
 
 impl Damage {
     /// No damage.
-    pub const NONE: Self = Self([0; TYPES]);
+    pub const NONE: Self = Self { amounts: [0; TYPES], total: 0, types: Set::EMPTY };
 
     /// This damage with `amount` more of one type.
     #[inline]
     #[must_use]
     pub fn and(mut self, kind: DamageType, amount: i64) -> Self {
-        let part = &mut self.0[kind as usize];
-        *part = amount.saturating_add(i64::from(*part)).clamp(-MOST, MOST) as i32;
+        let was = self.amounts[kind as usize];
+        let is = amount.saturating_add(was.into()).clamp(-MOST, MOST) as i32;
+        self.amounts[kind as usize] = is;
+        self.total += is.max(0) - was.max(0);
+        self.types = if is > 0 { self.types.with(kind) } else { self.types.without(kind) };
         self
     }
 
@@ -101,39 +109,36 @@ impl Damage {
     /// Each type that deals something. No type goes below 0.
     #[inline]
     pub fn parts(self) -> impl Iterator<Item = (DamageType, i32)> {
-        DamageType::ALL.iter().copied().zip(self.0).filter(|(_, amount)| *amount > 0)
+        DamageType::ALL.iter().copied().zip(self.amounts).filter(|(_, amount)| *amount > 0)
     }
 
     /// The types that deal something.
     #[inline]
     pub fn types(self) -> Set<DamageType> {
-        self.parts().map(|(kind, _)| kind).collect()
+        self.types
     }
 
     /// The amount of one type.
     #[inline]
     pub fn of(self, kind: DamageType) -> i32 {
-        self.0[kind as usize].max(0)
+        self.amounts[kind as usize].max(0)
     }
 
     /// The sum of every type.
     #[inline]
     pub fn total(self) -> i32 {
-        self.0.iter().map(|amount| (*amount).max(0)).sum()
+        self.total
     }
 
     /// Half, rounded down once for the whole blow and not for each type.
     #[must_use]
     pub fn halved(self) -> Self {
         let mut odd = 0;
-        Self(self.0.map(|amount| {
-            if amount <= 0 {
-                return 0;
-            }
+        self.parts().fold(Self::NONE, |halves, (kind, amount)| {
             let half = (amount + odd) / 2;
             odd = (amount + odd) % 2;
-            half
-        }))
+            halves.and(kind, half.into())
+        })
     }
 
     /// This portion of it.
@@ -149,11 +154,11 @@ impl Damage {
     /// With `amount` taken off, from the weapon's own damage first.
     #[must_use]
     pub fn less(self, mut amount: i32) -> Self {
-        Self(self.0.map(|part| {
+        DamageType::ALL.iter().zip(self.amounts).fold(self, |left, (kind, part)| {
             let taken = part.max(0).min(amount);
             amount -= taken;
-            part - taken
-        }))
+            left.and(*kind, -i64::from(taken))
+        })
     }
 }
 
@@ -161,7 +166,7 @@ impl Add for Damage {
     type Output = Self;
 
     fn add(self, other: Self) -> Self {
-        DamageType::ALL.iter().zip(other.0).fold(self, |sum, (kind, amount)| sum.and(*kind, amount.into()))
+        DamageType::ALL.iter().zip(other.amounts).fold(self, |sum, (kind, amount)| sum.and(*kind, amount.into()))
     }
 }
 
@@ -179,7 +184,7 @@ impl From<Vec<(DamageType, i64)>> for Damage {
 
 impl From<Damage> for Vec<(DamageType, i64)> {
     fn from(damage: Damage) -> Self {
-        let parts = DamageType::ALL.iter().zip(damage.0).filter(|(_, amount)| *amount != 0);
+        let parts = DamageType::ALL.iter().zip(damage.amounts).filter(|(_, amount)| *amount != 0);
         parts.map(|(kind, amount)| (*kind, amount.into())).collect()
     }
 }

@@ -158,7 +158,7 @@ impl<T: Test> Roll<T> {
     }
 
     /// What the holder's `face` means, with `extra` added to their total.
-    #[inline]
+    #[inline(always)]
     pub fn resolve(&self, face: u32, extra: i32) -> Resolved<T::Outcome> {
         let total = face as i32 + self.modifier() + extra;
         let outcome = match self.numbers {

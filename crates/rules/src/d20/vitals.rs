@@ -74,7 +74,7 @@ impl Vitals {
     }
 
     /// Takes damage that resistances have already adjusted: temporary HP first, then HP.
-    #[inline]
+    #[inline(always)]
     pub fn hurt(&mut self, amount: i32, critical: bool) -> Wound {
         if amount <= 0 || self.life == Life::Dead {
             return Wound::Unhurt;
@@ -126,6 +126,7 @@ impl Vitals {
     }
 
     /// Puts it at 0 HP in this state, or at 1 HP or more if the state is [`Life::Up`], with no death saves counted.
+    #[inline]
     pub fn settle(&mut self, life: Life) {
         let hp = if life == Life::Up { self.hp.max(1) } else { 0 };
         *self = Self { hp, life, successes: 0, failures: 0, ..*self };

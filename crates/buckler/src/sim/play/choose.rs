@@ -21,15 +21,18 @@ impl<'l, O: Observer> Simulator<'l, O> {
         let all = self.lineup.repertoire(&self.fight, who);
         self.has_spent_a_slot = false;
         for choice in &all.free {
-            self.take_best(who, all, std::slice::from_ref(choice), true);
+            self.take_best(who, all, std::slice::from_ref(choice));
         }
         let bonus_is_left = !all.bonus_actions.is_empty() && !self.open_with_bonus_action(who, all);
-        self.take_best(who, all, &all.actions, false);
+        match &all.actions[..] {
+            [only] if all.only_attacks => self.take(who, all, only),
+            actions => self.take_best(who, all, actions),
+        }
         for _ in 0..self.fight.extra_attacks(who) {
-            self.take_another(who, all, &all.weapons);
+            self.take_best(who, all, &all.weapons);
         }
         if bonus_is_left {
-            self.take_another(who, all, &all.bonus_actions);
+            self.take_best(who, all, &all.bonus_actions);
         }
     }
 
@@ -37,7 +40,7 @@ impl<'l, O: Observer> Simulator<'l, O> {
     pub(super) fn take_legendary_action(&mut self, who: Who) {
         let all = self.lineup.repertoire(&self.fight, who);
         self.has_spent_a_slot = false;
-        self.take_another(who, all, &all.legendary);
+        self.take_best(who, all, &all.legendary);
     }
 
     /// A bonus action comes first, since it may help the action, unless it would take the turn's slot from a better one.
@@ -48,27 +51,20 @@ impl<'l, O: Observer> Simulator<'l, O> {
         let is_better = |(action, its_worth)| spends_a_slot(action) && its_worth > worth;
         let waits = spends_a_slot(bonus) && self.best(who, all, &all.actions).is_some_and(is_better);
         if !waits {
-            self.take_another(who, all, std::slice::from_ref(bonus));
+            self.take_best(who, all, std::slice::from_ref(bonus));
         }
         !waits
     }
 
-    /// Kept apart from the common turn, which inlines all that it calls.
     #[inline(never)]
-    fn take_another(&mut self, who: Who, all: &'l Repertoire, choices: &'l [Choice]) {
-        self.take_best(who, all, choices, true);
+    fn take_best(&mut self, who: Who, all: &'l Repertoire, choices: &'l [Choice]) {
+        if let Some((best, _)) = self.best(who, all, choices) {
+            self.take(who, all, best);
+        }
     }
 
-    /// With `weigh` unset, a lone attack is made without asking what it is worth.
-    #[inline(always)]
-    fn take_best(&mut self, who: Who, all: &'l Repertoire, choices: &'l [Choice], weigh: bool) {
-        let choice = match choices {
-            [only] if !weigh && all.moves[only.moves[0]].is_attack => only,
-            _ => match self.best(who, all, choices) {
-                Some((best, _)) => best,
-                None => return,
-            },
-        };
+    #[inline(never)]
+    fn take(&mut self, who: Who, all: &'l Repertoire, choice: &Choice) {
         if let Some(routine) = choice.routine.map(|place| &all.moves[place]) {
             if !self.can_use(who, routine) {
                 return;
@@ -86,7 +82,7 @@ impl<'l, O: Observer> Simulator<'l, O> {
     /// The choice that promises the most, or for legendary actions the most for their cost.
     #[inline(never)]
     fn best(&mut self, who: Who, all: &'l Repertoire, choices: &'l [Choice]) -> Option<(&'l Choice, f32)> {
-        let usual = self.policy.pick_foe(&self.fight, self.team(who), |_| true)?;
+        let usual = self.policy.pick_foe(&self.fight, self.team(who))?;
         let (mut best, mut most) = (None, 0.0);
         for choice in choices {
             let first = &all.moves[choice.routine.unwrap_or(choice.moves[0])];
@@ -104,6 +100,10 @@ impl<'l, O: Observer> Simulator<'l, O> {
 
     #[inline(always)]
     fn can_use(&self, who: Who, it: &Move) -> bool {
+        it.is_at_will || self.can_spare(who, it)
+    }
+
+    fn can_spare(&self, who: Who, it: &Move) -> bool {
         let (fight, ability) = (&self.fight, it.frame.origin.ability);
         let is_allowed = match it.limit {
             Limit::None => true,
@@ -203,10 +203,10 @@ impl<'l, O: Observer> Simulator<'l, O> {
             return;
         }
         let ability = it.frame.origin.ability;
-        self.fight.pay(who, &it.price);
-        self.has_spent_a_slot |= it.price.slot.is_some();
-        if it.limit == Limit::Once {
-            self.used_once.push((who, ability));
+        if !it.is_at_will {
+            self.fight.pay(who, &it.price);
+            self.has_spent_a_slot |= it.price.slot.is_some();
+            self.used_once.extend((it.limit == Limit::Once).then_some((who, ability)));
         }
         let (slot, amount, again) = (it.frame.slot, it.frame.count, it.again);
         let declared =
@@ -221,11 +221,11 @@ impl<'l, O: Observer> Simulator<'l, O> {
         self.targets.clear();
         if it.aim == Aim::Foes && !it.is_selective && it.reach == 1 && it.is_attack {
             // Every ray starts at one foe, and the engine asks for another when that one falls.
-            let Some(foe) = self.policy.pick_foe(&self.fight, self.team(who), |_| true) else { return false };
-            self.targets.extend((0..it.rays as u16).map(|place| Target { who: foe, place }));
-        } else {
-            self.aim_by_value(who, it);
+            let Some(foe) = self.policy.pick_foe(&self.fight, self.team(who)) else { return false };
+            (0..it.rays as u16).for_each(|place| self.targets.push(Target { who: foe, place }));
+            return true;
         }
+        self.aim_by_value(who, it);
         it.aim == Aim::User || !self.targets.is_empty()
     }
 

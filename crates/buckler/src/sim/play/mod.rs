@@ -10,7 +10,7 @@ mod random;
 mod repertoire;
 mod value;
 
-use buckler_fifth::engine::{AbilityId, Breakdown, Effect, Engine, Fight, Moment, Rulebook, Target, Who};
+use buckler_fifth::engine::{AbilityId, Effect, Engine, Fight, Initiative, Moment, Rulebook, Target, Who};
 use buckler_rules::d20::{Condition, Conditions, Life};
 pub use lineup::{Entrant, Lineup, MONSTERS, PARTY};
 pub use observer::{Observer, Progress};
@@ -45,7 +45,7 @@ pub struct Simulator<'l, O = ()> {
     lineup: &'l Lineup,
     opening: Fight<'l>,
     /// What bears on each entrant's initiative roll.
-    initiatives: Vec<Breakdown<'l>>,
+    initiatives: Vec<Initiative<'l>>,
     fight: Fight<'l>,
     policy: Policy<'l, O>,
     /// The turn order: each one's number in the low 16 bits, under what sorts them.
@@ -64,7 +64,7 @@ impl<'l, O: Observer> Simulator<'l, O> {
         let records = vec![Record::default(); opening.everyone().count() + 1];
         Self {
             lineup,
-            initiatives: lineup.entrants.iter().map(|it| opening.initiative(it.who).1).collect(),
+            initiatives: lineup.entrants.iter().map(|it| opening.initiative(it.who)).collect(),
             fight: opening.clone(),
             opening,
             policy: Policy { lineup, random: Random::default(), observer, records },
@@ -135,10 +135,10 @@ impl<'l, O: Observer> Simulator<'l, O> {
         if self.lineup.acting.is_some() {
             return self.order.extend(self.lineup.entrants.iter().map(|it| u64::from(it.who.0)));
         }
-        for (entrant, breakdown) in self.lineup.entrants.iter().zip(&self.initiatives) {
+        for (entrant, initiative) in self.lineup.entrants.iter().zip(&self.initiatives) {
             let total = entrant.initiative.unwrap_or_else(|| {
-                let Ok((_, total)) = breakdown.roll_total(&mut self.policy.random);
-                total
+                let Ok(face) = initiative.edge.roll(&mut self.policy.random);
+                initiative.total(face, &mut self.policy.random)
             });
             let (lateness, tie_break) = ((TOP_INITIATIVE - total) as u64, self.policy.random.word() >> 32);
             self.order.push(lateness << 48 | tie_break << 16 | u64::from(entrant.who.0));

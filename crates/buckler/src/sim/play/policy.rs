@@ -4,7 +4,7 @@ use std::convert::Infallible;
 
 use buckler_dice::DieSource;
 use buckler_fifth::engine::{
-    Adjustment, ChoiceNeed, D20Need, DiceFor, DiceNeed, Driver, Event, Faces, Fight, How, Note, Offer, Reply, Test, Who,
+    ChoiceNeed, D20Need, DiceFor, DiceNeed, Driver, Event, Faces, Fight, How, Note, Offer, Reply, Test, Who,
 };
 use buckler_fifth::language::{Change, Does, Gives, Trigger, Verb, Window};
 use buckler_rules::d20::{Damage, DamageType, Edge, MonsterDamage, invert};
@@ -20,6 +20,8 @@ pub struct Record {
     pub dealt: u64,
     pub taken: u64,
 }
+
+const FALLEN: u64 = (u32::MAX as u64) << 16;
 
 /// How many foes an aura or a burst catches, when there is no map.
 const USUALLY_NEAR: usize = 2;
@@ -42,28 +44,27 @@ impl<O: Observer> Policy<'_, O> {
         face as u8
     }
 
-    /// The standing foe that a team's tactics pick, among those that `fits` allows.
+    /// The standing foe that a team's tactics pick.
     #[inline(always)]
-    pub fn pick_foe(&mut self, fight: &Fight, team: usize, fits: impl Fn(Who) -> bool) -> Option<Who> {
-        let (mut first, tactics) = (u64::MAX, self.lineup.tactics[team]);
-        for &foe in &self.lineup.teams[1 - team] {
-            let rank = self.rank(fight, foe, tactics);
-            first = first.min(if fits(foe) { rank } else { u64::MAX });
-        }
-        (first != u64::MAX).then_some(Who(first as u16))
+    pub fn pick_foe(&mut self, fight: &Fight, team: usize) -> Option<Who> {
+        let (foes, tactics) = (&self.lineup.teams[1 - team], self.lineup.tactics[team]);
+        let mut first = |tactics| foes.iter().map(|foe| self.rank(fight, *foe, tactics)).fold(u64::MAX, u64::min);
+        // The usual tactics get a loop with no choice in it.
+        let first = if tactics == Tactics::Focus { first(Tactics::Focus) } else { first(tactics) };
+        (first < FALLEN).then_some(Who(first as u16))
     }
 
-    /// The lowest is attacked first, and the fallen have `u64::MAX`. The foe's number is in the low 16 bits.
+    /// The lowest is attacked first, and the fallen are at least [`FALLEN`]. The foe's number is in the low 16 bits.
     #[inline(always)]
     pub fn rank(&mut self, fight: &Fight, foe: Who, tactics: Tactics) -> u64 {
         let hp = fight.creature(foe).vitals.hp as u32;
+        // Whether a foe is up is too much a matter of chance to branch on, so 0 HP wraps round to the highest key.
         let key = match tactics {
-            Tactics::Focus => hp,
+            Tactics::Focus => hp.wrapping_sub(1),
             Tactics::Spread => !hp,
-            Tactics::Random => self.random.word() as u32,
+            Tactics::Random => self.random.word() as u32 >> 1 | u32::from(hp == 0).wrapping_neg(),
         };
-        // Whether a foe is up is too much a matter of chance to branch on.
-        u64::from(key) << 16 | u64::from(foe.0) | u64::from(hp == 0).wrapping_neg()
+        u64::from(key) << 16 | u64::from(foe.0)
     }
 }
 
@@ -89,17 +90,14 @@ impl<O: Observer> Driver for Policy<'_, O> {
             return Ok(Reply::Take(place));
         }
         let inverted = need.breakdown.is_inverted();
-        let mut faces = Faces { rolls: [self.d20_face(inverted), 0], others: Default::default(), how: How::App };
-        if need.breakdown.terms.edge() != Edge::None {
-            faces.rolls[1] = self.d20_face(inverted);
-        }
-        for reason in &need.breakdown.dice {
-            if let Adjustment::Dice(dice, _) = reason.adjustment {
-                faces.others.push(dice.written().total(self).unwrap_or(0).clamp(-1_000, 1_000) as i32);
-            }
-        }
+        let first = self.d20_face(inverted);
+        let second = if need.breakdown.terms.edge() == Edge::None { 0 } else { self.d20_face(inverted) };
+        let others = match need.other_dice {
+            [] => Vec::new(),
+            all => all.iter().map(|dice| dice.roll(self).unwrap_or(0)).collect(),
+        };
         self.observer.progress(fight, Progress::D20(need.breakdown.holder));
-        Ok(Reply::Rolled(faces))
+        Ok(Reply::Rolled(Faces { rolls: [first, second], others, how: How::App }))
     }
 
     #[inline(always)]
@@ -130,7 +128,7 @@ impl<O: Observer> Driver for Policy<'_, O> {
     }
 
     fn retarget(&mut self, fight: &Fight, attack: &Event) -> Result<Option<Who>, Infallible> {
-        Ok(self.pick_foe(fight, fight.creature(attack.source).side.team(), |_| true))
+        Ok(self.pick_foe(fight, fight.creature(attack.source).side.team()))
     }
 
     #[inline(always)]

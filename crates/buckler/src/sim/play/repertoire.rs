@@ -27,6 +27,8 @@ pub struct Move {
     /// All that it can impose.
     pub conditions: Conditions,
     pub limit: Limit,
+    /// It has no price and no limit.
+    pub is_at_will: bool,
     /// Its steps ask how someone stands, so that `values` is only a guide.
     pub is_conditional: bool,
     /// On each kind of creature.
@@ -70,6 +72,8 @@ pub struct Choice {
 pub struct Repertoire {
     pub moves: Vec<Move>,
     pub actions: Vec<Choice>,
+    /// Each of those starts with an attack, so a lone one need not be weighed.
+    pub only_attacks: bool,
     pub bonus_actions: Vec<Choice>,
     pub legendary: Vec<Choice>,
     /// What takes no part of a turn.
@@ -94,7 +98,7 @@ impl Move {
         let price = if again { Price::default() } else { fight.price(known, frame.slot, frame.count.max(1) as u8) };
         let takes = definition.again.as_ref().filter(|_| again).map_or(definition.takes, |again| again.takes);
         let is_free = price == Price::default();
-        let attack = definition.attack();
+        let (attack, limit) = (definition.attack(), limit(definition, again, takes, is_free));
         Self {
             frame,
             again,
@@ -106,7 +110,8 @@ impl Move {
             is_attack: attack.is_some(),
             is_weapon: attack.is_some_and(|it| !it.spell) && definition.spell.is_none() && is_free,
             conditions: definition.lastings().iter().fold(Conditions::EMPTY, |all, it| all.union(it.conditions)),
-            limit: limit(definition, again, takes, is_free),
+            limit,
+            is_at_will: is_free && limit == Limit::None,
             is_conditional: definition.has(|part| matches!(part, Part::Step(step) if step.only_if.iter().any(varies))),
             values: Vec::new(),
             is_selective: false,
@@ -212,6 +217,7 @@ impl Repertoire {
                 _ => {}
             }
         }
+        all.only_attacks = all.actions.iter().all(|choice| all.moves[choice.moves[0]].is_attack);
         all
     }
 

@@ -1,7 +1,7 @@
 //! Answers a d20: with real faces, a total, the app's roll, or something spent on it first.
 
-use buckler_dice::{DieSource, Expr};
-use buckler_fifth::engine::{Adjustment, Breakdown, D20Need, Faces, Fight, How, Reason, Reply, Test, Who};
+use buckler_dice::DieSource;
+use buckler_fifth::engine::{Breakdown, D20Need, Faces, Fight, How, Reply, Test, Who};
 
 use super::{HAND_TO_GM, PASS, TableDriver, choices::Offered, log::Unsaid};
 use crate::games::fifth::command::Answer;
@@ -10,14 +10,6 @@ use crate::games::fifth::work::Held;
 use crate::table::{Cause, CombatantId, Hand, PromptId, Refusal};
 
 type Answered = Result<Option<Reply<Faces>>, Refusal>;
-
-fn dice_of<'r>(reason: &Reason<'r>) -> Option<&'r Expr> {
-    if let Adjustment::Dice(dice, _) = reason.adjustment { Some(dice.written()) } else { None }
-}
-
-fn total(dice: &Expr, hand: &mut Hand) -> Result<i32, Refusal> {
-    Ok(dice.total(hand)?.clamp(-1_000, 1_000) as i32)
-}
 
 fn d20s(breakdown: &Breakdown, hand: &mut Hand) -> Result<[u8; 2], Refusal> {
     Ok([hand.face(20)? as u8, if breakdown.edge().dice() > 1 { hand.face(20)? as u8 } else { 0 }])
@@ -59,7 +51,7 @@ impl<'a> TableDriver<'a, '_> {
             let is_declaring =
                 self.cx.as_ref().zip(self.work.cause).is_some_and(|(cx, cause)| cx.revision() == cause.revision);
             held.early = self
-                .throw(need.breakdown, Some(&real))
+                .throw(need, Some(&real))
                 .map_or_else(|refusal| if is_declaring { Err(refusal) } else { Ok(None) }, |faces| Ok(Some(faces)))?;
         }
         if let Some(answer) = self.take_answer(&key, seat)?
@@ -77,7 +69,7 @@ impl<'a> TableDriver<'a, '_> {
             }
         }
         let for_the_app = seat.is_none() && !concerns_a_hero;
-        let faces = if queued { None } else { self.faces(&key, need.breakdown, who, &mut held, for_the_app)? };
+        let faces = if queued { None } else { self.faces(&key, need, who, &mut held, for_the_app)? };
         self.hold(held.clone());
         if let Some(faces) = faces {
             self.unsaid = Some(Unsaid::Thrown(who));
@@ -142,7 +134,7 @@ impl<'a> TableDriver<'a, '_> {
                 others: Default::default(),
                 how: How::Totalled(limits::within("total", total, BONUS)?),
             },
-            None => self.throw(need.breakdown, answer.dice.as_deref())?,
+            None => self.throw(need, answer.dice.as_deref())?,
         });
         Ok(None)
     }
@@ -156,16 +148,16 @@ impl<'a> TableDriver<'a, '_> {
     }
 
     /// Takes a person's faces, and checks them against the roll as it stands.
-    fn throw(&mut self, breakdown: &Breakdown, real: Option<&[u32]>) -> Result<Faces, Refusal> {
+    fn throw(&mut self, need: &D20Need, real: Option<&[u32]>) -> Result<Faces, Refusal> {
+        let breakdown = need.breakdown;
         let (cx, count) = (self.cx.as_mut().ok_or(Refusal::NoSuchPrompt)?, breakdown.edge().dice());
         if real.is_some_and(|faces| faces.len() < count) && count > 1 && !cx.is_replaying() {
             return Err(Refusal::invalid(format!("this roll has {}: give two d20s", breakdown.edge())));
         }
-        let real_others = if real.is_some_and(|faces| faces.len() > count) { breakdown.dice.as_slice() } else { &[] };
+        let real_others = if real.is_some_and(|faces| faces.len() > count) { need.other_dice } else { &[] };
         cx.roll(real, |hand| {
             let rolls = d20s(breakdown, hand)?;
-            let others =
-                real_others.iter().filter_map(dice_of).map(|dice| total(dice, hand)).collect::<Result<_, _>>()?;
+            let others = real_others.iter().map(|dice| dice.roll(hand)).collect::<Result<_, _>>()?;
             Ok(Faces { rolls, others, how: if real.is_some() { How::Real } else { How::App } })
         })
     }
@@ -181,7 +173,7 @@ impl<'a> TableDriver<'a, '_> {
     fn faces(
         &mut self,
         key: &PromptId,
-        breakdown: &Breakdown,
+        need: &D20Need,
         who: Who,
         held: &mut Held,
         for_the_app: bool,
@@ -189,7 +181,7 @@ impl<'a> TableDriver<'a, '_> {
         if self.cx.is_none() {
             return Ok(None);
         }
-        let early = held.early.take();
+        let (early, breakdown) = (held.early.take(), need.breakdown);
         if early
             .as_ref()
             .is_some_and(|early| early.how.is_thrown() && early.rolls[1] == 0 && breakdown.edge().dice() > 1)
@@ -202,8 +194,8 @@ impl<'a> TableDriver<'a, '_> {
             Some(early) => early,
             None => Faces { rolls: d20s(breakdown, &mut hand)?, others: Default::default(), how: How::App },
         };
-        for dice in breakdown.dice.iter().filter_map(dice_of).skip(faces.others.len()) {
-            faces.others.push(total(dice, &mut hand)?);
+        for dice in need.other_dice.iter().skip(faces.others.len()) {
+            faces.others.push(dice.roll(&mut hand)?);
         }
         Ok(Some(faces))
     }

@@ -143,7 +143,9 @@ impl<'a> TableDriver<'a, '_> {
                 Line::plain(format!("{}'s {} comes to nothing", self.name(event.source), rulebook.name(event.origin))),
                 &[event.source],
             ),
-            Note::Damaged { event, rolled, mitigation, taken } => self.tell_of_damage(event, rolled, mitigation, taken),
+            Note::Damaged { event, rolled, mitigation, taken } => {
+                self.tell_of_damage(event, *rolled, mitigation, *taken)
+            }
             Note::Healed { event, amount, regained } => {
                 // What a monster had room for would give its HP away.
                 let (tone, shown) =

@@ -415,9 +415,9 @@ impl TableDriver<'_, '_> {
                 }
                 Ask::Free { dice, dc, .. } => (view.dice, view.dc) = (Some(dice.clone()), dc.filter(|_| told_dc)),
                 Ask::Initiative(_) => {
-                    let (_, breakdown) = fight.initiative(hero.number);
+                    let initiative = fight.initiative(hero.number);
                     (view.modifier, view.d20) =
-                        (Some(breakdown.modifier()), d20s(breakdown.edge().dice(), breakdown.edge()));
+                        (Some(initiative.modifier), d20s(initiative.edge.dice(), initiative.edge));
                 }
                 Ask::Foretell(_) => view.d20 = d20s(foretold, Edge::None),
             }

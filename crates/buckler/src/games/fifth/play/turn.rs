@@ -34,10 +34,10 @@ impl Play<'_, '_> {
     }
 
     fn roll_initiative_for(&mut self, id: &CombatantId) -> Done {
-        let (_, breakdown) = self.state.fight().initiative(self.number(id)?);
-        let (face, total) = breakdown
-            .roll_total(&mut self.cx.damage_dice(self.cause(0), &format!("initiative {id}").as_str().into()))?;
-        let face = face as i32;
+        let initiative = self.state.fight().initiative(self.number(id)?);
+        let mut hand = self.cx.damage_dice(self.cause(0), &format!("initiative {id}").as_str().into());
+        let face = initiative.edge.roll(&mut hand)?;
+        let (face, total) = (face as i32, initiative.total(face, &mut hand));
         self.place(id, total);
         let line = Line::plain(format!("{} has initiative {total}", self.state.name(id)));
         self.cx.say(line.detail(format!("{face} {}, rolled by the app", Sum::signed(total - face))).secret());
@@ -46,12 +46,12 @@ impl Play<'_, '_> {
 
     pub(super) fn answer_initiative(&mut self, hero: &CombatantId, answer: &Answer) -> Done {
         answer.takes_only(&["dice", "total"])?;
-        let (_, breakdown) = self.state.fight().initiative(self.number(hero)?);
+        let initiative = self.state.fight().initiative(self.number(hero)?);
         let total = match answer.total {
             Some(total) => total,
             None => {
-                let face = self.cx.roll(answer.dice.as_deref(), |hand| breakdown.edge().roll(hand))?;
-                face as i32 + breakdown.modifier() + breakdown.roll_dice(&mut self.cx.app_dice())
+                let face = self.cx.roll(answer.dice.as_deref(), |hand| initiative.edge.roll(hand))?;
+                initiative.total(face, &mut self.cx.app_dice())
             }
         };
         self.initiative(hero, total)
