@@ -85,7 +85,7 @@ impl Area {
                     let own_dc =
                         save.dc.as_ref().map(|dc| fight.number(dc, Scope { frame, event: outer, target: target.who }));
                     let dc = own_dc.or(frame.dc).unwrap_or(fight.profile(frame.caster).spell_dc);
-                    let own = fight.own_terms(&save.modifiers, Scope::new(frame, &event));
+                    let own = fight.own_terms(&save.modifiers, frame, event);
                     Some(D20 {
                         own,
                         ..D20::new(Test::Save { ability, dc, purpose }, Circumstances { cover, ..circumstances })

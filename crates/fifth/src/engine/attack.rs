@@ -1,16 +1,13 @@
 //! One attack, from its aim to all that follows it.
 
-use std::hint::cold_path;
-
-use buckler_rules::d20::{AttackOutcome, Damage, DamageType, Portion, Source};
+use buckler_rules::d20::{AttackOutcome, Portion, Source};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Cause, Circumstances, D20, DiceFor, DiceNeed, Driver, Engine, Event, Fight, Formula, Frame, Note, Outcome,
-    OwnTerms, Poll, Reply, Response, Run, Scope, Target, Test, Who, Wound,
-    modifiers::{BEFORE_A_WOUND, CHANGES_HITS},
+    Cause, Circumstances, D20, Driver, Engine, Event, Fight, Frame, Note, Outcome, Poll, Response, Run, Target, Test,
+    Who, Wound, modifiers::BEFORE_A_WOUND,
 };
-use crate::language::{Amount, AttackStep, Change, Dice, Gives, Modifier, Selector, Verb, Window};
+use crate::language::{Amount, AttackStep, Dice, Verb, Window};
 use crate::sparse::is_default;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -47,31 +44,7 @@ pub enum Stage {
 impl Attack {
     #[inline(always)]
     pub fn new(fight: &Fight, step: &AttackStep, frame: &Frame, target: Target, circumstances: Circumstances) -> Self {
-        let mut own = OwnTerms::default();
-        if !step.modifiers.is_empty() {
-            cold_path();
-            let event = Self::event(fight, step, frame, target.who, circumstances);
-            own = fight.own_terms(&step.modifiers, Scope::new(frame, &event));
-        }
-        let were_up = [fight.creature(frame.caster).vitals.is_up(), fight.creature(target.who).vitals.is_up()];
-        let bonus = step.bonus.unwrap_or_else(|| fight.profile(frame.caster).spell_attack);
-        Self {
-            place: target.place,
-            event: Self::event(fight, step, frame, target.who, circumstances),
-            d20: D20 { own, ..D20::new(Test::Attack { bonus, crit_on: step.crit_on.unwrap_or(20) }, circumstances) },
-            stage: Stage::Aim,
-            were_up,
-            response: Response::default(),
-            extras: Vec::new(),
-            wound: None,
-            run: Run::default(),
-        }
-    }
-
-    #[inline(always)]
-    fn event(fight: &Fight, step: &AttackStep, frame: &Frame, target: Who, circumstances: Circumstances) -> Event {
-        let physical = step.damage.as_ref().is_some_and(Amount::is_physical);
-        let mut event = fight.event(frame, target);
+        let mut event = fight.event(frame, target.who);
         let nature = &mut event.nature;
         (nature.attack, nature.ranged) = (true, step.ranged);
         nature.within_5ft = circumstances.within_5ft.unwrap_or(!step.ranged && !circumstances.long_range);
@@ -79,8 +52,24 @@ impl Attack {
         if nature.material != Source::Magical {
             nature.material = if step.spell { Source::Magical } else { step.material };
         }
-        (nature.deals_damage, nature.physical) = (step.damage.is_some(), physical);
-        event
+        (nature.deals_damage, nature.physical) =
+            (step.damage.is_some(), step.damage.as_ref().is_some_and(Amount::is_physical));
+        let bonus = step.bonus.unwrap_or_else(|| fight.profile(frame.caster).spell_attack);
+        let mut d20 = D20::new(Test::Attack { bonus, crit_on: step.crit_on.unwrap_or(20) }, circumstances);
+        if !step.modifiers.is_empty() {
+            d20.own = fight.own_terms(&step.modifiers, frame, event);
+        }
+        Self {
+            place: target.place,
+            d20,
+            stage: Stage::Aim,
+            were_up: [fight.creature(event.source).vitals.is_up(), fight.creature(event.target).vitals.is_up()],
+            event,
+            response: Response::default(),
+            extras: Vec::new(),
+            wound: None,
+            run: Run::default(),
+        }
     }
 
     /// The same attack, once it has hit.
@@ -91,70 +80,7 @@ impl Attack {
     }
 }
 
-impl<'r> Fight<'r> {
-    /// The dice of a hit, with all that modifiers and triggers add.
-    pub fn hit_formula<'a>(
-        &self,
-        step: &'a AttackStep,
-        frame: &Frame,
-        event: &Event,
-        response: &Response,
-        extras: &'a [Dice],
-    ) -> Formula<'a>
-    where
-        'r: 'a,
-    {
-        let mut formula = Formula::default();
-        self.add_hit::<false>(&mut formula, step, frame, event, response, extras);
-        formula
-    }
-
-    #[inline(always)]
-    fn add_hit<'a, const QUIET: bool>(
-        &self,
-        formula: &mut Formula<'a>,
-        step: &'a AttackStep,
-        frame: &Frame,
-        event: &Event,
-        response: &Response,
-        extras: &'a [Dice],
-    ) where
-        'r: 'a,
-    {
-        formula.critical = event.nature.critical;
-        let Some(damage) = &step.damage else { return };
-        if !QUIET && (self.heard & CHANGES_HITS != 0 || response.get().is_some()) {
-            self.add_modified(formula, damage, Scope::new(frame, event), response);
-        } else {
-            self.add_amount(formula, damage, Scope::new(frame, event));
-        }
-        extras.iter().for_each(|dice| formula.add_dice(dice));
-        if let Some(extra) = step.crit_damage.as_ref().filter(|_| formula.critical) {
-            formula.add_undoubled(|formula| self.add_amount(formula, extra, Scope::new(frame, event)));
-        }
-    }
-
-    fn add_modified<'a>(&self, formula: &mut Formula<'a>, mut damage: &'a Amount, scope: Scope, response: &Response)
-    where
-        'r: 'a,
-    {
-        let event = scope.event;
-        self.each_own_modifier(event.source, Selector::Attack, event, |_, modifier| {
-            if let Change::DamageInstead(other) = &modifier.change {
-                damage = other;
-            }
-        });
-        self.add_amount(formula, damage, scope);
-        let mut add = |frame: &Frame, modifier: &'r Modifier| {
-            if let Change::Damage(more) = &modifier.change {
-                self.add_amount(formula, more, Scope::new(frame, event));
-            }
-        };
-        self.each_modifier(event.source, Selector::Attack, event, &mut add);
-        self.each_modifier(event.target, Selector::Attacked, event, &mut add);
-        self.each_granted(event, response, |frame, _, modifier| add(frame, modifier));
-    }
-
+impl Fight<'_> {
     /// Whether nothing can bear on a new attack before its damage lands.
     #[inline(always)]
     fn is_quiet(&self, step: &AttackStep, source: Who, target: Who, circumstances: &Circumstances) -> bool {
@@ -165,23 +91,12 @@ impl<'r> Fight<'r> {
             && step.modifiers.is_empty()
             && is_default(circumstances)
     }
-
-    /// What a hit deals when its dice come to nothing.
-    #[cold]
-    fn least_damage(&self, step: &AttackStep, event: &Event) -> Damage {
-        let mut least = 0;
-        self.each_own_modifier(event.source, Selector::Attack, event, |_, modifier| {
-            least |= i64::from(modifier.change == Change::Gives(Gives::DamagingHits));
-        });
-        let first = step.damage.iter().flat_map(Amount::all_dice).flat_map(Dice::parts).next();
-        Damage::NONE.and(first.map_or(DamageType::Untyped, |part| part.kind), least)
-    }
 }
 
 impl<'r, D: Driver> Engine<'_, 'r, D> {
-    /// Gives the attack back if it must wait.
+    /// Gives the attack back if it must wait. With `QUIET`, it first makes sure that the attack is.
     #[inline(never)]
-    pub(super) fn start_attack(
+    pub(super) fn start_attack<const QUIET: bool>(
         &mut self,
         step: &'r AttackStep,
         frame: &Frame,
@@ -189,25 +104,17 @@ impl<'r, D: Driver> Engine<'_, 'r, D> {
         circumstances: &Circumstances,
         outer: &mut Response,
     ) -> Result<(), (D::Wait, Box<Attack>)> {
-        if !self.fight.is_quiet(step, frame.caster, target.who, circumstances) {
-            return self.start_heard(step, frame, target, circumstances, outer);
+        if QUIET && !self.fight.is_quiet(step, frame.caster, target.who, circumstances) {
+            return self.start_attack::<false>(step, frame, target, circumstances, outer);
         }
-        let mut attack = Attack::new(self.fight, step, frame, target, Circumstances::default());
-        let Err(wait) = self.attack_if::<true>(&mut attack, step, frame, outer) else { return Ok(()) };
-        Err((wait, Box::new(attack)))
-    }
-
-    #[inline(never)]
-    fn start_heard(
-        &mut self,
-        step: &'r AttackStep,
-        frame: &Frame,
-        target: Target,
-        circumstances: &Circumstances,
-        outer: &mut Response,
-    ) -> Result<(), (D::Wait, Box<Attack>)> {
-        let mut attack = Attack::new(self.fight, step, frame, target, *circumstances);
-        let Err(wait) = self.attack(&mut attack, step, frame, outer) else { return Ok(()) };
+        let circumstances = if QUIET { Circumstances::default() } else { *circumstances };
+        let mut attack = Attack::new(self.fight, step, frame, target, circumstances);
+        let result = if QUIET {
+            self.attack_if::<true>(&mut attack, step, frame, outer)
+        } else {
+            self.attack(&mut attack, step, frame, outer)
+        };
+        let Err(wait) = result else { return Ok(()) };
         Err((wait, Box::new(attack)))
     }
 
@@ -325,41 +232,5 @@ impl<'r, D: Driver> Engine<'_, 'r, D> {
         }
         let window = if attack.stage == Stage::After(true) { Window::AfterHit } else { Window::AfterMiss };
         self.stage("after", window, &attack.event, &mut attack.response)
-    }
-
-    /// `None` if it was cancelled.
-    #[inline(always)]
-    fn hit_damage<const QUIET: bool>(
-        &mut self,
-        attack: &mut Attack,
-        step: &'r AttackStep,
-        frame: &Frame,
-    ) -> Result<Option<Damage>, D::Wait> {
-        let Attack { event, response, extras, .. } = attack;
-        while step.damage.is_some() {
-            if !QUIET {
-                self.resume_trigger(event, response)?;
-            }
-            let Some(offers) = self.offers_beside::<QUIET>(Window::DamageRoll, event, response, None)? else {
-                continue;
-            };
-            let reply = {
-                let mut formula = Formula::default();
-                self.fight.add_hit::<QUIET>(&mut formula, step, frame, event, response, extras);
-                let purpose = DiceFor::Hit { response, extras };
-                self.driver.dice(
-                    self.fight,
-                    &DiceNeed { purpose, formula: &formula, by: event.source, event, offers: &offers },
-                )?
-            };
-            match reply {
-                Reply::Rolled(damage) if damage.total() > 0 => return Ok(Some(damage)),
-                Reply::Rolled(_) => return Ok(Some(self.fight.least_damage(step, event))),
-                Reply::Take(place) => self.fire(offers[place], event, response, false)?,
-                Reply::Extra(dice) => extras.push(dice),
-                Reply::Cancelled => return Ok(None),
-            }
-        }
-        Ok(Some(Damage::NONE))
     }
 }

@@ -369,8 +369,8 @@ impl<'r> Fight<'r> {
     }
 
     /// What a step's own modifiers come to.
-    #[inline]
-    pub(super) fn own_terms(&self, modifiers: &[Modifier], scope: Scope) -> OwnTerms {
+    pub(super) fn own_terms(&self, modifiers: &[Modifier], frame: &Frame, event: Event) -> OwnTerms {
+        let scope = Scope::new(frame, &event);
         let gives =
             |gives| modifiers.iter().any(|it| it.change == Change::Gives(gives) && self.all_hold(&it.only_if, scope));
         OwnTerms {

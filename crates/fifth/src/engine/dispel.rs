@@ -11,7 +11,9 @@ impl Fight<'_> {
         let is_a_spell = |Effect { frame, timer, .. }: &&Effect| {
             let definition = self.rulebook.definition(frame.origin.ability);
             let outlasts_it = self.rulebook.lasting(frame.origin).is_some_and(|it| it.until.is_some());
-            definition.spell.is_some() && (frame.held || timer.is_some() || definition.rounds.is_some() && !outlasts_it)
+            definition.spell.is_some()
+                && !definition.undispellable
+                && (frame.held || timer.is_some() || definition.rounds.is_some() && !outlasts_it)
         };
         targets.iter().flat_map(|target| &self.creature(target.who).effects).filter(is_a_spell).map(|it| it.frame)
     }

@@ -181,12 +181,11 @@ impl<'r> Fight<'r> {
     fn take_in_modifiers(&mut self, who: Who) -> bool {
         let place = self.place(who);
         self.members[place].status.listening = self.listening_of(who);
-        if self.members[place].status.listening.own & selector_bit(Selector::Always) == 0
-            && self.members[place].status.conditions.is_empty()
-        {
+        let Status { mut conditions, mut can_act, mut can_react, mut can_heal, listening, .. } =
+            self.members[place].status;
+        if conditions.is_empty() && listening.own & selector_bit(Selector::Always) == 0 {
             return false;
         }
-        let Status { mut conditions, mut can_act, mut can_react, mut can_heal, .. } = self.members[place].status;
         self.each_own_modifier(who, Selector::Always, &Event::of(who), |_, modifier| match &modifier.change {
             Change::Includes(more) => conditions = conditions.union(*more),
             Change::Gives(Gives::NoActions) => can_act = false,

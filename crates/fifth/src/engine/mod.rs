@@ -4,6 +4,9 @@
 //! is kept by its parent, whose other parts go on, and running the task again resumes it. What waits holds only what
 //! was declared and rolled: every sum is worked out anew from the fight as it then stands. A driver that never waits
 //! has `Infallible` as its [`Driver::Wait`], so that all of this compiles down to plain calls.
+//!
+//! Most rolls are quiet: no modifier or trigger can bear on them. The functions that take `QUIET` are compiled a second
+//! time for those. It may only skip a search that is known to find nothing, so that each rule is still written once.
 
 mod area;
 mod attack;
@@ -19,6 +22,7 @@ mod event;
 mod exhaustion;
 mod fight;
 mod formula;
+mod hit;
 mod initiative;
 mod modifiers;
 mod predicates;
@@ -41,6 +45,7 @@ pub use event::{Circumstances, Event, Frame, Nature, Offer, Response, Scope};
 pub use fight::Fight;
 pub use formula::Formula;
 pub use initiative::Initiative;
+pub use modifiers::Allowance;
 pub use rulebook::{AbilityId, Kept, Known, Origin, Pool, Profile, ProfileId, Provenance, Rulebook, Settings};
 pub use steps::{Run, Target, Waiting};
 pub use task::{Declaration, Saving, Task, Use};

@@ -14,6 +14,15 @@ pub(super) struct Listening {
     pub shared: u32,
 }
 
+/// What a creature's effects make of its turn.
+#[derive(Clone, Copy)]
+pub struct Allowance {
+    pub has_action: bool,
+    /// Its action makes no more than one.
+    pub one_attack: bool,
+    pub extra_attacks: u8,
+}
+
 #[inline]
 pub(super) const fn selector_bit(selector: Selector) -> u32 {
     1 << selector as u32
@@ -259,18 +268,17 @@ impl<'r> Fight<'r> {
         immunities
     }
 
-    /// The attacks that its effects add to its turn.
     #[inline]
-    pub fn extra_attacks(&self, who: Who) -> u8 {
-        if self.status(who).listening.own & selector_bit(Selector::Always) == 0 {
-            return 0;
+    pub fn allowance(&self, who: Who) -> Allowance {
+        let mut allowance = Allowance { has_action: true, one_attack: false, extra_attacks: 0 };
+        if self.status(who).listening.own & selector_bit(Selector::Always) != 0 {
+            self.each_own_modifier(who, Selector::Always, &Event::of(who), |_, modifier| match modifier.change {
+                Change::Gives(Gives::LostAction) => allowance.has_action = false,
+                Change::Gives(Gives::OneAttack) => allowance.one_attack = true,
+                Change::ExtraAttacks(more) => allowance.extra_attacks = allowance.extra_attacks.saturating_add(more),
+                _ => {}
+            });
         }
-        let mut extra = 0_u8;
-        self.each_own_modifier(who, Selector::Always, &Event::of(who), |_, modifier| {
-            if let Change::ExtraAttacks(more) = modifier.change {
-                extra = extra.saturating_add(more);
-            }
-        });
-        extra
+        allowance
     }
 }

@@ -1,9 +1,9 @@
 //! Whether an `if` holds.
 
-use buckler_rules::d20::{Ability, Source};
+use buckler_rules::d20::{Ability, Condition, Source};
 
 use super::{Fight, Frame, Scope, Who};
-use crate::language::{Definition, Does, Predicate, Quality, State, Takes, same_name};
+use crate::language::{Definition, Does, Predicate, Quality, State, Takes, Verb, same_name};
 
 impl Fight<'_> {
     #[inline]
@@ -122,6 +122,15 @@ impl Fight<'_> {
     }
 }
 
+fn harms(does: &Does) -> bool {
+    match does {
+        Does::Attack(_) | Does::Save(_) | Does::Damage(_) | Does::Do(Verb::Kill | Verb::Drop) => true,
+        Does::Apply(lasting) => lasting.conditions.iter().any(Condition::incapacitates),
+        Does::Roll(roll) => roll.then.iter().any(|step| harms(&step.does)),
+        _ => false,
+    }
+}
+
 fn has_quality(definition: &Definition, quality: Quality) -> bool {
     // What an effect does later, such as a ward's save for attackers, is not what its casting does.
     let any_step = |wanted: fn(&Does) -> bool| definition.then.iter().any(|step| wanted(&step.does));
@@ -132,7 +141,7 @@ fn has_quality(definition: &Definition, quality: Quality) -> bool {
             Does::Save(save) => save.damage.is_some(),
             other => matches!(other, Does::Damage(_)),
         }),
-        Quality::Harms => any_step(|does| matches!(does, Does::Attack(_) | Does::Save(_) | Does::Damage(_))),
+        Quality::Harms => any_step(harms),
         Quality::HasAnArea => definition.area.is_some(),
         Quality::TakesAnAction => definition.takes == Takes::Action,
     }

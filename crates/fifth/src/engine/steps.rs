@@ -175,7 +175,7 @@ impl<'r, D: Driver> Engine<'_, 'r, D> {
         let Does::Attack(attack) = &step.does else { return self.other_step(kept, step, frame, *aim, event, response) };
         let (mut result, mut waiting) = (Ok(()), Vec::new());
         for target in aim.targets {
-            if let Err((wait, one)) = self.start_attack(attack, frame, *target, &aim.circumstances, response) {
+            if let Err((wait, one)) = self.start_attack::<true>(attack, frame, *target, &aim.circumstances, response) {
                 result = Err(wait);
                 waiting.push(*one);
             }

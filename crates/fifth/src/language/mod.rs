@@ -70,6 +70,8 @@ sparse! {
         pub rounds_by_slot: Vec<(u8, u32)>,
         /// It is magic, though no spell.
         pub magical: bool,
+        /// The verb `dispel` does not end it.
+        pub undispellable: bool,
         /// What its user picks among. The first is the usual one.
         pub options: Vec<String>,
         /// It aids its bearer's own d20s, and so counts on a monster's roll that they hold if `rolls_count_as` says so.
@@ -302,7 +304,7 @@ impl Definition {
 
     /// The attack roll that using it opens with.
     pub fn attack(&self) -> Option<&AttackStep> {
-        self.then.iter().find_map(|step| if let Does::Attack(attack) = &step.does { Some(&**attack) } else { None })
+        self.then.iter().find_map(Step::attack)
     }
 
     /// Whether it cannot be used without naming someone.

@@ -97,6 +97,8 @@ pub enum Gives {
     ResistanceToAll,
     ImmunityToAll,
     NoActions,
+    /// It keeps its bonus action.
+    LostAction,
     NoReactions,
     NoSpells,
     NoHealing,
@@ -151,7 +153,7 @@ impl Modifier {
             Change::DamageInstead(_) => &[Selector::Attack],
             Change::Gives(Gives::NoTempHp) => &[Selector::Always],
             Change::Gives(Gives::NoActions | Gives::NoReactions | Gives::NoHealing) => &[Selector::Always],
-            Change::Gives(Gives::NoSpells | Gives::HalvedMaxHp) => &[Selector::Always],
+            Change::Gives(Gives::LostAction | Gives::NoSpells | Gives::HalvedMaxHp) => &[Selector::Always],
             Change::Gives(Gives::MostHealing | Gives::NoDrain | Gives::NoInstantDeath) => &[Selector::Always],
             Change::Gives(Gives::SeesInvisible | Gives::Revealed | Gives::OneAttack) => &[Selector::Always],
             Change::Gives(Gives::MagicalHits | Gives::HalvedHits | Gives::DamagingHits) => &[Selector::Attack],

@@ -93,7 +93,7 @@ pub enum Quality {
     /// It opens with an attack roll.
     Attacks,
     Damages,
-    /// It attacks, deals damage or forces a save.
+    /// It attacks, deals damage, forces a save, kills or incapacitates.
     Harms,
     HasAnArea,
     TakesAnAction,

@@ -227,6 +227,10 @@ impl From<Lasting> for Step {
 }
 
 impl Step {
+    pub fn attack(&self) -> Option<&AttackStep> {
+        if let Does::Attack(attack) = &self.does { Some(attack) } else { None }
+    }
+
     #[must_use]
     pub fn to(self, to: Whom) -> Self {
         Self { to, ..self }

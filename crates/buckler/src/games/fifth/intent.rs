@@ -1,7 +1,7 @@
 //! What an order means: which ability, on whom, and with what said of its rolls.
 
 use buckler_fifth::engine::{self, AbilityId, Declaration, Event, Known, ProfileId, Rulebook, Scope, Target, Who};
-use buckler_fifth::language::{Amount, Definition, Does, Gives, Part, Stat};
+use buckler_fifth::language::{Amount, Definition, Does, Part, Stat};
 
 use super::limits::{self, MOST_PROMPTS};
 use super::sheet::checked_action;
@@ -155,7 +155,7 @@ impl State {
             let targets = (0..rays as u16).map(|place| Target { who: target, place }).collect();
             Ok(Intent { by, known, targets, slot, amount: 1, circumstances, facts: facts.clone(), ..Intent::default() })
         };
-        let most = if self.fight_by(rulebook).is_given(by, Gives::OneAttack) { 1 } else { usize::MAX };
+        let most = if self.fight_by(rulebook).allowance(by).one_attack { 1 } else { usize::MAX };
         attacks.take(most).map(intent).collect()
     }
 

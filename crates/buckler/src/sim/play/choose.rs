@@ -24,11 +24,16 @@ impl<'l, O: Observer> Simulator<'l, O> {
             self.take_best(who, all, std::slice::from_ref(choice));
         }
         let bonus_is_left = !all.bonus_actions.is_empty() && !self.open_with_bonus_action(who, all);
-        match &all.actions[..] {
-            [only] if all.only_attacks => self.take(who, all, only),
-            actions => self.take_best(who, all, actions),
+        let allowance = self.fight.allowance(who);
+        let action = match &all.actions[..] {
+            _ if !allowance.has_action => None,
+            [only] if all.only_attacks => Some(only),
+            actions => self.best(who, all, actions).map(|(best, _)| best),
+        };
+        if let Some(action) = action {
+            self.take(who, all, action, if allowance.one_attack { 1 } else { usize::MAX });
         }
-        for _ in 0..self.fight.extra_attacks(who) {
+        for _ in 0..allowance.extra_attacks {
             self.take_best(who, all, &all.weapons);
         }
         if bonus_is_left {
@@ -59,12 +64,12 @@ impl<'l, O: Observer> Simulator<'l, O> {
     #[inline(never)]
     fn take_best(&mut self, who: Who, all: &'l Repertoire, choices: &'l [Choice]) {
         if let Some((best, _)) = self.best(who, all, choices) {
-            self.take(who, all, best);
+            self.take(who, all, best, usize::MAX);
         }
     }
 
     #[inline(never)]
-    fn take(&mut self, who: Who, all: &'l Repertoire, choice: &Choice) {
+    fn take(&mut self, who: Who, all: &'l Repertoire, choice: &Choice, most_moves: usize) {
         if let Some(routine) = choice.routine.map(|place| &all.moves[place]) {
             if !self.can_use(who, routine) {
                 return;
@@ -74,7 +79,7 @@ impl<'l, O: Observer> Simulator<'l, O> {
             let declared = Declaration { by: who, ability, ..Declaration::default() };
             self.policy.observer.progress(&self.fight, Progress::Uses(&declared));
         }
-        for &place in &choice.moves {
+        for &place in choice.moves.iter().take(most_moves) {
             self.make(who, &all.moves[place]);
         }
     }

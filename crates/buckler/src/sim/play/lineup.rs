@@ -196,6 +196,8 @@ impl Lineup {
     }
 }
 
+/// A spell that only readies something, such as a blade, is worth what is then done with it.
 fn steps_of<'r>(fight: &Fight<'r>, it: &Move) -> &'r [Step] {
-    fight.rulebook.definition(it.frame.origin.ability).steps(it.again)
+    let definition = fight.rulebook.definition(it.frame.origin.ability);
+    definition.steps(it.again || definition.then.is_empty())
 }

@@ -98,7 +98,8 @@ impl Move {
         let price = if again { Price::default() } else { fight.price(known, frame.slot, frame.count.max(1) as u8) };
         let takes = definition.again.as_ref().filter(|_| again).map_or(definition.takes, |again| again.takes);
         let is_free = price == Price::default();
-        let (attack, limit) = (definition.attack(), limit(definition, again, takes, is_free));
+        let attack = definition.steps(again).iter().find_map(Step::attack);
+        let limit = limit(definition, again, takes, is_free);
         Self {
             frame,
             again,
@@ -172,7 +173,7 @@ pub fn moves_of(fight: &Fight, who: Who, area_targets: Option<usize>) -> Vec<Mov
     let (profile, mut moves) = (fight.profile(who), Vec::new());
     for &known in &profile.abilities {
         let definition = fight.rulebook.definition(known.ability);
-        if definition.then.is_empty() && definition.routines.is_empty() {
+        if definition.steps(true).is_empty() && definition.routines.is_empty() {
             continue;
         }
         let lowest = known.level.unwrap_or(0).max(definition.level());

@@ -237,7 +237,7 @@ impl Appraiser<'_, '_> {
             Change::Gives(Gives::Disadvantage | Gives::Failure) => -ADVANTAGE * point,
             Change::Gives(Gives::ResistanceToAll) => takes / 2.0,
             Change::Gives(Gives::ImmunityToAll) if modifier.only_if.is_empty() => takes,
-            Change::Gives(Gives::NoActions) => -deals,
+            Change::Gives(Gives::NoActions | Gives::LostAction) => -deals,
             Change::Add(amount) => mean(amount) * point,
             Change::Subtract(amount) | Change::Ac(amount) => -mean(amount) * point,
             Change::Damage(amount) if modifier.selectors() == [Selector::Attacked] => -mean(amount) * USUAL_HIT,

@@ -85,6 +85,7 @@ impl Definition {
             .chain(self.again_words(using))
             .chain(self.modifiers.iter().map(|modifier| modifier.words(holding)))
             .chain(self.triggers.iter().map(|trigger| trigger.words(holding)))
+            .chain(self.undispellable.then(|| "it cannot be dispelled".into()))
             .chain(self.story.clone())
             .chain(self.by_hand.clone().filter(|_| self.played() == Played::None))
             .chain(self.second_hand.then(|| "from second-hand accounts".into()));

@@ -71,6 +71,7 @@ impl Modifier {
                 Gives::ResistanceToAll => "resistance to all damage",
                 Gives::ImmunityToAll => "no damage",
                 Gives::NoActions => "no actions",
+                Gives::LostAction => "no action, though it keeps its bonus action",
                 Gives::NoReactions => "no reactions",
                 Gives::NoSpells => "no spellcasting",
                 Gives::HalvedMaxHp => "half its maximum HP",

@@ -317,9 +317,13 @@ impl Play<'_, '_> {
         let condition = who.conditions().iter().find(|condition| condition.incapacitates());
         let is_unable = if price.reaction { fight.is_incapacitated(who.number) } else { !fight.can_act(who.number) };
         let state = condition.map_or(if who.is_dead() { "dead" } else { "held back" }, |condition| condition.name());
+        let takes = definition.again.as_ref().filter(|_| intent.again).map_or(definition.takes, |again| again.takes);
+        let takes_its_action = takes == Takes::Action && !price.reaction && definition.legendary == 0;
         let broken = [
             is_unable.then(|| format!("{} is {state}, and cannot act", who.name)),
             (!fight.can_use(who.number, intent.known.ability)).then(|| format!("{} cannot cast spells now", who.name)),
+            (takes_its_action && !fight.allowance(who.number).has_action)
+                .then(|| format!("{} has lost their action this turn", who.name)),
             is_out_of_turn.then(|| format!("it is not {}'s turn; only a reaction can come now", who.name)),
         ];
         broken.into_iter().flatten().try_for_each(|reason| self.cx.breaks_rule(reason))?;
