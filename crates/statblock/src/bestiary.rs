@@ -83,7 +83,10 @@ pub(crate) fn misspelt_spell(typed: &str) -> Option<&'static str> {
     let names = SPELLS.iter().flat_map(|shelf| &shelf.slots).map(|slot| slot.name);
     let near = names.filter(|name| name.len() > 7 && name.len().abs_diff(typed.len()) <= 1);
     let slips = near.map(|name| (strsim::osa_distance(&typed, &name.to_lowercase()), name));
-    slips.min().filter(|&(slips, _)| slips == 1).map(|(_, name)| name)
+    // Wind Walk is no slip for Wind Wall.
+    let is_a_spell =
+        || buckler_fifth::packs::find(Edition::default(), &typed).is_ok_and(|it| it.name.to_lowercase() == typed);
+    slips.min().filter(|&(slips, _)| slips == 1 && !is_a_spell()).map(|(_, name)| name)
 }
 
 /// A search by name, type and challenge rating, such as `dragon`, `undead cr 1-3` or `1/4 beast`.

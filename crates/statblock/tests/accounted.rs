@@ -65,6 +65,7 @@ fn every_spell_that_is_named_is_read_with_its_limit_or_in_doubt() {
             None,
         ),
         ("Gift (1/Day). It casts the following spell (spell save DC 14): firebolt.", "Fire Bolt 1", None),
+        ("Spellcasting. Its spell save DC is 14.\n3/day: wind walk", "Wind Walk 3", None),
         ("Spellcasting. Its spell save DC is 14.\n3/day - web, fly", "Web 3, Fly 3", None),
         ("Blast (Recharge 6). It casts Fireball (spell save DC 14).", "Fireball", Some(Doubt::SpellLimit)),
         (

@@ -33,6 +33,9 @@ fn card(fight: &FightView, prompt: &PromptView, first: bool) -> Markup {
     // What a player may spend on their own d20 is for their phone, and is a tap away here.
     let is_shown = |choice: &&Choice| prompt.d20.is_none() || choice.fact || prompt.gm_only;
     let choices: Vec<_> = prompt.choices.iter().filter(is_shown).collect();
+    // One spell at several slots.
+    let has_a_namesake =
+        |choice: &Choice| choices.iter().any(|other| other.label == choice.label && other.id != choice.id);
     html! {
         div.card.ask.on[prompt.gm_only] id={ "prompt-" (prompt.id) } data-cursor[is_a_choice] tabindex=[is_a_choice.then_some(-1)] {
             button.about type="button" data-set=(Panel::Prompt.about(&prompt.id)) title="Keypad, force or cancel"
@@ -51,7 +54,7 @@ fn card(fight: &FightView, prompt: &PromptView, first: bool) -> Markup {
                     @for (place, choice) in choices.iter().enumerate() {
                         @let shortcut = if choice.id == PASS { key(".") } else { key(",").filter(|_| place == 0 && !choice.fact) };
                         button.fact[choice.fact] type="button" data-command=(Command::Answer(commands::choice(&prompt.id, &choice.id))) title=(choice.detail) data-key=[shortcut] {
-                            (choice.label) @if rolls && !choice.fact { small.dim { (choice.detail) } }
+                            (choice.label) @if rolls && !choice.fact || has_a_namesake(choice) { small.dim { (choice.detail) } }
                         }
                     }
                     @if prompt.kind == PromptKind::Confirm { (other_targets(fight, prompt)) }
