@@ -99,7 +99,8 @@ pub(super) fn read(entry: &Entry, monster: &Monster, names: &OwnNames) -> Readin
     }
     reader.out.unread.extend(sentences.next().map(|_| "The rest of its text.".to_owned()));
     // Routines list each attack by itself, since every mix would be too many to read.
-    if entry.routines.len() > 1 && entry.text.contains("any combination") {
+    let names_none = || pattern!(r"makes \w+ (?:melee |ranged )?attacks\.?$").is_match(entry.text.trim());
+    if entry.routines.len() > 1 && (entry.text.contains("any combination") || names_none()) {
         reader.out.story.push("Any mix of those attacks will do.".to_owned());
     }
     reader.finish()
