@@ -15,6 +15,7 @@
 mod sparse;
 
 pub mod engine;
+pub mod hero;
 pub mod language;
 pub mod library;
 pub mod odds;

@@ -16,6 +16,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::engine::Profile;
+use crate::hero::{Build, PactSlots, WorkedOut};
 use crate::language::{Definition, same_name};
 use crate::sparse::is_default;
 
@@ -77,6 +78,22 @@ pub struct Sheet {
     pub legendary_actions: u8,
     #[serde(skip_serializing_if = "is_default")]
     pub regeneration: u32,
+    #[serde(skip_serializing_if = "is_default")]
+    pub pact_slots: Option<PactSlots>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub rank: Option<Rank>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub build: Build,
+    #[serde(skip_serializing_if = "is_default")]
+    pub worked_out: WorkedOut,
+}
+
+/// Where the simulator takes a combatant to stand.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Rank {
+    Front,
+    Back,
 }
 
 /// A spell on a sheet. It spends a slot, unless it is a cantrip, `at_will` or `per_day`.
@@ -99,6 +116,21 @@ pub struct KnownSpell {
 
 impl Sheet {
     pub const LEGENDARY_ACTIONS: &str = "Legendary actions";
+    pub const PACT_SLOTS: &str = "Pact slots";
+
+    /// Before any key is written on it.
+    pub fn blank() -> Self {
+        Self { ac: 10, level: 1, attacks_per_turn: 1, ..Self::default() }
+    }
+
+    /// The maximum HP that its classes give, unless that is stated.
+    pub fn worked_out_hp(&self) -> Option<i32> {
+        self.worked_out.hp.filter(|_| !self.worked_out.stated.contains("hp"))
+    }
+
+    pub fn counts_slots(&self) -> bool {
+        !self.slots.is_empty() || self.pact_slots.is_some()
+    }
 
     pub fn slot_name(level: u8) -> String {
         format!("Level {level} slots")

@@ -4,6 +4,7 @@ use buckler_rules::d20::Ability;
 
 use super::{KnownSpell, Sheet};
 use crate::engine::{Creature, Event, Fight, Known, Pool, Profile, Rulebook, Scope, Side, Who};
+use crate::hero;
 use crate::language::{Amount, Definition, Does, Kind, Refill, Trigger, Window, same_name};
 use crate::packs::NotFound;
 
@@ -19,7 +20,8 @@ impl Sheet {
         let actions: Vec<_> = actions.collect();
         let resistance = (self.legendary_resistance > 0).then_some(LEGENDARY_RESISTANCE);
         let named = resistance.into_iter().chain(self.features.iter().map(String::as_str));
-        let mut features = named.map(|name| rulebook.look_up(name).map(Known::from)).collect::<Result<Vec<_>, _>>()?;
+        let mut features = named.map(|name| feature(name, rulebook)).collect::<Result<Vec<_>, _>>()?;
+        features.extend(self.granted(rulebook).into_iter().map(Known::from));
         features.extend(self.own_abilities().into_iter().map(|own| Known::from(rulebook.keep(own))));
         for rider in &self.riders {
             features.push(
@@ -60,7 +62,14 @@ impl Sheet {
             refill: Refill::EachTurn,
             slot: None,
         };
-        let pools: Vec<_> = slots.chain([legendary]).filter(|pool| pool.most > 0).collect();
+        // They come first, and so are spent first, since they are the first to come back.
+        let pact = self.pact_slots.map(|slots| Pool {
+            name: Self::PACT_SLOTS.into(),
+            most: slots.count,
+            refill: Refill::ShortRest,
+            slot: Some(slots.level),
+        });
+        let pools: Vec<_> = pact.into_iter().chain(slots).chain([legendary]).filter(|pool| pool.most > 0).collect();
         Profile {
             ac: self.ac,
             full_hp,
@@ -80,7 +89,7 @@ impl Sheet {
             condition_immunities: self.condition_immunities,
             attacks_per_turn: self.attacks_per_turn,
             abilities: Vec::new(),
-            counts_slots: !self.slots.is_empty(),
+            counts_slots: self.counts_slots(),
             legendary: (self.legendary_actions > 0).then(|| pools.len() as u16 - 1),
             pools,
         }
@@ -118,6 +127,13 @@ impl Sheet {
             refill: if sooner { Refill::ShortRest } else { pool.refill },
             slot: None,
         })
+    }
+}
+
+fn feature(name: &str, rulebook: &mut Rulebook) -> Result<Known, NotFound> {
+    match rulebook.look_up(name) {
+        Err(_) if hero::is_in_the_figures(name) => Ok(rulebook.keep(hero::reminder(name)).into()),
+        found => found.map(Known::from),
     }
 }
 

@@ -2,12 +2,13 @@
 
 use buckler_dice::DieSource;
 use buckler_fifth::engine::Timer;
-use buckler_rules::d20::Life;
+use buckler_fifth::hero::HIT_DICE;
+use buckler_rules::d20::{Edition, Life};
 
 use super::{Done, Play};
 use crate::games::fifth::command::{Answer, Rest, SettingsChange};
 use crate::games::fifth::work::{Ask, Job};
-use crate::games::fifth::{Side, limits, listed};
+use crate::games::fifth::{Combatant, Side, limits, listed};
 use crate::table::{CombatantId, Line, Refusal, Tone};
 
 /// The rounds that are taken to pass between two fights.
@@ -54,12 +55,23 @@ impl Play<'_, '_> {
                 self.cx.breaks_rule(format!("{} was dying, and is taken to have been stabilised", who.name))?;
             }
             if long {
+                self.hold_back_hit_dice(&who)?;
                 self.state.who_mut(&who.id)?.portent.clear();
                 self.state.work.retain(|work| !matches!(work.ask(), Some(Ask::Foretell(asked)) if *asked == who.id));
                 if !self.state.sheet(&who.id)?.portent.is_empty() {
                     self.start(format_args!("f{}", who.id), None, Job::Ask(Ask::Foretell(who.id.clone())));
                 }
             }
+        }
+        Ok(())
+    }
+
+    /// In the 2014 rules, a long rest restores only half of them.
+    fn hold_back_hit_dice(&mut self, before: &Combatant) -> Done {
+        let profile = self.state.rulebook.profile(before.profile);
+        if let Some(pool) = profile.pool(HIT_DICE).filter(|_| self.state.scene.edition == Edition::E2014) {
+            let spent = before.spent(pool).saturating_sub((profile.pools[pool].most / 2).max(1));
+            self.state.who_mut(&before.id)?.creature.set_spent(pool, spent);
         }
         Ok(())
     }

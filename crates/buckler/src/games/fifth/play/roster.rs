@@ -147,17 +147,28 @@ impl Play<'_, '_> {
         if (1..old.portent.len()).contains(&sheet.portent.len()) {
             sheet.portent.clone_from(&old.portent);
         }
-        self.refile(target, Some(Arc::new(sheet)))
+        self.refile(target, Some(sheet))
     }
 
     /// Works out a combatant's own sheet, or a new one, by the table's abilities as they now stand.
-    fn refile(&mut self, id: &CombatantId, sheet: Option<Arc<Sheet>>) -> Done {
+    fn refile(&mut self, id: &CombatantId, sheet: Option<Sheet>) -> Done {
         let old = Arc::clone(self.state.filed(self.state.who(id)?.own_profile()).ok_or_else(|| no_such(id))?);
-        let sheet = sheet.unwrap_or_else(|| Arc::clone(&old.sheet));
+        let mut sheet = sheet.unwrap_or_else(|| Sheet::clone(&old.sheet));
+        sheet.work_out(self.state.scene.edition);
+        let sheet = Arc::new(sheet);
         let profile = self.state.file(Arc::clone(&sheet), old.stat_block.clone(), old.profile.full_hp)?;
         let (rulebook, who) = (Arc::clone(&self.state.rulebook), self.state.who_mut(id)?);
         let creature = &mut who.creature;
         creature.rules = sheet.rules;
+        if let Some(hp) = sheet.worked_out_hp().filter(|hp| Some(*hp) != old.sheet.worked_out_hp()) {
+            let moved: i32 = creature.effects.iter().map(|effect| effect.max_hp_change).sum();
+            let vitals = creature.own_vitals();
+            let was_whole = vitals.hp == vitals.max_hp;
+            vitals.set_max_hp((hp + moved).max(1));
+            if was_whole {
+                vitals.set_hp(vitals.max_hp);
+            }
+        }
         let (own_profile, spent): (&mut ProfileId, _) = match &mut creature.own_form {
             Some(own) => (&mut own.profile, &mut own.spent),
             None => (&mut creature.profile, &mut creature.spent),

@@ -9,8 +9,10 @@ use std::{
 
 use buckler_dice::Expr;
 use buckler_fifth::engine::Rulebook;
+use buckler_fifth::hero::{self, Classes, PactSlots};
 use buckler_fifth::language::{Definition, Kind, id_of};
 use buckler_fifth::packs::NotFound;
+use buckler_fifth::sheet::Rank;
 use buckler_rules::d20::{Ability, Affinity, Conditions, Edition, RuleSet};
 use buckler_statblock::{Monster, bestiary};
 use schemars::JsonSchema;
@@ -50,6 +52,19 @@ all_optional! {
         hidden: bool,
         /// The name of the hero whose player runs this ally.
         owner: String,
+        /// Each class with its level. The first gives the saves, and the first level's HP.
+        classes: Classes,
+        subclasses: Vec<String>,
+        species: String,
+        /// Such as `chain mail` or `plate +1`.
+        armor: String,
+        shield: bool,
+        /// Such as `longsword +1`. The first is the usual attack.
+        weapons: Vec<String>,
+        /// The weapons whose mastery property is used.
+        masteries: Vec<String>,
+        /// Where the simulator takes it to stand.
+        rank: Rank,
         ac: i32,
         /// Maximum HP.
         hp: i32,
@@ -98,6 +113,8 @@ all_optional! {
         spells: Vec<NameOr<KnownSpell>>,
         /// Spell slots of each level, from the first. With none listed, none are counted.
         slots: Vec<u8>,
+        /// Slots that a short rest restores.
+        pact_slots: PactSlots,
         legendary_resistance: u8,
         legendary_actions: u8,
         /// The HP that it regains at the start of its turn.
@@ -107,7 +124,7 @@ all_optional! {
     }
 }
 
-/// A key that a sheet can do without.
+/// A key that a sheet can do without, or that a hero's classes then work out.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum OptionalKey {
@@ -116,6 +133,15 @@ pub enum OptionalKey {
     SpellDc,
     SpellAttack,
     Rules,
+    Rank,
+    PactSlots,
+    Ac,
+    Hp,
+    Level,
+    Initiative,
+    Saves,
+    AttacksPerTurn,
+    Slots,
 }
 
 /// Something built in, by name, or written out.
@@ -186,13 +212,12 @@ impl Listing {
         base.abilities.iter_mut().for_each(|abilities| abilities.extend(other_edition.map(edition_mark)));
         let missing = |key| Refusal::invalid(format!("`{key}` is missing; `name`, `ac` and `hp` are enough"));
         let name = limits::name("name", self.name.as_ref().or(base.name.as_ref()).ok_or_else(|| missing("name"))?)?;
-        let hp = limits::within("hp", self.hp.or(base.hp).ok_or_else(|| missing("hp"))?, HP)?;
-        if side == Side::Hero && self.ac.or(base.ac).is_none() {
+        let sheet = self.written_on(base.written_on(Sheet::blank(), rulebook)?, rulebook)?;
+        let hp = limits::within("hp", self.hp.or(base.hp).or(sheet.worked_out.hp).ok_or_else(|| missing("hp"))?, HP)?;
+        if side == Side::Hero && self.ac.or(base.ac).is_none() && sheet.build.is_empty() {
             return Err(missing("ac"));
         }
         self.check_side(side)?;
-        let blank = Sheet { ac: 10, level: 1, attacks_per_turn: 1, ..Sheet::default() };
-        let sheet = self.written_on(base.written_on(blank, rulebook)?, rulebook)?;
         check_size(&(&sheet, &stat_block))?;
         let count = self.count.unwrap_or(1);
         limits::at_most("combatants at the table", count, MAX_COMBATANTS)?;
@@ -240,6 +265,7 @@ impl Listing {
         rulebook: &mut Rulebook,
     ) -> Result<Sheet, Refusal> {
         self.check_figures()?;
+        let before = sheet.clone();
         for key in self.unset.iter().flatten() {
             match key {
                 OptionalKey::Dexterity => sheet.dexterity = None,
@@ -247,6 +273,9 @@ impl Listing {
                 OptionalKey::SpellDc => sheet.spell_dc = None,
                 OptionalKey::SpellAttack => sheet.spell_attack = None,
                 OptionalKey::Rules => sheet.rules = None,
+                OptionalKey::Rank => sheet.rank = None,
+                OptionalKey::PactSlots => sheet.pact_slots = None,
+                _ => {}
             }
         }
         macro_rules! copy {
@@ -258,7 +287,7 @@ impl Listing {
         copy!(
             ac, level, initiative, skills, creature_type, abilities, portent, resistances, immunities, vulnerabilities,
             condition_immunities, attacks_per_turn, slots, legendary_resistance, legendary_actions, regeneration;
-            dexterity, passive_perception, spell_dc, spell_attack, rules
+            dexterity, passive_perception, spell_dc, spell_attack, rules, rank, pact_slots
         );
         sheet.saves.extend(self.saves.iter().flatten());
         sheet.scores.extend(self.scores.iter().flatten());
@@ -270,8 +299,6 @@ impl Listing {
                 uses.iter().map(|(name, most)| Ok((id(name, rulebook)?, *most))).collect::<Result<_, Refusal>>()?;
         }
         self.write_actions(&mut sheet)?;
-        let riders = self.riders.clone().unwrap_or_else(|| sheet.riders.drain(..).map(NameOr::Full).collect());
-        sheet.riders = riders.iter().map(|listed| rider(listed, sheet.level, rulebook)).collect::<Result<_, _>>()?;
         if let Some(spells) = &self.spells {
             sheet.spells.clear();
             for listed in spells {
@@ -281,6 +308,10 @@ impl Listing {
                 }
             }
         }
+        self.build_on(&mut sheet, &before, rulebook.edition())?;
+        self.write_multiattack(&mut sheet)?;
+        let riders = self.riders.clone().unwrap_or_else(|| sheet.riders.drain(..).map(NameOr::Full).collect());
+        sheet.riders = riders.iter().map(|listed| rider(listed, sheet.level, rulebook)).collect::<Result<_, _>>()?;
         check_size(&sheet)?;
         Ok(sheet)
     }
@@ -305,6 +336,10 @@ impl Listing {
             sheet.attacks.retain(|attack| attack.name != "Attack");
             sheet.attacks.insert(0, checked_action(Action { bonus: self.attack, damage, ..Action::default() })?);
         }
+        Ok(())
+    }
+
+    fn write_multiattack(&self, sheet: &mut Sheet) -> Result<(), Refusal> {
         let Some(steps) = &self.multiattack else { return Ok(()) };
         sheet.actions.retain(|action| !same_name(&action.name, "Multiattack"));
         if let Some(unknown) = steps.iter().find(|step| sheet.action(step).is_none()) {
@@ -329,6 +364,7 @@ impl Listing {
         {
             limits::maybe(key, value, BONUS)?;
         }
+        limits::maybe("pact_slots.level", self.pact_slots.map(|slots| slots.level), 1..=9)?;
         limits::maybe("temp_hp", self.temp_hp, HP_LEFT)?;
         limits::maybe("exhaustion", self.exhaustion, 0..=5)?;
         limits::maybe("level", self.level, 1..=30)?;
@@ -387,8 +423,11 @@ fn named<'r>(name: &str, rulebook: &'r mut Rulebook) -> Result<&'r Definition, R
 
 fn id(name: &str, rulebook: &mut Rulebook) -> Result<String, Refusal> {
     let as_id = |missing: NotFound| NotFound { nearest: missing.nearest.as_deref().map(id_of), ..missing };
-    let ability = rulebook.look_up(name).map_err(|missing| Refusal::invalid(as_id(missing).to_string()))?;
-    Ok(rulebook.id(ability).into())
+    match rulebook.look_up(name) {
+        Ok(ability) => Ok(rulebook.id(ability).into()),
+        Err(_) if hero::is_in_the_figures(name) => Ok(hero::reminder(name).id()),
+        Err(missing) => Err(Refusal::invalid(as_id(missing).to_string())),
+    }
 }
 
 fn rider(listed: &NameOr<Rider>, level: u32, rulebook: &mut Rulebook) -> Result<Rider, Refusal> {

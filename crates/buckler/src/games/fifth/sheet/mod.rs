@@ -1,5 +1,6 @@
 //! Combatants as people write them, checked and turned into sheets.
 
+mod build;
 mod check;
 mod import;
 mod listing;

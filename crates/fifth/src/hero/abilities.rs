@@ -1,0 +1,85 @@
+//! The abilities that a build gives.
+
+use super::Tables;
+use super::figures::Hero;
+use super::tables::BOTH;
+use crate::engine::{AbilityId, Rulebook};
+use crate::language::{
+    Amount, Definition, Does, Kind, Pool, Predicate, Scaled, Stat, Step, Takes, Whom, id_of, same_name,
+};
+use crate::sheet::Sheet;
+
+/// The name of the action, and of its pool.
+pub const HIT_DICE: &str = "Hit Dice";
+
+/// Whether a feature changes the figures that a sheet prints.
+pub fn is_in_the_figures(name: &str) -> bool {
+    BOTH.figures.iter().any(|figures| same_name(&figures.name, name))
+}
+
+/// What stands for a feature that no pack has.
+pub fn reminder(name: &str) -> Definition {
+    let blank = Definition { takes: Takes::Nothing, ..Definition::named(name) };
+    match BOTH.figures.iter().find(|figures| same_name(&figures.name, name)) {
+        Some(it) => Definition { name: it.name.clone(), story: Some("It is in the sheet's figures.".into()), ..blank },
+        None => Definition { by_hand: Some("Buckler does not know this, so it is left to the table.".into()), ..blank },
+    }
+}
+
+impl Sheet {
+    /// What its classes, species and masteries give.
+    pub(crate) fn granted(&self, rulebook: &mut Rulebook) -> Vec<AbilityId> {
+        if self.build.is_empty() {
+            return Vec::new();
+        }
+        let hero = Hero::new(self, rulebook.edition());
+        let is_written_out = |name: &str| self.action(name).is_some() || self.abilities.iter().any(|it| it.is_called(name));
+        let names = self.worked_out.features.iter().filter(|name| !is_written_out(name));
+        let mut granted: Vec<_> =
+            names.map(|name| rulebook.look_up(name).unwrap_or_else(|_| rulebook.keep(reminder(name)))).collect();
+        let mut own: Vec<_> = hero.unknown().map(|name| reminder(name)).chain(hero.hit_dice()).collect();
+        own.extend(self.build.masteries.iter().filter_map(|weapon| self.mastery(weapon, rulebook)));
+        granted.extend(own.into_iter().map(|definition| rulebook.keep(definition)));
+        granted
+    }
+
+    /// A weapon's mastery property, held to the attacks of those mastered weapons that have it.
+    fn mastery(&self, weapon: &str, rulebook: &mut Rulebook) -> Option<Definition> {
+        let (name, tables) = (Tables::mastery(weapon)?, Tables(rulebook.edition()));
+        let kind = |name: &str| tables.weapon(name).map(|weapon| &weapon.name);
+        let is_mastered = |attack: &&String| {
+            Tables::mastery(attack) == Some(name) && self.build.masteries.iter().any(|it| kind(it) == kind(attack))
+        };
+        let attacks = self.attacks.iter().map(|attack| &attack.name).filter(is_mastered);
+        let from: Vec<_> = attacks.map(|attack| Predicate::From(id_of(attack))).collect();
+        let with_it = (!from.is_empty()).then_some(Predicate::Any(from))?;
+        let mut mastery = rulebook.look_up(name).map_or_else(|_| reminder(name), |it| rulebook.definition(it).clone());
+        mastery.triggers.iter_mut().for_each(|trigger| trigger.only_if.push(with_it.clone()));
+        mastery.modifiers.iter_mut().for_each(|modifier| modifier.only_if.push(with_it.clone()));
+        Some(mastery)
+    }
+}
+
+impl Hero<'_> {
+    /// One pool, in which each size of die is an option.
+    fn hit_dice(&self) -> Option<Definition> {
+        let mut sizes: Vec<_> = self.classes.iter().map(|(class, _)| class.hit_die).collect();
+        sizes.sort_by_key(|sides| std::cmp::Reverse(*sides));
+        sizes.dedup();
+        let die = |sides: &u8| Amount::from(buckler_dice::Expr::dice(1, (*sides).into())).0.dice;
+        let count = |sides: &u8| -> u8 { self.classes.iter().filter(|it| it.0.hit_die == *sides).map(|it| it.1).sum() };
+        let mut hit_dice = Definition { kind: Some(Kind::Action), takes: Takes::Nothing, ..Definition::named(HIT_DICE) };
+        let mut healed = Scaled { plus: vec![Stat::Con], ..Scaled::default() };
+        if let [_, _, ..] = sizes[..] {
+            let each: Vec<_> = sizes.iter().map(|sides| format!("{}d{sides}", count(sides))).collect();
+            hit_dice.by_hand = Some(format!("Counting each size: there are {}.", each.join(" and ")));
+            hit_dice.options = sizes.iter().map(|sides| format!("d{sides}")).collect();
+            healed.by_option = sizes.iter().filter_map(die).collect();
+        } else {
+            healed.dice = die(sizes.first()?);
+        }
+        hit_dice.pool = Some(Pool { size: Amount::number(self.sheet.build.classes.level() as i32), ..Pool::default() });
+        hit_dice.then = vec![Step::from(Does::Heal(Amount(healed))).to(Whom::Bearer)];
+        Some(hit_dice)
+    }
+}
