@@ -187,7 +187,8 @@ impl<'r> Fight<'r> {
         if let Some(dice) = amount.by_option.get(usize::from(frame.option)).filter(|dice| dice.constant() != Some(0)) {
             push(Some(dice), 1);
         }
-        if let Some(dice) = amount.dice_at(frame.level, frame.slot, frame.count) {
+        let level = if amount.by_level.is_empty() { 0 } else { self.level(frame) };
+        if let Some(dice) = amount.dice_at(level, frame.slot, frame.count) {
             push(Some(dice), amount.times.map_or(1, |times| self.stat(times, scope).clamp(0, MOST_TIMES)));
         }
         if let Some(more) = &amount.each_higher_slot {
@@ -208,10 +209,15 @@ impl<'r> Fight<'r> {
         number + averages.clamp((-MOST).into(), MOST.into()) as i32
     }
 
+    /// The level that an ability goes by.
+    fn level(&self, frame: &Frame) -> u8 {
+        self.profile(frame.caster).class_level(self.rulebook.definition(frame.origin.ability)).unwrap_or(frame.level)
+    }
+
     fn stat(&self, stat: Stat, Scope { frame, event, target }: Scope) -> i32 {
         let modifier = |ability: Ability| self.profile(frame.caster).modifiers[ability as usize];
         match stat {
-            Stat::Level => frame.level.into(),
+            Stat::Level => self.level(frame).into(),
             Stat::Proficiency => Profile::proficiency(frame.level),
             Stat::SpellModifier => self.profile(frame.caster).spell_modifier,
             Stat::Str => modifier(Ability::Str),

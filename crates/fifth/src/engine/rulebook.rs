@@ -92,6 +92,8 @@ sparse! {
         /// Its usual maximum, which whoever takes its form has.
         pub full_hp: i32,
         pub level: u8,
+        /// Its level in each class, by the class's name in lower case.
+        pub classes: BTreeMap<String, u8>,
         pub initiative: i32,
         /// In the order of the six abilities.
         pub saves: [i32; 6],
@@ -489,6 +491,12 @@ fn is_only_steps(definition: &Definition) -> bool {
 impl Profile {
     pub fn pool(&self, name: &str) -> Option<usize> {
         self.pools.iter().position(|pool| same_name(&pool.name, name))
+    }
+
+    /// Its level in the class that an ability goes by, if it has that class.
+    pub fn class_level(&self, ability: &Definition) -> Option<u8> {
+        let class = ability.class.as_ref()?;
+        self.classes.iter().find(|(own, _)| own.eq_ignore_ascii_case(class)).map(|(_, level)| *level)
     }
 
     /// The proficiency bonus at a level.

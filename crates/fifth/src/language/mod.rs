@@ -44,6 +44,8 @@ sparse! {
         /// A feature if left out, unless it has `spell`.
         pub kind: Option<Kind>,
         pub spell: Option<Spell>,
+        /// The class whose level its amounts and pool go by. The sheet's `level` does for whoever has no such class.
+        pub class: Option<String>,
         /// It is in no SRD, so its figures come from others' accounts.
         pub second_hand: bool,
         pub takes: Takes,

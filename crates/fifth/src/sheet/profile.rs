@@ -65,6 +65,7 @@ impl Sheet {
             ac: self.ac,
             full_hp,
             level,
+            classes: Default::default(),
             initiative: self.initiative,
             saves: each(&|ability| self.save(ability)),
             modifiers: each(&|ability| self.modifier(ability)),
@@ -111,10 +112,10 @@ impl Sheet {
         let stated = self.uses.iter().find(|(name, _)| definition.is_called(name)).map(|(_, most)| *most);
         let stated = stated
             .or((id == LEGENDARY_RESISTANCE && self.legendary_resistance > 0).then_some(self.legendary_resistance));
-        let sooner = pool.short_rest_from.is_some_and(|from| profile.level >= from);
+        let sooner = pool.short_rest_from.is_some_and(|from| profile.class_level(definition).unwrap_or(profile.level) >= from);
         Some(Pool {
             name: pool.name.clone().unwrap_or_else(|| definition.name.clone()),
-            most: stated.unwrap_or_else(|| size(&pool.size, profile)),
+            most: stated.unwrap_or_else(|| size(&pool.size, definition, profile)),
             refill: if sooner { Refill::ShortRest } else { pool.refill },
             slot: None,
         })
@@ -122,11 +123,12 @@ impl Sheet {
 }
 
 /// What an amount comes to for a creature with these figures and nothing else.
-fn size(amount: &Amount, profile: &Profile) -> u8 {
+fn size(amount: &Amount, of: &Definition, profile: &Profile) -> u8 {
     let (mut rulebook, who) = (Rulebook::default(), Who(1));
+    let ability = rulebook.keep(Definition { class: of.class.clone(), ..Definition::default() });
     let profile = rulebook.push_profile(Profile { abilities: Vec::new(), ..profile.clone() }.into());
     let fight = Fight::new(&rulebook, [(who, Creature::new(Side::Hero, profile, 1))]);
-    fight.number(amount, Scope::new(&fight.frame(who, Default::default()), &Event::of(who))).clamp(0, 255) as u8
+    fight.number(amount, Scope::new(&fight.frame(who, ability), &Event::of(who))).clamp(0, 255) as u8
 }
 
 /// A spell that no pack has can still be cast, for its slot.
