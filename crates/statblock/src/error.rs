@@ -18,6 +18,12 @@ pub enum Error {
     /// A PDF, which has to be copied from.
     #[error("this is a PDF; copy its text and paste that, or convert it with pdftotext -layout")]
     Pdf,
+    /// A PDF from which no character sheet could be read.
+    #[error(
+        "this PDF {0}. Export the sheet again, or use the hero builder. For stat blocks, copy its text and paste that, \
+         or convert it with pdftotext -layout"
+    )]
+    Sheet(PdfFault),
     /// Lists within lists beyond any real export.
     #[error("this is nested more than 64 levels deep, which no stat block is")]
     TooDeep,
@@ -55,6 +61,36 @@ pub enum Error {
     /// Text that is not a challenge rating.
     #[error("“{0}” is not a challenge rating; write 0, 1/8, 1/4, 1/2 or a whole number")]
     NotAChallenge(String),
+}
+
+/// Why a PDF gave no hero.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum PdfFault {
+    /// It was printed or scanned.
+    #[error("is flattened: it has no form fields to read")]
+    Flattened,
+    /// It has a password.
+    #[error("is encrypted with a password")]
+    Encrypted,
+    /// Its end is missing.
+    #[error("is cut off: its end is missing")]
+    CutOff,
+    /// More bytes than any sheet has.
+    #[error("is too large: the limit for a sheet is 32 MB")]
+    TooLarge,
+    /// It would fill memory.
+    #[error("unpacks to a size that is too large for a sheet, past the limit on memory")]
+    Unpacks,
+    /// Its structure is broken.
+    #[error("is damaged")]
+    Damaged,
+    /// A form of another layout.
+    #[error("has form fields, but not those of D&D Beyond's sheet or of Wizards' fillable one of 2014")]
+    OtherForm,
+    /// A sheet with nothing on it.
+    #[error("is a sheet that has not been filled in")]
+    Blank,
 }
 
 /// A fault in one block of a file. The file's other blocks are still read.

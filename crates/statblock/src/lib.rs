@@ -18,7 +18,8 @@
 //! ```
 //!
 //! [`read`] finds the format from the content: text pasted from a PDF or a page, markdown, Homebrewery, GM Binder,
-//! Obsidian, 5etools, Foundry, Open5e, 5e-database, Improved Initiative or Tetra-cube.
+//! Obsidian, 5etools, Foundry, Open5e, 5e-database, Improved Initiative or Tetra-cube. It reads heroes from
+//! D&D Beyond's PDF and JSON, Wizards' fillable PDF and Foundry.
 //! [`bestiary`] has both SRDs' figures.
 
 #![warn(missing_docs)]
@@ -36,6 +37,7 @@ mod error;
 mod formats;
 mod model;
 mod prose;
+mod sheets;
 pub mod stonetop;
 mod text;
 
@@ -43,6 +45,6 @@ mod text;
 pub use abilities::wording_names;
 pub use card::{Card, convert_document};
 pub use decode::{CodePage, MAX_BYTES, decode};
-pub use error::{Error, NotFound, Problem};
+pub use error::{Error, NotFound, PdfFault, Problem};
 pub use formats::{Import, read};
 pub use model::*;

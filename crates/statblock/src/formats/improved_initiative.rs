@@ -44,5 +44,6 @@ pub(super) fn hero(record: Node<'_>, block: Monster) -> Hero {
         attacks: block.entries.into_iter().filter(|entry| entry.attack.is_some()).collect(),
         spells: casting.spells.into_iter().map(|spell| spell.name).collect(),
         slots: casting.slots,
+        ..Hero::default()
     }
 }

@@ -4,7 +4,7 @@ mod five_e_tools;
 mod foundry;
 mod improved_initiative;
 mod json;
-mod node;
+pub(crate) mod node;
 pub(crate) mod obsidian;
 mod record;
 mod tetra_cube;
@@ -16,7 +16,7 @@ use serde_json::Value;
 
 use self::node::Node;
 use crate::draft::{Draft, Field};
-use crate::{Doubt, Error, Hero, Monster, Problem, decode, text};
+use crate::{Doubt, Error, Hero, Monster, Problem, decode, sheets, text};
 
 const MOST_LINES: usize = 3_000_000;
 
@@ -38,6 +38,9 @@ pub struct Import {
 /// If the bytes are too many, are not text, or hold nothing like a stat block. A broken block is no error:
 /// it is listed in [`Import::problems`].
 pub fn read(bytes: &[u8]) -> Result<Import, Error> {
+    if sheets::is_pdf(bytes) {
+        return Ok(Import { heroes: vec![sheets::read_pdf(bytes).map_err(Error::Sheet)?], ..Import::default() });
+    }
     let text = decode(bytes)?;
     if text.bytes().filter(|&byte| byte == b'\n').count() > MOST_LINES {
         return Err(Error::TooManyLines);
@@ -100,10 +103,8 @@ impl Reader<'_> {
             }
             Value::Object(fields) => match () {
                 () if fields.contains_key("stat_block") => self.add_own(&name, &fields["stat_block"]),
-                () if foundry::is_hero(node) => match foundry::hero(node) {
-                    Ok(hero) => self.import.heroes.push(hero),
-                    Err(error) => self.report(None, &name, error),
-                },
+                () if foundry::is_hero(node) => self.add_hero(&name, foundry::hero(node)),
+                () if sheets::beyond_json::is_hero(node) => self.add_hero(&name, sheets::beyond_json::hero(node)),
                 () if foundry::is_actor(node) => self.add(None, &name, Ok(foundry::monster(node))),
                 () if five_e_tools::is_monster(node) => self.add(None, &name, five_e_tools::draft(value, index)),
                 () if tetra_cube::is_monster(node) => self.add(None, &name, Ok(tetra_cube::draft(node))),
@@ -114,6 +115,13 @@ impl Reader<'_> {
                 () => fields.values().for_each(|field| self.walk(field, index, depth + 1)),
             },
             _ => {}
+        }
+    }
+
+    fn add_hero(&mut self, name: &str, hero: Result<Hero, Error>) {
+        match hero {
+            Ok(hero) => self.import.heroes.push(hero),
+            Err(error) => self.report(None, name, error),
         }
     }
 

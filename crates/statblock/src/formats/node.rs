@@ -77,7 +77,7 @@ impl<'a> Node<'a> {
         items.iter().map(Self)
     }
 
-    pub fn fields(self) -> impl Iterator<Item = (&'a str, Self)> {
+    pub fn fields(self) -> impl Iterator<Item = (&'a str, Self)> + Clone {
         self.0.as_object().into_iter().flatten().map(|(key, value)| (key.as_str(), Self(value)))
     }
 

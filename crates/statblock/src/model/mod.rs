@@ -10,7 +10,7 @@ mod spell;
 
 pub use effect::{Alternative, Area, Attack, Damage, Range, Save, Shape, Until};
 pub use entry::{D20Test, Entry, KnownSpell, Routine, Section, Spellcasting, Step, Usage};
-pub use hero::{Hero, Term};
+pub use hero::{Details, Hero, HeroFeature, HeroSpell, Term};
 pub use monster::{Challenge, Doubt, Monster, PerAbility, Unread};
 pub use spell::{CastingTime, Delivery, Spell, SpellAttack, SpellEffect};
 

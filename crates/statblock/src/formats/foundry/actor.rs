@@ -3,6 +3,7 @@
 use std::cell::Cell;
 
 use buckler_dice::Expr;
+use buckler_fifth::language::id_of;
 use buckler_rules::d20::Ability;
 
 use crate::formats::node::{Node, join};
@@ -18,8 +19,33 @@ pub(super) const SKILL_KEYS: [&str; 18] = [
 struct Change<'a> {
     source: String,
     key: String,
-    adds: bool,
+    mode: Mode,
     value: Node<'a>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Mode {
+    Add,
+    Downgrade,
+    Upgrade,
+    Override,
+}
+
+impl Mode {
+    pub fn of(change: Node<'_>) -> Self {
+        let is = |number, word| change.get("mode").int() == Some(number) || change.get("type").is(word);
+        let modes = [(2, "add", Self::Add), (3, "downgrade", Self::Downgrade), (4, "upgrade", Self::Upgrade)];
+        modes.into_iter().find(|(number, word, _)| is(*number, word)).map_or(Self::Override, |(.., mode)| mode)
+    }
+
+    pub fn apply(self, old: i32, value: i32) -> i32 {
+        match self {
+            Self::Add => old.saturating_add(value),
+            Self::Downgrade => old.min(value),
+            Self::Upgrade => old.max(value),
+            Self::Override => value,
+        }
+    }
 }
 
 pub(super) struct Actor<'a> {
@@ -59,10 +85,7 @@ impl<'a> Actor<'a> {
         actor.proficiency = rating.map_or(2 + (actor.level - 1).max(0) / 4, Challenge::proficiency);
         actor.scores = PerAbility::from_fn(|ability| {
             let key = format!("abilities.{ability}.value");
-            let changed = |score: i32, change: &Change<'_>| match change.value.int() {
-                Some(value) if change.adds => score.saturating_add(value),
-                value => score.max(value.unwrap_or(score)),
-            };
+            let changed = |score: i32, change: &Change<'_>| change.value.int().map_or(score, |value| change.mode.apply(score, value));
             actor.changes_to(&key).fold(actor.system.get(&key).int().unwrap_or(10), changed).clamp(0, 99)
         });
         actor
@@ -101,13 +124,41 @@ impl<'a> Actor<'a> {
     /// A formula with its references filled in. `@mod` is `modifier`.
     pub fn formula(&self, formula: &str, modifier: i32) -> Option<Expr> {
         let mut known = true;
-        let filled = pattern!(r"@([A-Za-z0-9_.]+)").replace_all(formula, |found: &regex::Captures<'_>| {
+        let filled = pattern!(r"@(scale\.[a-z-]+\.[A-Za-z0-9_.-]*[A-Za-z0-9]|[A-Za-z0-9_.]+)").replace_all(formula, |found: &regex::Captures<'_>| {
+            if let Some(scaled) = found[1].strip_prefix("scale.").and_then(|path| self.scale(path)) {
+                return scaled;
+            }
             let value = if &found[1] == "mod" { Some(modifier) } else { self.reference(&found[1]) };
             known &= value.is_some();
             format!("({})", value.unwrap_or(0))
         });
         self.met_unknown.set(self.met_unknown.get() || !known);
         filled.trim_start_matches([' ', '+']).parse().ok().filter(|_| known)
+    }
+
+    /// A class's number or dice at its level, such as `monk.die`.
+    fn scale(&self, path: &str) -> Option<String> {
+        let (owner, name) = path.split_once('.')?;
+        let is_called = |identifier: Node<'_>, title: Node<'_>, name| id_of(&identifier.or(title).text()) == name;
+        let mut owners = self.items("class").chain(self.items("subclass")).chain(self.items("race"));
+        let owner = system(owners.find(|it| is_called(system(*it).get("identifier"), it.get("name"), owner))?);
+        let name = name.split('.').next()?;
+        let step = advancement(owner).find(|step| is_called(step.get("configuration.identifier"), step.get("title"), name))?;
+        let level = owner.get("levels").int().unwrap_or(self.level);
+        let reached = step.get("configuration.scale").fields().filter_map(|(from, it)| Some((from.parse().ok()?, it)));
+        let (_, now) = reached.filter(|(from, _): &(i32, _)| *from <= level).max_by_key(|(from, _)| *from)?;
+        let dice = now.any(&["faces", "die"]).int().map(|sides| format!("{}d{sides}", now.any(&["number", "n"]).int().unwrap_or(1)));
+        dice.or_else(|| Some(now.get("value").int()?.to_string()))
+    }
+
+    /// What a list such as `traits.weaponProf.value` holds, with what effects add to it.
+    pub fn listed(&self, key: &str) -> Vec<String> {
+        self.system.get(key).items().chain(self.changes_to(key).map(|change| change.value)).map(Node::text).collect()
+    }
+
+    /// The formulas stored at a key, and those that effects add to it.
+    pub fn formulas(&self, key: &str) -> String {
+        join(self.listed(key).iter().take(32).map(|it| it.trim_start_matches(['+', ' ']).to_owned()), " + ")
     }
 
     /// A formula's value, if it has no dice. An empty one is 0.
@@ -232,9 +283,7 @@ impl<'a> Actor<'a> {
     /// Resistances (`dr`), immunities (`di`, `ci`) or vulnerabilities (`dv`), as a book would list them.
     pub fn defenses(&self, key: &str) -> String {
         let list = self.system.get("traits").get(key);
-        let added =
-            self.changes_to(&format!("traits.{key}.value")).map(|change| change.value.text()).collect::<Vec<_>>();
-        let words = list.get("value").items().map(Node::text).chain(added);
+        let words = self.listed(&format!("traits.{key}.value")).into_iter();
         let bypasses = list.get("bypasses");
         let is_bypassed =
             |word: &String| bypasses.is_some() && word.parse().is_ok_and(buckler_rules::d20::DamageType::is_physical);
@@ -249,14 +298,26 @@ impl<'a> Actor<'a> {
     }
 }
 
+/// The steps by which a class grows: a list, or since version 5.2 of the system a table.
+pub(super) fn advancement(class: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    let steps = class.get("advancement");
+    steps.items().chain(steps.fields().map(|(_, step)| step))
+}
+
+/// Whether an item's magic works: it is not stowed, and is attuned if it must be.
+pub(super) fn is_in_use(item: Node<'_>) -> bool {
+    let (it, attunement) = (system(item), system(item).get("attunement"));
+    let lacks_attunement = attunement.is("required") && !it.get("attuned").is_true() || attunement.int() == Some(1);
+    it.get("equipped").0.as_bool() != Some(false) && !lacks_attunement
+}
+
 pub(super) fn total(terms: &[Term]) -> i32 {
     terms.iter().map(|term| term.value).sum()
 }
 
 /// The changes of the effects that are in force: the actor's own, and those that its items transfer to it.
 fn changes(actor: Node<'_>) -> Vec<Change<'_>> {
-    let in_use = |item: &Node<'_>| system(*item).get("equipped").0.as_bool() != Some(false);
-    let transferred = actor.get("items").items().filter(in_use).flat_map(|item| item.get("effects").items());
+    let transferred = actor.get("items").items().filter(|item| is_in_use(*item)).flat_map(|item| item.get("effects").items());
     let transferred =
         transferred.filter(|effect| effect.get("transfer").is_true() && !effect.get("type").is("enchantment"));
     let name = |effect: Node<'_>| effect.any(&["name", "label"]).text();
@@ -274,7 +335,7 @@ fn changes(actor: Node<'_>) -> Vec<Change<'_>> {
         effect.any(&["changes", "system.changes"]).items().map(move |change| Change {
             source: name(effect),
             key: change.get("key").text().trim_start_matches("system.").trim_start_matches("data.").to_owned(),
-            adds: change.get("mode").int() == Some(2) || change.get("type").is("add"),
+            mode: Mode::of(change),
             value: change.get("value"),
         })
     });

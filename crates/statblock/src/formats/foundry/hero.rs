@@ -1,18 +1,28 @@
 //! Foundry's player characters.
 
-use buckler_rules::d20::{Ability, Feature, Features};
+use buckler_rules::d20::{Ability, Edition, Feature};
+use serde_json::Value;
 
-use super::actor::{Actor, system, total};
+use super::actor::{Actor, Mode, advancement, is_in_use, system, total};
 use super::item::Item;
-use crate::draft::affinities;
-use crate::formats::node::{Node, join};
+use crate::draft::{SKILLS, affinities};
+use crate::formats::node::Node;
+use crate::prose::conditions;
+use crate::sheets::{self, Caster};
+use crate::text::markup::plain;
 use crate::words::tidy;
-use crate::{Entry, Error, Hero, PerAbility, Section, Term};
+use crate::{Damage, Details, Entry, Error, Hero, HeroFeature, HeroSpell, PerAbility, Section, Term, Usage};
+
+const MOST_ITEMS: usize = 1000;
+
+fn name(item: Node<'_>) -> String {
+    tidy(&item.get("name").text())
+}
 
 pub(in crate::formats) fn hero(root: Node<'_>) -> Result<Hero, Error> {
-    let actor = Actor::new(root);
-    let name = |item: Node<'_>| tidy(&item.get("name").text());
-    let classes = actor.items("class").map(|class| format!("{} {}", name(class), system(class).get("levels").text()));
+    let mut enchanted = root.0.clone();
+    enchanted.get_mut("items").and_then(Value::as_array_mut).into_iter().flatten().for_each(enchant);
+    let actor = Actor::new(Node::of(&enchanted));
     let ac_terms = actor.armor_class();
     let spell_dc_terms = spell_dc(&actor);
     let spell_dc = (!spell_dc_terms.is_empty()).then(|| total(&spell_dc_terms));
@@ -20,29 +30,13 @@ pub(in crate::formats) fn hero(root: Node<'_>) -> Result<Hero, Error> {
 
     let mut weapons: Vec<_> = actor.items("weapon").take(64).map(|weapon| Item::new(&actor, weapon)).collect();
     weapons.sort_by_key(|weapon| !weapon.system.get("equipped").is_true());
-    let attack = |weapon: Item<'_>| {
-        Some(Entry {
-            section: Section::Action,
-            name: name(weapon.root),
-            attack: Some(weapon.attack(None)?),
-            ..Entry::default()
-        })
+    let is_adamantine = |armor: Node<'_>| {
+        let is_metal = system(armor).get("properties").holds("ada") || name(armor).to_lowercase().contains("adamantine");
+        is_metal && system(armor).get("equipped").is_true()
     };
-    let mut attacks: Vec<_> = weapons.into_iter().filter_map(attack).collect();
-    attacks.dedup();
 
-    let mut spells: Vec<_> = actor.items("spell").map(name).collect();
-    spells.sort();
-    spells.dedup();
-    let slots =
-        (1..=9).map(|level| actor.system.get(&format!("spells.spell{level}")).any(&["override", "max", "value"]).int());
-    let mut slots: Vec<u8> = slots.map(|slots| slots.and_then(|slots| slots.try_into().ok()).unwrap_or(0)).collect();
-    slots.truncate(slots.iter().rposition(|&slots| slots > 0).map_or(0, |last| last + 1));
-
-    Ok(Hero {
+    let mut hero = Hero {
         name: Some(name(root)).filter(|name| !name.is_empty()).ok_or(Error::Lacks("name"))?,
-        classes: join(classes, " / "),
-        level: actor.level.clamp(1, 30) as u8,
         ac: total(&ac_terms),
         ac_terms,
         hp: hit_points(&actor).try_into().ok().filter(|hp| (1..=1_000_000).contains(hp)).ok_or(Error::HitPoints)?,
@@ -56,11 +50,130 @@ pub(in crate::formats) fn hero(root: Node<'_>) -> Result<Hero, Error> {
         resistances: defenses("dr"),
         immunities: defenses("di"),
         vulnerabilities: defenses("dv"),
-        features: features(&actor),
-        attacks,
-        spells,
-        slots,
-    })
+        features: actor.items("equipment").any(is_adamantine).then_some(Feature::Adamantine).into_iter().collect(),
+        attacks: weapons.into_iter().filter_map(attack).collect(),
+        slots: slots(&actor),
+        details: details(&actor),
+        ..Hero::default()
+    };
+    if actor.met_unknown.take() {
+        hero.details.unread.push("A formula refers to something that is not known, which counts for nothing".to_owned());
+    }
+    sheets::finish(&mut hero);
+    Ok(hero)
+}
+
+/// Writes on an item the changes of the enchantments that it bears. One that it only offers to others has no origin.
+fn enchant(item: &mut Value) {
+    let is_borne = |effect: &Node<'_>| effect.get("type").is("enchantment") && effect.get("origin").is_some() && !effect.get("disabled").is_true();
+    let effects = Node::of(item).get("effects").items().filter(is_borne);
+    let changes: Vec<_> = effects.flat_map(|effect| effect.any(&["changes", "system.changes"]).items()).take(64).map(|it| it.0.clone()).collect();
+    for change in changes.iter().map(Node::of) {
+        let (key, value, mode) = (change.get("key").text(), change.get("value"), Mode::of(change));
+        let place = key.split('.').take(8).try_fold(&mut *item, |it, key| (it.is_object() || it.is_null()).then(|| &mut it[key]));
+        let Some(place) = place else { continue };
+        match (&mut *place, value.text().parse()) {
+            (Value::Array(list), _) => list.push(value.0.clone()),
+            (old, _) if key == "name" => *old = value.text().replacen("{}", &Node::of(old).text(), 1).into(),
+            (old, Ok(number)) => *old = mode.apply(Node::of(old).int().unwrap_or(0), number).into(),
+            (old, _) if mode == Mode::Override => *old = value.0.clone(),
+            _ => {}
+        }
+    }
+}
+
+fn attack(weapon: Item<'_>) -> Option<Entry> {
+    let mut attack = weapon.attack(None)?;
+    let general = weapon.actor.formulas(if attack.melee { "bonuses.mwak.damage" } else { "bonuses.rwak.damage" });
+    if let Some(more) = Some(general).filter(|it| !it.is_empty()).and_then(|it| weapon.rolled(&it, Node::NONE)) {
+        let others = attack.alternatives.iter_mut().map(|other| &mut other.damage);
+        let firsts = others.chain([&mut attack.damage]).filter_map(|parts| parts.first_mut());
+        firsts.for_each(|first| *first = Damage::new(first.dice.plus(&more), first.kind));
+    }
+    Some(sheets::attack_entry(&name(weapon.root), attack))
+}
+
+/// An actor stores the slots that are left, so the most follow from its classes unless they were set by hand.
+fn slots(actor: &Actor<'_>) -> Vec<u8> {
+    let caster = |class: Node<'_>| {
+        let is_its = |it: &Node<'_>| system(*it).get("classIdentifier").0 == system(class).get("identifier").0;
+        let rates = actor.items("subclass").filter(is_its).chain([class]).map(|it| system(it).get("spellcasting.progression"));
+        let kinds = [("full", 1, false), ("half", 2, is_2024(class)), ("artificer", 2, true), ("third", 3, false)];
+        let (_, divisor, rounds_up) = rates.filter_map(|rate| kinds.into_iter().find(|(kind, ..)| rate.is(kind))).next()?;
+        Some(Caster { level: system(class).get("levels").int()?.clamp(0, 30) as u8, divisor, rounds_up })
+    };
+    let casters: Vec<_> = actor.items("class").take(13).filter_map(caster).collect();
+    let keys: &[_] = if casters.is_empty() { &["override", "max", "value"] } else { &["override"] };
+    let stored = |level: usize| actor.system.get(&format!("spells.spell{}", level + 1)).any(keys).int()?.try_into().ok();
+    let worked_out = sheets::slots(&casters);
+    (0..9).map(|level| stored(level).or(worked_out.get(level).copied()).unwrap_or(0)).collect()
+}
+
+fn is_2024(item: Node<'_>) -> bool {
+    system(item).get("source.rules").text() == "2024"
+}
+
+fn details(actor: &Actor<'_>) -> Details {
+    let mut classes: Vec<_> = actor.items("class").collect();
+    classes.sort_by_key(|class| class.get("_id").0 != actor.system.get("details.originalClass").0);
+    let class = |class: &Node<'_>| (name(*class), system(*class).get("levels").int().unwrap_or(1).clamp(1, 30) as u8);
+    let skills = SKILLS.iter().enumerate().filter(|(place, (_, ability))| actor.skill(*place) != actor.modifier(*ability));
+    let is_magic = |item: &Node<'_>| system(*item).get("properties").holds("mgc") && is_in_use(*item);
+    let features = actor.items("feat").chain(actor.items("equipment").filter(is_magic));
+    let has_slots = actor.items("class").chain(actor.items("subclass")).map(|it| system(it).get("spellcasting.progression")).any(|it| it.is_some() && !it.is("none"));
+    Details {
+        edition: Some(if classes.iter().any(|class| is_2024(*class)) { Edition::E2024 } else { Edition::E2014 }),
+        classes: classes.iter().map(class).collect(),
+        subclasses: actor.items("subclass").map(name).collect(),
+        species: actor.items("race").map(name).next().unwrap_or_default(),
+        skills: skills.map(|(place, (skill, _))| (skill.to_lowercase(), actor.skill(place))).collect(),
+        condition_immunities: conditions::named(&actor.defenses("ci")),
+        masteries: actor.listed("traits.weaponProf.mastery.value"),
+        features: features.take(MOST_ITEMS).map(|item| feature(Item::new(actor, item))).collect(),
+        spells: actor.items("spell").take(MOST_ITEMS).map(|item| spell(Item::new(actor, item), has_slots)).collect(),
+        unread: Vec::new(),
+    }
+}
+
+fn uses(item: Item<'_>) -> Option<u8> {
+    let most = item.system.get("uses.max");
+    most.is_some().then(|| item.actor.number(most))?.try_into().ok().filter(|most| *most > 0)
+}
+
+fn section(item: Item<'_>) -> Section {
+    Some(item.section()).filter(|section| *section <= Section::Reaction).unwrap_or_default()
+}
+
+fn feature(item: Item<'_>) -> HeroFeature {
+    let is_whole = |it: Node<'_>| it.get("period").is("sr") && !it.get("type").is("formula");
+    let is_short = item.system.get("uses.per").is("sr") || item.system.get("uses.recovery").items().any(is_whole);
+    let text = item.system.get("description.value").text();
+    let links = pattern!(r"(?:[@&]|&amp;)\w+\[[^\]]*\](?:\{([^}]*)\})?|\[\[.*?\]\]");
+    HeroFeature {
+        name: name(item.root),
+        usage: uses(item).map(if is_short { Usage::PerRest } else { Usage::PerDay }),
+        section: section(item),
+        text: plain(&links.replace_all(&text[..text.floor_char_boundary(600)], "$1")),
+        part_of: None,
+    }
+}
+
+fn spell(item: Item<'_>, has_slots: bool) -> HeroSpell {
+    let (method, level) = (item.system.any(&["method", "preparation.mode"]), item.system.get("level").int().unwrap_or(0));
+    let is_innate = level > 0 && (method.is("innate") || method.is("atwill") || !has_slots);
+    let per_day = uses(item).filter(|_| is_innate);
+    let prepared = item.system.any(&["prepared", "preparation.prepared"]);
+    HeroSpell {
+        name: name(item.root),
+        level: level.clamp(0, 9) as u8,
+        section: section(item).max(Section::Action),
+        concentration: item.has("concentration") || item.system.get("components.concentration").is_true(),
+        attack: item.attack(None).is_some(),
+        save: item.save(None).map(|save| save.ability),
+        unprepared: level > 0 && (method.is("spell") || method.is("prepared")) && prepared.is_some() && !prepared.is_true(),
+        at_will: is_innate && per_day.is_none() && method.is("atwill"),
+        per_day,
+    }
 }
 
 /// Every sheet names a casting ability, so only a hero with spells or a casting class is a caster.
@@ -86,9 +199,7 @@ fn hit_points(actor: &Actor<'_>) -> i64 {
             .trim_start_matches('d')
             .parse::<u8>()
             .map_or(8, i64::from);
-        let advancement = class.get("advancement");
-        let steps = advancement.items().chain(advancement.fields().map(|(_, step)| step));
-        let levels = steps.filter(|step| step.get("type").is("HitPoints")).flat_map(|step| step.get("value").fields());
+        let levels = advancement(class).filter(|step| step.get("type").is("HitPoints")).flat_map(|step| step.get("value").fields());
         levels.map(|(_, gain)| gain.int().map_or(if gain.is("max") { die } else { die / 2 + 1 }, i64::from)).sum()
     };
     let rolled: i64 = actor.items("class").map(of_class).sum();
@@ -96,19 +207,4 @@ fn hit_points(actor: &Actor<'_>) -> i64 {
     let worked_out = rolled + i64::from(each_level * actor.level + actor.bonus("attributes.hp.bonuses.overall"));
     let now = hp.get("value").int().map_or(0, i64::from);
     hp.get("max").int().filter(|&most| most > 0).map_or(if rolled > 0 { worked_out.max(now) } else { now }, i64::from)
-}
-
-fn features(actor: &Actor<'_>) -> Features {
-    // A shield on the arm is not the spell.
-    let named = actor.items("feat").chain(actor.items("spell")).filter_map(|item| item.get("name").text().parse().ok());
-    let is_adamantine = |armor: Node<'_>| {
-        let is_metal = system(armor).get("properties").holds("ada")
-            || armor.get("name").text().to_lowercase().contains("adamantine");
-        is_metal && system(armor).get("equipped").is_true()
-    };
-    // A halfling's "Lucky" rerolls their own 1s, and is not the feat.
-    let is_halfling =
-        actor.has_flag("halflingLucky") || actor.items("race").any(|race| race.get("name").text().contains("Halfling"));
-    let named = named.filter(|&feature| feature != Feature::Lucky || !is_halfling);
-    named.chain(actor.items("equipment").any(is_adamantine).then_some(Feature::Adamantine)).collect()
 }

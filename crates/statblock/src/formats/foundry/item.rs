@@ -35,7 +35,7 @@ impl<'a> Item<'a> {
         by_id.or(by_kind.copied().unwrap_or(Node::NONE))
     }
 
-    fn activation(self) -> Node<'a> {
+    pub fn activation(self) -> Node<'a> {
         let activations = self.activities().into_iter().map(|activity| activity.get("activation"));
         activations
             .into_iter()
@@ -91,7 +91,7 @@ impl<'a> Item<'a> {
         if pattern!(r"\((?i:rech|\d|cost)").is_match(&name) { name } else { join([name, bracketed(remarks)], " ") }
     }
 
-    fn has(self, property: &str) -> bool {
+    pub fn has(self, property: &str) -> bool {
         let properties = self.system.get("properties");
         properties.holds(property) || properties.get(property).is_true()
     }
@@ -136,13 +136,24 @@ impl<'a> Item<'a> {
         }
     }
 
+    /// A hero's `proficient: null` is looked up among their proficiencies.
+    fn is_proficient(self) -> bool {
+        let (stated, kind) = (self.system.get("proficient"), self.system.get("type.value").text());
+        let category = ["simple", "martial"].into_iter().find(|category| kind.starts_with(category));
+        let Some(category) = category.filter(|_| !stated.is_some() && self.actor.root.get("type").is("character")) else {
+            return !stated.is_some() || stated.is_true();
+        };
+        let known = self.actor.listed("traits.weaponProf.value");
+        known.iter().any(|known| *known == category[..3] || self.system.get("type.baseItem").is(known))
+    }
+
     pub fn attack(self, id: Option<&str>) -> Option<Attack> {
         let activity = self.activity(id, &["attack"]);
         let (ranged, spell) = self.manner(activity)?;
         let roll = activity.get("attack").or(self.system.get("attack"));
         let own = self.actor.number(roll.get("bonus").or(self.system.get("attackBonus")));
         let magic = self.actor.number(self.system.get("magicalBonus"));
-        let untrained = self.system.get("proficient").is_some() && !self.system.get("proficient").is_true();
+        let untrained = !self.is_proficient();
         let general = self.actor.bonus(&format!(
             "bonuses.{}{}ak.attack",
             if ranged { 'r' } else { 'm' },
