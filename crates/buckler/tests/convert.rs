@@ -108,3 +108,29 @@ fn nothing_in_a_block_or_a_roll_can_command_the_terminal() {
         assert!(all.contains("Imp") && !all.contains(['\u{1b}', '\u{9b}', '\u{202e}']), "{all}");
     }
 }
+
+#[path = "../../statblock/tests/made_up/mod.rs"]
+mod made_up;
+
+#[test]
+fn a_sheet_keeps_its_totals_counts_nothing_twice_and_can_be_named_in_a_fight() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name| folder.path().join(name).to_str().unwrap().to_owned();
+    fs::write(path("ysolde.pdf"), made_up::pdf(&made_up::paladin())).unwrap();
+    let (code, output, errors) = run(&["convert", &path("ysolde.pdf"), "--json"], "");
+    assert_eq!((code, &errors[..]), (0, ""));
+    let hero = &serde_json::from_str::<Value>(&output).unwrap()["heroes"][0];
+    let sheet = &hero["sheet"];
+    // The table adds her aura of +2 again.
+    assert_eq!((&hero["saves"]["cha"], &sheet["saves"]["cha"]), (&json!(7), &json!(5)));
+    assert_eq!((&sheet["classes"], &sheet["ac"]), (&json!({ "paladin": 6, "warlock": 1 }), &json!(19)));
+    let named = |key: &str, name: &str| sheet[key].as_array().unwrap().iter().find(|it| it["name"] == name).cloned();
+    assert_eq!(named("abilities", "Wick Step").unwrap()["pool"], json!({ "size": 2, "refill": "short_rest" }));
+    assert_eq!(named("abilities", "Candle Cage").unwrap()["spell"]["level"], 2);
+    assert!(named("abilities", "Tallow Dart").is_some() && named("attacks", "Tallow Dart").is_none());
+    assert!(hero["unread"].to_string().contains("Wick Step") && !hero["unread"].to_string().contains("Hit Points"));
+
+    fs::write(path("fight.toml"), "[[heroes]]\nfrom = 'ysolde.pdf'\nname = 'Izzy'").unwrap();
+    let (_, reference, errors) = run(&["handout", "reference", &path("fight.toml")], "");
+    assert!(reference.contains("Izzy") && reference.contains("AC 19"), "{errors}{reference}");
+}

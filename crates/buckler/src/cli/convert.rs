@@ -6,16 +6,20 @@ use buckler_statblock::{Card, Error, Hero, Monster, Term, bestiary, convert_docu
 
 use super::output::{self, BOLD, paint, safe};
 use super::{Failure, Globals, examples, input};
+use crate::games::fifth::Imported;
 
 /// Turn stat blocks into players-roll cards
 ///
 /// Reads text pasted from a PDF or a page, markdown, Homebrewery, GM Binder, Obsidian, 5etools, Foundry, Open5e,
 /// 5e-database, Improved Initiative and Tetra-cube. The format is found from the content.
+///
+/// It reads character sheets too: D&D Beyond's PDF and JSON, Wizards' fillable PDF and Foundry's actors.
 #[derive(clap::Args)]
 #[command(after_help = examples(&[
     "buckler convert orc",
     "buckler convert bestiary.md --format markdown > converted.md",
     "buckler convert vault/ ghoul --format html > cards.html",
+    "buckler convert sheet.pdf --json",
     "pdftotext -layout book.pdf - | buckler convert - --json",
 ]))]
 pub struct Args {
@@ -59,7 +63,10 @@ pub fn run(args: Args, globals: &Globals) -> Result<(), Failure> {
     }
     match batch.failures {
         0 => Ok(()),
-        failed => Err(Failure::new(format!("{failed} could not be read; {} converted", batch.monsters.len()))),
+        failed => Err(Failure::new(format!(
+            "{failed} could not be read; {} converted",
+            batch.monsters.len() + batch.heroes.len()
+        ))),
     }
 }
 
@@ -143,6 +150,10 @@ impl Batch {
         };
         let import = match import {
             Err(Error::NoStatBlock | Error::Binary | Error::Pdf) if in_folder => return Ok(()),
+            Err(error @ Error::Sheet(_)) if in_folder => {
+                Failure::new(error).in_file(input::name(path)).warn();
+                return Ok(());
+            }
             read => read.map_err(|error| Failure::new(error).in_file(input::name(path)))?,
         };
         input::note_code_page(path, &bytes);
@@ -169,19 +180,28 @@ impl Batch {
     pub fn print(&self, globals: &Globals) -> Result<(), Failure> {
         self.rules.warning().into_iter().for_each(output::warn);
         let cards: Vec<_> = self.monsters.iter().map(|monster| Card::new(monster, self.rules)).collect();
+        #[derive(serde::Serialize)]
+        struct Seated<'a> {
+            #[serde(flatten)]
+            hero: &'a Hero,
+            #[serde(flatten)]
+            imported: Imported,
+        }
+        let imported = |hero: &Hero| Imported::new(hero, globals.edition.or(hero.details.edition).unwrap_or_default());
+        let heroes: Vec<_> = self.heroes.iter().map(|hero| Seated { hero, imported: imported(hero) }).collect();
         if globals.json {
             #[derive(serde::Serialize)]
             struct Converted<'a> {
                 monsters: &'a [Card<'a>],
-                heroes: &'a [Hero],
+                heroes: &'a [Seated<'a>],
             }
-            return output::json(&Converted { monsters: &cards, heroes: &self.heroes });
+            return output::json(&Converted { monsters: &cards, heroes: &heroes });
         }
         match self.format {
             Format::Text => {
                 let width = output::table([""]).width().map_or(100, usize::from).clamp(40, 100);
                 let cards = cards.iter().map(|card| card.to_ansi(width));
-                let all: Vec<_> = cards.chain(self.heroes.iter().map(describe)).collect();
+                let all: Vec<_> = cards.chain(heroes.iter().map(|it| describe(it.hero, &it.imported))).collect();
                 output::say(all.join(&format!("\n{}\n\n", "─".repeat(width.min(67)))).trim_end());
                 return Ok(());
             }
@@ -220,7 +240,7 @@ fn files(folder: &Path) -> std::io::Result<Vec<PathBuf>> {
     Ok(found)
 }
 
-fn describe(hero: &Hero) -> String {
+fn describe(hero: &Hero, imported: &Imported) -> String {
     let line = |label: &str, text: String| format!("{} {}\n", paint(BOLD, label), safe(&text));
     let mut text = line(&safe(&hero.name), hero.classes.clone());
     text += &line("Armor Class", format!("{} = {}", hero.ac, Term::working(&hero.ac_terms)));
@@ -228,5 +248,8 @@ fn describe(hero: &Hero) -> String {
     if let Some(dc) = hero.spell_dc {
         text += &line("Spell save DC", format!("{dc} = {}", Term::working(&hero.spell_dc_terms)));
     }
-    text + &line("Initiative", format!("{:+}", hero.initiative))
+    text += &line("Initiative", format!("{:+}", hero.initiative));
+    text.extend(imported.understood().into_iter().map(|(label, list)| line(label, list)));
+    text.extend(imported.unread.iter().map(|unread| line("Unread", unread.clone())));
+    text
 }

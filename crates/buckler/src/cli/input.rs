@@ -52,7 +52,7 @@ pub fn fault(path: &Path, text: &str, error: FightError) -> Failure {
 
 /// Says which code page a file was read in, if it is not Unicode.
 pub fn note_code_page(path: &Path, bytes: &[u8]) {
-    if let Some(code_page) = CodePage::of(bytes) {
+    if let Some(code_page) = (!bytes.starts_with(b"%PDF-")).then(|| CodePage::of(bytes)).flatten() {
         Failure::new(code_page).in_file(name(path)).warn();
     }
 }

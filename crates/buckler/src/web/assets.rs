@@ -41,6 +41,7 @@ const ASSETS: &[(&str, &str)] = assets![
     "parts.css",
     "render.js",
     "send.js",
+    "sheets.js",
     "shortcuts.js",
     "stonetop.css",
     "storage.js",

@@ -24,7 +24,8 @@ pub(super) fn hero(form: &Form) -> Hero {
     read_spells(form, &mut hero);
 
     let features = run_on(form, "featurestraits");
-    let is_2024 = pattern!(r"(?m)^\* Core \w+ Traits|^\* (?:Spellcasting|Extra Attack|Fighting Style) • \S*(?:2024|free)");
+    let is_2024 =
+        pattern!(r"(?m)^\* Core \w+ Traits|^\* (?:Spellcasting|Extra Attack|Fighting Style) • \S*(?:2024|free)");
     hero.details.edition = Some(if is_2024.is_match(&features) { Edition::E2024 } else { Edition::E2014 });
     read_features(&features, &mut hero.details);
     read_actions(&run_on(form, "actions"), &mut hero.details);
@@ -42,7 +43,9 @@ fn run_on(form: &Form, stem: &str) -> String {
         let last_line = text.rsplit('\n').next().unwrap_or_default().trim();
         let is_in_a_heading = last_line.starts_with(['*', '|', '=']) && !pattern!(r"(?:• .*|===)$").is_match(last_line);
         let ends_a_line = text.ends_with([' ', '.']) || pattern!(r"^[A-Z]").is_match(value);
-        if pattern!(r"^\s*(?:\* |\| |===)").is_match(value) || ends_a_line && !is_in_a_heading && !last_line.starts_with('|') {
+        if pattern!(r"^\s*(?:\* |\| |===)").is_match(value)
+            || ends_a_line && !is_in_a_heading && !last_line.starts_with('|')
+        {
             text.push('\n');
         }
         text.push_str(value);
@@ -77,7 +80,9 @@ fn section(text: &str) -> Section {
 
 /// `* Name • Source`, then its text. After `|` come a subclass, a choice with its source, or uses and an action.
 fn read_features(text: &str, details: &mut Details) {
-    let costs = pattern!(r"^(?:(.+): )?((?:\d+ ?/ ?[A-Z].*)|(?:\d+ )?(?:Bonus Action|Action|Reaction|Minutes?|Hours?)|Special|No Action)$");
+    let costs = pattern!(
+        r"^(?:(.+): )?((?:\d+ ?/ ?[A-Z].*)|(?:\d+ )?(?:Bonus Action|Action|Reaction|Minutes?|Hours?)|Special|No Action)$"
+    );
     let (mut heading, mut owner) = (String::new(), String::new());
     for line in text.lines().map(tidy).filter(|line| !line.is_empty() && !line.starts_with("===")) {
         let name = |rest: &str| rest.split('•').next().unwrap_or_default().trim().to_owned();
@@ -89,14 +94,24 @@ fn read_features(text: &str, details: &mut Details) {
             if let Some(found) = costs.captures(rest) {
                 let name = found.get(1).map_or(&owner[..], |label| label.as_str()).to_owned();
                 let (usage, section) = (usage(&found[2]), section(&found[2]));
-                details.features.push(HeroFeature { name, part_of: Some(owner.clone()), usage, section, ..HeroFeature::default() });
+                details.features.push(HeroFeature {
+                    name,
+                    part_of: Some(owner.clone()),
+                    usage,
+                    section,
+                    ..HeroFeature::default()
+                });
             } else if heading.contains("Weapon Mastery") {
                 details.masteries.extend(name(rest).split_once(" (").map(|(weapon, _)| weapon.to_owned()));
             } else if !rest.contains('•') {
                 details.subclasses.extend((!rest.contains(':')).then(|| rest.to_owned()));
             } else {
                 owner = name(rest);
-                details.features.push(HeroFeature { name: owner.clone(), part_of: Some(heading.clone()), ..HeroFeature::default() });
+                details.features.push(HeroFeature {
+                    name: owner.clone(),
+                    part_of: Some(heading.clone()),
+                    ..HeroFeature::default()
+                });
             }
         } else if let Some(feature) = details.features.last_mut() {
             feature.text += &format!(" {line}");
@@ -111,7 +126,8 @@ fn read_actions(text: &str, details: &mut Details) {
         if line.starts_with("===") {
             under = section(&line);
         } else if let Some((name, uses)) = line.split_once(" • ").filter(|(_, uses)| usage(uses).is_some()) {
-            let feature = HeroFeature { name: name.to_owned(), usage: usage(uses), section: under, ..HeroFeature::default() };
+            let feature =
+                HeroFeature { name: name.to_owned(), usage: usage(uses), section: under, ..HeroFeature::default() };
             details.features.push(feature);
         }
     }
@@ -122,7 +138,9 @@ fn read_spells(form: &Form, hero: &mut Hero) {
     // Names can repeat from page to page, so a row's other boxes are those of its own page.
     let mut boxes = std::collections::HashMap::new();
     boxes.extend(form.fields.iter().filter(|it| !it.value.is_empty()).map(|it| ((&it.name[..], it.page), &it.value)));
-    let beside = |stem: &str, number: u32, page| boxes.get(&(&format!("{stem}{number}")[..], page)).map(|it| tidy(it)).unwrap_or_default();
+    let beside = |stem: &str, number: u32, page| {
+        boxes.get(&(&format!("{stem}{number}")[..], page)).map(|it| tidy(it)).unwrap_or_default()
+    };
 
     let level_of = |header: &Field| figure::<u8>(pattern!(r"([1-9])"), &header.value).unwrap_or(0);
     hero.slots = vec![0; 9];
@@ -134,7 +152,8 @@ fn read_spells(form: &Form, hero: &mut Hero) {
 
     // The first row of a page lies on its header, so a header counts as a little higher than it is.
     let headers = filled("spellheader").map(|(number, field)| (field.height + 5.0, true, number, field));
-    let mut rows: Vec<_> = headers.chain(filled("spellname").map(|(number, field)| (field.height, false, number, field))).collect();
+    let mut rows: Vec<_> =
+        headers.chain(filled("spellname").map(|(number, field)| (field.height, false, number, field))).collect();
     rows.sort_by(|a, b| a.3.page.cmp(&b.3.page).then(b.0.total_cmp(&a.0)));
     let mut level = 0;
     for (_, is_header, number, field) in rows {

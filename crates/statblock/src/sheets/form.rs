@@ -109,7 +109,7 @@ pub(super) fn figures(form: &Form, layout: &Layout) -> Hero {
     }
     for (skill, ability) in SKILLS {
         let stated = form.number(skill).or_else(|| form.number(skill.split(' ').next()?));
-        hero.details.skills.extend(stated.filter(|bonus| *bonus != modifier(ability)).map(|it| (skill.to_lowercase(), it)));
+        hero.details.skills.extend(stated.filter(|bonus| *bonus != modifier(ability)).map(|it| (skill.to_owned(), it)));
     }
 
     let mut or_else = |stated: Option<i32>, label: &str, stand_in: i32| {
@@ -122,12 +122,13 @@ pub(super) fn figures(form: &Form, layout: &Layout) -> Hero {
     hero.ac_terms = as_stated(hero.ac);
     hero.initiative = or_else(form.number(layout.initiative), "Initiative", modifier(Ability::Dex));
     let perception = hero.details.skills.get("perception").copied().unwrap_or(modifier(Ability::Wis));
-    hero.passive_perception = or_else(form.number(layout.passive).filter(|it| *it > 0), "Passive Perception", 10 + perception);
+    hero.passive_perception =
+        or_else(form.number(layout.passive).filter(|it| *it > 0), "Passive Perception", 10 + perception);
     // `31/43` is what is left, and the most.
     let most = |name: &str| form.line(name).split('/').filter_map(number).max().filter(|hp| *hp > 0);
     hero.hp = most(layout.hp).or_else(|| most("HPCurrent")).unwrap_or(0).unsigned_abs();
-    if most(layout.hp).is_none() {
-        unread.push("The hit point maximum is blank: check it".to_owned());
+    if most(layout.hp).is_none() && hero.hp > 0 {
+        unread.push(format!("The hit point maximum is blank: taken as {}", hero.hp));
     }
 
     hero.details.species = form.line("Race");
@@ -187,7 +188,8 @@ fn classes(text: &str, unread: &mut Vec<String>) -> (Vec<(String, u8)>, Vec<Stri
 
 fn read_attack(form: &Form, row: usize, proficiency: i32, hero: &mut Hero) {
     let name = form.line(&if row == 1 { "Wpn Name".to_owned() } else { format!("Wpn Name {row}") });
-    let (to_hit, damage) = (form.line(&format!("Wpn{row} AtkBonus")), form.line(&format!("Wpn{row} Damage")).to_lowercase());
+    let (to_hit, damage) =
+        (form.line(&format!("Wpn{row} AtkBonus")), form.line(&format!("Wpn{row} Damage")).to_lowercase());
     if name.is_empty() && damage.is_empty() {
         return;
     }
@@ -207,7 +209,9 @@ fn read_attack(form: &Form, row: usize, proficiency: i32, hero: &mut Hero) {
     let kind = |text: &str| pattern!("<type>").find(text).and_then(|kind| kind.as_str().parse().ok());
     let short = || {
         let short: String = figure(pattern!(r"[\d ](b|p|s|bl[ud]+g?|pierc?e?|slash)\.?$"), &damage)?;
-        [DamageType::Bludgeoning, DamageType::Piercing, DamageType::Slashing].into_iter().find(|it| it.name()[..1] == short[..1])
+        [DamageType::Bludgeoning, DamageType::Piercing, DamageType::Slashing]
+            .into_iter()
+            .find(|it| it.name()[..1] == short[..1])
     };
     let extra = |text: &str| -> Vec<Damage> {
         let parts = pattern!(r"(?:^|, |[a-z] ?)\+ ?(\d*d\d+(?:[-+]\d+)?|\d+) (<type>)").captures_iter(text);
@@ -247,7 +251,9 @@ fn sum(lower: &str, scores: PerAbility, proficiency: i32) -> Option<Expr> {
         match (found.get(2), found.get(3), found.get(4)) {
             (Some(die), ..) => dice.push(die.as_str().replace(' ', "")),
             (_, Some(number), _) => flat += sign * number.as_str().parse::<i32>().ok()?,
-            (.., word) => flat += sign * word?.as_str().parse().map_or(proficiency, |it: Ability| Ability::modifier(scores[it])),
+            (.., word) => {
+                flat += sign * word?.as_str().parse().map_or(proficiency, |it: Ability| Ability::modifier(scores[it]))
+            }
         }
         (rest, is_first, flat) = (&rest[found[0].len()..], false, flat.clamp(-999, 999));
     }

@@ -7,8 +7,8 @@ mod form;
 mod pdf;
 mod wizards;
 
-use buckler_fifth::language::id_of;
-use buckler_rules::d20::Feature;
+use buckler_fifth::{hero::Build, language::id_of, sheet::Sheet};
+use buckler_rules::d20::{Ability, Edition, Feature};
 
 pub(crate) use self::pdf::is_pdf;
 use crate::words::tidy;
@@ -16,6 +16,7 @@ use crate::{Attack, Entry, Hero, HeroFeature, HeroSpell, PdfFault, Section};
 
 const LONGEST_NAME: usize = 80;
 const LONGEST_TEXT: usize = 200;
+const MOST_CLASSES: usize = 13;
 const MOST_ATTACKS: usize = 64;
 const MOST_FEATURES: usize = 300;
 const MOST_SPELLS: usize = 300;
@@ -33,6 +34,10 @@ pub(crate) fn read_pdf(bytes: &[u8]) -> Result<Hero, PdfFault> {
         return Err(PdfFault::Blank);
     }
     finish(&mut hero);
+    if hero.hp == 0 {
+        hero.hp = hero.by_the_rules(Edition::default()).worked_out.hp.unwrap_or(1).unsigned_abs();
+        hero.details.unread.push(format!("The hit point maximum is blank: taken as {}", hero.hp));
+    }
     Ok(hero)
 }
 
@@ -46,7 +51,7 @@ pub(crate) fn finish(hero: &mut Hero) {
     }
     hero.name = shortened(&hero.name, LONGEST_NAME);
 
-    details.classes.truncate(13);
+    details.classes.truncate(MOST_CLASSES);
     let classes = details.classes.iter().map(|(class, level)| format!("{class} {level}"));
     hero.classes = classes.collect::<Vec<_>>().join(" / ");
     hero.level = details.classes.iter().map(|(_, level)| u32::from(*level)).sum::<u32>().clamp(1, 30) as u8;
@@ -123,26 +128,42 @@ pub(crate) fn attack_entry(name: &str, attack: Attack) -> Entry {
     Entry { section: Section::Action, name: shortened(name, LONGEST_NAME), attack: Some(attack), ..Entry::default() }
 }
 
-/// The levels that a hero has in a class that gives spell slots.
-pub(crate) struct Caster {
-    pub level: u8,
-    /// 1 for a wizard, 2 for a paladin.
-    pub divisor: u8,
-    pub rounds_up: bool,
+impl Hero {
+    /// Its classes, subclasses, species and masteries, as far as a table takes them.
+    #[doc(hidden)]
+    pub fn build(&self, edition: Edition) -> Build {
+        let mut build = Build { species: shortened(&self.details.species, LONGEST_NAME), ..Build::default() };
+        let mut try_with = |add: &dyn Fn(&mut Build)| {
+            let mut grown = build.clone();
+            add(&mut grown);
+            if grown.check(edition).is_ok() {
+                build = grown;
+            }
+        };
+        for (class, level) in self.details.classes.iter().take(MOST_CLASSES) {
+            try_with(&|it| it.classes.0.push((id_of(class), *level)));
+        }
+        let names = |names: &[String]| -> Vec<_> {
+            let names = names.iter().take(MOST_CLASSES).map(|name| shortened(name, LONGEST_NAME));
+            names.filter(|name| !id_of(name).is_empty()).collect()
+        };
+        names(&self.details.subclasses).iter().for_each(|name| try_with(&|it| it.subclasses.push(name.clone())));
+        names(&self.details.masteries).iter().for_each(|name| try_with(&|it| it.masteries.push(name.clone())));
+        build
+    }
+
+    /// What its classes and scores would give, for the figures that a sheet leaves out.
+    #[doc(hidden)]
+    pub fn by_the_rules(&self, edition: Edition) -> Sheet {
+        let scores = Ability::ALL.iter().map(|ability| (*ability, self.scores[*ability].clamp(1, 30))).collect();
+        let features = self.details.features.iter().map(|feature| id_of(&feature.name)).collect();
+        let mut sheet = Sheet { build: self.build(edition), scores, features, ..Sheet::blank() };
+        sheet.work_out(edition);
+        sheet
+    }
 }
 
-/// The slots of a sheet that stores only its classes' rates.
-pub(crate) fn slots(casters: &[Caster]) -> Vec<u8> {
-    let casting: Vec<_> = casters.iter().filter(|it| it.divisor > 0 && (it.level >= it.divisor || it.rounds_up)).collect();
-    let share = |it: &&Caster| match it.rounds_up || casting.len() == 1 {
-        true => it.level.div_ceil(it.divisor),
-        false => it.level / it.divisor,
-    };
-    slots_at(casting.iter().map(share).fold(0, u8::saturating_add))
-}
-
-fn slots_at(level: u8) -> Vec<u8> {
-    const GAINED_AT: [&[u8]; 9] =
-        [&[1, 1, 2, 3], &[3, 3, 4], &[5, 5, 6], &[7, 8, 9], &[9, 10, 18], &[11, 19], &[13, 20], &[15], &[17]];
-    GAINED_AT.iter().map(|levels| levels.iter().filter(|from| **from <= level).count() as u8).collect()
+/// The slots of a sheet that stores only its classes.
+pub(crate) fn slots(hero: &Hero) -> Vec<u8> {
+    hero.by_the_rules(hero.details.edition.unwrap_or_default()).slots
 }

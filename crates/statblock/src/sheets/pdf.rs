@@ -74,7 +74,8 @@ fn load(bytes: &[u8]) -> Result<Document, PdfFault> {
     // A file with fewer bytes cannot have too many values.
     let plain = if bytes.len() < MOST_VALUES { bytes.len() / 4 } else { STREAM.split(bytes).map(values).sum() };
     ALLOWANCE.set(Some((MOST_UNPACKED, MOST_VALUES.checked_sub(plain).ok_or(PdfFault::Unpacks)?)));
-    let options = LoadOptions { filter: Some(within_allowance), ..LoadOptions::with_max_decompressed_size(MOST_UNPACKED) };
+    let options =
+        LoadOptions { filter: Some(within_allowance), ..LoadOptions::with_max_decompressed_size(MOST_UNPACKED) };
     match Document::load_mem_with_options(bytes, options) {
         _ if ALLOWANCE.get().is_none() => Err(PdfFault::Unpacks),
         Ok(document) => Ok(document),

@@ -26,20 +26,34 @@ pub(super) fn hero(form: &Form) -> Hero {
     let slots = |level| form.number(&format!("SlotsTotal {}", FIRST_SLOTS + level)).and_then(|it| it.try_into().ok());
     hero.slots = (0..9).map(|level| slots(level).unwrap_or(0)).collect();
     // The sheet has no box for pact slots, which follow from the class.
-    if matches!(&hero.details.classes[..], [(class, _)] if class == "Warlock") && hero.slots.drain(..).any(|it| it > 0) {
+    if matches!(&hero.details.classes[..], [(class, _)] if class == "Warlock") && hero.slots.drain(..).any(|it| it > 0)
+    {
         hero.details.unread.push("The boxes for slots were passed over: a warlock has pact slots".to_owned());
     }
 
     let known = |is_spell: bool| -> Vec<(String, &str)> {
         let all = [Edition::E2014, Edition::E2024].into_iter().flat_map(packs::all);
-        let wanted = all.filter(|it| if is_spell { it.kind() == Kind::Spell } else { !matches!(it.kind(), Kind::Spell | Kind::Condition | Kind::Action | Kind::Mastery) });
-        wanted.flat_map(|it| std::iter::once(&it.name).chain(&it.aliases).map(|name| (letters(name), &it.name[..]))).collect()
+        let wanted = all.filter(|it| {
+            if is_spell {
+                it.kind() == Kind::Spell
+            } else {
+                !matches!(it.kind(), Kind::Spell | Kind::Condition | Kind::Action | Kind::Mastery)
+            }
+        });
+        wanted
+            .flat_map(|it| std::iter::once(&it.name).chain(&it.aliases).map(|name| (letters(name), &it.name[..])))
+            .collect()
     };
     let spells = known(true);
     for (_, field) in form.numbered("spells").filter(|(_, field)| !field.value.trim().is_empty()).take(MOST_LINES) {
         let line = tidy(&field.value);
         let name = opening(&line, &spells).map_or_else(|| title_case(head(&line)), String::from);
-        hero.details.spells.push(HeroSpell { name, level: level(form, field), section: Section::Action, ..HeroSpell::default() });
+        hero.details.spells.push(HeroSpell {
+            name,
+            level: level(form, field),
+            section: Section::Action,
+            ..HeroSpell::default()
+        });
     }
 
     let features = known(false);
@@ -54,7 +68,9 @@ pub(super) fn hero(form: &Form) -> Hero {
 
 /// The fields' numbers are in no order, so a spell's level is that of the nearest box for slots above it.
 fn level(form: &Form, spell: &Field) -> u8 {
-    let is_above = |slots: &Field| slots.page == spell.page && (slots.left - spell.left).abs() < 60.0 && slots.height > spell.height;
+    let is_above = |slots: &Field| {
+        slots.page == spell.page && (slots.left - spell.left).abs() < 60.0 && slots.height > spell.height
+    };
     let above = form.numbered("slotstotal").filter(|(_, slots)| is_above(slots));
     let nearest = above.min_by(|a, b| a.1.height.total_cmp(&b.1.height));
     nearest.map_or(0, |(number, _)| number.saturating_sub(FIRST_SLOTS - 1).min(9) as u8)
@@ -75,7 +91,8 @@ fn opening<'a>(line: &str, known: &[(String, &'a str)]) -> Option<&'a str> {
     let words: Vec<_> = head(line).split(' ').take(8).collect();
     (1..=words.len()).rev().find_map(|count| {
         // One word does not start a longer name that is not known: Light, and Lightning Lure or Light of Dawn.
-        let is_remark = |word: &&str| pattern!(r"(?i)^(?:abj|con[cj]?|div|ench?|evo|ill|nec|trans|ritual|[rc])$").is_match(word);
+        let is_remark =
+            |word: &&str| pattern!(r"(?i)^(?:abj|con[cj]?|div|ench?|evo|ill|nec|trans|ritual|[rc])$").is_match(word);
         if count == 1 && !words.get(1).is_none_or(is_remark) {
             return None;
         }
@@ -97,19 +114,26 @@ fn read_line(line: &str, known: &[(String, &str)], subclasses: &mut Vec<String>)
     let parts = pattern!(r" -|- |[(:.,;/]").split(line).take(12).enumerate();
     // A later part of a line may be a remark that only starts like a name.
     let is_whole = |part: &str, name: &str| letters(head(part)).len().abs_diff(letters(name).len()) <= 2;
-    let named = parts.filter_map(|(place, part)| opening(part, known).filter(|name| place == 0 || is_whole(part, name)));
+    let named =
+        parts.filter_map(|(place, part)| opening(part, known).filter(|name| place == 0 || is_whole(part, name)));
     let mut found: Vec<_> = named.map(|name| HeroFeature { name: name.to_owned(), ..HeroFeature::default() }).collect();
     if found.is_empty() {
         let name = head(line).split(' ').take(6).collect::<Vec<_>>().join(" ");
         let text = if name.len() + 2 < line.len() { line.to_owned() } else { String::new() };
-        found.push(HeroFeature { name: title_case(&name), usage: usage(&line.to_lowercase()), text, ..HeroFeature::default() });
+        found.push(HeroFeature {
+            name: title_case(&name),
+            usage: usage(&line.to_lowercase()),
+            text,
+            ..HeroFeature::default()
+        });
     }
     found
 }
 
 /// `2/day`, `once per short rest`, `3 times a day`.
 fn usage(lower: &str) -> Option<Usage> {
-    let found = pattern!(r"\b(\w+?)(?: ?x| times| uses)? ?(?:/| per | an? ) ?(short|sr\b|long|lr\b|day|rest)").captures(lower)?;
+    let found = pattern!(r"\b(\w+?)(?: ?x| times| uses)? ?(?:/| per | an? ) ?(short|sr\b|long|lr\b|day|rest)")
+        .captures(lower)?;
     let most = count(&found[1].replace("once", "1").replace("twice", "2")).filter(|most| *most > 0)?;
     Some(if found[2].starts_with(['s', 'r']) { Usage::PerRest(most) } else { Usage::PerDay(most) })
 }

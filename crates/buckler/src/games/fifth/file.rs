@@ -13,6 +13,9 @@ use crate::table::Refusal;
 /// `Ok(None)` leaves the name to the bestiary.
 pub type Lookup<'a> = &'a dyn Fn(&str, Edition) -> Result<Option<buckler_statblock::Monster>, String>;
 
+/// Reads the character sheet that a hero's `from` names. `Ok(None)` if it names none.
+pub type SheetLookup<'a> = &'a dyn Fn(&str, Edition) -> Result<Option<Listing>, String>;
+
 /// What a fight is read with, besides its text.
 #[derive(Clone, Copy, Default)]
 pub struct Options<'a> {
@@ -21,6 +24,7 @@ pub struct Options<'a> {
     /// Overrides the file's edition.
     pub edition: Option<Edition>,
     pub lookup: Option<Lookup<'a>>,
+    pub sheets: Option<SheetLookup<'a>>,
     /// The GM's own abilities. The table keeps those that a sheet names, and the file's own come first.
     pub library: Option<&'a Library>,
 }

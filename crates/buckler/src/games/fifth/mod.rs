@@ -31,7 +31,7 @@ pub use file::{File, Lookup, Options, open};
 use homebrew::check_definition;
 pub use intent::Intent;
 pub use scene::{Prepared, Scene};
-pub use sheet::{Listing, NameOr, OptionalKey};
+pub use sheet::{Imported, Listing, NameOr, OptionalKey};
 pub use simulation::{Simulation, Tactics};
 pub use state::State;
 use stored::Event;

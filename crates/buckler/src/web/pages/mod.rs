@@ -61,6 +61,7 @@ mod odds;
 mod once;
 pub mod parts;
 mod refusal;
+mod sheets;
 mod simulate;
 mod stonetop;
 mod table;
@@ -78,6 +79,7 @@ pub fn routes(app: &App) -> Router<App> {
         .merge(home::routes())
         .merge(backups::routes())
         .merge(table::routes())
+        .merge(sheets::routes())
         .merge(join::routes())
         .merge(invite::routes())
         .merge(bestiary::routes())

@@ -85,7 +85,9 @@ impl<'a> Actor<'a> {
         actor.proficiency = rating.map_or(2 + (actor.level - 1).max(0) / 4, Challenge::proficiency);
         actor.scores = PerAbility::from_fn(|ability| {
             let key = format!("abilities.{ability}.value");
-            let changed = |score: i32, change: &Change<'_>| change.value.int().map_or(score, |value| change.mode.apply(score, value));
+            let changed = |score: i32, change: &Change<'_>| {
+                change.value.int().map_or(score, |value| change.mode.apply(score, value))
+            };
             actor.changes_to(&key).fold(actor.system.get(&key).int().unwrap_or(10), changed).clamp(0, 99)
         });
         actor
@@ -124,14 +126,17 @@ impl<'a> Actor<'a> {
     /// A formula with its references filled in. `@mod` is `modifier`.
     pub fn formula(&self, formula: &str, modifier: i32) -> Option<Expr> {
         let mut known = true;
-        let filled = pattern!(r"@(scale\.[a-z-]+\.[A-Za-z0-9_.-]*[A-Za-z0-9]|[A-Za-z0-9_.]+)").replace_all(formula, |found: &regex::Captures<'_>| {
-            if let Some(scaled) = found[1].strip_prefix("scale.").and_then(|path| self.scale(path)) {
-                return scaled;
-            }
-            let value = if &found[1] == "mod" { Some(modifier) } else { self.reference(&found[1]) };
-            known &= value.is_some();
-            format!("({})", value.unwrap_or(0))
-        });
+        let filled = pattern!(r"@(scale\.[a-z-]+\.[A-Za-z0-9_.-]*[A-Za-z0-9]|[A-Za-z0-9_.]+)").replace_all(
+            formula,
+            |found: &regex::Captures<'_>| {
+                if let Some(scaled) = found[1].strip_prefix("scale.").and_then(|path| self.scale(path)) {
+                    return scaled;
+                }
+                let value = if &found[1] == "mod" { Some(modifier) } else { self.reference(&found[1]) };
+                known &= value.is_some();
+                format!("({})", value.unwrap_or(0))
+            },
+        );
         self.met_unknown.set(self.met_unknown.get() || !known);
         filled.trim_start_matches([' ', '+']).parse().ok().filter(|_| known)
     }
@@ -143,11 +148,15 @@ impl<'a> Actor<'a> {
         let mut owners = self.items("class").chain(self.items("subclass")).chain(self.items("race"));
         let owner = system(owners.find(|it| is_called(system(*it).get("identifier"), it.get("name"), owner))?);
         let name = name.split('.').next()?;
-        let step = advancement(owner).find(|step| is_called(step.get("configuration.identifier"), step.get("title"), name))?;
+        let step =
+            advancement(owner).find(|step| is_called(step.get("configuration.identifier"), step.get("title"), name))?;
         let level = owner.get("levels").int().unwrap_or(self.level);
         let reached = step.get("configuration.scale").fields().filter_map(|(from, it)| Some((from.parse().ok()?, it)));
         let (_, now) = reached.filter(|(from, _): &(i32, _)| *from <= level).max_by_key(|(from, _)| *from)?;
-        let dice = now.any(&["faces", "die"]).int().map(|sides| format!("{}d{sides}", now.any(&["number", "n"]).int().unwrap_or(1)));
+        let dice = now
+            .any(&["faces", "die"])
+            .int()
+            .map(|sides| format!("{}d{sides}", now.any(&["number", "n"]).int().unwrap_or(1)));
         dice.or_else(|| Some(now.get("value").int()?.to_string()))
     }
 
@@ -317,7 +326,8 @@ pub(super) fn total(terms: &[Term]) -> i32 {
 
 /// The changes of the effects that are in force: the actor's own, and those that its items transfer to it.
 fn changes(actor: Node<'_>) -> Vec<Change<'_>> {
-    let transferred = actor.get("items").items().filter(|item| is_in_use(*item)).flat_map(|item| item.get("effects").items());
+    let transferred =
+        actor.get("items").items().filter(|item| is_in_use(*item)).flat_map(|item| item.get("effects").items());
     let transferred =
         transferred.filter(|effect| effect.get("transfer").is_true() && !effect.get("type").is("enchantment"));
     let name = |effect: Node<'_>| effect.any(&["name", "label"]).text();

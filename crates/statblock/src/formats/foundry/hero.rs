@@ -8,7 +8,7 @@ use super::item::Item;
 use crate::draft::{SKILLS, affinities};
 use crate::formats::node::Node;
 use crate::prose::conditions;
-use crate::sheets::{self, Caster};
+use crate::sheets;
 use crate::text::markup::plain;
 use crate::words::tidy;
 use crate::{Damage, Details, Entry, Error, Hero, HeroFeature, HeroSpell, PerAbility, Section, Term, Usage};
@@ -31,7 +31,8 @@ pub(in crate::formats) fn hero(root: Node<'_>) -> Result<Hero, Error> {
     let mut weapons: Vec<_> = actor.items("weapon").take(64).map(|weapon| Item::new(&actor, weapon)).collect();
     weapons.sort_by_key(|weapon| !weapon.system.get("equipped").is_true());
     let is_adamantine = |armor: Node<'_>| {
-        let is_metal = system(armor).get("properties").holds("ada") || name(armor).to_lowercase().contains("adamantine");
+        let is_metal =
+            system(armor).get("properties").holds("ada") || name(armor).to_lowercase().contains("adamantine");
         is_metal && system(armor).get("equipped").is_true()
     };
 
@@ -52,12 +53,14 @@ pub(in crate::formats) fn hero(root: Node<'_>) -> Result<Hero, Error> {
         vulnerabilities: defenses("dv"),
         features: actor.items("equipment").any(is_adamantine).then_some(Feature::Adamantine).into_iter().collect(),
         attacks: weapons.into_iter().filter_map(attack).collect(),
-        slots: slots(&actor),
         details: details(&actor),
         ..Hero::default()
     };
+    hero.slots = slots(&actor, &sheets::slots(&hero));
     if actor.met_unknown.take() {
-        hero.details.unread.push("A formula refers to something that is not known, which counts for nothing".to_owned());
+        hero.details
+            .unread
+            .push("A formula refers to something that is not known, which counts for nothing".to_owned());
     }
     sheets::finish(&mut hero);
     Ok(hero)
@@ -65,12 +68,21 @@ pub(in crate::formats) fn hero(root: Node<'_>) -> Result<Hero, Error> {
 
 /// Writes on an item the changes of the enchantments that it bears. One that it only offers to others has no origin.
 fn enchant(item: &mut Value) {
-    let is_borne = |effect: &Node<'_>| effect.get("type").is("enchantment") && effect.get("origin").is_some() && !effect.get("disabled").is_true();
+    let is_borne = |effect: &Node<'_>| {
+        effect.get("type").is("enchantment") && effect.get("origin").is_some() && !effect.get("disabled").is_true()
+    };
     let effects = Node::of(item).get("effects").items().filter(is_borne);
-    let changes: Vec<_> = effects.flat_map(|effect| effect.any(&["changes", "system.changes"]).items()).take(64).map(|it| it.0.clone()).collect();
+    let changes: Vec<_> = effects
+        .flat_map(|effect| effect.any(&["changes", "system.changes"]).items())
+        .take(64)
+        .map(|it| it.0.clone())
+        .collect();
     for change in changes.iter().map(Node::of) {
         let (key, value, mode) = (change.get("key").text(), change.get("value"), Mode::of(change));
-        let place = key.split('.').take(8).try_fold(&mut *item, |it, key| (it.is_object() || it.is_null()).then(|| &mut it[key]));
+        let place = key
+            .split('.')
+            .take(8)
+            .try_fold(&mut *item, |it, key| (it.is_object() || it.is_null()).then(|| &mut it[key]));
         let Some(place) = place else { continue };
         match (&mut *place, value.text().parse()) {
             (Value::Array(list), _) => list.push(value.0.clone()),
@@ -94,18 +106,10 @@ fn attack(weapon: Item<'_>) -> Option<Entry> {
 }
 
 /// An actor stores the slots that are left, so the most follow from its classes unless they were set by hand.
-fn slots(actor: &Actor<'_>) -> Vec<u8> {
-    let caster = |class: Node<'_>| {
-        let is_its = |it: &Node<'_>| system(*it).get("classIdentifier").0 == system(class).get("identifier").0;
-        let rates = actor.items("subclass").filter(is_its).chain([class]).map(|it| system(it).get("spellcasting.progression"));
-        let kinds = [("full", 1, false), ("half", 2, is_2024(class)), ("artificer", 2, true), ("third", 3, false)];
-        let (_, divisor, rounds_up) = rates.filter_map(|rate| kinds.into_iter().find(|(kind, ..)| rate.is(kind))).next()?;
-        Some(Caster { level: system(class).get("levels").int()?.clamp(0, 30) as u8, divisor, rounds_up })
-    };
-    let casters: Vec<_> = actor.items("class").take(13).filter_map(caster).collect();
-    let keys: &[_] = if casters.is_empty() { &["override", "max", "value"] } else { &["override"] };
-    let stored = |level: usize| actor.system.get(&format!("spells.spell{}", level + 1)).any(keys).int()?.try_into().ok();
-    let worked_out = sheets::slots(&casters);
+fn slots(actor: &Actor<'_>, worked_out: &[u8]) -> Vec<u8> {
+    let keys: &[_] = if worked_out.is_empty() { &["override", "max", "value"] } else { &["override"] };
+    let stored =
+        |level: usize| actor.system.get(&format!("spells.spell{}", level + 1)).any(keys).int()?.try_into().ok();
     (0..9).map(|level| stored(level).or(worked_out.get(level).copied()).unwrap_or(0)).collect()
 }
 
@@ -117,10 +121,15 @@ fn details(actor: &Actor<'_>) -> Details {
     let mut classes: Vec<_> = actor.items("class").collect();
     classes.sort_by_key(|class| class.get("_id").0 != actor.system.get("details.originalClass").0);
     let class = |class: &Node<'_>| (name(*class), system(*class).get("levels").int().unwrap_or(1).clamp(1, 30) as u8);
-    let skills = SKILLS.iter().enumerate().filter(|(place, (_, ability))| actor.skill(*place) != actor.modifier(*ability));
+    let skills =
+        SKILLS.iter().enumerate().filter(|(place, (_, ability))| actor.skill(*place) != actor.modifier(*ability));
     let is_magic = |item: &Node<'_>| system(*item).get("properties").holds("mgc") && is_in_use(*item);
     let features = actor.items("feat").chain(actor.items("equipment").filter(is_magic));
-    let has_slots = actor.items("class").chain(actor.items("subclass")).map(|it| system(it).get("spellcasting.progression")).any(|it| it.is_some() && !it.is("none"));
+    let has_slots = actor
+        .items("class")
+        .chain(actor.items("subclass"))
+        .map(|it| system(it).get("spellcasting.progression"))
+        .any(|it| it.is_some() && !it.is("none"));
     Details {
         edition: Some(if classes.iter().any(|class| is_2024(*class)) { Edition::E2024 } else { Edition::E2014 }),
         classes: classes.iter().map(class).collect(),
@@ -159,7 +168,8 @@ fn feature(item: Item<'_>) -> HeroFeature {
 }
 
 fn spell(item: Item<'_>, has_slots: bool) -> HeroSpell {
-    let (method, level) = (item.system.any(&["method", "preparation.mode"]), item.system.get("level").int().unwrap_or(0));
+    let (method, level) =
+        (item.system.any(&["method", "preparation.mode"]), item.system.get("level").int().unwrap_or(0));
     let is_innate = level > 0 && (method.is("innate") || method.is("atwill") || !has_slots);
     let per_day = uses(item).filter(|_| is_innate);
     let prepared = item.system.any(&["prepared", "preparation.prepared"]);
@@ -170,7 +180,10 @@ fn spell(item: Item<'_>, has_slots: bool) -> HeroSpell {
         concentration: item.has("concentration") || item.system.get("components.concentration").is_true(),
         attack: item.attack(None).is_some(),
         save: item.save(None).map(|save| save.ability),
-        unprepared: level > 0 && (method.is("spell") || method.is("prepared")) && prepared.is_some() && !prepared.is_true(),
+        unprepared: level > 0
+            && (method.is("spell") || method.is("prepared"))
+            && prepared.is_some()
+            && !prepared.is_true(),
         at_will: is_innate && per_day.is_none() && method.is("atwill"),
         per_day,
     }
@@ -199,7 +212,9 @@ fn hit_points(actor: &Actor<'_>) -> i64 {
             .trim_start_matches('d')
             .parse::<u8>()
             .map_or(8, i64::from);
-        let levels = advancement(class).filter(|step| step.get("type").is("HitPoints")).flat_map(|step| step.get("value").fields());
+        let levels = advancement(class)
+            .filter(|step| step.get("type").is("HitPoints"))
+            .flat_map(|step| step.get("value").fields());
         levels.map(|(_, gain)| gain.int().map_or(if gain.is("max") { die } else { die / 2 + 1 }, i64::from)).sum()
     };
     let rolled: i64 = actor.items("class").map(of_class).sum();

@@ -140,7 +140,8 @@ impl<'a> Item<'a> {
     fn is_proficient(self) -> bool {
         let (stated, kind) = (self.system.get("proficient"), self.system.get("type.value").text());
         let category = ["simple", "martial"].into_iter().find(|category| kind.starts_with(category));
-        let Some(category) = category.filter(|_| !stated.is_some() && self.actor.root.get("type").is("character")) else {
+        let Some(category) = category.filter(|_| !stated.is_some() && self.actor.root.get("type").is("character"))
+        else {
             return !stated.is_some() || stated.is_true();
         };
         let known = self.actor.listed("traits.weaponProf.value");

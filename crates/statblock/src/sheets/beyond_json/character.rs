@@ -120,7 +120,8 @@ impl<'a> Character<'a> {
 
         let (proficiency, scores) = (2 + (total - 1) / 4, PerAbility::default());
         let mut character = Self { root, classes, level: total, proficiency, scores, modifiers, lacking };
-        character.proficiency += character.all("bonus", "proficiency-bonus").map(|it| small(it.node.get("value"))).sum::<i32>().min(9);
+        character.proficiency +=
+            character.all("bonus", "proficiency-bonus").map(|it| small(it.node.get("value"))).sum::<i32>().min(9);
         character.scores = PerAbility::from_fn(|ability| character.score(ability));
         character
     }
@@ -150,12 +151,17 @@ impl<'a> Character<'a> {
     /// The bonuses that always apply. One with a `restriction` does not, unless it only corrects an item.
     pub fn bonus(&self, subject: &str) -> i32 {
         let values = self.all("bonus", subject).map(|it| (self.value(it.node), it));
-        values.filter(|(value, it)| *value < 0 || it.origin != "item" || !it.node.get("restriction").is_some()).map(|(value, _)| value).sum()
+        values
+            .filter(|(value, it)| *value < 0 || it.origin != "item" || !it.node.get("restriction").is_some())
+            .map(|(value, _)| value)
+            .sum()
     }
 
     /// What was set by hand, on the thing of this id or on the hero.
     pub fn custom(&self, kind: Custom, id: Option<&str>) -> Node<'a> {
-        let is_wanted = |it: &Node<'_>| it.get("typeId").0.as_i64() == Some(kind as i64) && id.is_none_or(|id| it.get("valueId").text() == id);
+        let is_wanted = |it: &Node<'_>| {
+            it.get("typeId").0.as_i64() == Some(kind as i64) && id.is_none_or(|id| it.get("valueId").text() == id)
+        };
         list(self.root.get("characterValues")).find(is_wanted).map_or(Node::NONE, |it| it.get("value"))
     }
 
@@ -164,21 +170,31 @@ impl<'a> Character<'a> {
     }
 
     fn score(&self, of: Ability) -> i32 {
-        let stat = |key| list(self.root.get(key)).find(|stat| ability(stat.get("id")) == Some(of)).and_then(|stat| stat.get("value").int());
+        let stat = |key| {
+            list(self.root.get(key))
+                .find(|stat| ability(stat.get("id")) == Some(of))
+                .and_then(|stat| stat.get("value").int())
+        };
         let subject = format!("{}-score", of.title().to_lowercase());
         let number = |it: Modifier<'_>| small(it.node.any(&["value", "fixedValue"]));
-        let raised = self.all("bonus", "ability-score-maximum").filter(|it| ability(it.node.get("statId")).is_none_or(|own| own == of));
+        let raised = self
+            .all("bonus", "ability-score-maximum")
+            .filter(|it| ability(it.node.get("statId")).is_none_or(|own| own == of));
         let base = stat("stats").unwrap_or(10);
         let most = base.max(20 + raised.map(number).sum::<i32>());
-        let earned = (base + self.all("bonus", &subject).map(number).sum::<i32>()).min(most) + stat("bonusStats").unwrap_or(0);
+        let earned =
+            (base + self.all("bonus", &subject).map(number).sum::<i32>()).min(most) + stat("bonusStats").unwrap_or(0);
         let score = self.all("set", &subject).map(number).fold(earned, i32::max);
         stat("overrideStats").filter(|score| *score > 0).unwrap_or(score).clamp(1, 30)
     }
 
     pub fn hit_points(&self) -> i32 {
-        let each_level = self.all("bonus", "hit-points-per-level").map(|it| self.value(it.node) * it.class_level.unwrap_or(self.level));
+        let each_level = self
+            .all("bonus", "hit-points-per-level")
+            .map(|it| self.value(it.node) * it.class_level.unwrap_or(self.level));
         let stored = |key| self.root.get(key).int();
-        let worked_out = stored("baseHitPoints").unwrap_or(0) + self.modifier(Ability::Con) * self.level + each_level.sum::<i32>();
+        let worked_out =
+            stored("baseHitPoints").unwrap_or(0) + self.modifier(Ability::Con) * self.level + each_level.sum::<i32>();
         stored("overrideHitPoints").filter(|hp| *hp > 0).unwrap_or(worked_out + stored("bonusHitPoints").unwrap_or(0))
     }
 
@@ -188,11 +204,23 @@ impl<'a> Character<'a> {
         let subject = format!("{}-saving-throws", ability.title().to_lowercase());
         let is_trained = self.has("proficiency", &subject) || self.has("proficiency", "saving-throws");
         // The steps are none, half, whole and double.
-        let halves = custom(Custom::SaveTraining).int().map_or(2 * i32::from(is_trained), |step| [0, 1, 2, 4][step.clamp(1, 4) as usize - 1]);
+        let halves = custom(Custom::SaveTraining)
+            .int()
+            .map_or(2 * i32::from(is_trained), |step| [0, 1, 2, 4][step.clamp(1, 4) as usize - 1]);
         // An aura gives at least 1.
-        let aura = self.all("bonus", "saving-throws").filter(|it| it.node.get("statId").is_some()).map(|it| (1 - self.value(it.node)).max(0));
-        let bonuses = self.bonus(&subject) + self.bonus("saving-throws") + aura.sum::<i32>() + small(custom(Custom::SaveBonus)) + small(custom(Custom::SaveMagic));
-        custom(Custom::Save).int().unwrap_or(self.modifier(ability) + self.proficiency * halves / 2 + bonuses).clamp(-99, 99)
+        let aura = self
+            .all("bonus", "saving-throws")
+            .filter(|it| it.node.get("statId").is_some())
+            .map(|it| (1 - self.value(it.node)).max(0));
+        let bonuses = self.bonus(&subject)
+            + self.bonus("saving-throws")
+            + aura.sum::<i32>()
+            + small(custom(Custom::SaveBonus))
+            + small(custom(Custom::SaveMagic));
+        custom(Custom::Save)
+            .int()
+            .unwrap_or(self.modifier(ability) + self.proficiency * halves / 2 + bonuses)
+            .clamp(-99, 99)
     }
 
     /// The bonus of a skill, or of initiative.
@@ -206,7 +234,12 @@ impl<'a> Character<'a> {
             () if has("half-proficiency") => self.proficiency / 2,
             () => 0,
         };
-        (self.modifier(ability) + training + self.bonus(&subject) + self.bonus(&of_ability) + self.bonus("ability-checks")).clamp(-99, 99)
+        (self.modifier(ability)
+            + training
+            + self.bonus(&subject)
+            + self.bonus(&of_ability)
+            + self.bonus("ability-checks"))
+        .clamp(-99, 99)
     }
 
     /// The terms of the best of armor, natural armor and Unarmored Defense.
@@ -215,8 +248,11 @@ impl<'a> Character<'a> {
         if let Some(ac) = self.custom(Custom::Ac, None).int() {
             return vec![term("Set by hand", ac)];
         }
-        let worn = list(self.root.get("inventory")).filter(|item| item.get("equipped").is_true()).map(|item| item.get("definition"));
-        let (shields, armors): (Vec<_>, Vec<_>) = worn.filter(|it| it.get("armorClass").is_some() && weight(*it) > 0).partition(|it| weight(*it) == SHIELD);
+        let worn = list(self.root.get("inventory"))
+            .filter(|item| item.get("equipped").is_true())
+            .map(|item| item.get("definition"));
+        let (shields, armors): (Vec<_>, Vec<_>) =
+            worn.filter(|it| it.get("armorClass").is_some() && weight(*it) > 0).partition(|it| weight(*it) == SHIELD);
         let piece = |it: Node<'_>| term(&crate::words::tidy(&it.get("name").text()), small(it.get("armorClass")));
         let dexterity = |most: i32| term("Dexterity", self.modifier(Ability::Dex).min(most));
         let set = |subject| self.all("set", subject).map(|it| self.value(it.node)).max();
@@ -225,25 +261,38 @@ impl<'a> Character<'a> {
         for armor in &armors {
             let dexterity = match weight(*armor) {
                 HEAVY => None,
-                MEDIUM => Some(dexterity(set("ac-max-dex-armored-modifier").or(set("ac-max-dex-modifier")).unwrap_or(2).max(2))),
+                MEDIUM => Some(dexterity(
+                    set("ac-max-dex-armored-modifier").or(set("ac-max-dex-modifier")).unwrap_or(2).max(2),
+                )),
                 _ => Some(dexterity(i32::MAX)),
             };
             let style = term("Armored bonus", self.bonus("armored-armor-class"));
             ways.push([piece(*armor), style].into_iter().chain(dexterity).collect::<Vec<_>>());
         }
         // Bracers of Defense need a free arm.
-        let unarmored = self.all("bonus", "unarmored-armor-class").filter(|it| armors.is_empty() && (it.origin != "item" || shields.is_empty()));
+        let unarmored = self
+            .all("bonus", "unarmored-armor-class")
+            .filter(|it| armors.is_empty() && (it.origin != "item" || shields.is_empty()));
         let unarmored = term("Unarmored bonus", unarmored.map(|it| self.value(it.node)).sum());
         if armors.is_empty() {
             ways.push(vec![term("Unarmored", 10), dexterity(i32::MAX), unarmored.clone()]);
         }
-        for way in self.all("set", "unarmored-armor-class").filter(|it| armors.is_empty() || it.origin == "race").take(16) {
-            let beside = |kind, subject| self.all(kind, subject).find(|it| it.node.get("componentId").0 == way.node.get("componentId").0);
+        for way in
+            self.all("set", "unarmored-armor-class").filter(|it| armors.is_empty() || it.origin == "race").take(16)
+        {
+            let beside = |kind, subject| {
+                self.all(kind, subject).find(|it| it.node.get("componentId").0 == way.node.get("componentId").0)
+            };
             let is_a_monks = way.origin == "class" && ability(way.node.get("statId")) == Some(Ability::Wis);
             let most = beside("set", "ac-max-dex-modifier").map_or(i32::MAX, |it| self.value(it.node));
             let dexterity = beside("ignore", "unarmored-dex-ac-bonus").is_none().then(|| dexterity(most));
             if !is_a_monks || shields.is_empty() {
-                ways.push([term("Unarmored", 10 + self.value(way.node)), unarmored.clone()].into_iter().chain(dexterity).collect());
+                ways.push(
+                    [term("Unarmored", 10 + self.value(way.node)), unarmored.clone()]
+                        .into_iter()
+                        .chain(dexterity)
+                        .collect(),
+                );
             }
         }
         ways.extend(set("minimum-base-armor").map(|base| vec![term("Natural armor", base)]));
@@ -252,9 +301,13 @@ impl<'a> Character<'a> {
         let by_hand = self.custom(Custom::BaseArmor, None).int().map(|base| vec![term("Set by hand", base)]);
         let mut terms = by_hand.or(best).unwrap_or_default();
         terms.extend(shields.into_iter().map(piece).max_by_key(|shield| shield.value));
-        let two_weapons = if self.custom(Custom::OffHand, None).is_true() { self.bonus("dual-wield-armor-class") } else { 0 };
+        let two_weapons =
+            if self.custom(Custom::OffHand, None).is_true() { self.bonus("dual-wield-armor-class") } else { 0 };
         terms.push(term("Items and features", self.bonus("armor-class") + two_weapons));
-        terms.push(term("Added by hand", small(self.custom(Custom::AcMagic, None)) + small(self.custom(Custom::AcBonus, None))));
+        terms.push(term(
+            "Added by hand",
+            small(self.custom(Custom::AcMagic, None)) + small(self.custom(Custom::AcBonus, None)),
+        ));
         terms.retain(|term| term.value != 0);
         terms
     }
@@ -266,6 +319,7 @@ const SHIELD: i32 = 4;
 
 /// An armor's `armorTypeId`, which older exports give only in words. 0 if it is no armor.
 fn weight(item: Node<'_>) -> i32 {
-    let named = (1..).zip(["Light Armor", "Medium Armor", "Heavy Armor", "Shield"]).find(|(_, name)| item.get("type").is(name));
+    let named =
+        (1..).zip(["Light Armor", "Medium Armor", "Heavy Armor", "Shield"]).find(|(_, name)| item.get("type").is(name));
     item.get("armorTypeId").int().or(named.map(|(id, _)| id)).unwrap_or(0)
 }

@@ -1,8 +1,6 @@
-//! Stat blocks and imported heroes, as listings.
+//! Stat blocks, as listings.
 
-use buckler_fifth::{language::id_of, sheet::KnownSpell};
-use buckler_rules::d20::Ability;
-use buckler_statblock::{Hero, Monster, PerAbility};
+use buckler_statblock::Monster;
 
 use super::{Listing, NameOr};
 
@@ -35,33 +33,6 @@ impl From<&Monster> for Listing {
             legendary_resistance: Some(sheet.legendary_resistance),
             legendary_actions: Some(sheet.legendary_actions),
             regeneration: Some(sheet.regeneration).filter(|hp| *hp > 0),
-            ..Self::default()
-        }
-    }
-}
-
-impl From<&Hero> for Listing {
-    fn from(hero: &Hero) -> Self {
-        let spell = |name: &String| NameOr::Full(KnownSpell { name: name.clone(), ..KnownSpell::default() });
-        let each = |numbers: PerAbility| Ability::ALL.iter().map(move |ability| (*ability, numbers[*ability]));
-        Self {
-            name: Some(hero.name.clone()),
-            ac: Some(hero.ac),
-            hp: Some(hero.hp.try_into().unwrap_or(i32::MAX)),
-            level: Some(hero.level.max(1).into()),
-            initiative: Some(hero.initiative),
-            saves: Some(each(hero.saves).collect()),
-            scores: Some(each(hero.scores).filter(|(_, score)| (1..=30).contains(score)).collect()),
-            passive_perception: Some(hero.passive_perception),
-            spell_dc: hero.spell_dc,
-            spell_attack: hero.spell_attack,
-            features: Some(hero.features.iter().map(|feature| id_of(feature.name())).collect()),
-            resistances: Some(hero.resistances.clone()),
-            immunities: Some(hero.immunities.clone()),
-            vulnerabilities: Some(hero.vulnerabilities.clone()),
-            attacks: Some(hero.actions()),
-            spells: Some(hero.spells.iter().map(spell).collect()),
-            slots: Some(hero.slots.clone()),
             ..Self::default()
         }
     }

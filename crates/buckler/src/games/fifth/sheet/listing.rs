@@ -41,7 +41,7 @@ all_optional! {
     #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
     #[serde(deny_unknown_fields)]
     pub struct Listing {
-        /// A monster in the bestiary. In a fight file it may be a stat block's file.
+        /// A monster in the bestiary. In a fight file it may be a stat block's file, or a hero's sheet.
         from: String,
         /// A whole stat block, as the library stores it.
         stat_block: Arc<Monster>,
@@ -206,8 +206,10 @@ impl Listing {
         rulebook: &mut Rulebook,
         options: Options,
     ) -> Result<Recruit, Refusal> {
-        let stat_block = self.find_stat_block(rulebook.edition(), options.lookup)?;
-        let mut base = stat_block.as_deref().map(Self::from).unwrap_or_default();
+        let named = options.sheets.zip(self.from.as_ref()).filter(|_| side != Side::Monster);
+        let hero = named.map_or(Ok(None), |(find, file)| find(file, rulebook.edition())).map_err(Refusal::Invalid)?;
+        let stat_block = if hero.is_some() { None } else { self.find_stat_block(rulebook.edition(), options.lookup)? };
+        let mut base = hero.or_else(|| stat_block.as_deref().map(Self::from)).unwrap_or_default();
         let other_edition = stat_block.as_ref().map(|block| block.edition).filter(|own| *own != rulebook.edition());
         base.abilities.iter_mut().for_each(|abilities| abilities.extend(other_edition.map(edition_mark)));
         let missing = |key| Refusal::invalid(format!("`{key}` is missing; `name`, `ac` and `hp` are enough"));

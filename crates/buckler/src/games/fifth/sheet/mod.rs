@@ -3,7 +3,9 @@
 mod build;
 mod check;
 mod import;
+mod imported;
 mod listing;
 
 pub use check::{check_buff, checked_action};
+pub use imported::Imported;
 pub use listing::{Listing, NameOr, OptionalKey, Recruit};

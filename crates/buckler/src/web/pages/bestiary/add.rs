@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::Errand;
-use crate::games::fifth::{Fifth, Listing, Side};
+use crate::games::fifth::{Fifth, Imported, Listing, Side};
 use crate::store::tables;
 use crate::store::token::Secret;
 use crate::table::{Game, MAX_COMBATANTS};
@@ -33,7 +33,7 @@ pub fn tables(app: &App) -> Result<Vec<tables::Listing>> {
 pub(super) fn form(errand: &Errand, tables: &[tables::Listing], joiner: Joiner<'_>, returns: bool) -> Markup {
     let (side, combatant) = match joiner {
         Joiner::Monster(monster) => (Side::Monster, json!({ "stat_block": monster })),
-        Joiner::Hero(hero) => (Side::Hero, json!(Listing::from(hero))),
+        Joiner::Hero(hero) => (Side::Hero, json!(Imported::new(hero, hero.details.edition.unwrap_or_default()).sheet)),
     };
     let command =
         json!({ "side": side, "combatant": combatant, "table": errand.asked.table, "prepared": errand.asked.prepared });

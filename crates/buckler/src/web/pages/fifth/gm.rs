@@ -94,6 +94,7 @@ fn next_step(fight: &FightView) -> Markup {
                 p { @if has(Side::Hero) { "The party has no one to fight yet." } @else { "A hero needs only a name, AC and HP." } }
                 div.chips.centered {
                     button.primary[!has(Side::Hero)] type="button" data-set=(Panel::AddHero.open()) { "Add a hero" }
+                    (panels::chooser("Open character sheets…", None))
                     button.primary[has(Side::Hero)] type="button" data-set=(Panel::AddMonster.open()) { "Add monsters" }
                     button type="button" data-set=(Panel::AddPasted.open()) { "Paste a stat block" }
                 }

@@ -31,7 +31,8 @@ use crate::games::fifth::Fifth;
 use crate::table::{GmView, SeatView};
 
 impl Pages for Fifth {
-    const ASSETS: &'static [&'static str] = &["fifth.css", "fifth-gm.css", "fifth-player.css", "fifth-shared.css"];
+    const ASSETS: &'static [&'static str] =
+        &["fifth.css", "fifth-gm.css", "fifth-player.css", "fifth-shared.css", "sheets.js"];
 
     fn gm(view: &GmView<Self>, page: &GmPage<Self>) -> Markup {
         gm::page(view, page)

@@ -10,7 +10,7 @@ use super::super::commands;
 use super::super::fields::{self, check, number, text};
 use super::super::fight::FightView;
 use super::{Open, Panel, search_field};
-use crate::games::fifth::{Command, Listing, Side};
+use crate::games::fifth::{Command, Imported, Listing, Side};
 use crate::table::Game;
 use crate::web::pages::{bestiary, parts};
 
@@ -54,11 +54,13 @@ pub fn panel(fight: &FightView, open: &Open) -> Markup {
     let mut tabs = vec![(Panel::AddMonster, "Monster"), (Panel::AddImprovised, "Improvise")];
     tabs.extend(fight.is_gm().then_some((Panel::AddPasted, "Paste")));
     tabs.extend((fight.is_gm() && to.prepared.is_none()).then_some((Panel::AddHero, "Hero")));
+    tabs.extend((fight.is_gm() && to.prepared.is_none()).then_some((Panel::DropSheets, "Sheets")));
     html! {
         (open.tabs(&tabs))
         (entries(&to))
         @match open.panel {
             Panel::AddHero => (hero(open)),
+            Panel::DropSheets => (super::dropped::panel(fight, open)),
             Panel::AddPasted if fight.is_gm() => (pasted(fight, open, &to)),
             Panel::AddImprovised => (improvised(fight, open, &to)),
             _ => (search(fight, open, &to)),
@@ -172,7 +174,7 @@ fn pasted(fight: &FightView, open: &Open, to: &Destination) -> Markup {
                         (offer(monster, &to.add(with_stat_block(monster)), false))
                     }
                     @for hero in import.heroes.iter().filter(|_| to.prepared.is_none()) {
-                        button type="button" data-command=(commands::add(Side::Hero, Listing::from(hero), None))
+                        button type="button" data-command=(commands::add(Side::Hero, Imported::new(hero, fight.play.edition).sheet, None))
                             data-clear=[is_alone.then_some(clear)] { "Add " (hero.name) " as a hero" }
                     }
                 }

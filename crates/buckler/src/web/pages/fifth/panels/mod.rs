@@ -5,6 +5,7 @@ mod ask;
 mod attacks;
 mod buffs;
 mod campaign;
+mod dropped;
 mod manage;
 mod settings;
 mod sheet;
@@ -22,6 +23,7 @@ use super::{abilities, commands, prompt, waiting};
 use crate::games::fifth::{Command, Fifth, GmTable, Listing};
 use crate::table::{CombatantId, PromptId};
 use crate::web::pages::{GmPage, parts};
+pub use dropped::chooser;
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -40,6 +42,7 @@ pub enum Panel {
     AddPasted,
     AddImprovised,
     AddHero,
+    DropSheets,
     AskCheck,
     AskContest,
     AskRoll,
@@ -106,11 +109,11 @@ fn search_field(label: &str, path: &str, typed: &str) -> Markup {
 /// The open panel, if it is one that a player has too.
 pub fn for_anyone(fight: &FightView) -> Markup {
     let panel = fight.draft.get("open").and_then(|open| shared(fight, &open));
-    dialog(panel.map(|(title, body)| (title, html! { (prompt::reminder(fight)) (body) })))
+    dialog(fight, panel.map(|(title, body)| (title, html! { (prompt::reminder(fight)) (body) })))
 }
 
 pub fn for_gm(fight: &FightView, table: &GmTable, page: &GmPage<Fifth>) -> Markup {
-    dialog(fight.draft.get("open").and_then(|open: Open| {
+    dialog(fight, fight.draft.get("open").and_then(|open: Open| {
         Some(match open.panel {
             Panel::AskCheck | Panel::AskContest | Panel::AskRoll => ("Ask for a roll".into(), ask::panel(fight, &open)),
             Panel::Hazard => ("A trap or a hazard".into(), typed::effect(fight, None)),
@@ -132,7 +135,13 @@ pub fn for_gm(fight: &FightView, table: &GmTable, page: &GmPage<Fifth>) -> Marku
 }
 
 fn shared(fight: &FightView, open: &Open) -> Option<(String, Markup)> {
-    if matches!(open.panel, Panel::AddMonster | Panel::AddPasted | Panel::AddImprovised | Panel::AddHero) {
+    if open.panel == Panel::DropSheets && (open.who.is_some() || !fight.is_gm()) {
+        return Some(("A newer sheet".into(), dropped::panel(fight, open)));
+    }
+    if matches!(
+        open.panel,
+        Panel::DropSheets | Panel::AddMonster | Panel::AddPasted | Panel::AddImprovised | Panel::AddHero
+    ) {
         let title = open.prepared.as_ref().map_or("Add to the fight".into(), |title| format!("Add to {title}"));
         return Some((title, add::panel(fight, open)));
     }
@@ -160,8 +169,12 @@ fn shared(fight: &FightView, open: &Open) -> Option<(String, Markup)> {
     Some((format!("{}: {title}", actor.name), body))
 }
 
-fn dialog(panel: Option<(String, Markup)>) -> Markup {
-    html! { @if let Some((title, body)) = panel { (parts::drafted_dialog("open", &title, body)) } }
+fn dialog(fight: &FightView, panel: Option<(String, Markup)>) -> Markup {
+    html! {
+        // It tells `sheets.js` that this page takes dropped sheets, and by which rules.
+        span #takes-sheets hidden data-edition=(fight.play.edition) {}
+        @if let Some((title, body)) = panel { (parts::drafted_dialog("open", &title, body)) }
+    }
 }
 
 /// The edit that a form's `changes.` fields fill in.

@@ -17,6 +17,7 @@ pub fn panel(fight: &FightView, actor: Actor) -> Markup {
     unset.extend((actor.side == Side::Hero).then_some(OptionalKey::Rules));
     let edit = commands::edit(&actor.id, Listing { unset: Some(unset), ..Listing::default() });
     html! {
+        @if actor.side == Side::Hero { (super::dropped::chooser("Open a newer sheet…", Some(&actor.id))) }
         form.stack.roomy id={ "sheet-" (actor.id) } data-command=(edit) data-clear="open" {
             div.fields style="--min:6.4rem" {
                 (text("Name", "changes.name").value(&actor.name).required())
