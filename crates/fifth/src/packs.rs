@@ -110,6 +110,11 @@ pub fn find(edition: Edition, name: &str) -> Result<&'static Definition, NotFoun
     })
 }
 
+/// Whether either edition has an ability of this name or id.
+pub fn has(name: &str) -> bool {
+    SHELF.iter().any(|slot| slot.names.iter().any(|own| same_name(own, name)))
+}
+
 /// Every ability of an edition, in the packs' order.
 pub fn all(edition: Edition) -> impl Iterator<Item = &'static Definition> {
     SHELF.iter().filter(move |slot| slot.is_in(edition)).map(Slot::get)

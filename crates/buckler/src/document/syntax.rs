@@ -78,7 +78,7 @@ fn tree(text: &str) -> Result<Value, FightError> {
         let limit = format!("the limit is {MAX_COMBATANTS} combatants, and {MOST_VALUES} values in all");
         return Err(FightError::new(format!("this is more than one file can hold: {limit}")));
     }
-    let tree = Tree { folds_keys: true };
+    let tree = Tree { folds_keys: true, is_ordered: false };
     if !is_json(text) {
         let value = toml::Deserializer::parse(text)
             .map_err(|error| earliest(text, error))
@@ -158,6 +158,21 @@ fn unquote(value: &mut Value) {
 #[derive(Clone, Copy)]
 struct Tree {
     folds_keys: bool,
+    /// A table of several keys becomes a list of `{ name, level }`, since a [`Value`] sorts its keys.
+    is_ordered: bool,
+}
+
+/// The one table whose order counts.
+const ORDERED: &str = "classes";
+
+/// JSON as it is, but that it keeps the order that counts.
+pub fn json_value(text: &str) -> serde_json::Result<Value> {
+    if !text.contains(ORDERED) {
+        return serde_json::from_str(text);
+    }
+    let mut reader = serde_json::Deserializer::from_str(text);
+    let value = Tree { folds_keys: false, is_ordered: false }.deserialize(&mut reader)?;
+    reader.end().map(|()| value)
 }
 
 impl<'de> DeserializeSeed<'de> for Tree {
@@ -197,24 +212,26 @@ impl<'de> Visitor<'de> for Tree {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Value, A::Error> {
-        std::iter::from_fn(|| items.next_element_seed(self).transpose()).collect()
+        std::iter::from_fn(|| items.next_element_seed(Self { is_ordered: false, ..self }).transpose()).collect()
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Value, A::Error> {
-        let mut table = Map::new();
+        let (mut table, mut rows) = (Map::new(), Vec::new());
         while let Some(key) = entries.next_key::<String>()? {
             let key = if self.folds_keys { folded(&key) } else { key };
             if table.contains_key(&key) {
                 return Err(de::Error::custom(format_args!("`{key}` is given twice; keep one")));
             }
             // A skill's name is the user's own word.
-            let inner = Self { folds_keys: self.folds_keys && !matches!(key.as_str(), "skills" | "stat_block") };
+            let folds_keys = self.folds_keys && !matches!(key.as_str(), "skills" | "stat_block");
+            let inner = Self { folds_keys, is_ordered: key == ORDERED };
             let mut value = entries.next_value_seed(inner)?;
             if self.folds_keys && NUMERIC_KEYS.split(' ').any(|numeric| numeric == key) {
                 unquote(&mut value);
             }
+            rows.extend(self.is_ordered.then(|| serde_json::json!({ "name": key, "level": value })));
             table.insert(key, value);
         }
-        Ok(table.into())
+        Ok(if rows.len() > 1 { rows.into() } else { table.into() })
     }
 }

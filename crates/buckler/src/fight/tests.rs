@@ -101,3 +101,13 @@ fn values_are_counted_but_commas_in_text_are_not() {
         assert!(read(text).unwrap_err().message.contains("500 combatants"));
     }
 }
+
+#[test]
+fn classes_keep_the_order_in_which_they_are_written() {
+    let toml = "[[heroes]]\nname = 'Ana'\nclasses = { wizard = 1, barbarian = 1 }";
+    let json = r#"{"heroes": [{"name": "Ana", "classes": {"wizard": 1, "barbarian": 1}}]}"#;
+    for text in [toml, json] {
+        let opening = serde_json::to_string(&Fight::read(text, Default::default()).unwrap().opening).unwrap();
+        assert!(opening.contains(r#""max_hp":13"#), "{opening}");
+    }
+}

@@ -8,7 +8,7 @@ use serde::{Deserialize, Deserializer};
 
 use super::connections::PATIENCE;
 use super::{Result, WebError};
-use crate::document::{MOST_VALUES, is_crowded_json};
+use crate::document::{MOST_VALUES, is_crowded_json, json_value};
 use crate::store::export;
 
 pub const MAX_MEGABYTES: usize = 16;
@@ -70,7 +70,7 @@ impl<T: DeserializeOwned> Body<T> {
             let message = format!("this is too much for one request: the limit is {MOST_VALUES} values");
             return Err(WebError::new(StatusCode::PAYLOAD_TOO_LARGE, "too_large", message));
         }
-        let value: serde_json::Value = serde_json::from_str(text).map_err(|error| {
+        let value = json_value(text).map_err(|error| {
             WebError::new(StatusCode::BAD_REQUEST, "bad_json", format!("this is not JSON: {error}"))
         })?;
         let read = serde_path_to_error::deserialize(value);

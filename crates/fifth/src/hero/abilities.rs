@@ -1,5 +1,9 @@
 //! The abilities that a build gives.
 
+use std::collections::BTreeMap;
+
+use buckler_rules::d20::Edition;
+
 use super::Tables;
 use super::figures::Hero;
 use super::tables::BOTH;
@@ -7,6 +11,7 @@ use crate::engine::{AbilityId, Rulebook};
 use crate::language::{
     Amount, Definition, Does, Kind, Pool, Predicate, Scaled, Stat, Step, Takes, Whom, id_of, same_name,
 };
+use crate::packs;
 use crate::sheet::Sheet;
 
 /// The name of the action, and of its pool.
@@ -33,31 +38,45 @@ impl Sheet {
             return Vec::new();
         }
         let hero = Hero::new(self, rulebook.edition());
-        let is_written_out = |name: &str| self.action(name).is_some() || self.abilities.iter().any(|it| it.is_called(name));
+        let is_written_out =
+            |name: &str| self.action(name).is_some() || self.abilities.iter().any(|it| it.is_called(name));
         let names = self.worked_out.features.iter().filter(|name| !is_written_out(name));
-        let mut granted: Vec<_> =
-            names.map(|name| rulebook.look_up(name).unwrap_or_else(|_| rulebook.keep(reminder(name)))).collect();
+        let mut granted: Vec<_> = names.map(|name| known_or_reminder(name, rulebook)).collect();
         let mut own: Vec<_> = hero.unknown().map(|name| reminder(name)).chain(hero.hit_dice()).collect();
-        own.extend(self.build.masteries.iter().filter_map(|weapon| self.mastery(weapon, rulebook)));
+        own.extend(self.masteries().into_iter().map(|(name, attacks)| mastery(name, attacks, rulebook)));
         granted.extend(own.into_iter().map(|definition| rulebook.keep(definition)));
         granted
     }
 
-    /// A weapon's mastery property, held to the attacks of those mastered weapons that have it.
-    fn mastery(&self, weapon: &str, rulebook: &mut Rulebook) -> Option<Definition> {
-        let (name, tables) = (Tables::mastery(weapon)?, Tables(rulebook.edition()));
-        let kind = |name: &str| tables.weapon(name).map(|weapon| &weapon.name);
-        let is_mastered = |attack: &&String| {
-            Tables::mastery(attack) == Some(name) && self.build.masteries.iter().any(|it| kind(it) == kind(attack))
-        };
-        let attacks = self.attacks.iter().map(|attack| &attack.name).filter(is_mastered);
-        let from: Vec<_> = attacks.map(|attack| Predicate::From(id_of(attack))).collect();
-        let with_it = (!from.is_empty()).then_some(Predicate::Any(from))?;
-        let mut mastery = rulebook.look_up(name).map_or_else(|_| reminder(name), |it| rulebook.definition(it).clone());
-        mastery.triggers.iter_mut().for_each(|trigger| trigger.only_if.push(with_it.clone()));
-        mastery.modifiers.iter_mut().for_each(|modifier| modifier.only_if.push(with_it.clone()));
-        Some(mastery)
+    /// Each mastery property that it uses, with the attacks that have it.
+    fn masteries(&self) -> BTreeMap<&'static str, Vec<Predicate>> {
+        let weapon = |name: &String| Tables(Edition::E2024).weapon(name);
+        let mastered: Vec<_> = self.build.masteries.iter().filter_map(weapon).collect();
+        let mut masteries = BTreeMap::<_, Vec<_>>::new();
+        for attack in &self.attacks {
+            let weapon = weapon(&attack.name).filter(|held| mastered.iter().any(|it| it.name == held.name));
+            if let Some(mastery) = weapon.and_then(|weapon| weapon.mastery.as_deref()) {
+                masteries.entry(mastery).or_default().push(Predicate::From(id_of(&attack.name)));
+            }
+        }
+        masteries
     }
+}
+
+fn known_or_reminder(name: &str, rulebook: &mut Rulebook) -> AbilityId {
+    // A failed look-up is slow, since it seeks a name to suggest.
+    let exists =
+        rulebook.find(name).is_some() || packs::has(name) || rulebook.library.own(rulebook.edition(), name).is_some();
+    exists.then(|| rulebook.look_up(name).ok()).flatten().unwrap_or_else(|| rulebook.keep(reminder(name)))
+}
+
+/// A mastery property, held to these attacks.
+fn mastery(name: &str, attacks: Vec<Predicate>, rulebook: &mut Rulebook) -> Definition {
+    let (ability, with_it) = (known_or_reminder(name, rulebook), Predicate::Any(attacks));
+    let mut mastery = rulebook.definition(ability).clone();
+    mastery.triggers.iter_mut().for_each(|trigger| trigger.only_if.push(with_it.clone()));
+    mastery.modifiers.iter_mut().for_each(|modifier| modifier.only_if.push(with_it.clone()));
+    mastery
 }
 
 impl Hero<'_> {
@@ -68,7 +87,8 @@ impl Hero<'_> {
         sizes.dedup();
         let die = |sides: &u8| Amount::from(buckler_dice::Expr::dice(1, (*sides).into())).0.dice;
         let count = |sides: &u8| -> u8 { self.classes.iter().filter(|it| it.0.hit_die == *sides).map(|it| it.1).sum() };
-        let mut hit_dice = Definition { kind: Some(Kind::Action), takes: Takes::Nothing, ..Definition::named(HIT_DICE) };
+        let mut hit_dice =
+            Definition { kind: Some(Kind::Action), takes: Takes::Nothing, ..Definition::named(HIT_DICE) };
         let mut healed = Scaled { plus: vec![Stat::Con], ..Scaled::default() };
         if let [_, _, ..] = sizes[..] {
             let each: Vec<_> = sizes.iter().map(|sides| format!("{}d{sides}", count(sides))).collect();

@@ -10,7 +10,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 pub struct Classes(pub Vec<(String, u8)>);
 
 /// A row of a form, which is blank without a name.
-#[derive(Deserialize, JsonSchema)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(rename = "ClassLevel")]
 struct Row {
@@ -26,7 +26,12 @@ impl Classes {
 
 impl Serialize for Classes {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.0.iter().map(|(name, level)| (name, level)))
+        // Several are a list, since few readers of JSON keep a table's order.
+        match &self.0[..] {
+            [] | [_] => serializer.collect_map(self.0.iter().cloned()),
+            all => serializer
+                .collect_seq(all.iter().map(|(name, level)| Row { name: Some(name.clone()), level: Some(*level) })),
+        }
     }
 }
 

@@ -6,7 +6,7 @@ use buckler_rules::d20::{Ability, DamageType, Edition};
 use serde::Deserialize;
 
 use super::PactSlots;
-use crate::language::{id_of, same_name};
+use crate::language::same_name;
 
 macro_rules! shelf {
     ($file:literal) => {
@@ -201,11 +201,6 @@ impl Tables {
     pub fn armor(self, name: &str) -> Option<&'static Armor> {
         named_in(name, BOTH.armor.iter(), |armor| &armor.name)
     }
-
-    /// The mastery property of the weapon in a name, which only the 2024 rules list.
-    pub fn mastery(name: &str) -> Option<&'static str> {
-        Self(Edition::E2024).weapon(name)?.mastery.as_deref()
-    }
 }
 
 impl Source {
@@ -216,10 +211,9 @@ impl Source {
 
 /// The first with the longest name whose words are all in `text`.
 fn named_in<'a, T>(text: &str, all: impl Iterator<Item = &'a T>, name: fn(&T) -> &str) -> Option<&'a T> {
-    let words = id_of(text);
-    let is_in = |name: &str| {
-        same_name(name, text) || id_of(name).split('-').all(|word| words.split('-').any(|given| given == word))
-    };
+    let words: Vec<_> = text.split(|c: char| !c.is_alphabetic()).collect();
+    let is_given = |word: &str| words.iter().any(|given| given.eq_ignore_ascii_case(word));
+    let is_in = |name: &str| name.split([' ', '-']).all(is_given) || same_name(name, text);
     all.filter(|it| is_in(name(it))).min_by_key(|it| std::cmp::Reverse(name(it).len()))
 }
 

@@ -143,4 +143,17 @@ macro_rules! scenes {
     };
 }
 
-scenes!(defenses, reactions, spells, damage_and_dying, turns, monsters, rulings, fixes, history, secrets, durations);
+scenes!(
+    defenses,
+    reactions,
+    spells,
+    damage_and_dying,
+    turns,
+    monsters,
+    rulings,
+    fixes,
+    heroes,
+    history,
+    secrets,
+    durations
+);

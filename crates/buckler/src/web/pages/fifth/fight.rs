@@ -5,7 +5,9 @@ use std::ops::Deref;
 use buckler_fifth::library::Library;
 use buckler_rules::d20::{Condition, Life};
 
-use crate::games::fifth::{AbilityView, Fifth, GmTable, Health, InPlay, Private, PromptView, Public, SeatTable, Side};
+use crate::games::fifth::{
+    AbilityView, Fifth, GmTable, Health, InPlay, Private, PromptView, Public, SeatTable, Sheet, Side,
+};
 use crate::table::CombatantId;
 use crate::web::pages::{Draft, GmPage};
 
@@ -177,6 +179,13 @@ impl<'a> Actor<'a> {
     /// How much is left of something on the sheet, if it runs out.
     pub fn left(&self, resource: &str) -> Option<u8> {
         self.private.resources.iter().find(|known| known.name == resource).map(|known| known.left)
+    }
+
+    /// With any pact slots of that level.
+    pub fn slots_left(&self, level: u8) -> Option<u8> {
+        let pact = self.private.sheet.pact_slots.filter(|pact| pact.level == level);
+        let pools = [self.left(&Sheet::slot_name(level)), pact.and(self.left(Sheet::PACT_SLOTS))];
+        pools.into_iter().flatten().reduce(u8::saturating_add)
     }
 }
 

@@ -9,7 +9,7 @@ use super::fields::{self, toggle};
 use super::fight::{Actor, Combatant, FightView};
 use super::usable::{Usable, is_hostile};
 use super::{abilities, commands, options, queue, words};
-use crate::games::fifth::{AbilityView, Action, AttackOrder, Command, Listing, Sheet, Side};
+use crate::games::fifth::{AbilityView, Action, AttackOrder, Command, Listing, Side};
 use crate::odds;
 use crate::table::CombatantId;
 
@@ -128,7 +128,7 @@ impl Card<'_> {
                     @for level in slots {
                         button type="button" aria-pressed=(action.slot == Some(level)) aria-label={ "Level " (level) }
                             data-set=(aim.with(|aim| aim.slot = Some(level))) {
-                            (level) @if let Some(left) = actor.left(&Sheet::slot_name(level)) { small.dim { "×" (left) } }
+                            (level) @if let Some(left) = actor.slots_left(level) { small.dim { "×" (left) } }
                         }
                     }
                 }

@@ -8,7 +8,7 @@ use buckler_rules::d20::Condition;
 
 use super::aim::Pick;
 use super::fight::{Actor, FightView};
-use crate::games::fifth::{AbilityView, Action, Sheet, Takes};
+use crate::games::fifth::{AbilityView, Action, Takes};
 
 pub struct Usable<'a> {
     pub definition: &'a Definition,
@@ -54,7 +54,7 @@ impl<'a> Usable<'a> {
         let again = again.unwrap_or(sustained.is_some() && (definition.again.is_some() || definition.zone.is_some()));
         let least = definition.level();
         let spends_a_slot = least > 0 && !own.is_some_and(|own| own.known.innate) && !again;
-        let is_left = |level: &u8| sheet.slots.is_empty() || actor.left(&Sheet::slot_name(*level)) > Some(0);
+        let is_left = |level: &u8| !sheet.counts_slots() || actor.slots_left(*level) > Some(0);
         let slots: Vec<_> = (least..=9).filter(|_| spends_a_slot).filter(is_left).collect();
         let usual = own.and_then(|own| own.known.level).unwrap_or(least);
         let lowest = slots.iter().copied().find(|level| *level >= usual);
