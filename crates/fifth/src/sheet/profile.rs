@@ -74,7 +74,7 @@ impl Sheet {
             ac: self.ac,
             full_hp,
             level,
-            classes: Default::default(),
+            classes: self.build.classes.0.iter().cloned().collect(),
             initiative: self.initiative,
             saves: each(&|ability| self.save(ability)),
             modifiers: each(&|ability| self.modifier(ability)),
