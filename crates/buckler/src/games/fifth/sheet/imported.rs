@@ -227,8 +227,13 @@ impl Importer<'_> {
     /// The rows of attacks, but for those that are played as a spell or a feature.
     fn attacks(&self) -> Vec<Action> {
         let is_a_spell = |name: &str| self.hero.spells.iter().any(|spell| same_name(spell, name));
-        let is_played = |name: &str| self.known.iter().any(|it| it.is_called(name) && !it.then.is_empty());
-        self.hero.actions().into_iter().filter(|row| !is_a_spell(&row.name) && !is_played(&row.name)).collect()
+        let kept = |row: Action| match self.known.iter().find(|it| it.is_called(&row.name)) {
+            // An ability is taken by its name, which a magic weapon shares with its attack.
+            Some(it) if it.kind() == Kind::Item => Some(Action { name: format!("{} (attack)", row.name), ..row }),
+            Some(it) if !it.then.is_empty() => None,
+            _ => Some(row),
+        };
+        self.hero.actions().into_iter().filter(|row| !is_a_spell(&row.name)).filter_map(kept).collect()
     }
 
     /// The table adds an aura to each save, so it is taken off those that hold it already.
