@@ -72,6 +72,20 @@ pub struct Saved {
     restores: u64,
     /// Counts the changes that are not commands, such as a seat being claimed.
     setup_changes: u64,
+    /// These are not stored: after a restart, a player asks again.
+    offers: Vec<Offer>,
+}
+
+/// A hero whom a player has brought, and the GM has yet to accept.
+#[derive(Clone)]
+pub struct Offer {
+    pub number: u64,
+    pub phone: TokenHash,
+    pub name: String,
+    pub gist: String,
+    /// What adds the hero.
+    pub command: Value,
+    pub is_declined: bool,
 }
 
 impl Store {
@@ -139,6 +153,7 @@ impl Saved {
             table,
             in_doubt: false,
             setup_changes: 0,
+            offers: Vec::new(),
         })
     }
 
@@ -156,6 +171,15 @@ impl Saved {
 
     pub fn setup_changes(&self) -> u64 {
         self.setup_changes
+    }
+
+    pub fn offers(&self) -> &[Offer] {
+        &self.offers
+    }
+
+    pub fn change_offers(&mut self, change: impl FnOnce(&mut Vec<Offer>)) {
+        change(&mut self.offers);
+        self.setup_changes += 1;
     }
 
     /// Differs after any change.

@@ -21,6 +21,18 @@ pub(super) struct Hero<'a> {
 }
 
 impl Sheet {
+    /// Whether a key of the fight file, such as `ac` or `saves.con`, follows from its build.
+    pub fn works_out(&self, key: &str) -> bool {
+        let follows = match key {
+            "hp" | "level" => !self.build.classes.0.is_empty(),
+            "ac" | "initiative" | "passive_perception" | "spell_dc" | "attacks_per_turn" | "slots" | "pact_slots" => {
+                true
+            }
+            _ => key.starts_with("saves."),
+        };
+        follows && !self.build.is_empty() && !self.worked_out.stated.contains(key)
+    }
+
     /// Writes in what follows from its build, but for what is stated.
     pub fn work_out(&mut self, edition: Edition) {
         let earlier = std::mem::take(&mut self.worked_out.attacks);
@@ -30,7 +42,7 @@ impl Sheet {
             return;
         }
         let given = self.clone();
-        let (hero, is_open) = (Hero::new(&given, edition), |key: &str| !given.worked_out.stated.contains(key));
+        let (hero, is_open) = (Hero::new(&given, edition), |key: &str| given.works_out(key));
         macro_rules! write {
             ($($key:ident: $value:expr,)+) => { $(if is_open(stringify!($key)) { self.$key = $value; })+ };
         }

@@ -93,7 +93,7 @@ impl Build {
     }
 
     fn is_armored(&self) -> bool {
-        !self.armor.is_empty() && !self.armor.eq_ignore_ascii_case("none")
+        !self.armor.is_empty()
     }
 }
 

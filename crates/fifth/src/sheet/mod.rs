@@ -112,6 +112,9 @@ pub struct KnownSpell {
     /// The name of the daily uses that it shares with other spells.
     #[serde(skip_serializing_if = "is_default")]
     pub pool: Option<String>,
+    /// It stays on the sheet, but has no button and is never offered.
+    #[serde(skip_serializing_if = "is_default")]
+    pub unprepared: bool,
 }
 
 impl Sheet {
@@ -125,7 +128,7 @@ impl Sheet {
 
     /// The maximum HP that its classes give, unless that is stated.
     pub fn worked_out_hp(&self) -> Option<i32> {
-        self.worked_out.hp.filter(|_| !self.worked_out.stated.contains("hp"))
+        self.worked_out.hp.filter(|_| self.works_out("hp"))
     }
 
     pub fn counts_slots(&self) -> bool {

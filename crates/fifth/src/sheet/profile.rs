@@ -40,7 +40,7 @@ impl Sheet {
             let pool = definition.spends.as_ref().or(own).and_then(|name| profile.pool(name));
             profile.abilities.push(Known { pool: pool.map(|place| place as u16), ..known });
         }
-        self.spells.iter().for_each(|spell| learn(spell, &mut profile, rulebook));
+        self.spells.iter().filter(|spell| !spell.unprepared).for_each(|spell| learn(spell, &mut profile, rulebook));
         let mut seen = std::collections::HashSet::new();
         profile.abilities.retain(|known| seen.insert(known.ability));
         Ok(profile)

@@ -122,6 +122,7 @@ impl Monster {
             let spells = entry.spellcasting.as_ref().map_or(&[][..], |casting| &casting.spells);
             let is_daily = matches!(entry.usage, Some(Usage::PerDay(_))) && entry.routines.is_empty();
             all.extend(spells.iter().map(|spell| KnownSpell {
+                unprepared: false,
                 name: spell.name.clone(),
                 level: spell.level.filter(|level| *level > 0),
                 at_will: !spell.slot && spell.per_day.is_none() && !is_daily,

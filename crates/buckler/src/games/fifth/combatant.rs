@@ -32,6 +32,18 @@ pub struct Combatant {
     /// By the ability's id.
     #[serde(default, skip_serializing_if = "is_default")]
     pub standing: BTreeMap<String, Standing>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub taken: Taken,
+}
+
+/// What a hero has used of this turn. It is shown, and never enforced.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "TakenThisTurn")]
+pub struct Taken {
+    pub action: bool,
+    /// Those made with that action.
+    pub attacks: u8,
+    pub bonus_action: bool,
 }
 
 /// What is done when an ability could be used.
@@ -78,6 +90,7 @@ impl Combatant {
             portent: Vec::new(),
             counters,
             standing,
+            taken: Taken::default(),
         }
     }
 

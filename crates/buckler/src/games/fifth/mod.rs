@@ -25,7 +25,7 @@ mod work;
 pub use buckler_fifth::engine::{Moment, Settings, Side};
 pub use buckler_fifth::language::Takes;
 pub use buckler_fifth::sheet::{Action, Buff, KnownSpell, Rider, SaveEffect, Sheet};
-pub use combatant::{Combatant, Standing};
+pub use combatant::{Combatant, Standing, Taken};
 pub use command::{AttackOrder, Circumstances, Command};
 pub use file::{File, Lookup, Options, open};
 use homebrew::check_definition;

@@ -11,14 +11,16 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::{Draft, Page, Reply, backups, layout, parts, table};
+use crate::games::{AnyTable, fifth::Fifth};
 use crate::store::export;
 use crate::store::saved::{Created, LONGEST_NAME};
 use crate::store::tables::Listing;
 use crate::store::token::Secret;
+use crate::table::Game;
 use crate::web::auth::{Credentials, Host};
 use crate::web::body::{Body, TakesExports, Text, Upload};
 use crate::web::games::GAMES;
-use crate::web::visit::Role;
+use crate::web::visit::{GmVisit, Role};
 use crate::web::{App, Result, WebError};
 
 pub fn routes() -> Router<App> {
@@ -27,6 +29,7 @@ pub fn routes() -> Router<App> {
         .route("/tables/body", post(body))
         .route("/tables/new", post(new))
         .route("/tables/sample", post(sample))
+        .route("/t/{id}/same-party", post(same_party))
         .route("/tables/open", post(open).layer(Extension(TakesExports)))
 }
 
@@ -90,6 +93,7 @@ fn saved_table(Listing { id, name, game, commands, idle_seconds, imported }: &Li
     let (url, rename) = (format!("/t/{id}"), format!("rename-{id}"));
     let items = html! {
         button data-open=(rename) { "Rename…" }
+        @if game == Fifth::TITLE { button data-post={ (url) "/same-party" } { "New table with this party" } }
         a.button href={ (url) "/export" } download { "Export" }
         button.danger data-post={ (url) "/delete" } data-confirm={ "Delete “" (name) "” for good? Export it first to keep a copy." } { "Delete…" }
     };
@@ -187,6 +191,15 @@ fn go_to(created: Created) -> Reply {
 
 async fn new(_: Host, State(app): State<App>, Text(fight): Text) -> Result<Reply> {
     app.blocking(move |app| app.create_table(&fight, "", &Secret::random()).map(go_to)).await
+}
+
+async fn same_party(_: Host, GmVisit(visit): GmVisit) -> Result<Reply> {
+    let party = visit.with(|saved, _, _| match saved.table() {
+        AnyTable::Fifth(table) => Ok(table.state().party()),
+        AnyTable::Stonetop(_) => Err(WebError::not_found("only a fifth-edition party moves to another table")),
+    });
+    let fight = party.await?.to_string();
+    visit.app.blocking(move |app| app.create_table(&fight, "", &Secret::random()).map(go_to)).await
 }
 
 #[derive(Deserialize)]

@@ -9,7 +9,7 @@ use maud::{Markup, html};
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{Reply, layout, parts, table};
+use super::{Reply, layout, offers, parts, table};
 use crate::store::saved::Saved;
 use crate::table::CombatantId;
 use crate::web::auth::{self, Credentials};
@@ -95,6 +95,7 @@ pub fn choices(saved: &Saved, credentials: &Credentials, url: &str) -> Markup {
                         }
                     }
                 }
+                (offers::for_guest(saved, credentials, url))
                 @if !mine.is_empty() {
                     a.button.primary href={ (url) "/seat" } { "Back to the fight" }
                 } @else if heroes.iter().any(|hero| saved.is_claimed(&hero.id)) {

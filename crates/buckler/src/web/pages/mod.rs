@@ -58,6 +58,7 @@ mod join;
 mod layout;
 mod moment;
 mod odds;
+mod offers;
 mod once;
 pub mod parts;
 mod refusal;
@@ -79,6 +80,7 @@ pub fn routes(app: &App) -> Router<App> {
         .merge(backups::routes())
         .merge(table::routes())
         .merge(join::routes())
+        .merge(offers::routes())
         .merge(invite::routes())
         .merge(bestiary::routes())
         .merge(abilities::routes())

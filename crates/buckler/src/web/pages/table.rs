@@ -9,7 +9,7 @@ use maud::{Markup, html};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{Draft, Drawn, Page, Reply, Visitor, invite, join, layout, parts};
+use super::{Draft, Drawn, Page, Reply, Visitor, invite, join, layout, offers, parts};
 use crate::store::recovery::Recovered;
 use crate::store::saved::{LONGEST_NAME, Saved};
 use crate::table::Viewer;
@@ -88,12 +88,14 @@ async fn body(visit: Visit, Body(draft): Body<Draft>) -> Result<Markup> {
 fn draw(saved: &Saved, viewer: &Viewer, visit: &Visit, draft: &Draft) -> Drawn {
     let (name, url) = (saved.header().name.as_str(), &format!("/t/{}", visit.room.id));
     if visit.role == Role::Join {
-        return Drawn { body: join::choices(saved, &visit.credentials, url), assets: &[] };
+        let body = html! { (join::choices(saved, &visit.credentials, url)) (offers::dialog(saved, draft, url)) };
+        return Drawn { body, assets: &[] };
     }
     let mut drawn = games::draw(saved.table(), &Visitor { viewer, name, url, draft, store: &visit.app.store });
     if visit.role == Role::Gm {
         drawn.body = html! {
             (drawn.body)
+            (offers::for_gm(saved, url))
             (rename_dialog("rename-table", url, name))
             (invite::dialog(saved, &visit.app.network, draft, url))
         };

@@ -238,6 +238,7 @@ impl Play<'_, '_> {
     ) -> Done {
         if intent.again {
             self.appear(actor)?;
+            self.note_taken(actor, &intent)?;
         } else {
             self.begin(actor, &intent, as_reaction)?;
         }
@@ -328,7 +329,24 @@ impl Play<'_, '_> {
         ];
         broken.into_iter().flatten().try_for_each(|reason| self.cx.breaks_rule(reason))?;
         self.pay(actor, &price)?;
+        if !price.reaction {
+            self.note_taken(actor, intent)?;
+        }
         self.appear(actor)
+    }
+
+    fn note_taken(&mut self, actor: &CombatantId, intent: &Intent) -> Done {
+        if !self.state.is_hero(actor) || !self.state.acting().contains(actor) {
+            return Ok(());
+        }
+        let definition = self.definition(intent);
+        let takes = definition.again.as_ref().filter(|_| intent.again).map_or(definition.takes, |again| again.takes);
+        let is_an_attack = definition.spell.is_none() && definition.attack().is_some();
+        let taken = &mut self.state.who_mut(actor)?.taken;
+        taken.action |= takes == Takes::Action;
+        taken.bonus_action |= takes == Takes::BonusAction;
+        taken.attacks = taken.attacks.saturating_add((takes == Takes::Action && is_an_attack).into());
+        Ok(())
     }
 
     pub(super) fn pay(&mut self, id: &CombatantId, price: &Price) -> Done {

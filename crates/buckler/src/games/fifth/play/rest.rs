@@ -41,6 +41,7 @@ impl Play<'_, '_> {
             self.state.combatants.iter().filter(|who| who.is_hero()).fold(line, |line, hero| line.about(&hero.id)),
         );
         (self.state.scene.round, self.state.scene.turn) = (0, None);
+        self.forget_what_was_taken()?;
         let party = self.state.combatants.iter().filter(|who| who.side != Side::Monster && !who.is_dead());
         let party: Vec<_> = party.cloned().collect();
         self.engine(|engine| {
@@ -90,6 +91,7 @@ impl Play<'_, '_> {
         let title = title.map(|title| limits::name("title", title)).transpose()?;
         self.state.work.retain(|work| matches!(work.ask(), Some(Ask::Foretell(_))));
         (self.state.scene.round, self.state.scene.turn) = (0, None);
+        self.forget_what_was_taken()?;
         let everyone = self
             .state
             .combatants

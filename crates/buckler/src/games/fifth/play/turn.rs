@@ -3,6 +3,7 @@
 use buckler_fifth::engine::{Engine, Moment, Task, Turn, Who};
 
 use super::{Done, Play};
+use crate::games::fifth::Taken;
 use crate::games::fifth::command::Answer;
 use crate::games::fifth::driver::{Sum, TableDriver};
 use crate::games::fifth::limits::{self, BONUS};
@@ -116,6 +117,7 @@ impl Play<'_, '_> {
     pub(super) fn pass_the_turn(&mut self, leaving: Option<&CombatantId>) -> Done {
         let turns: Vec<Vec<_>> =
             self.state.turns().iter().map(|turn| turn.iter().map(|who| who.id.clone()).collect()).collect();
+        self.forget_what_was_taken()?;
         let place_of = |id: &CombatantId| turns.iter().position(|turn| turn.contains(id));
         let now = self.state.scene.turn.take().as_ref().and_then(place_of);
         // The places past the last are those of the next round.
@@ -150,6 +152,14 @@ impl Play<'_, '_> {
                 return if has_started { Ok(()) } else { self.play_moment(&living, Moment::Start) };
             }
             self.for_each_of(&turns[place], |engine, who| engine.expire(who, Moment::End))?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn forget_what_was_taken(&mut self) -> Done {
+        let busy = self.state.combatants.iter().filter(|who| who.taken != Taken::default());
+        for id in busy.map(|who| who.id.clone()).collect::<Vec<_>>() {
+            self.state.who_mut(&id)?.taken = Taken::default();
         }
         Ok(())
     }

@@ -51,7 +51,8 @@ impl Listing {
             [("species", &self.species, &mut build.species), ("armor", &self.armor, &mut build.armor)]
         {
             let Some(name) = given else { continue };
-            *kept = if name.trim().is_empty() { String::new() } else { limits::name(key, name)? };
+            let is_none = name.trim().is_empty() || name.eq_ignore_ascii_case("none");
+            *kept = if is_none { String::new() } else { limits::name(key, name)? };
         }
         build.shield = self.shield.unwrap_or(build.shield);
         Ok(())
@@ -86,6 +87,21 @@ impl Listing {
 }
 
 impl OptionalKey {
+    /// Those that a build works out.
+    pub const WORKED_OUT: [Self; 11] = [
+        Self::Ac,
+        Self::Hp,
+        Self::Level,
+        Self::Initiative,
+        Self::Saves,
+        Self::PassivePerception,
+        Self::SpellDc,
+        Self::SpellAttack,
+        Self::AttacksPerTurn,
+        Self::Slots,
+        Self::PactSlots,
+    ];
+
     /// Whether it is the key of a figure such as `hp` or `saves.con`.
     fn covers(self, figure: &str) -> bool {
         serde_json::json!(self).as_str() == figure.split('.').next()

@@ -4,6 +4,7 @@ mod build;
 mod check;
 mod import;
 mod listing;
+mod party;
 
 pub use check::{check_buff, checked_action};
 pub use listing::{Listing, NameOr, OptionalKey, Recruit};

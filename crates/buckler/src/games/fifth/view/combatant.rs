@@ -6,8 +6,8 @@ use buckler_rules::d20::{Condition, Life};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::games::fifth::{Combatant, Sheet, Side, Standing};
-use crate::table::CombatantId;
+use crate::games::fifth::{Combatant, Sheet, Side, Standing, Taken};
+use crate::table::{CombatantId, is_default};
 
 /// What anyone at the table can see of a combatant.
 #[derive(Debug, PartialEq, Serialize, JsonSchema)]
@@ -47,6 +47,8 @@ pub struct Private {
     pub effects: Vec<EffectView>,
     pub resources: Vec<ResourceView>,
     pub has_reaction: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub taken: Taken,
     pub exhaustion: u8,
     /// The foretold dice that are left.
     pub portent: Vec<u32>,
@@ -249,6 +251,7 @@ impl Private {
             concentrating: who.concentration.map(|held| fight.rulebook.id(held.ability).into()),
             can_escape: fight.hold_on(who.number).is_some(),
             has_reaction: !who.reaction_used,
+            taken: who.taken,
             exhaustion: who.exhaustion,
             portent: who.portent.clone(),
             sheet: Arc::clone(sheet),

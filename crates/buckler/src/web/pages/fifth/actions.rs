@@ -7,7 +7,7 @@ use super::aim::{Aim, Pick};
 use super::fight::{Actor, FightView};
 use super::panels::Panel;
 use super::usable::Usable;
-use super::words;
+use super::{usual, words};
 use crate::games::fifth::{Sheet, Takes};
 
 /// With more spells than this, they are behind Cast.
@@ -32,17 +32,28 @@ pub fn grid(fight: &FightView, actor: Actor, aim: &Aim) -> Markup {
                 }
             }
             div.others.wide[!fight.is_gm() && offers.len().is_multiple_of(2)] {
-                button type="button" data-set=(Panel::Spells.of(&actor.id)) data-key=[fight.key("z")] { "Cast…" }
-                button type="button" data-set=(Panel::TypedAttack.of(&actor.id)) {
-                    @if actor.private.sheet.attacks.is_empty() { "Attack…" } @else { "Other…" }
+                @if has_a_class(actor) {
+                    button type="button" data-set=(Panel::Everything.of(&actor.id)) data-key=[fight.key("z")] { "Everything else…" }
+                } @else {
+                    button type="button" data-set=(Panel::Spells.of(&actor.id)) data-key=[fight.key("z")] { "Cast…" }
+                    button type="button" data-set=(Panel::TypedAttack.of(&actor.id)) {
+                        @if actor.private.sheet.attacks.is_empty() { "Attack…" } @else { "Other…" }
+                    }
                 }
             }
         }
     }
 }
 
+fn has_a_class(actor: Actor) -> bool {
+    !actor.private.sheet.build.classes.0.is_empty()
+}
+
 /// Multiattack first, and last the legendary actions, which are for the turns of others.
 fn offers<'a>(fight: &FightView<'a>, actor: Actor<'a>) -> Vec<Usable<'a>> {
+    if has_a_class(actor) {
+        return Usable::escape(fight, actor).into_iter().chain(usual::few(fight, actor)).collect();
+    }
     let (mut spells, mut actions): (Vec<_>, Vec<_>) =
         Usable::all_of(actor).partition(|it| it.definition.spell.is_some());
     actions.retain(|it| it.action.legendary == 0 || !fight.has_turn(&actor.id));
@@ -51,7 +62,7 @@ fn offers<'a>(fight: &FightView<'a>, actor: Actor<'a>) -> Vec<Usable<'a>> {
         spells.retain(|spell| spell.again);
     }
     let sustained = actor.private.concentrating.iter().filter_map(|name| Usable::named(fight, actor, name));
-    let recent = recent_spells(fight, actor).into_iter().filter_map(|name| Usable::named(fight, actor, &name));
+    let recent = recent(fight, actor).into_iter().filter_map(|name| Usable::named(fight, actor, &name));
     for usable in sustained.filter(|it| it.again).chain(recent) {
         if actions.iter().chain(&spells).all(|earlier| earlier.pick() != usable.pick()) {
             spells.push(usable);
@@ -60,20 +71,22 @@ fn offers<'a>(fight: &FightView<'a>, actor: Actor<'a>) -> Vec<Usable<'a>> {
     Usable::escape(fight, actor).into_iter().chain(actions).chain(spells).collect()
 }
 
-/// The spells last picked under Cast on this page, which get buttons of their own.
-fn recent_spells(fight: &FightView, actor: Actor) -> Vec<String> {
+/// What was last picked in a search on this page, and so gets a button of its own.
+pub fn recent(fight: &FightView, actor: Actor) -> Vec<String> {
     fight.draft.get(&format!("spells-{}", actor.id)).unwrap_or_default()
 }
 
-/// For `data-set`: picks a spell, and keeps it among the recent ones.
-pub fn picking_spell(fight: &FightView, actor: Actor, aim: &Aim, spell: &str) -> Value {
-    let others = recent_spells(fight, actor).into_iter().filter(|name| name != spell);
-    let mut set = aim.picking(Some(Pick::Spell(spell.into()))).set();
-    set[format!("spells-{}", actor.id)] = std::iter::once(spell.into()).chain(others).take(MOST_RECENT).collect();
+/// For `data-set`: picks something, and keeps it among the recent ones.
+pub fn picking(fight: &FightView, actor: Actor, aim: &Aim, pick: Pick) -> Value {
+    let (Pick::Spell(picked) | Pick::Action(picked)) = &pick;
+    let others = recent(fight, actor).into_iter().filter(|name| name != picked);
+    let names = std::iter::once(picked.clone()).chain(others).take(MOST_RECENT).collect();
+    let mut set = aim.picking(Some(pick)).set();
+    set[format!("spells-{}", actor.id)] = names;
     set
 }
 
-fn is_spent(actor: Actor, usable: &Usable) -> bool {
+pub fn is_spent(actor: Actor, usable: &Usable) -> bool {
     usable.left(actor) == Some(0)
         || actor.left(Sheet::LEGENDARY_ACTIONS).is_some_and(|left| left < usable.action.legendary)
         || (usable.definition.spell.is_some() && usable.action.slot.is_some() && usable.slots.is_empty())

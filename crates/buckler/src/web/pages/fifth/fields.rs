@@ -53,6 +53,21 @@ impl<'a> Input<'a> {
         Self { blank: Some("null"), ..self }
     }
 
+    /// Left blank, it sends empty text.
+    pub fn clearable(self) -> Self {
+        Self { blank: Some("\"\""), ..self }
+    }
+
+    /// For a figure that is worked out unless one is typed: what it holds becomes its hint.
+    pub fn worked_out(self, is_worked_out: bool) -> Self {
+        if is_worked_out { Self { hint: self.value, value: None, ..self } } else { self }
+    }
+
+    /// Left blank, it sends nothing.
+    pub fn optional(self) -> Self {
+        Self { blank: None, required: false, ..self }
+    }
+
     /// Left blank, it sends 0.
     pub fn zeroable(self) -> Self {
         Self { blank: Some("0"), ..self }

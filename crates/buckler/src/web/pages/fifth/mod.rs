@@ -7,6 +7,7 @@
 mod abilities;
 mod actions;
 mod aim;
+pub(super) mod builder;
 mod commands;
 mod fields;
 mod fight;
@@ -21,6 +22,7 @@ mod queue;
 mod screen;
 mod targets;
 mod usable;
+mod usual;
 mod waiting;
 mod words;
 

@@ -6,7 +6,7 @@ use serde_json::json;
 use super::aim::Aim;
 use super::fight::{Actor, FightView};
 use super::panels::{self, Panel};
-use super::{actions, order, prompt, targets, words};
+use super::{actions, order, prompt, targets, usual, words};
 use crate::games::fifth::{Command, Fifth, PromptView, SeatTable, Side};
 use crate::table::{PromptId, SeatView};
 use crate::web::pages::{Phone, history, parts};
@@ -42,6 +42,7 @@ pub fn page(view: &SeatView<Fifth>, phone: &Phone) -> Markup {
                         (card)
                     } @else {
                         (whose_turn(fight, &view.table, actor, &aim))
+                        @if fight.has_turn(&actor.id) && actor.side == Side::Hero { (usual::turn(actor)) }
                         @if acts { (actions::grid(fight, actor, &aim)) }
                         (tools(actor, &aim, acts))
                     }
@@ -76,6 +77,7 @@ fn heading(view: &SeatView<Fifth>, phone: &Phone, actor: Actor) -> Markup {
     let item = |panel: Panel, label| html! { button type="button" data-set=(panel.of(&actor.id)) { (label) } };
     let items = html! {
         (item(Panel::Sheet, "Sheet…"))
+        @if actor.side == Side::Hero { (item(Panel::Build, "Class, level and gear…")) }
         (item(Panel::Abilities, "Abilities and standing answers…"))
         (item(Panel::Manage, "Initiative, slots and uses…"))
         @if actor.side == Side::Hero { (item(Panel::AddMonster, "Summon…")) }

@@ -8,10 +8,10 @@ use buckler_statblock::CodePage;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{from_table::setup_of, job::unplayable};
+use super::job::unplayable;
 use crate::document::Document;
-use crate::games::{Opening, fifth::Side};
-use crate::sim::{Party, Setup};
+use crate::games::{AnyTable, Opening};
+use crate::sim::{Party, Setup, Unplayable};
 use crate::web::auth::Host;
 use crate::web::body::{Body, Upload};
 use crate::web::visit::GmVisit;
@@ -37,18 +37,11 @@ fn listings<'a>(fight: &'a mut Value, side: &str) -> impl Iterator<Item = &'a mu
 
 /// A table's heroes, rested, with the edition, the rules and the homebrew that they play by.
 pub async fn party(_: Host, GmVisit(visit): GmVisit) -> Result<Json<Value>> {
-    let setup = visit.with(|saved, _, _| setup_of(saved)).await?;
-    let heroes = setup.cast.iter().filter(|member| member.who.side == Side::Hero).map(|member| {
-        let mut listing = json!(member.sheet);
-        (listing["name"], listing["hp"]) = (json!(member.who.name), json!(member.who.vitals.max_hp));
-        listing
+    let party = visit.with(|saved, _, _| match saved.table() {
+        AnyTable::Fifth(table) => Ok(Json(table.state().party())),
+        AnyTable::Stonetop(_) => Err(unplayable(Unplayable::Stonetop)),
     });
-    let (heroes, book) = (heroes.collect::<Vec<_>>(), &setup.rulebook);
-    let abilities: Vec<_> = book.homebrew().collect();
-    let (edition, rules, settings) = (book.edition(), book.rules, book.settings);
-    Ok(Json(
-        json!({ "heroes": heroes, "abilities": abilities, "edition": edition, "rules": rules, "settings": settings }),
-    ))
+    party.await
 }
 
 /// A file's `fight`, with its keys and numbers as the one reader of fight files takes them, and any `note` on it.

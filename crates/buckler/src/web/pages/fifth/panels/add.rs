@@ -58,7 +58,7 @@ pub fn panel(fight: &FightView, open: &Open) -> Markup {
         (open.tabs(&tabs))
         (entries(&to))
         @match open.panel {
-            Panel::AddHero => (hero(open)),
+            Panel::AddHero => (hero(fight, open)),
             Panel::AddPasted if fight.is_gm() => (pasted(fight, open, &to)),
             Panel::AddImprovised => (improvised(fight, open, &to)),
             _ => (search(fight, open, &to)),
@@ -182,16 +182,11 @@ fn pasted(fight: &FightView, open: &Open, to: &Destination) -> Markup {
 }
 
 /// It empties and stays, since heroes come as a party.
-fn hero(open: &Open) -> Markup {
+fn hero(fight: &FightView, open: &Open) -> Markup {
     let added = open.heroes_added;
     html! {
-        form.stack id={ "add-hero-" (added) } data-command=(commands::add(Side::Hero, Listing::default(), None)) data-stay {
-            div.fields {
-                (parts::field("Name", html! { input name="combatant.name" required autocomplete="off" autofocus; }))
-                (number("AC", "combatant.ac").required())
-                (number("HP", "combatant.hp").required())
-            }
-            p.dim.small { "That is enough to play. Attacks, saves and spells can go on the sheet at any time, from here or from the player's phone." }
+        form.stack.roomy id={ "add-hero-" (added) } data-command=(commands::add(Side::Hero, Listing::default(), None)) data-stay {
+            (super::super::builder::new_hero(fight.play.edition))
             div.toolbar {
                 button.primary data-clear="open" { "Add" }
                 button data-set=(json!({ "open.heroes_added": added.wrapping_add(1) })) { "Add, and another" }

@@ -132,7 +132,7 @@ fn form(actor: Actor, key: &str, list: &[Action], place: usize, shape: Shape) ->
                 (number("Recharges on", name("recharge")).maybe(action.recharge).erasable())
             }
             div.row.end.wide {
-                @if place < list.len() { button.danger type="button" data-command=(set_actions(actor, key, &without(list, place))) data-confirm={ "Take " (action.name) " off the sheet?" } { "Remove" } }
+                @if place < list.len() && !actor.private.sheet.worked_out.attacks.contains(&action.name) { button.danger type="button" data-command=(set_actions(actor, key, &without(list, place))) data-confirm={ "Take " (action.name) " off the sheet?" } { "Remove" } }
                 button.primary { @if place < list.len() { "Save" } @else { "Put it on the sheet" } }
             }
         }
@@ -174,9 +174,15 @@ fn spells(fight: &FightView, actor: Actor) -> Markup {
     let spells = &actor.private.sheet.spells;
     html! {
         h3.label { "Spells" }
+        @if !spells.is_empty() { p.dim.small { "Those that are lit are prepared. Tap one to change that." } }
         div.chips {
             @for (place, spell) in spells.iter().enumerate() {
-                button type="button" aria-label={ "Remove " (spell.name) } data-command=(set_spells(actor, &without(spells, place))) { (spell.name) " ✕" }
+                @let mut flipped = spells.clone();
+                @let () = flipped[place].unprepared ^= true;
+                span.row {
+                    button type="button" aria-pressed=(!spell.unprepared) data-command=(set_spells(actor, &flipped)) { (spell.name) }
+                    button.quiet type="button" aria-label={ "Remove " (spell.name) } data-command=(set_spells(actor, &without(spells, place))) { "✕" }
+                }
             }
         }
         form.entry id={ "new-spell-" (spells.len()) } data-command=(set_spells(actor, spells)) data-stay {

@@ -4,6 +4,7 @@ mod add;
 mod ask;
 mod attacks;
 mod buffs;
+mod build;
 mod campaign;
 mod manage;
 mod settings;
@@ -19,7 +20,7 @@ use serde_json::{Value, json};
 use super::fields::toggle;
 use super::fight::{Actor, FightView};
 use super::{abilities, commands, prompt, waiting};
-use crate::games::fifth::{Command, Fifth, GmTable, Listing};
+use crate::games::fifth::{Command, Fifth, GmTable, Listing, Side};
 use crate::table::{CombatantId, PromptId};
 use crate::web::pages::{GmPage, parts};
 
@@ -30,10 +31,12 @@ pub enum Panel {
     Condition,
     Buff,
     Spells,
+    Everything,
     TypedAttack,
     TypedEffect,
     Manage,
     Sheet,
+    Build,
     Attacks,
     Abilities,
     AddMonster,
@@ -138,17 +141,20 @@ fn shared(fight: &FightView, open: &Open) -> Option<(String, Markup)> {
     }
     let actor = open.actor(fight)?;
     let typed = [(Panel::TypedAttack, "An attack roll"), (Panel::TypedEffect, "An effect with a save")];
-    let edit = [
+    let mut edit = vec![
         (Panel::Manage, "In this fight"),
         (Panel::Sheet, "Sheet"),
         (Panel::Attacks, "Attacks and spells"),
         (Panel::Abilities, "Abilities"),
     ];
+    edit.extend((actor.side == Side::Hero).then_some((Panel::Build, "Class and gear")));
     let (title, body) = match open.panel {
         Panel::HitPoints => ("hit points", status::hit_points(fight, actor)),
         Panel::Condition => ("conditions", status::conditions(fight, actor)),
         Panel::Buff => ("buffs", buffs::panel(fight, actor, open)),
         Panel::Spells => ("spells", typed::spells(fight, actor)),
+        Panel::Everything => ("everything", typed::everything(fight, actor)),
+        Panel::Build => ("edit", html! { (open.tabs(&edit)) (build::panel(fight, actor)) }),
         Panel::TypedAttack => ("attack", html! { (open.tabs(&typed)) (typed::attack(fight, actor)) }),
         Panel::TypedEffect => ("attack", html! { (open.tabs(&typed)) (typed::effect(fight, Some(actor))) }),
         Panel::Manage => ("edit", html! { (open.tabs(&edit)) (manage::panel(fight, actor)) }),

@@ -1,12 +1,11 @@
 //! A sheet's numbers and features.
 
-use buckler_fifth::language::{Definition, Kind, Takes};
 use buckler_rules::d20::{Ability, RuleSet};
 use maud::{Markup, html};
 
-use super::super::commands;
 use super::super::fields::{self, number, text};
 use super::super::fight::{Actor, FightView};
+use super::super::{builder, commands};
 use crate::games::fifth::{Listing, OptionalKey, Side};
 
 pub fn panel(fight: &FightView, actor: Actor) -> Markup {
@@ -15,58 +14,40 @@ pub fn panel(fight: &FightView, actor: Actor) -> Markup {
     let mut unset =
         vec![OptionalKey::Dexterity, OptionalKey::PassivePerception, OptionalKey::SpellDc, OptionalKey::SpellAttack];
     unset.extend((actor.side == Side::Hero).then_some(OptionalKey::Rules));
+    // With a build, a blank figure is worked out. Pact slots have no field, and so stay as they are.
+    let is_built = !sheet.build.is_empty();
+    unset.extend(OptionalKey::WORKED_OUT.into_iter().filter(|key| is_built && *key != OptionalKey::PactSlots));
+    let figure = |key: &str, input: fields::Input| html! { (if is_built { input.optional().worked_out(sheet.works_out(key)) } else { input }) };
     let edit = commands::edit(&actor.id, Listing { unset: Some(unset), ..Listing::default() });
     html! {
         form.stack.roomy id={ "sheet-" (actor.id) } data-command=(edit) data-clear="open" {
+            @if is_built { p.dim.small { "Grey figures are worked out. Type over one to set it, or empty it to have it worked out." } }
             div.fields style="--min:6.4rem" {
                 (text("Name", "changes.name").value(&actor.name).required())
-                (number("AC", "changes.ac").value(sheet.ac).required())
-                (number("Maximum HP", "changes.hp").maybe(actor.health.map(|health| health.max_hp)).required())
-                (number("Level", "changes.level").value(sheet.level).required())
-                (number("Initiative bonus", "changes.initiative").value(sheet.initiative).zeroable())
-                (number("Passive Perception", "changes.passive_perception").maybe(sheet.passive_perception))
-                (number("Attacks a turn", "changes.attacks_per_turn").value(sheet.attacks_per_turn).required())
-                (number("Spell save DC", "changes.spell_dc").maybe(sheet.spell_dc))
+                (figure("ac", number("AC", "changes.ac").value(sheet.ac).required()))
+                (figure("hp", number("Maximum HP", "changes.hp").maybe(actor.health.map(|health| health.max_hp)).required()))
+                (figure("level", number("Level", "changes.level").value(sheet.level).required()))
+                (figure("initiative", number("Initiative bonus", "changes.initiative").value(sheet.initiative).zeroable()))
+                (figure("passive_perception", number("Passive Perception", "changes.passive_perception").maybe(sheet.passive_perception)))
+                (figure("attacks_per_turn", number("Attacks a turn", "changes.attacks_per_turn").value(sheet.attacks_per_turn).required()))
+                (figure("spell_dc", number("Spell save DC", "changes.spell_dc").maybe(sheet.spell_dc)))
                 (number("Spell attack", "changes.spell_attack").maybe(sheet.spell_attack).hint("DC − 8"))
-                (text("Slots by level", "changes.slots").numbers(&sheet.slots).emptiable().hint("4, 3, 2"))
+                (figure("slots", text("Slots by level", "changes.slots").numbers(&sheet.slots).emptiable().hint("4, 3, 2")))
                 (text("Foretold dice", "changes.portent").numbers(&actor.private.portent))
             }
             fieldset {
                 legend { "Saving throws" }
                 div.fields style="--min:3rem" {
-                    @for ability in Ability::ALL { (number(ability.short(), format!("changes.saves.{ability}")).value(sheet.save(*ability)).zeroable()) }
-                }
-            }
-            fieldset {
-                legend { "Features" }
-                div.chips {
-                    @for feature in features(fight, actor) {
-                        label.chip title=(feature.summary()) {
-                            input type="checkbox" name="changes.features[]" value=(feature.id()) checked[sheet.features.contains(&feature.id())];
-                            (feature.name)
-                        }
+                    @for ability in Ability::ALL {
+                        (figure(&format!("saves.{ability}"), number(ability.short(), format!("changes.saves.{ability}")).value(sheet.save(*ability)).zeroable()))
                     }
                 }
             }
-            (text("Another feature, by name", "changes.features[]"))
+            (builder::features(fight.play.edition, "changes", sheet))
             details { summary { "Resistances and more" } (rarer(fight, actor)) }
             button.primary { "Save the sheet" }
         }
     }
-}
-
-/// Those on the sheet, and whatever else could go there.
-fn features<'a>(fight: &FightView<'a>, actor: Actor<'a>) -> Vec<&'a Definition> {
-    let sheet = &actor.private.sheet;
-    let could_be_added = |it: &Definition| match it.kind() {
-        Kind::Condition | Kind::Action => false,
-        Kind::Spell => it.takes == Takes::Reaction && actor.ability(&it.name).is_none(),
-        _ => actor.ability(&it.name).is_none(),
-    };
-    let mut features = fight.definitions(actor);
-    features.retain(|it| sheet.features.contains(&it.id()) || could_be_added(it));
-    features.sort_by_key(|it| &it.name);
-    features
 }
 
 fn rarer(fight: &FightView, actor: Actor) -> Markup {

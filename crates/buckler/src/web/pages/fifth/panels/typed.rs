@@ -4,14 +4,27 @@ use buckler_fifth::{language::Definition, packs};
 use buckler_rules::d20::{Ability, Condition};
 use maud::{Markup, html};
 
-use super::super::aim::Aim;
+use super::super::aim::{Aim, Pick};
 use super::super::fields::{self, check, number, text};
 use super::super::fight::{Actor, Combatant, FightView};
 use super::super::usable::Usable;
-use super::super::{actions, commands, words};
+use super::super::{actions, commands, usual, words};
 use super::{Panel, search_field};
 use crate::games::fifth::command::Using;
 use crate::games::fifth::{AttackOrder, Command};
+
+/// All that a hero can do, with the ways to what is on no sheet.
+pub fn everything(fight: &FightView, actor: Actor) -> Markup {
+    let typed: String = fight.draft.get("open.search").unwrap_or_default();
+    html! {
+        (search_field("Find an action or a spell", "open.search", &typed))
+        div.results.stack { (usual::everything(fight, actor, typed.trim())) }
+        div.toolbar {
+            button type="button" data-set=(serde_json::json!({ "open.panel": Panel::Spells })) { "Any spell…" }
+            button type="button" data-set=(Panel::TypedAttack.of(&actor.id)) { "Type an attack…" }
+        }
+    }
+}
 
 /// The sheet's spells, and then the rest by level.
 pub fn spells(fight: &FightView, actor: Actor) -> Markup {
@@ -38,7 +51,7 @@ pub fn spells(fight: &FightView, actor: Actor) -> Markup {
                 }
                 div.options {
                     @for spell in spells {
-                        button.choice type="button" data-clear="open" data-set=(actions::picking_spell(fight, actor, &aim, &spell.name))
+                        button.choice type="button" data-clear="open" data-set=(actions::picking(fight, actor, &aim, Pick::Spell(spell.name.clone())))
                             data-key=[(best == Some(&spell.name)).then_some("Enter")] {
                             b { (spell.name) }
                             @if heading(spell).is_none() { small.clipped { (words::gist_of(fight, actor, &Usable::new(actor, spell, None, None))) } }
