@@ -60,6 +60,18 @@ test("a player builds a hero, the GM accepts it, and it levels up and moves to a
   assert.deepEqual((await next.who("Bo")).sheet, (await table.who("Bo")).sheet);
 });
 
+test("a player brings a sheet, and is told when the GM declines", async (t) => {
+  const [table, gm] = await open(t, { monsters: orcs(1) });
+  const bo = await table.night.stranger();
+  await bo.visit((await table.links()).invitation);
+  await bo.tap("Bring your own hero…");
+  await bo.page.getByLabel("Open a character sheet…").setInputFiles("crates/statblock/tests/fixtures/beyond.json");
+  await bo.tap(/^Ask the GM to take/);
+  await gm.tap(/^Decline/);
+  await bo.sees("The GM did not take");
+  assert.equal((await table.view()).combatants.length, 1);
+});
+
 test("a level 11 cleric has a few buttons, a search for the rest, and hit dice at a rest", async (t) => {
   const [table] = await open(t, { heroes: [{ ...CLERIC, current_hp: 50 }], monsters: orcs(2) });
   const ana = await table.player("Ana");

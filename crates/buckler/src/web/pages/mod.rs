@@ -62,6 +62,7 @@ mod offers;
 mod once;
 pub mod parts;
 mod refusal;
+mod sheets;
 mod simulate;
 mod stonetop;
 mod table;
@@ -79,6 +80,7 @@ pub fn routes(app: &App) -> Router<App> {
         .merge(home::routes())
         .merge(backups::routes())
         .merge(table::routes())
+        .merge(sheets::routes())
         .merge(join::routes())
         .merge(offers::routes())
         .merge(invite::routes())

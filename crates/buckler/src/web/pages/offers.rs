@@ -8,6 +8,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::fifth::builder;
+use super::fifth::panels::{Dropped, chooser, what_was_read};
 use crate::games::AnyTable;
 use crate::games::fifth::{Listing, Side};
 use crate::store::saved::{Offer, Saved};
@@ -40,12 +41,24 @@ pub fn for_guest(saved: &Saved, credentials: &Credentials, url: &str) -> Markup 
     }
 }
 
-/// The dialog in which a guest builds one.
+/// The dialog in which a guest builds one, or opens a sheet.
 pub fn dialog(saved: &Saved, draft: &super::Draft, url: &str) -> Markup {
     let AnyTable::Fifth(table) = saved.table() else { return html! {} };
     let edition = table.state().scene().edition;
     let body = || {
         html! {
+            (chooser("Open a character sheet…", None))
+            @for Dropped { file, hero, fault } in draft.get::<Vec<Dropped>>("open.sheets").unwrap_or_default() {
+                @if let Some(fault) = fault { p.note role="alert" { (file) " was not read: " (fault) ". Build the hero below." } }
+                @if let Some(hero) = hero {
+                    section.card.stack.tight aria-label=(file) {
+                        (what_was_read(&hero))
+                        button.primary type="button" data-post={ (url) "/join/offer" } data-command=(json!({ "combatant": hero.sheet })) data-clear="open" {
+                            "Ask the GM to take " (hero.sheet.name.as_ref().unwrap_or(&file))
+                        }
+                    }
+                }
+            }
             form #bring .stack.roomy data-post={ (url) "/join/offer" } data-clear="open" {
                 (builder::new_hero(edition))
                 button.primary { "Ask the GM" }
@@ -53,6 +66,7 @@ pub fn dialog(saved: &Saved, draft: &super::Draft, url: &str) -> Markup {
         }
     };
     html! {
+        span #takes-sheets hidden data-edition=(edition) {}
         @if draft.get::<String>("open.panel").is_some() { (super::parts::drafted_dialog("open", "Your own hero", body())) }
     }
 }

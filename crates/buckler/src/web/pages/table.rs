@@ -89,7 +89,7 @@ fn draw(saved: &Saved, viewer: &Viewer, visit: &Visit, draft: &Draft) -> Drawn {
     let (name, url) = (saved.header().name.as_str(), &format!("/t/{}", visit.room.id));
     if visit.role == Role::Join {
         let body = html! { (join::choices(saved, &visit.credentials, url)) (offers::dialog(saved, draft, url)) };
-        return Drawn { body, assets: &[] };
+        return Drawn { body, assets: &["sheets.js"] };
     }
     let mut drawn = games::draw(saved.table(), &Visitor { viewer, name, url, draft, store: &visit.app.store });
     if visit.role == Role::Gm {

@@ -20,6 +20,7 @@ pub fn panel(fight: &FightView, actor: Actor) -> Markup {
     let figure = |key: &str, input: fields::Input| html! { (if is_built { input.optional().worked_out(sheet.works_out(key)) } else { input }) };
     let edit = commands::edit(&actor.id, Listing { unset: Some(unset), ..Listing::default() });
     html! {
+        @if actor.side == Side::Hero { (super::dropped::chooser("Open a newer sheet…", Some(&actor.id))) }
         form.stack.roomy id={ "sheet-" (actor.id) } data-command=(edit) data-clear="open" {
             @if is_built { p.dim.small { "Grey figures are worked out. Type over one to set it, or empty it to have it worked out." } }
             div.fields style="--min:6.4rem" {
