@@ -24,7 +24,8 @@ async function read(file) {
   try {
     if (file.size > MOST_BYTES) throw new Error("it is larger than the limit of 11 MB");
     const upload = { file: await readFile(file), edition: Number(edition()) };
-    const reply = /** @type {{heroes?: Dropped["hero"][]}} */ (await send(`${location.pathname}/sheets/read`, upload));
+    const route = document.getElementById("page")?.dataset.commands?.replace(/commands$/, "sheets/read");
+    const reply = /** @type {{heroes?: Dropped["hero"][]}} */ (await send(route ?? "", upload));
     return (reply.heroes ?? []).map((hero) => ({ file: file.name, hero }));
   } catch (error) {
     return [{ file: file.name, fault: error instanceof Error ? error.message : String(error) }];

@@ -58,6 +58,7 @@ mod join;
 mod layout;
 mod moment;
 mod odds;
+mod offers;
 mod once;
 pub mod parts;
 mod refusal;
@@ -81,6 +82,7 @@ pub fn routes(app: &App) -> Router<App> {
         .merge(table::routes())
         .merge(sheets::routes())
         .merge(join::routes())
+        .merge(offers::routes())
         .merge(invite::routes())
         .merge(bestiary::routes())
         .merge(abilities::routes())

@@ -34,8 +34,8 @@ struct Read {
 
 /// Nothing is stored: the page keeps the heroes in its draft.
 async fn read(visit: Visit, mut request: Request) -> Result<Json<Read>> {
-    if !matches!(visit.role, Role::Gm | Role::Seat) {
-        return Err(WebError::forbidden("take a seat before you open a sheet"));
+    if visit.role == Role::Screen {
+        return Err(WebError::forbidden("the shared screen opens no sheets"));
     }
     visit.pace().await?;
     // A player's sheet is as large as anyone's, but they send one at a time.

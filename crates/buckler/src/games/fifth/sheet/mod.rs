@@ -5,6 +5,7 @@ mod check;
 mod import;
 mod imported;
 mod listing;
+mod party;
 
 pub use check::{check_buff, checked_action};
 pub use imported::Imported;

@@ -12,11 +12,11 @@ use crate::games::fifth::{Command, Imported, Listing, OptionalKey, Side};
 use crate::table::CombatantId;
 
 #[derive(Deserialize)]
-struct Dropped {
-    file: String,
-    hero: Option<Imported>,
+pub struct Dropped {
+    pub file: String,
+    pub hero: Option<Imported>,
     /// Why the file gave none.
-    fault: Option<String>,
+    pub fault: Option<String>,
 }
 
 /// A button that opens the device's files. What is opened is a newer sheet of `who`, if there is one.
@@ -76,7 +76,7 @@ struct Sheets {
 
 fn builder(fight: &FightView, open: &Open) -> serde_json::Value {
     let own = || fight.actors().find(|actor| !fight.is_gm() && actor.side == Side::Hero);
-    open.actor(fight).or_else(own).map_or(Panel::AddHero.open(), |actor| Panel::Sheet.of(&actor.id))
+    open.actor(fight).or_else(own).map_or(Panel::AddHero.open(), |actor| Panel::Build.of(&actor.id))
 }
 
 /// The hero whose newer sheet it is: the one that it was dropped on, its namesake, or a phone's only hero.
@@ -123,6 +123,12 @@ fn preview(fight: &FightView, hero: &Imported, owner: Option<Actor>) -> Markup {
         } @else if !fight.is_gm() {
             p.note.small { "None of your heroes has this name. Open it from a hero's Sheet, or have the GM add it." }
         }
+        (what_was_read(hero))
+    }
+}
+
+pub fn what_was_read(hero: &Imported) -> Markup {
+    html! {
         details {
             summary { "Understood" }
             @for (label, list) in hero.understood() { p.small { b { (label) " " } (list) } }
