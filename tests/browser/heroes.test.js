@@ -39,6 +39,7 @@ test("a player builds a hero, the GM accepts it, and it levels up and moves to a
   await gm.sees("paladin 5 · AC 17 · 44 HP");
   assert.equal(await table.who("Bo"), undefined);
   await gm.screenshot("heroes-offer");
+  await gm.checkAccessibility();
   await gm.tap("Accept Bo");
   await bo.click("Back to the fight");
   await bo.sees("AC 17");
@@ -46,14 +47,14 @@ test("a player builds a hero, the GM accepts it, and it levels up and moves to a
   await bo.tap("Sheet");
   await fillAll(bo, { AC: "20" });
   await bo.screenshot("heroes-sheet");
-  await tapAll(bo, "Save the sheet", "Sheet", "Class and gear");
+  await tapAll(bo, "Save the sheet", "Sheet", "Build");
   await fillAll(bo, { Level: "6" });
   await bo.tap("Save the hero");
   const figures = ({ ac, max_hp, sheet }) => [ac, max_hp, sheet.attacks[0].bonus, sheet.slots, sheet.features];
   assert.deepEqual(figures(await table.who("Bo")), [20, 52, 7, [4, 2], ["defense"]]);
 
   await gm.visit("/");
-  await gm.tap(gm.page.getByLabel("More for Ford"));
+  await gm.tap("More for Ford");
   await gm.click("New table with this party");
   const next = await table.night.tableOf(gm);
   assert.notEqual(next.id, table.id);
@@ -73,13 +74,14 @@ test("a player brings a sheet, and is told when the GM declines", async (t) => {
 });
 
 test("a level 11 cleric has a few buttons, a search for the rest, and hit dice at a rest", async (t) => {
-  const [table] = await open(t, { heroes: [{ ...CLERIC, current_hp: 50 }], monsters: orcs(2) });
+  const [table, gm] = await open(t, { heroes: [{ ...CLERIC, current_hp: 50 }], monsters: orcs(2) });
   const ana = await table.player("Ana");
   await table.command({ type: "initiative", target: "Ana", total: 30 });
   await table.command({ type: "next_turn" });
   await ana.sees("Your turn");
   assert.equal(await ana.page.getByLabel("Actions", { exact: true }).locator(".choice").count(), 6);
   await ana.screenshot("heroes-cleric");
+  await gm.screenshot("heroes-cleric-gm");
   await ana.checkAccessibility();
   await ana.tap("Everything else…");
   await ana.screenshot("heroes-everything");

@@ -87,7 +87,7 @@ pub fn features(edition: Edition, path: &str, sheet: &Sheet) -> Markup {
     let could_be_chosen =
         packs::all(edition).filter(|it| matches!(it.kind(), Kind::Feature | Kind::Feat | Kind::Item | Kind::Trait));
     html! {
-        fieldset {
+        fieldset.stack.tight {
             legend { "Feats, fighting styles, invocations and items" }
             div.chips {
                 @for id in &sheet.features {

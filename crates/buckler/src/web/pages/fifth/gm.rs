@@ -164,7 +164,8 @@ fn heading(fight: &FightView, table: &GmTable, actor: Actor, aim: &Aim) -> Marku
             (order::resources(actor))
             button.tag type="button" data-set=(Panel::Abilities.of(&actor.id)) data-key="A" { "Abilities" }
             @for ability in actor.private.abilities.iter().filter(|it| it.definition().then.is_empty() && sheet.action(&it.name).is_none()) {
-                @if ability.definition().spell.is_none() {
+                // A class gives dozens, so only those that the GM must play are named.
+                @if ability.definition().spell.is_none() && (sheet.build.is_empty() || ability.definition().by_hand.is_some()) {
                     button.tag type="button" data-set=(Panel::Abilities.of(&actor.id)) title=(ability.definition().summary()) { (ability.name) }
                 }
             }

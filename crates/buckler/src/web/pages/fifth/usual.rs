@@ -60,8 +60,9 @@ pub fn few<'a>(fight: &FightView<'a>, actor: Actor<'a>) -> Vec<Usable<'a>> {
         let usable = &all[place];
         let is_wanted = usable.again || usable.definition.name == HIT_DICE || recent.contains(&usable.definition.name);
         let better = places[..at].iter().filter(|other| Use::of(&all[**other]) == Use::of(usable)).count();
+        let is_feeble = usable.action.damage.as_ref().is_some_and(|damage| !damage.has_dice());
         // However much has been searched for, the usual weapon stays.
-        ranked.push((place != 0, !is_wanted, better, place));
+        ranked.push((place != 0, !is_wanted, (is_feeble, better), place));
     }
     ranked.sort_unstable();
     ranked.truncate(MOST_BUTTONS);

@@ -156,7 +156,7 @@ fn shared(fight: &FightView, open: &Open) -> Option<(String, Markup)> {
         (Panel::Attacks, "Attacks and spells"),
         (Panel::Abilities, "Abilities"),
     ];
-    edit.extend((actor.side == Side::Hero).then_some((Panel::Build, "Class and gear")));
+    edit.extend((actor.side == Side::Hero).then_some((Panel::Build, "Build")));
     let (title, body) = match open.panel {
         Panel::HitPoints => ("hit points", status::hit_points(fight, actor)),
         Panel::Condition => ("conditions", status::conditions(fight, actor)),
