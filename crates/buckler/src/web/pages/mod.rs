@@ -58,9 +58,11 @@ mod join;
 mod layout;
 mod moment;
 mod odds;
+mod offers;
 mod once;
 pub mod parts;
 mod refusal;
+mod sheets;
 mod simulate;
 mod stonetop;
 mod table;
@@ -78,7 +80,9 @@ pub fn routes(app: &App) -> Router<App> {
         .merge(home::routes())
         .merge(backups::routes())
         .merge(table::routes())
+        .merge(sheets::routes())
         .merge(join::routes())
+        .merge(offers::routes())
         .merge(invite::routes())
         .merge(bestiary::routes())
         .merge(abilities::routes())

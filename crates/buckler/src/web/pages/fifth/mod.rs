@@ -7,6 +7,7 @@
 mod abilities;
 mod actions;
 mod aim;
+pub(super) mod builder;
 mod commands;
 mod fields;
 mod fight;
@@ -14,13 +15,14 @@ mod fix;
 mod gm;
 mod options;
 mod order;
-mod panels;
+pub(super) mod panels;
 mod phone;
 mod prompt;
 mod queue;
 mod screen;
 mod targets;
 mod usable;
+mod usual;
 mod waiting;
 mod words;
 
@@ -31,7 +33,8 @@ use crate::games::fifth::Fifth;
 use crate::table::{GmView, SeatView};
 
 impl Pages for Fifth {
-    const ASSETS: &'static [&'static str] = &["fifth.css", "fifth-gm.css", "fifth-player.css", "fifth-shared.css"];
+    const ASSETS: &'static [&'static str] =
+        &["fifth.css", "fifth-gm.css", "fifth-player.css", "fifth-shared.css", "sheets.js"];
 
     fn gm(view: &GmView<Self>, page: &GmPage<Self>) -> Markup {
         gm::page(view, page)
