@@ -264,6 +264,9 @@ impl<'r> Fight<'r> {
             }
             summed.uses_any_up |= matches!(reason.why, Why::Ability { once: true, .. });
         });
+        if summed.terms.advantage && event.nature.attack && self.is_given(event.target, Gives::NoOpening) {
+            summed.terms.advantage = false;
+        }
         summed
     }
 

@@ -168,7 +168,14 @@ impl Thrown {
         let keep = |face: u8, &(new, higher): &(u8, bool)| {
             if higher != breakdown.is_inverted() { face.max(new) } else { face.min(new) }
         };
-        response.get().map_or(self.kept, |changes| changes.rerolls.iter().fold(self.kept, keep)).into()
+        let Some(changes) = response.get() else { return self.kept.into() };
+        let face = changes.rerolls.iter().fold(self.kept, keep).into();
+        match self.rolls {
+            [first, second] if second > 0 && changes.verbs.contains(&Verb::Reroll) => {
+                breakdown.edge().keep(face, if first == self.kept { second } else { first }.into())
+            }
+            _ => face,
+        }
     }
 
     pub fn all_added<'a>(&'a self, response: &'a Response) -> impl Iterator<Item = &'a Added> {
@@ -310,6 +317,9 @@ impl<'r, D: Driver> Engine<'_, 'r, D> {
                 event.nature.failed_by_5 = !d20.outcome(response, &breakdown, 4).roller_succeeds();
             }
             self.note(Note::Rolled { d20, event, response, breakdown: &breakdown, outcome });
+            if !QUIET && response.get().is_some() && !outcome.roller_succeeds() {
+                self.refund_uses(response);
+            }
             let face =
                 d20.thrown.as_ref().filter(|_| d20.unrolled.is_none()).map(|thrown| thrown.face(response, &breakdown));
             if breakdown.uses_any_up {

@@ -110,6 +110,8 @@ sparse! {
         pub vulnerabilities: Vec<Affinity>,
         pub condition_immunities: Conditions,
         pub attacks_per_turn: u8,
+        /// Its challenge rating in eighths, if it has a stat block that gives one.
+        pub challenge: Option<u16>,
         /// Its attacks first.
         pub abilities: Vec<Known>,
         pub pools: Vec<Pool>,
@@ -303,11 +305,15 @@ impl Rulebook {
 
     pub fn push(&mut self, kept: Arc<Kept>) -> AbilityId {
         let definition = &kept.definition;
-        let rules = |modifiers: &[Modifier], triggers: &[Trigger], lasting| Rules {
-            listening: Listening::of(modifiers, triggers),
-            modifiers: modifiers.iter().map(|it| (bits_of(it), it.clone())).collect(),
-            triggers: triggers.to_vec(),
-            lasting,
+        let rules = |modifiers: &[Modifier], triggers: &[Trigger], lasting| {
+            let triggers = Trigger::with_sequels(triggers);
+            let listening = Listening::of(modifiers, &triggers);
+            Rules {
+                listening,
+                modifiers: modifiers.iter().map(|it| (bits_of(it), it.clone())).collect(),
+                triggers,
+                lasting,
+            }
         };
         let effects = definition.lastings().into_iter().map(|it| {
             let zone = definition.zone.iter().filter(|zone| Arc::ptr_eq(&zone.inside, it));
