@@ -4,10 +4,10 @@ use buckler_rules::d20::{Ability, Cover, Damage, Portion, SaveOutcome};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Cause, Circumstances, D20, DiceFor, DiceNeed, Driver, Engine, Event, Fight, Frame, Note, Outcome, Poll, Purpose,
+    Cause, Circumstances, D20, DiceFor, DiceNeed, Driver, Engine, Event, Fight, Formula, Frame, Note, Outcome, Poll, Purpose,
     Reply, Response, Run, Scope, Target, Test, Who, Wound,
 };
-use crate::language::{Amount, Change, Does, Gives, Selector, Step};
+use crate::language::{Amount, Change, Does, Gives, Selector, Step, Verb};
 use crate::sparse::is_default;
 
 sparse! {
@@ -126,9 +126,23 @@ impl Caught {
         let outcome = self.outcome?;
         Some(match does {
             _ if amount_of(does).is_none() => Portion::Nothing,
-            Does::Save(save) if !save.full => outcome.portion(save.half, self.evasion),
+            Does::Save(save) if !save.full => outcome.portion(save.half || self.response.has(Verb::Graze), self.evasion),
             _ => Portion::Whole,
         })
+    }
+}
+
+impl<'r> Fight<'r> {
+    /// Adds what a healer's modifiers give.
+    fn add_healing<'a>(&self, formula: &mut Formula<'a>, event: &Event)
+    where
+        'r: 'a,
+    {
+        self.each_own_modifier(event.source, Selector::Always, event, |frame, modifier| {
+            if let Change::Healing(more) = &modifier.change {
+                self.add_amount(formula, more, Scope::new(frame, event));
+            }
+        });
     }
 }
 
@@ -168,6 +182,9 @@ impl<'r, D: Driver> Engine<'_, 'r, D> {
                         self.fight.add_amount(&mut formula, more, Scope::new(frame, &first.event));
                     }
                 });
+            }
+            if matches!(step.does, Does::Heal(_)) {
+                self.fight.add_healing(&mut formula, &first.event);
             }
             let heals = matches!(step.does, Does::Heal(_) | Does::TempHp(_));
             let purpose = if heals { DiceFor::Healing } else { DiceFor::Area { targets: &area.caught, early } };
@@ -229,9 +246,10 @@ impl<'r, D: Driver> Engine<'_, 'r, D> {
             (Stage::Wound, ..) => self.resume_wound(&mut caught.wound, &mut caught.event, &mut caught.response)?,
             (Stage::Share, ..) if portion == Portion::Nothing || self.fight.creature(who).is_dead() => {}
             (Stage::Share, None, _) => return Ok(()),
-            (Stage::Share, Some(_), Does::Heal(amount)) if self.fight.is_given(who, Gives::MostHealing) => {
-                let most = self.fight.formula(amount, Scope { frame, event: outer, target: who }).most();
-                self.heal(&caught.event, most);
+            (Stage::Share, Some(_), Does::Heal(amount)) if self.fight.is_given(who, Gives::MostHealing) || self.fight.given(frame.caster, Gives::BestHealing, &caught.event).is_some() => {
+                let mut formula = self.fight.formula(amount, Scope { frame, event: outer, target: who });
+                self.fight.add_healing(&mut formula, &caught.event);
+                self.heal(&caught.event, formula.most());
             }
             (Stage::Share, Some(rolled), Does::Heal(_)) => self.heal(&caught.event, rolled.total()),
             (Stage::Share, Some(rolled), Does::TempHp(_)) => {

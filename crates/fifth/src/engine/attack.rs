@@ -191,7 +191,8 @@ impl<'r, D: Driver> Engine<'_, 'r, D> {
             let (hits, nature) = (verdict.outcome.roller_succeeds(), &mut attack.event.nature);
             nature.hit_decoy = hits && attack.response.decoy().is_some();
             nature.critical = verdict.outcome == Outcome::Attack(AttackOutcome::CriticalHit);
-            attack.stage = if hits && !nature.hit_decoy { Stage::Damage } else { Stage::Then(false) };
+            let grazes = !QUIET && attack.response.has(Verb::Graze);
+            attack.stage = if hits && !nature.hit_decoy || grazes { Stage::Damage } else { Stage::Then(false) };
         }
         if attack.stage == Stage::Damage {
             if self.fight.creature(attack.event.target).is_dead() {
@@ -207,21 +208,22 @@ impl<'r, D: Driver> Engine<'_, 'r, D> {
                     Stage::Then(true)
                 }
                 Some(damage) => {
+                    let grazes = !QUIET && attack.response.has(Verb::Graze);
                     attack.stage = Stage::Wound;
                     self.start_wound::<QUIET>(
                         &mut attack.wound,
                         damage,
-                        Portion::Whole,
+                        if grazes { Portion::Half } else { Portion::Whole },
                         &mut attack.event,
                         &mut attack.response,
                     )?;
-                    Stage::Then(true)
+                    Stage::Then(!grazes)
                 }
             };
         }
         if attack.stage == Stage::Wound {
             self.resume_wound(&mut attack.wound, &mut attack.event, &mut attack.response)?;
-            attack.stage = Stage::Then(true);
+            attack.stage = Stage::Then(!attack.response.has(Verb::Graze));
         }
         if let Stage::Then(hit) = attack.stage {
             let steps = if hit { &step.then } else { &step.otherwise };

@@ -2,8 +2,8 @@
 
 use smallvec::SmallVec;
 
-use super::{AbilityId, Driver, Engine, Fight, Frame, Known, Offer, Who};
-use crate::language::{Cost, Gives, Takes, Trigger, Window};
+use super::{AbilityId, Driver, Engine, Fight, Frame, Known, Note, Offer, Scope, Who};
+use crate::language::{Cost, Gives, RegainStep, Takes, Trigger, Window};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Price {
@@ -58,7 +58,7 @@ impl Fight<'_> {
         Price {
             reaction: definition.takes == Takes::Reaction,
             slot: (slot > 0 && !known.innate).then_some(slot),
-            pool: known.pool.map(|pool| (pool, amount)),
+            pool: known.pool.map(|pool| (pool, amount.saturating_mul(definition.points.max(1)))),
             legendary: definition.legendary,
         }
     }
@@ -129,7 +129,7 @@ impl Fight<'_> {
         Price {
             reaction: costs(Cost::Reaction),
             slot: (costs(Cost::Slot) && !known.innate).then_some(offer.frame.slot),
-            pool: known.pool.filter(|_| spends_its_pool).map(|pool| (pool, 1)),
+            pool: known.pool.filter(|_| spends_its_pool).map(|pool| (pool, self.rulebook.definition(known.ability).points.max(1))),
             legendary: 0,
         }
     }
@@ -162,6 +162,18 @@ impl Fight<'_> {
 }
 
 impl<D: Driver> Engine<'_, '_, D> {
+    pub(super) fn regain(&mut self, step: &RegainStep, scope: Scope) {
+        let (who, number) = (scope.frame.bearer, |amount| self.fight.number(amount, scope).clamp(0, 255) as u8);
+        let (profile, level) = (self.fight.profile(who), step.slot.as_ref().map(number));
+        let slots = || profile.pools.iter().position(|pool| level.is_some() && pool.slot == level);
+        let Some(pool) = step.pool.as_ref().map_or_else(slots, |name| profile.pool(name)) else { return };
+        let spent = self.fight.creature(who).spent(pool);
+        let room = step.up_to.map_or(spent, |most| most.saturating_sub(self.fight.left(who, pool)).min(spent));
+        let amount = step.amount.as_ref().map_or(room, number).min(room);
+        self.fight.creature_mut(who).set_spent(pool, spent - amount);
+        self.note(Note::Regained { who, pool, amount });
+    }
+
     pub(super) fn pay_for(&mut self, offer: &Offer, trigger: &Trigger) {
         let Frame { bearer, origin, .. } = offer.frame;
         self.fight.pay(bearer, &self.fight.price_of(offer, trigger));

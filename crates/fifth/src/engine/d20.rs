@@ -168,7 +168,14 @@ impl Thrown {
         let keep = |face: u8, &(new, higher): &(u8, bool)| {
             if higher != breakdown.is_inverted() { face.max(new) } else { face.min(new) }
         };
-        response.get().map_or(self.kept, |changes| changes.rerolls.iter().fold(self.kept, keep)).into()
+        let Some(changes) = response.get() else { return self.kept.into() };
+        let face = changes.rerolls.iter().fold(self.kept, keep).into();
+        match self.rolls {
+            [first, second @ 1..] if changes.verbs.contains(&Verb::Reroll) => {
+                breakdown.edge().keep(face, if first == self.kept { second } else { first }.into())
+            }
+            _ => face,
+        }
     }
 
     pub fn all_added<'a>(&'a self, response: &'a Response) -> impl Iterator<Item = &'a Added> {

@@ -185,6 +185,8 @@ pub enum Note<'a> {
         amount: i32,
         declined: bool,
     },
+    /// It has this much of a pool back.
+    Regained { who: Who, pool: usize, amount: u8 },
     /// It is at 0 HP, or dead.
     Fell(Who),
     /// It has failed death saves by taking damage.

@@ -47,7 +47,8 @@ impl<D: Driver> Engine<'_, '_, D> {
     pub fn apply(&mut self, frame: &Frame, event: &Event) {
         let rulebook = self.fight.rulebook;
         let Some(lasting) = rulebook.lasting(frame.origin) else { return };
-        let rounds = rulebook.definition(frame.origin.ability).rounds_at(frame.slot);
+        let own = lasting.lasts.as_ref().map(|rounds| self.fight.number(rounds, Scope::new(frame, event)).max(1) as u32);
+        let rounds = own.or(rulebook.definition(frame.origin.ability).rounds_at(frame.slot));
         self.apply_until(frame, event, Timer::until(lasting.until, rounds, frame.caster, frame.bearer));
     }
 
@@ -147,9 +148,13 @@ impl<D: Driver> Engine<'_, '_, D> {
                 spent: std::mem::take(&mut creature.spent),
             };
             (creature.profile, creature.own_form) = (profile, Some(Box::new(own.clone())));
-            if form.keeps_mind {
+            if form.keeps_mind || form.keeps_features {
                 carry_pools(rulebook, own.profile, &own.spent, creature);
-            } else if form.temp_hp {
+            }
+            if form.keeps_mind {
+                return;
+            }
+            if form.temp_hp {
                 creature.vitals.temp_hp = hp;
             } else {
                 creature.vitals.set_max_hp(hp);
@@ -185,12 +190,12 @@ impl<D: Driver> Engine<'_, '_, D> {
             if lasting.is_some_and(|it| it.ends_temp_hp) && creature.temp_hp_from == Some(effect.frame.origin.ability) {
                 creature.vitals.temp_hp = 0;
             }
-            let is_a_form = lasting.is_some_and(|lasting| lasting.form.is_some());
-            if let Some(own) = creature.own_form.take_if(|_| is_a_form) {
+            let given = lasting.and_then(|lasting| lasting.form.as_ref());
+            if let Some(own) = creature.own_form.take_if(|_| given.is_some()) {
                 creature.vitals.temp_hp = 0;
                 let form = std::mem::replace(&mut creature.profile, own.profile);
                 let spent_in_form = std::mem::replace(&mut creature.spent, own.spent);
-                if own.keeps_mind {
+                if own.keeps_mind || given.is_some_and(|form| form.keeps_features) {
                     carry_pools(rulebook, form, &spent_in_form, creature);
                 }
                 creature.vitals = own.vitals.filter(|_| !creature.is_dead()).unwrap_or(creature.vitals);

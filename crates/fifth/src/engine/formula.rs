@@ -1,5 +1,7 @@
 //! Amounts, worked out for one user and one slot.
 
+use std::sync::LazyLock;
+
 use buckler_dice::{DieSource, Expr};
 use buckler_rules::d20::{Ability, Damage, DamageType, MonsterDamage};
 use smallvec::SmallVec;
@@ -36,6 +38,15 @@ impl<'a> Formula<'a> {
     #[inline(always)]
     pub fn add_dice(&mut self, dice: &'a Dice) {
         self.pieces.push(Piece { dice: Some(dice), times: 1, once: false, picked: None });
+    }
+
+    /// Adds more of its first die, which a critical hit does not double.
+    pub(super) fn add_first_die(&mut self, times: i32) {
+        static DICE: LazyLock<[Dice; 5]> = LazyLock::new(|| [4, 6, 8, 10, 12].map(|sides| Expr::dice(1, sides).into()));
+        let sides = self.pieces.first().and_then(|piece| Some(piece.dice?.written().pools().first()?.1));
+        let die = DICE.iter().find(|die| die.written().pools().first().map(|pool| pool.1) == sides);
+        let times = times.clamp(0, MOST_TIMES);
+        self.pieces.extend(die.map(|die| Piece { dice: Some(die), times, once: true, picked: None }));
     }
 
     /// Keeps a critical hit from doubling what `add` adds.
@@ -226,6 +237,7 @@ impl<'r> Fight<'r> {
             Stat::Int => modifier(Ability::Int),
             Stat::Wis => modifier(Ability::Wis),
             Stat::Cha => modifier(Ability::Cha),
+            Stat::StrOrDex => modifier(Ability::Str).max(modifier(Ability::Dex)),
             Stat::Slot => frame.slot.into(),
             Stat::SpellLevel => event.slot.into(),
             Stat::Damage => event.damage,
@@ -236,6 +248,7 @@ impl<'r> Fight<'r> {
             Stat::Exhaustion => self.creature(frame.bearer).exhaustion.into(),
             Stat::TargetHp => self.creature(target).vitals.hp,
             Stat::TargetMaxHp => self.creature(target).vitals.max_hp,
+            Stat::TargetToHalf => (self.creature(target).vitals.max_hp / 2 - self.creature(target).vitals.hp).max(0),
             Stat::TargetIntelligence => self.profile(target).intelligence.unwrap_or(10),
             Stat::Athletics => self.skill_bonus(frame.caster, Skill::Athletics),
             Stat::TargetEscape => {

@@ -63,13 +63,27 @@ impl<'r> Fight<'r> {
         });
         self.add_amount(formula, damage, scope);
         let mut add = |frame: &Frame, modifier: &'r Modifier| {
-            if let Change::Damage(more) = &modifier.change {
-                self.add_amount(formula, more, Scope::new(frame, event));
+            match &modifier.change {
+                Change::Damage(more) => self.add_amount(formula, more, Scope::new(frame, event)),
+                Change::CritDice(count) if formula.critical => formula.add_first_die(self.number(count, Scope::new(frame, event))),
+                _ => {}
             }
         };
         self.each_modifier(event.source, Selector::Attack, event, &mut add);
         self.each_modifier(event.target, Selector::Attacked, event, &mut add);
         self.each_granted(event, response, |frame, _, modifier| add(frame, modifier));
+    }
+
+    /// A hit's damage, with the type that a trigger has given it.
+    #[cold]
+    fn retyped(&self, mut damage: Damage, event: &Event, response: &Response) -> Damage {
+        self.each_granted(event, response, |_, _, modifier| {
+            if let Change::DamageType(new) = modifier.change {
+                let add = |sum: Damage, (kind, amount): (DamageType, i32)| sum.and(if kind.is_physical() { new } else { kind }, amount.into());
+                damage = damage.parts().fold(Damage::NONE, add);
+            }
+        });
+        damage
     }
 
     /// What a hit deals when its dice come to nothing.
@@ -111,6 +125,9 @@ impl<'r, D: Driver> Engine<'_, 'r, D> {
                 )?
             };
             match reply {
+                Reply::Rolled(damage) if !QUIET && response.get().is_some() && damage.total() > 0 => {
+                    return Ok(Some(self.fight.retyped(damage, event, response)));
+                }
                 Reply::Rolled(damage) if damage.total() > 0 => return Ok(Some(damage)),
                 Reply::Rolled(_) => return Ok(Some(self.fight.least_damage(step, event))),
                 Reply::Take(place) => self.fire(offers[place], event, response, false)?,

@@ -22,6 +22,7 @@ mod event;
 mod exhaustion;
 mod fight;
 mod formula;
+mod grants;
 mod hit;
 mod initiative;
 mod modifiers;

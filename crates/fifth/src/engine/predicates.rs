@@ -2,8 +2,8 @@
 
 use buckler_rules::d20::{Ability, Condition, Source};
 
-use super::{Fight, Frame, Scope, Who};
-use crate::language::{Definition, Does, Predicate, Quality, State, Takes, Verb, same_name};
+use super::{AbilityId, Fight, Frame, Scope, Who};
+use crate::language::{Definition, Dice, Does, Part, Predicate, Quality, State, Takes, Verb, same_name};
 
 impl Fight<'_> {
     #[inline]
@@ -59,6 +59,13 @@ impl Fight<'_> {
             Predicate::Imposed => self.imposers(frame).next().is_some(),
             Predicate::Deals(types) => types.iter().any(|kind| event.types.contains(kind)),
             Predicate::From(id) => same_name(self.rulebook.id(event.origin.ability), id),
+            Predicate::With(words) => words.iter().any(|word| self.rulebook.id(event.origin.ability).contains(word)),
+            Predicate::CanDeal(types) => !nature.concentration && self.rulebook.definition(event.origin.ability).has(|part| {
+                let Part::Amount(amount) = part else { return false };
+                amount.all_dice().flat_map(Dice::parts).any(|part| types.contains(part.kind))
+            }),
+            Predicate::OfClass => self.profile(frame.caster).class_level(self.rulebook.definition(frame.origin.ability)).is_some(),
+            Predicate::OutOf(pool) => self.profile(frame.bearer).pool(pool).is_none_or(|pool| self.left(frame.bearer, pool) == 0),
             Predicate::Option(option) => self.picked(frame).is_some_and(|picked| same_name(picked, option)),
             Predicate::Sees(whom) => self.sees(frame.bearer, scope.who(*whom)),
             Predicate::SeenBy(whom) => self.sees(scope.who(*whom), frame.bearer),
@@ -71,6 +78,18 @@ impl Fight<'_> {
             Predicate::All(others) => self.all_hold(others, scope),
             Predicate::Any(others) => others.iter().any(|other| self.holds(other, scope)),
         }
+    }
+
+    /// The attack that the step `strike` makes. One that strikes in its turn would never end.
+    pub fn weapon(&self, who: Who, word: &str) -> Option<AbilityId> {
+        let attacks = self.profile(who).abilities.iter().filter_map(|known| {
+            let definition = self.rulebook.definition(known.ability);
+            let strikes = |part: Part| matches!(part, Part::Step(step) if matches!(step.does, Does::Strike(_)));
+            let attack = definition.attack().filter(|_| definition.spell.is_none() && !definition.has(strikes))?;
+            Some((known.ability, attack.ranged))
+        });
+        let named = attacks.clone().find(|(ability, _)| self.rulebook.id(*ability).contains(word));
+        named.or_else(|| attacks.clone().find(|(_, ranged)| *ranged == (word == "ranged"))).map(|(ability, _)| ability)
     }
 
     /// The option that was picked.
@@ -124,7 +143,7 @@ impl Fight<'_> {
 
 fn harms(does: &Does) -> bool {
     match does {
-        Does::Attack(_) | Does::Save(_) | Does::Damage(_) | Does::Do(Verb::Kill | Verb::Drop) => true,
+        Does::Attack(_) | Does::Strike(_) | Does::Save(_) | Does::Damage(_) | Does::Do(Verb::Kill | Verb::Drop) => true,
         Does::Apply(lasting) => lasting.conditions.iter().any(Condition::incapacitates),
         Does::Roll(roll) => roll.then.iter().any(|step| harms(&step.does)),
         _ => false,
@@ -141,6 +160,7 @@ fn has_quality(definition: &Definition, quality: Quality) -> bool {
             Does::Save(save) => save.damage.is_some(),
             other => matches!(other, Does::Damage(_)),
         }),
+        Quality::Heals => any_step(|does| matches!(does, Does::Heal(_))),
         Quality::Harms => any_step(harms),
         Quality::HasAnArea => definition.area.is_some(),
         Quality::TakesAnAction => definition.takes == Takes::Action,

@@ -303,11 +303,10 @@ impl Rulebook {
 
     pub fn push(&mut self, kept: Arc<Kept>) -> AbilityId {
         let definition = &kept.definition;
-        let rules = |modifiers: &[Modifier], triggers: &[Trigger], lasting| Rules {
-            listening: Listening::of(modifiers, triggers),
-            modifiers: modifiers.iter().map(|it| (bits_of(it), it.clone())).collect(),
-            triggers: triggers.to_vec(),
-            lasting,
+        let rules = |modifiers: &[Modifier], triggers: &[Trigger], lasting| {
+            let triggers = Trigger::with_sequels(triggers);
+            let listening = Listening::of(modifiers, &triggers);
+            Rules { listening, modifiers: modifiers.iter().map(|it| (bits_of(it), it.clone())).collect(), triggers, lasting }
         };
         let effects = definition.lastings().into_iter().map(|it| {
             let zone = definition.zone.iter().filter(|zone| Arc::ptr_eq(&zone.inside, it));

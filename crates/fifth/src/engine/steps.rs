@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use super::{
     Added, Area, Attack, Cause, Circumstances, D20, DiceFor, DiceNeed, Driver, Effect, Engine, Event, Formula, Frame,
-    Note, Poll, Reply, Response, Scope, Test, Who,
+    Note, Poll, Price, Reply, Response, Scope, Test, Who,
 };
 use crate::language::{Amount, Dice, Does, Gives, Step, Verb, Whom};
 use crate::sparse::is_default;
@@ -201,7 +201,7 @@ impl<'r, D: Driver> Engine<'_, 'r, D> {
                 let mut area = Area::new(self.fight, &step.does, frame, targets, aim.circumstances, event);
                 (self.area(&mut area, step, frame, event, response), Waiting::Area(area))
             }
-            Does::Check(_) | Does::Roll(_) | Does::Do(Verb::Use | Verb::Again | Verb::Escape | Verb::Dispel)
+            Does::Check(_) | Does::Roll(_) | Does::Strike(_) | Does::Do(Verb::Use | Verb::Again | Verb::Escape | Verb::Dispel)
                 if !aim.targets.is_empty() =>
             {
                 let mut branch = Branch {
@@ -318,6 +318,11 @@ impl<'r, D: Driver> Engine<'_, 'r, D> {
         let aim = Aim { targets: &branch.targets, ..aim };
         let (definition, mut frame) = (self.fight.rulebook.definition(frame.origin.ability), *frame);
         let steps = match step.does {
+            Does::Strike(ref word) => {
+                let Some(weapon) = self.fight.weapon(frame.bearer, word) else { return Ok(()) };
+                frame = Frame { depth: frame.depth, ..self.fight.frame(frame.bearer, weapon) };
+                &self.fight.rulebook.definition(weapon).then
+            }
             Does::Do(Verb::Again) => {
                 (frame.origin.part, frame.bearer) = (0, frame.caster);
                 definition.steps(true)
@@ -374,14 +379,20 @@ impl<'r, D: Driver> Engine<'_, 'r, D> {
                 let (amount, changes) = (rolled(amount)?.unwrap_or(0).max(0), response.change());
                 changes.reduced_by = changes.reduced_by.saturating_add(amount);
             }
-            Does::Do(verb @ (Verb::RerollHigher | Verb::RerollLower)) => {
+            Does::Spend(name) => {
+                let pool = self.fight.profile(frame.bearer).pool(name).map(|place| (place as u16, 1));
+                self.fight.pay(frame.bearer, &Price { pool, ..Price::default() });
+            }
+            Does::Regain(regain) => self.regain(regain, scope),
+            Does::Do(verb @ (Verb::Reroll | Verb::RerollHigher | Verb::RerollLower)) => {
                 let mut formula = Formula::default();
                 formula.add_dice(&D20_DIE);
                 let face = self.own_dice(&formula, DiceFor::Reroll { inverted: aim.inverted }, frame)?;
                 response
                     .change()
                     .rerolls
-                    .extend(face.map(|face| (face.clamp(1, 20) as u8, *verb == Verb::RerollHigher)));
+                    .extend(face.map(|face| (face.clamp(1, 20) as u8, *verb != Verb::RerollLower)));
+                response.change().verbs.extend(face.and(Some(*verb).filter(|verb| *verb == Verb::Reroll)));
             }
             Does::Decoy(ac) => response.change().decoy = Some(self.fight.number(ac, scope)),
             Does::SetCount(amount) => self.set_count(frame, self.fight.number(amount, scope)),

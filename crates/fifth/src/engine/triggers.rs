@@ -9,7 +9,7 @@ use std::hint::cold_path;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Breakdown, Cause, ChoiceNeed, D20, Driver, Engine, Event, Fight, Frame, Note, Offer, Poll, Response, Run, Scope,
+    Breakdown, Cause, ChoiceNeed, D20, Driver, Engine, Event, Fight, Frame, How, Note, Offer, Poll, Response, Run, Scope,
     Side, Target, Test, Who, d20::close_window, modifiers::window_bit, steps::Aim,
 };
 use crate::language::{Change, Cost, Does, Modifier, Role, Trigger, Verb, Window};
@@ -23,6 +23,14 @@ const MOST_FIRED: u32 = 2_000;
 const ANY_AMOUNT: i32 = 10_000;
 
 type Roll<'a> = Option<(&'a D20, &'a Breakdown)>;
+
+/// The face that a roll would show in ordinary 5e.
+fn natural(roll: Roll, response: &Response) -> Option<u8> {
+    let (d20, breakdown) = roll?;
+    let thrown = d20.thrown.as_ref().filter(|thrown| !matches!(thrown.how, How::Totalled(_)))?;
+    let face = thrown.face(response, breakdown) as u8;
+    Some(if breakdown.is_inverted() { 21 - face } else { face })
+}
 
 /// A trigger whose steps are under way.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -82,7 +90,10 @@ impl<'r> Fight<'r> {
             for (place, trigger) in rules.triggers.iter().enumerate().filter(|(_, it)| window_bit(it.on) & windows != 0)
             {
                 let is_able = trigger.on == Window::Died || !self.creature(who).is_dead();
-                if !is_able || !self.has_role(frame, trigger.role, event, roll) {
+                let is_ruled_out = trigger.name.is_some() && fired.iter().any(|it| self.is_named_in(it, frame))
+                    || trigger.follows.is_some_and(|first| !response.in_force().any(|it| (it.frame.origin, it.frame.bearer, it.trigger) == (frame.origin, who, first)))
+                    || trigger.natural.is_some() && trigger.natural != natural(roll, response);
+                if !is_able || is_ruled_out || !self.has_role(frame, trigger.role, event, roll) {
                     continue;
                 }
                 let mut visit_on = |marked, target| {
@@ -101,6 +112,12 @@ impl<'r> Fight<'r> {
                 }
             }
         });
+    }
+
+    /// Whether an offer is of one of the named triggers that a frame holds.
+    fn is_named_in(&self, offer: &Offer, frame: &Frame) -> bool {
+        (offer.frame.origin, offer.frame.bearer) == (frame.origin, frame.bearer)
+            && self.rulebook.trigger(frame.origin, offer.trigger).is_some_and(|trigger| trigger.name.is_some())
     }
 
     /// Those who are not hidden.
@@ -131,7 +148,8 @@ impl<'r> Fight<'r> {
         self.listeners(windows, event).find_map(|who| {
             let mut first = None;
             self.each_trigger(who, windows, event, response, roll, |offer, trigger| {
-                if !trigger.is_offered() || self.creature(who).reminders.contains(&offer.frame.origin.ability) {
+                let is_due = !trigger.is_offered() && (trigger.costs.is_empty() || self.can_pay_for(&offer, trigger));
+                if is_due || self.creature(who).reminders.contains(&offer.frame.origin.ability) {
                     first.get_or_insert(offer);
                 }
             });
@@ -307,7 +325,7 @@ impl<'r, D: Driver> Engine<'_, 'r, D> {
         else {
             return Ok(());
         };
-        let is_cast = origin.part == 0 && definition.spell.is_some();
+        let is_cast = origin.part == 0 && definition.spell.is_some() && trigger.follows.is_none();
         let concentrates = is_cast && definition.needs_concentration_at(offer.frame.slot);
         offer.frame.held |= concentrates;
         changes.fired.push(offer);

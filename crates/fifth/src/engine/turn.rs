@@ -158,7 +158,7 @@ impl<D: Driver> Engine<'_, '_, D> {
                     self.note(Note::Recharge { who, pool: place, face, back: face >= needed.into() });
                     face >= needed.into()
                 }
-                Refill::ShortRest | Refill::LongRest => false,
+                Refill::ShortRest | Refill::OneEachShortRest | Refill::LongRest => false,
             };
             if back {
                 self.fight.creature_mut(who).set_spent(place, 0);
@@ -229,8 +229,9 @@ impl<D: Driver> Engine<'_, '_, D> {
         }
         let pools = &self.fight.profile(who).pools;
         self.fight.change(who, |creature| {
-            for (place, _) in pools.iter().enumerate().filter(|(_, pool)| long || pool.refill != Refill::LongRest) {
-                creature.set_spent(place, 0);
+            for (place, pool) in pools.iter().enumerate().filter(|(_, pool)| long || pool.refill != Refill::LongRest) {
+                let is_partial = !long && pool.refill == Refill::OneEachShortRest;
+                creature.set_spent(place, if is_partial { creature.spent(place).saturating_sub(1) } else { 0 });
             }
             if creature.vitals.life == Life::Dying {
                 creature.vitals.settle(Life::Stable);

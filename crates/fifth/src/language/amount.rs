@@ -51,6 +51,8 @@ pub enum Stat {
     Int,
     Wis,
     Cha,
+    /// The higher of the two.
+    StrOrDex,
     /// The level of the slot that was spent.
     Slot,
     /// The level of the spell that set off the trigger.
@@ -69,6 +71,8 @@ pub enum Stat {
     /// The HP that the target has left.
     TargetHp,
     TargetMaxHp,
+    /// What it lacks of half its maximum.
+    TargetToHalf,
     TargetStr,
     TargetDex,
     /// The score, and not its modifier.

@@ -77,6 +77,8 @@ impl Definition {
         must(self.routines.iter().map(Vec::len).sum::<usize>() <= 1_000, "`routines` has at most 1,000 steps")?;
         let pool_name = self.pool.iter().flat_map(|pool| &pool.name);
         let names = self.aliases.iter().chain(&self.options).chain(&self.spends).chain(pool_name);
+        must(self.grants.len() <= 40, "an ability `grants` at most 40 others")?;
+        let names = names.chain(&self.class).chain(&self.grants).chain(&self.casts);
         names.chain(self.fact.iter().map(|fact| &fact.is)).try_for_each(|each| name(each))?;
         self.story.iter().chain(&self.by_hand).try_for_each(|words| text(words))?;
         self.rounds.map_or(Ok(()), rounds)?;
@@ -97,8 +99,12 @@ impl Definition {
     }
 
     fn check_trigger(&self, trigger: &Trigger) -> Result<(), Fault> {
-        must(!trigger.then.is_empty() || !trigger.modifiers.is_empty(), "a trigger needs `then` or `modifiers`")?;
+        let does_something = trigger.then.len() + trigger.modifiers.len() + trigger.afterwards.len() > 0;
+        must(does_something, "a trigger needs `then` or `modifiers`")?;
         let has_a_pool = self.pool.is_some() || self.spends.is_some();
+        must(!trigger.certain || !trigger.optional, "a trigger cannot be both `certain` and `optional`")?;
+        trigger.name.iter().try_for_each(|each| name(each))?;
+        within("natural", trigger.natural.map(i32::from), 1, 20)?;
         must(has_a_pool || !trigger.costs.contains(&Cost::Use), "the cost `use` needs a `pool`, or `spends`")?;
         let is_certain_to_be_asked = trigger.on != Window::Ended || !trigger.is_offered();
         must(is_certain_to_be_asked, "what follows an effect's end cannot be optional")?;
@@ -135,6 +141,8 @@ impl Definition {
     fn check_predicate(&self, predicate: &Predicate) -> Result<(), Fault> {
         match predicate {
             Predicate::Fact => must(self.fact.is_some(), "`\"fact\"` needs the ability to have a `fact`"),
+            Predicate::OfClass => must(self.class.is_some(), "`\"of_class\"` needs the ability to have a `class`"),
+            Predicate::With(words) => words.iter().try_for_each(|each| name(each)),
             Predicate::Picked => {
                 let can_match =
                     |option: &String| option.parse::<Ability>().is_ok() || option.parse::<DamageType>().is_ok();
@@ -179,7 +187,7 @@ fn is_secret(part: Part) -> bool {
         Part::Predicate(Predicate::Source(state) | Predicate::Target(state)) => {
             matches!(state, State::Wounded | State::Bloodied)
         }
-        Part::Amount(amount) => amount.stats().any(|stat| matches!(stat, Stat::TargetHp | Stat::TargetMaxHp)),
+        Part::Amount(amount) => amount.stats().any(|stat| matches!(stat, Stat::TargetHp | Stat::TargetMaxHp | Stat::TargetToHalf)),
         _ => false,
     }
 }
@@ -203,6 +211,8 @@ fn check_step(step: &Step) -> Result<(), Fault> {
     )?;
     match &step.does {
         Does::Lift(names) => names.iter().try_for_each(|each| name(each)),
+        Does::Strike(word) | Does::Spend(word) => name(word),
+        Does::Regain(regain) => must(regain.pool.is_some() != regain.slot.is_some(), "`regain` takes a `pool` or a `slot`"),
         Does::Exhaustion(levels) => within("exhaustion", Some((*levels).into()), -6, 6),
         Does::Attack(attack) => {
             within("bonus", attack.bonus, -1_000, 1_000)?;

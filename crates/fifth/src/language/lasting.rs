@@ -17,6 +17,8 @@ sparse! {
         pub triggers: Vec<Trigger>,
         /// When it ends, in place of the ability's `rounds`.
         pub until: Option<Until>,
+        /// Its rounds, where those hang on its user's figures.
+        pub lasts: Option<Amount>,
         /// The save that its bearer makes at the end of each turn, to end it.
         pub repeats: Option<Ability>,
         /// How its bearer can end it with an action. Any grapple can be escaped.
@@ -56,6 +58,8 @@ sparse! {
         pub temp_hp: bool,
         /// The bearer keeps their own HP, mental scores and saves, and Legendary Resistance.
         pub keeps_mind: bool,
+        /// The bearer keeps their features, mental scores and saves.
+        pub keeps_features: bool,
     }
 }
 

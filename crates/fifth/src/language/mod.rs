@@ -14,6 +14,8 @@ mod trigger;
 mod walk;
 mod zone;
 
+use std::collections::BTreeMap;
+
 pub use amount::{Amount, Dice, DicePart, Scaled, Stat};
 use buckler_rules::d20::Edition;
 pub use check::{Fault, MOST_PARTS};
@@ -22,7 +24,7 @@ pub use modifier::{Change, Gives, Modifier, Selector};
 pub use predicate::{Predicate, Quality, State, Whom};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-pub use step::{AttackStep, CheckStep, Does, RollStep, SaveStep, Step, Verb};
+pub use step::{AttackStep, CheckStep, Does, RegainStep, RollStep, SaveStep, Step, Verb};
 pub use trigger::{Cost, Role, Trigger, Window};
 use unicode_normalization::UnicodeNormalization;
 pub use walk::Part;
@@ -55,6 +57,14 @@ sparse! {
         pub pool: Option<Pool>,
         /// Another ability's pool, which it spends in place of its own.
         pub spends: Option<String>,
+        /// How much of that pool one use spends, if more than 1.
+        pub points: u8,
+        /// It spends a slot of any level, though it is no spell.
+        pub takes_a_slot: bool,
+        /// The abilities that come with it, for whoever has its `class`.
+        pub grants: Vec<String>,
+        /// It is this spell under its own name, paid for from its pool and with no slot.
+        pub casts: Option<String>,
         /// The most creatures that it can target.
         pub targets: Option<Amount>,
         /// How many rays or darts it makes. Several may go to one target.
@@ -147,6 +157,8 @@ sparse! {
         /// The ability's own name, if left out.
         pub name: Option<String>,
         pub size: Amount,
+        /// Its size for other classes that have it too. Whoever has several takes the largest.
+        pub by_class: BTreeMap<String, Amount>,
         pub refill: Refill,
         /// From this level on, a short rest refills it.
         pub short_rest_from: Option<u8>,
@@ -163,6 +175,8 @@ pub enum Refill {
     /// At the start of a turn, on a d6 of at least this.
     Recharge(u8),
     ShortRest,
+    /// A short rest brings back one use.
+    OneEachShortRest,
     #[default]
     LongRest,
 }
@@ -261,6 +275,11 @@ impl Definition {
         same_name(&self.name, name) || self.aliases.iter().any(|alias| same_name(alias, name))
     }
 
+    /// What its own pool is called.
+    pub fn pool_name(&self) -> Option<&String> {
+        self.pool.as_ref().map(|pool| pool.name.as_ref().unwrap_or(&self.name))
+    }
+
     pub fn kind(&self) -> Kind {
         self.kind.unwrap_or(if self.spell.is_some() { Kind::Spell } else { Kind::Feature })
     }
@@ -326,7 +345,8 @@ impl Definition {
             Part::Modifier(_) => true,
             _ => false,
         };
-        match (self.has(is_played) || !self.routines.is_empty(), self.left_to_the_table().is_some()) {
+        let refers = !self.routines.is_empty() || self.casts.is_some();
+        match (self.has(is_played) || refers, self.left_to_the_table().is_some()) {
             (true, false) => Played::Whole,
             (true, true) => Played::Part,
             (false, false) if self.story.is_some() => Played::Whole,

@@ -66,6 +66,12 @@ pub enum Change {
     Damage(Amount),
     /// Takes the place of a hit's own damage.
     DamageInstead(Amount),
+    /// A critical hit rolls this many more of its own damage die.
+    CritDice(Amount),
+    /// In a trigger: the hit's bludgeoning, piercing and slashing damage is of this type instead.
+    DamageType(DamageType),
+    /// Added to the healing that the bearer gives.
+    Healing(Amount),
     /// The bearer is healed by as much as it is dealt of these types, before any immunity.
     Absorb(Set<DamageType>),
     Resist(Vec<Affinity>),
@@ -107,6 +113,10 @@ pub enum Gives {
     HalvedMaxHp,
     /// Healing gives the bearer the most that its dice could.
     MostHealing,
+    /// The bearer's healing gives the most that its dice could.
+    BestHealing,
+    /// One more action on the bearer's turn.
+    ExtraAction,
     /// The bearer's maximum HP cannot be lowered.
     NoDrain,
     /// The step `kill` does nothing to the bearer.
@@ -150,7 +160,8 @@ impl Modifier {
             Change::Gives(Gives::ResistanceToAll | Gives::ImmunityToAll) => &[Selector::Harm],
             Change::Includes(_) | Change::CannotBe(_) | Change::ExtraAttacks(_) => &[Selector::Always],
             Change::Absorb(_) => &[Selector::Harm],
-            Change::DamageInstead(_) => &[Selector::Attack],
+            Change::DamageInstead(_) | Change::CritDice(_) | Change::DamageType(_) => &[Selector::Attack],
+            Change::Healing(_) | Change::Gives(Gives::BestHealing | Gives::ExtraAction) => &[Selector::Always],
             Change::Gives(Gives::NoTempHp) => &[Selector::Always],
             Change::Gives(Gives::NoActions | Gives::NoReactions | Gives::NoHealing) => &[Selector::Always],
             Change::Gives(Gives::LostAction | Gives::NoSpells | Gives::HalvedMaxHp) => &[Selector::Always],

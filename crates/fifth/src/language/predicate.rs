@@ -68,6 +68,14 @@ pub enum Predicate {
     Deals(Set<DamageType>),
     /// It comes from the ability with this id.
     From(String),
+    /// It comes from an ability whose id holds one of these, as `flame-tongue-rapier` holds `flame-tongue`.
+    With(Vec<String>),
+    /// It comes from an ability that has dice of one of these types.
+    CanDeal(Set<DamageType>),
+    /// The user has levels in the ability's `class`.
+    OfClass,
+    /// The bearer has nothing left of this pool.
+    OutOf(String),
     /// This one of the ability's `options` was picked.
     Option(String),
     /// The bearer can see them.
@@ -93,6 +101,7 @@ pub enum Quality {
     /// It opens with an attack roll.
     Attacks,
     Damages,
+    Heals,
     /// It attacks, deals damage, forces a save, kills or incapacitates.
     Harms,
     HasAnArea,

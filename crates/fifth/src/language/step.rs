@@ -36,6 +36,11 @@ pub enum Does {
     Damage(Amount),
     Heal(Amount),
     TempHp(Amount),
+    /// The bearer makes its attack that is `with` this word, or else its first melee one. With `ranged`, its first such.
+    Strike(String),
+    Regain(Box<RegainStep>),
+    /// The bearer spends one of this pool, if it has any.
+    Spend(String),
     Apply(Arc<Lasting>),
     Remove(Conditions),
     /// Ends the effects of these names, whoever laid them.
@@ -77,6 +82,10 @@ pub enum Verb {
     /// One more d20 is rolled, and the higher counts.
     RerollHigher,
     RerollLower,
+    /// The d20 that counts is rolled again, in hope of better. With disadvantage, the other still stands.
+    Reroll,
+    /// The miss, or the save that succeeds, deals half the damage.
+    Graze,
     HalveDamage,
     /// Whoever is dropping stays up with 1 HP.
     StayUp,
@@ -214,6 +223,20 @@ sparse! {
     }
 }
 
+sparse! {
+    /// Gives the bearer back what it has spent.
+    #[derive(JsonSchema)]
+    pub struct RegainStep {
+        pub pool: Option<String>,
+        /// In place of a `pool`: the slots of this level.
+        pub slot: Option<Amount>,
+        /// All of it, if left out.
+        pub amount: Option<Amount>,
+        /// The pool is filled no further than this.
+        pub up_to: Option<u8>,
+    }
+}
+
 impl From<Does> for Step {
     fn from(does: Does) -> Self {
         Self { does, to: Whom::Target, only_if: Vec::new() }
@@ -237,7 +260,7 @@ impl Step {
     }
 
     pub fn reaches_a_target(&self) -> bool {
-        matches!(self.to, Whom::Target | Whom::First) && !matches!(self.does, Does::ByHand(_) | Does::Story(_))
+        matches!(self.to, Whom::Target | Whom::First) && !matches!(self.does, Does::ByHand(_) | Does::Story(_) | Does::Regain(_) | Does::Spend(_))
     }
 
     /// Those of its own d20.

@@ -9,6 +9,9 @@ use crate::sparse::is_default;
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Trigger {
+    /// What its offer is called. Of an ability's named triggers, only one answers any one event.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub name: Option<String>,
     pub on: Window,
     /// The bearer's part in what is happening.
     #[serde(default, rename = "as", skip_serializing_if = "is_default")]
@@ -21,6 +24,12 @@ pub struct Trigger {
     /// It is offered although it costs nothing.
     #[serde(default, skip_serializing_if = "is_default")]
     pub optional: bool,
+    /// It just happens, whenever its costs can be paid.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub certain: bool,
+    /// It answers only this face of the d20, as it would be in ordinary 5e.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub natural: Option<u8>,
     /// It comes once for each of the bearer's foes, who is then its target. Offered, it asks who is near enough.
     #[serde(default, skip_serializing_if = "is_default")]
     pub each_foe: bool,
@@ -29,6 +38,12 @@ pub struct Trigger {
     pub modifiers: Vec<Modifier>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub then: Vec<Step>,
+    /// Played once the attack that it answers has hit and dealt its damage.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub afterwards: Vec<Step>,
+    /// The place of the trigger whose `afterwards` this plays.
+    #[serde(skip)]
+    pub follows: Option<u8>,
 }
 
 /// A moment at which triggers are set off. The source attacks, casts or deals the damage, and the target suffers it.
@@ -100,17 +115,29 @@ impl Trigger {
             role: Role::Target,
             only_if: Vec::new(),
             costs: Vec::new(),
+            name: None,
             optional: false,
+            certain: false,
+            natural: None,
             each_foe: false,
             modifiers: Vec::new(),
             then,
+            afterwards: Vec::new(),
+            follows: None,
         }
+    }
+
+    /// These triggers, and then one for the `afterwards` of each that has any.
+    pub(crate) fn with_sequels(triggers: &[Self]) -> Vec<Self> {
+        let sequel = |(place, it): (u8, &Self)| Self { role: it.role, follows: Some(place), ..Self::on(Window::AfterHit, it.afterwards.clone()) };
+        let sequels = (0..=u8::MAX).zip(triggers).filter(|(_, it)| !it.afterwards.is_empty()).map(sequel);
+        triggers.iter().cloned().chain(sequels).collect()
     }
 
     /// Whether its bearer is asked. Otherwise it just happens.
     #[inline]
     pub fn is_offered(&self) -> bool {
-        self.optional || !self.costs.is_empty()
+        self.optional || !self.costs.is_empty() && !self.certain
     }
 }
 

@@ -75,7 +75,8 @@ impl<'a> Part<'a> {
                     Does::Apply(_) | Does::Remove(_) | Does::Lift(_) | Does::Exhaustion(_) | Does::Count(_) => {
                         Vec::new()
                     }
-                    Does::Do(_) | Does::ByHand(_) | Does::Story(_) => Vec::new(),
+                    Does::Regain(regain) => regain.slot.iter().chain(&regain.amount).collect(),
+                    Does::Do(_) | Does::Strike(_) | Does::Spend(_) | Does::ByHand(_) | Does::Story(_) => Vec::new(),
                 };
                 let lasting = if let Does::Apply(lasting) = &step.does { Some(Self::Lasting(lasting)) } else { None };
                 let steps = step.branches().into_iter().flatten().map(Self::Step);
@@ -87,17 +88,17 @@ impl<'a> Part<'a> {
                     .collect()
             }
             Self::Lasting(lasting) => {
-                let amounts = lasting.count.iter().chain(&lasting.raises_max_hp).chain(&lasting.lowers_max_hp);
+                let amounts = lasting.count.iter().chain(&lasting.lasts).chain(&lasting.raises_max_hp).chain(&lasting.lowers_max_hp);
                 amounts.map(Self::Amount).chain(rules(&lasting.modifiers, &lasting.triggers)).collect()
             }
             Self::Trigger(trigger) => {
-                let steps = trigger.then.iter().map(Self::Step);
+                let steps = trigger.then.iter().chain(&trigger.afterwards).map(Self::Step);
                 predicates(&trigger.only_if).chain(rules(&trigger.modifiers, &[])).chain(steps).collect()
             }
             Self::Modifier(modifier) => {
                 let amount = match &modifier.change {
                     Change::Add(amount) | Change::Subtract(amount) | Change::Ac(amount) => Some(amount),
-                    Change::DamageInstead(amount) => Some(amount),
+                    Change::DamageInstead(amount) | Change::CritDice(amount) | Change::Healing(amount) => Some(amount),
                     Change::AcAtLeast(amount) | Change::Damage(amount) | Change::Reduce(amount) => Some(amount),
                     _ => None,
                 };

@@ -3,7 +3,7 @@
 use buckler_rules::d20::Ability;
 
 use super::{KnownSpell, Sheet};
-use crate::engine::{Creature, Event, Fight, Known, Pool, Profile, Rulebook, Scope, Side, Who};
+use crate::engine::{Known, Pool, Profile, Rulebook};
 use crate::language::{Amount, Definition, Does, Kind, Refill, Trigger, Window, same_name};
 use crate::packs::NotFound;
 
@@ -26,6 +26,7 @@ impl Sheet {
                 if rider.built_in { rulebook.look_up(&rider.name)? } else { rulebook.keep(rider.definition()) }.into(),
             );
         }
+        rulebook.add_granted(&mut features, &profile);
 
         for known in features.iter().chain(&actions) {
             profile
@@ -34,8 +35,7 @@ impl Sheet {
         }
         for known in actions.into_iter().chain(features) {
             let definition = rulebook.definition(known.ability);
-            let own = definition.pool.as_ref().map(|pool| pool.name.as_ref().unwrap_or(&definition.name));
-            let pool = definition.spends.as_ref().or(own).and_then(|name| profile.pool(name));
+            let pool = definition.pool_name().into_iter().chain(&definition.spends).find_map(|name| profile.pool(name));
             profile.abilities.push(Known { pool: pool.map(|place| place as u16), ..known });
         }
         self.spells.iter().for_each(|spell| learn(spell, &mut profile, rulebook));
@@ -108,27 +108,19 @@ impl Sheet {
 
     fn pool_of(&self, known: Known, profile: &Profile, rulebook: &Rulebook) -> Option<Pool> {
         let (definition, id) = (rulebook.definition(known.ability), rulebook.id(known.ability));
-        let pool = definition.pool.as_ref()?;
+        // With its class comes the pool that it `spends`.
+        let pool = definition.pool.as_ref().filter(|_| definition.spends.is_none() || definition.class.is_some() && profile.class_level(definition).is_none())?;
         let stated = self.uses.iter().find(|(name, _)| definition.is_called(name)).map(|(_, most)| *most);
         let stated = stated
             .or((id == LEGENDARY_RESISTANCE && self.legendary_resistance > 0).then_some(self.legendary_resistance));
         let sooner = pool.short_rest_from.is_some_and(|from| profile.class_level(definition).unwrap_or(profile.level) >= from);
         Some(Pool {
             name: pool.name.clone().unwrap_or_else(|| definition.name.clone()),
-            most: stated.unwrap_or_else(|| size(&pool.size, definition, profile)),
+            most: stated.unwrap_or_else(|| profile.size_of(pool, definition)),
             refill: if sooner { Refill::ShortRest } else { pool.refill },
             slot: None,
         })
     }
-}
-
-/// What an amount comes to for a creature with these figures and nothing else.
-fn size(amount: &Amount, of: &Definition, profile: &Profile) -> u8 {
-    let (mut rulebook, who) = (Rulebook::default(), Who(1));
-    let ability = rulebook.keep(Definition { class: of.class.clone(), ..Definition::default() });
-    let profile = rulebook.push_profile(Profile { abilities: Vec::new(), ..profile.clone() }.into());
-    let fight = Fight::new(&rulebook, [(who, Creature::new(Side::Hero, profile, 1))]);
-    fight.number(amount, Scope::new(&fight.frame(who, ability), &Event::of(who))).clamp(0, 255) as u8
 }
 
 /// A spell that no pack has can still be cast, for its slot.

@@ -198,7 +198,7 @@ fn is_worth_taking(fight: &Fight, offer: &Offer, need: &ChoiceNeed) -> bool {
     let helps_the_roller = match shift {
         Some(shift) => shift > 0,
         None if has(Verb::Succeed) && need.event.save.is_some() && !is_dangerous(fight, need.event) => return false,
-        None if has(Verb::Succeed) || has(Verb::RerollHigher) => true,
+        None if has(Verb::Succeed) || has(Verb::Reroll) || has(Verb::RerollHigher) => true,
         None if has(Verb::Fail) || has(Verb::RerollLower) => false,
         None => return true,
     };

@@ -118,6 +118,10 @@ impl Appraiser<'_, '_> {
             Does::Heal(amount) => outlook.healing = formula(amount).mean() as f32,
             Does::TempHp(amount) => outlook.effects = USUAL_HIT * formula(amount).mean() as f32,
             Does::Apply(lasting) => outlook.effects = self.effect(lasting, &Frame { bearer: target, ..*frame }, &event),
+            Does::Strike(word) => {
+                let weapon = fight.weapon(frame.bearer, word).unwrap_or_default();
+                return self.steps(&fight.rulebook.definition(weapon).then, &fight.frame(frame.bearer, weapon), target);
+            }
             Does::Do(Verb::Kill) => outlook.harm = fight.creature(target).vitals.hp as f32,
             Does::Do(Verb::Revive) => outlook.revival = 1.0,
             Does::Do(Verb::Use) if frame.depth < DEEPEST => {
@@ -245,6 +249,7 @@ impl Appraiser<'_, '_> {
             Change::Resist(types) | Change::Immune(types) => takes * 0.5 * (types.len() as f32 / 4.0).powi(2).min(1.0),
             Change::Vulnerable(_) => -takes / 2.0,
             Change::Reduce(amount) => mean(amount).min(takes),
+            Change::Gives(Gives::ExtraAction) => deals,
             Change::ExtraAttacks(more) => f32::from(*more) * deals / attacks.max(1.0) * attacks.min(1.0),
             _ => 0.0,
         };

@@ -81,6 +81,8 @@ impl Definition {
             .chain(self.zone_words(using))
             .chain(earlier)
             .chain(steps.iter().flat_map(|step| step.sentences(using)))
+            .chain(self.casts.as_ref().map(|spell| format!("casts {spell} with no slot")))
+            .chain((!self.grants.is_empty()).then(|| format!("it brings {}", list(&self.grants, "and"))))
             .chain(self.routine_words())
             .chain(self.again_words(using))
             .chain(self.modifiers.iter().map(|modifier| modifier.words(holding)))
@@ -157,6 +159,7 @@ impl Definition {
             Refill::Recharge(face) => format!("recharge {face}–6"),
             Refill::EachTurn => format!("{} a round", pool.size),
             Refill::ShortRest => format!("{} between rests", pool.size),
+            Refill::OneEachShortRest => format!("{} a day and one more after each short rest", pool.size),
             Refill::LongRest => format!("{} a day", pool.size),
         });
         let parts = [
@@ -164,6 +167,8 @@ impl Definition {
             takes,
             pool,
             self.spends.as_ref().map(|pool| format!("spends {pool}")),
+            (self.points > 1).then(|| format!("{} at a time", self.points)),
+            self.takes_a_slot.then(|| "spends a slot".into()),
             self.area.map(|area| area.to_string()),
             self.targets
                 .as_ref()

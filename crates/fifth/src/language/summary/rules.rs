@@ -79,6 +79,8 @@ impl Modifier {
                 Gives::NoTempHp => "no temporary HP",
                 Gives::NoHealing => "no healing",
                 Gives::MostHealing => "the most that any healing could give",
+                Gives::BestHealing => "the most that its healing could give",
+                Gives::ExtraAction => "one more action",
                 Gives::NoDrain => "no loss of maximum HP",
                 Gives::NoInstantDeath => "a ward against being killed outright",
                 Gives::SeesInvisible => "sight of the invisible",
@@ -101,6 +103,9 @@ impl Modifier {
             Change::Immune(types) => format!("immunity to {}", list(types, "and")),
             Change::Vulnerable(types) => format!("vulnerability to {}", list(types, "and")),
             Change::DamageInstead(amount) => format!("{} on a hit instead", amount.of("damage")),
+            Change::CritDice(amount) => format!("more of the weapon's dice on a critical hit: {amount}"),
+            Change::DamageType(kind) => format!("{kind} damage in place of the weapon's type"),
+            Change::Healing(amount) => format!("{} to the healing that it gives", signed(amount)),
             Change::Absorb(types) => format!("{} damage heals it", names(*types, "or")),
             Change::Reduce(amount) => format!("{amount} less damage taken"),
             Change::Includes(conditions) => format!("counts as {}", names(*conditions, "and")),
@@ -127,7 +132,8 @@ impl Trigger {
 
     fn result_in(&self, voice: Voice) -> String {
         let steps = (!self.then.is_empty()).then(|| super::steps::run(&self.then, voice));
-        self.modifiers.iter().map(|modifier| modifier.words_within(voice)).chain(steps).collect::<Vec<_>>().join("; ")
+        let later = (!self.afterwards.is_empty()).then(|| format!("after the hit, {}", super::steps::run(&self.afterwards, voice)));
+        self.modifiers.iter().map(|modifier| modifier.words_within(voice)).chain(steps).chain(later).collect::<Vec<_>>().join("; ")
     }
 
     fn voice<'a>(&self, outer: Voice<'a>) -> Voice<'a> {
@@ -184,7 +190,10 @@ impl Trigger {
             Window::Targeted if provisos.take(&Predicate::Attack) => ("when", format!("{source} attacks {target}")),
             Window::Targeted => ("when", format!("{source} targets {target}")),
             Window::BeforeRoll => ("before", roll),
-            Window::Rolled => ("after", format!("{roll}, before the verdict")),
+            Window::Rolled => match self.natural {
+                Some(face) => ("when", format!("{roll} shows {face}")),
+                None => ("after", format!("{roll}, before the verdict")),
+            },
             Window::Saved => ("when", format!("{target} succeeds on a save")),
             Window::FailedSave => ("when", format!("{target} fails a save")),
             Window::Dropping => ("when", format!("{target} would drop to 0 HP")),
@@ -212,6 +221,7 @@ impl Trigger {
             (true, true) => ", if it likes".into(),
             (true, false) => String::new(),
         };
-        format!("{opening} {moment}{price}: {}", self.result_in(self.voice(outer)))
+        let name = self.name.as_ref().map(|name| format!(" ({name})")).unwrap_or_default();
+        format!("{opening} {moment}{price}{name}: {}", self.result_in(self.voice(outer)))
     }
 }

@@ -96,6 +96,14 @@ impl Step {
             Does::AddToRoll(amount) => format!("{amount} is added to the roll"),
             Does::SubtractFromRoll(amount) => format!("{amount} is taken off the roll"),
             Does::ReduceDamage(amount) => format!("{amount} is taken off the damage"),
+            Does::Strike(word) => format!("{} attacks {who} ({word})", voice.bearer),
+            Does::Spend(pool) => format!("{} spends one of its {pool}", voice.bearer),
+            Does::Regain(regain) => {
+                let amount = regain.amount.as_ref().map_or("all".into(), |amount| amount.to_string());
+                let slots = regain.slot.as_ref().map(|level| format!("slots whose level is {level}"));
+                let most = regain.up_to.map(|most| format!(", until it has {most}")).unwrap_or_default();
+                format!("{} regains {amount} of its {}{most}", voice.bearer, regain.pool.clone().or(slots).unwrap_or_default())
+            }
             Does::Do(verb) => verb.words(who, voice),
             Does::ByHand(words) => format!("by hand: {}", clause(words)),
             Does::Story(words) => clause(words),
@@ -183,6 +191,8 @@ impl Verb {
             Self::Succeed => "the roll succeeds".into(),
             Self::RerollHigher => "one more d20 is rolled, and the roller keeps the higher".into(),
             Self::RerollLower => "one more d20 is rolled, and the roller keeps the lower".into(),
+            Self::Reroll => "the d20 is rolled again".into(),
+            Self::Graze => "half the damage is dealt all the same".into(),
             Self::HalveDamage => "the damage is halved".into(),
             Self::StayUp => format!("{who} stays up with 1 HP"),
             Self::StayAlive => format!("{who} falls, but does not die"),
@@ -215,7 +225,8 @@ impl Lasting {
     fn figures(&self) -> impl Iterator<Item = String> {
         let form = self.form.as_ref().map(|form| {
             if form.keeps_mind {
-                return "another creature's figures, but its own HP, mind and Legendary Resistance".into();
+                let kept = if form.keeps_features { "features" } else { "Legendary Resistance" };
+                return format!("another creature's figures, but its own HP, mind and {kept}");
             }
             let hp = if form.temp_hp { "its HP as temporary HP" } else { "its HP" };
             format!("another creature's figures and {hp}, until those run out")
@@ -241,6 +252,7 @@ impl Lasting {
             _ => self.name.as_ref().map_or("is under its effect".into(), |name| format!("is marked as {name}")),
         };
         let ends = [
+            self.lasts.as_ref().map(|rounds| format!("for {}", rounds.of("rounds"))),
             self.until
                 .filter(|until| *until != Until::Removed)
                 .map(|until| until.to_string().replace("the attacker", outer.caster)),

@@ -220,6 +220,10 @@ impl<'a> TableDriver<'a, '_> {
                     &[who],
                 );
             }
+            Note::Regained { who, pool, amount } => {
+                let line = Line::plain(format!("{} regains {amount} of {}", self.name(who), fight.profile(who).pools[pool].name));
+                self.say(if self.is_monster(who) { line.secret() } else { line }, &[who]);
+            }
             Note::Recharge { who, pool, face, back } => {
                 let Some(pool) = fight.profile(who).pools.get(pool) else { return };
                 let line = Line::plain(format!(
@@ -258,9 +262,10 @@ impl<'a> TableDriver<'a, '_> {
             );
             return self.say(line.for_players(format!("{} shrugs it off all the same", self.name(who)), ""), &[who]);
         }
+        let (name, dice) = (trigger.name.as_deref().unwrap_or(name), self.added_damage(fight, offer, event));
         let words = match trigger.on {
-            Window::DamageRoll if trigger.modifiers.is_empty() => format!("adds {name}"),
-            Window::DamageRoll => format!("adds {name}: {}", self.added_damage(fight, offer, event)),
+            Window::DamageRoll if dice == Default::default() => format!("adds {name}"),
+            Window::DamageRoll => format!("adds {name}: {dice}"),
             Window::BeforeRoll if !trigger.costs.contains(&Cost::Reaction) => format!("spends {name}"),
             _ => format!("uses {name}"),
         };

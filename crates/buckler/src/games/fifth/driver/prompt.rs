@@ -199,6 +199,7 @@ impl TableDriver<'_, '_> {
         choice.ability = Some(rulebook.id(frame.origin.ability).into());
         choice.label.extend(self.foe_of(&offered.offer).map(|foe| format!(" on {}", foe.name)));
         let Some(trigger) = rulebook.trigger(frame.origin, offered.offer.trigger) else { return choice };
+        choice.label = trigger.name.clone().unwrap_or(choice.label);
         let (price, pools) = (fight.price_of(&offered.offer, trigger), &fight.profile(frame.bearer).pools);
         let slot = price.slot.map(|level| match fight.slot_pool(frame.bearer, level) {
             Some(pool) => format!("level {level} slots left: {}", fight.left(frame.bearer, pool)),
@@ -244,6 +245,7 @@ impl TableDriver<'_, '_> {
             (Some(Does::Do(Verb::RerollLower | Verb::RerollHigher)), ..) => {
                 ("one new d20; the better for you counts".into(), Some(20))
             }
+            (Some(Does::Do(Verb::Reroll)), ..) => ("roll the d20 again".into(), Some(20)),
             (Some(Does::Do(Verb::HalveDamage)), ..) => ("half the damage".into(), None),
             (None, _, Some(shift)) => (format!("+{} against this attack", -shift), None),
             (Some(_), _, Some(shift)) => (format!("+{} for as long as it lasts", -shift), None),

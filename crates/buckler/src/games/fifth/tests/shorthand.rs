@@ -5,7 +5,7 @@
 //!
 //! | Who | Figures |
 //! |---|---|
-//! | Ana | Has the ability, unless it is a trait, which Foe has. Level 9, spell save DC 15, spellcasting modifier +3, AC 15, 100 HP, two slots of each level |
+//! | Ana | Has the ability, unless it is a trait, which Foe has if her `features` are not given. Level 9, spell save DC 15, spellcasting modifier +3, AC 15, 100 HP, two slots of each level |
 //! | Bo | AC 15, 50 of 100 HP, a sword and a bow at +5 for 1d8+3 |
 //! | Foe, and Imp if it is named | Humanoids with AC 13, 200 HP, saves of +0, and an axe and a bow at +5 for 9 |
 //!
@@ -19,6 +19,8 @@
 //! | `… advantage`, `… +1d4`, `… dc=13` | The roller's edge (none if left out), words among its reasons, or a key of its prompt |
 //! | `rolls 8d6[fire] 28` | The first prompt takes these dice, and they come to that |
 //! | `picks Shield`, `declines` | An offer is taken, or let pass |
+//! | `picks Indomitable with 19` | The same, with the face of its die |
+//! | `Ana has 3 Ki`, `Ana keeps 0 Ki` | So much is left of a pool, or is made to be |
 //! | `next`, `rounds 10` | The turn passes, or whole rounds do. No prompt may be open |
 //! | `Foe -28`, `Bo +5`, `Bo ±0` | How far HP have moved since that was last said |
 //! | `Foe is blinded`, `Foe is not blinded` | A condition or an effect |
@@ -35,7 +37,7 @@ use serde_json::{Value, json};
 
 use super::{GM, Night, keys, merged, script};
 
-const FILES: [&str; 6] = ["conditions", "cantrips", "levels-1-2", "levels-3-4", "levels-5-9", "features"];
+const FILES: [&str; 9] = ["conditions", "cantrips", "levels-1-2", "levels-3-4", "levels-5-9", "features", "features-martial", "features-magical", "features-other"];
 const CAST: [&str; 4] = ["Ana", "Foe", "Bo", "Imp"];
 
 struct Scene {
@@ -80,7 +82,7 @@ pub(super) fn table_for(ability: &Definition, edition: Edition, steps: &str) -> 
         let stated = steps.split("; ").find_map(|step| step.strip_prefix(&format!("with {name}:")));
         let has_it = match ability.kind() {
             Kind::Spell | Kind::Condition | Kind::Action => false,
-            Kind::Trait => name == "Foe",
+            Kind::Trait => name == "Foe" && !steps.starts_with("with Ana: features"),
             _ => name == "Ana",
         };
         let features = if has_it { json!({ "features": [ability.name] }) } else { json!({}) };
@@ -159,7 +161,16 @@ impl<'a> Stage<'a> {
                 assert_eq!(prompt["dice"].as_str().map(reach), Some(reach(dice)), "{prompt}");
                 self.send(json!({ "type": "answer", "prompt": prompt["id"], "total": total.parse::<i32>().unwrap() }));
             }
-            ["picks", ref label @ ..] => self.pick(&label.join(" ")),
+            ["picks", ref label @ .., "with", face] => self.pick(&label.join(" "), Some([face.parse().unwrap()])),
+            ["picks", ref label @ ..] => self.pick(&label.join(" "), None),
+            [who, "keeps", left, ref name @ ..] => self.send(
+                json!({ "type": "resource", "target": who, "name": name.join(" "), "left": left.parse::<u8>().unwrap() }),
+            ),
+            [who, "has", left, ref name @ ..] => {
+                let pools = self.night.who(who)["resources"].take();
+                let pool = pools.as_array().unwrap().iter().find(|pool| pool["name"] == name.join(" "));
+                assert_eq!(pool.map(|pool| pool["left"].to_string()).as_deref(), Some(left), "{pools}");
+            }
             ["declines"] => self.night.answer(GM, &json!({ "choice": "pass" })).unwrap(),
             ["next"] => self.pass_turns(1),
             ["rounds", count] => self.pass_turns(count.parse::<usize>().unwrap() * self.hp.len()),
@@ -213,12 +224,12 @@ impl<'a> Stage<'a> {
         self.send(json!({ "type": "answer", "prompt": prompt["id"], "dice": faces }));
     }
 
-    fn pick(&mut self, label: &str) {
+    fn pick(&mut self, label: &str, dice: Option<[u8; 1]>) {
         let prompt = self.prompt();
         let mut choices = prompt["choices"].as_array().unwrap().iter();
         let choice = choices.find(|it| it["label"].as_str().unwrap().starts_with(label));
         let choice = choice.unwrap_or_else(|| panic!("{prompt}"));
-        self.send(json!({ "type": "answer", "prompt": prompt["id"], "choice": choice["id"] }));
+        self.send(json!({ "type": "answer", "prompt": prompt["id"], "choice": choice["id"], "dice": dice }));
     }
 
     fn pass_turns(&mut self, count: usize) {
@@ -289,6 +300,21 @@ fn features_and_traits() {
     play(FILES[5]);
 }
 
+#[test]
+fn features_of_martial_classes() {
+    play(FILES[6]);
+}
+
+#[test]
+fn features_of_magical_classes() {
+    play(FILES[7]);
+}
+
+#[test]
+fn species_feats_masteries_and_items() {
+    play(FILES[8]);
+}
+
 /// An ability's rules, with its figures and words taken out.
 fn pattern(ability: &Definition) -> String {
     const FIGURES: [&str; 10] =
@@ -307,7 +333,7 @@ fn pattern(ability: &Definition) -> String {
         }
     }
     let Definition { affects, zone, then, again, modifiers, triggers, concentration, .. } = ability;
-    let mut rules = json!([affects, zone, then, again, modifiers, triggers, concentration, ability.rounds.is_some()]);
+    let mut rules = json!([affects, zone, then, again, modifiers, triggers, concentration, ability.rounds.is_some(), ability.casts.is_some()]);
     blank(&mut rules);
     rules.to_string()
 }

@@ -113,7 +113,7 @@ pub fn is_hostile(definition: &Definition) -> bool {
     definition.has(|part| match part {
         Part::Step(step) if !step.reaches_a_target() => matches!(&step.does, Does::Apply(lasting) if lasting.marks),
         Part::Step(step) => match &step.does {
-            Does::Attack(_) | Does::Damage(_) => true,
+            Does::Attack(_) | Does::Strike(_) | Does::Damage(_) => true,
             Does::Save(save) => !save.unwilling,
             _ => false,
         },
