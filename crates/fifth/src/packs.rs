@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use crate::language::{Definition, same_name};
 
-/// Each pack's file and text. Leave `common.toml` out to ship only what is in the SRDs.
+/// Each pack's file and text. Leave each `common.toml` out to ship only what is in the SRDs.
 pub const FILES: &[(&str, &str)] = {
     macro_rules! files {
         ($($file:literal),+) => { &[$(($file, include_str!(concat!("../packs/", $file)))),+] };
@@ -16,6 +16,22 @@ pub const FILES: &[(&str, &str)] = {
         "conditions.toml",
         "actions.toml",
         "features.toml",
+        "features/barbarian.toml",
+        "features/bard.toml",
+        "features/cleric.toml",
+        "features/druid.toml",
+        "features/fighter.toml",
+        "features/monk.toml",
+        "features/paladin.toml",
+        "features/ranger.toml",
+        "features/rogue.toml",
+        "features/sorcerer.toml",
+        "features/warlock.toml",
+        "features/wizard.toml",
+        "features/species.toml",
+        "features/feats.toml",
+        "features/masteries.toml",
+        "features/items.toml",
         "traits.toml",
         "spells/cantrips.toml",
         "spells/level-1.toml",
@@ -27,7 +43,8 @@ pub const FILES: &[(&str, &str)] = {
         "spells/level-7.toml",
         "spells/level-8.toml",
         "spells/level-9.toml",
-        "common.toml"
+        "common.toml",
+        "features/common.toml"
     ]
 };
 

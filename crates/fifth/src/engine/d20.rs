@@ -171,7 +171,7 @@ impl Thrown {
         let Some(changes) = response.get() else { return self.kept.into() };
         let face = changes.rerolls.iter().fold(self.kept, keep).into();
         match self.rolls {
-            [first, second @ 1..] if changes.verbs.contains(&Verb::Reroll) => {
+            [first, second] if second > 0 && changes.verbs.contains(&Verb::Reroll) => {
                 breakdown.edge().keep(face, if first == self.kept { second } else { first }.into())
             }
             _ => face,

@@ -1,11 +1,11 @@
 //! What comes with a feature: other features, a spell, or the pool that it spends, and that pool's size.
 
-use super::{Creature, Event, Fight, Known, Profile, Rulebook, Scope, Side, Who};
+use super::{Creature, Event, Fight, Known, Profile, Provenance, Rulebook, Scope, Side, Who};
 use crate::language::{Amount, Definition, Pool, same_name};
 
 impl Profile {
     pub(crate) fn size_of(&self, pool: &Pool, of: &Definition) -> u8 {
-        let others = pool.by_class.iter().filter(|(class, _)| self.classes.contains_key(*class));
+        let others = pool.by_class.iter().filter(|(class, _)| self.classes.keys().any(|own| own.eq_ignore_ascii_case(class)));
         let others = others.map(|(class, size)| self.figure(size, Some(class))).max();
         let own = (others.is_none() || self.class_level(of).is_some()).then(|| self.figure(&pool.size, of.class.as_ref()));
         own.max(others).unwrap_or(0)
@@ -23,7 +23,7 @@ impl Profile {
 
 impl Rulebook {
     /// Adds to a creature's features all that they bring. A name that finds nothing brings nothing.
-    pub(crate) fn add_granted(&mut self, features: &mut Vec<Known>, profile: &Profile) {
+    pub(crate) fn add_granted(&mut self, features: &mut Vec<Known>, actions: &[Known], profile: &Profile) {
         let mut place = 0;
         while let Some(known) = features.get(place).copied() {
             let kept = self.kept_as(known.ability).clone();
@@ -32,7 +32,8 @@ impl Rulebook {
             let grants = definition.grants.iter().filter(|_| is_of_its_class);
             let is_lacking = |pool: &&String| {
                 let has_it = |it: &Known| self.definition(it.ability).pool_name().is_some_and(|own| same_name(own, pool));
-                definition.pool.is_none() && definition.class.is_some() && !features.iter().any(has_it)
+                let is_built_in = matches!(kept.provenance, Provenance::BuiltIn(_));
+                is_built_in && definition.pool.is_none() && !features.iter().chain(actions).any(has_it)
             };
             for name in grants.chain(definition.spends.as_ref().filter(is_lacking)) {
                 if let Some(ability) = self.look_up(name).ok().filter(|it| features.iter().all(|own| own.ability != *it)) {

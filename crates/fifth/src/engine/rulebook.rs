@@ -110,6 +110,8 @@ sparse! {
         pub vulnerabilities: Vec<Affinity>,
         pub condition_immunities: Conditions,
         pub attacks_per_turn: u8,
+        /// Its challenge rating in eighths, if it has a stat block that gives one.
+        pub challenge: Option<u16>,
         /// Its attacks first.
         pub abilities: Vec<Known>,
         pub pools: Vec<Pool>,

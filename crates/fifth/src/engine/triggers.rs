@@ -207,6 +207,9 @@ impl<'r> Fight<'r> {
 
     /// The furthest that a trigger can move the ordinary roll, if moving it is how it works.
     pub fn most_shift(&self, offer: &Offer, trigger: &Trigger, event: &Event) -> Option<i32> {
+        if trigger.then.iter().any(|step| step.does == Does::Do(Verb::Reroll)) {
+            return None;
+        }
         let scope = Scope::new(&offer.frame, event);
         let armor = |modifiers: &[Modifier]| {
             let in_force =

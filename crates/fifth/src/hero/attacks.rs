@@ -38,15 +38,17 @@ impl Hero<'_> {
         let aim = if ranged { self.sum(|it| it.ranged_bonus) } else { 0 };
         let style = if ranged || weapon.is("two_handed") { 0 } else { self.sum(|it| it.one_handed_damage) };
         let deals = |dice: &str, more: i32| damage(dice, martial_die, modifier + plus + more, weapon.deals);
+        let heavy: String = self.figures.iter().filter(|_| !ranged).map(|(it, _)| &*it.two_handed_dice).collect();
+        let dice = format!("{}{}", weapon.dice, if weapon.is("two_handed") { &heavy } else { "" });
         let in_two_hands = weapon.versatile.iter().filter(|_| !self.sheet.build.shield);
         let plain = if plus == 0 { weapon.name.clone() } else { format!("{} +{plus}", weapon.name) };
         let has_its_own_name = called.split_whitespace().count() > plain.split(' ').count();
         Action {
             name: if has_its_own_name { called.into() } else { plain },
             bonus: Some(modifier + proficiency + plus + aim),
-            damage: Some(deals(&weapon.dice, style)),
+            damage: Some(deals(&dice, style)),
             alternatives: in_two_hands
-                .map(|dice| Alternative { when: "with two hands".into(), damage: deals(dice, 0) })
+                .map(|dice| Alternative { when: "with two hands".into(), damage: deals(&format!("{dice}{heavy}"), 0) })
                 .collect(),
             ranged,
             magical: plus > 0,

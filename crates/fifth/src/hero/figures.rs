@@ -37,7 +37,7 @@ impl Sheet {
         let perception = given.skills.get("perception").copied().unwrap_or(hero.modifier(Ability::Wis));
         write! {
             level: hero.level.into(),
-            ac: hero.ac(),
+            ac: hero.ac() + hero.sum(|it| it.ac),
             initiative: hero.initiative(),
             passive_perception: Some(10 + perception),
             spell_dc: hero.spell_dc(),
@@ -55,7 +55,7 @@ impl Sheet {
         for &ability in Ability::ALL {
             self.scores.entry(ability).or_insert(10);
             if is_open(&format!("saves.{ability}")) {
-                self.saves.insert(ability, hero.save(ability));
+                self.saves.insert(ability, hero.save(ability) + hero.sum(|it| it.all_saves));
             }
         }
         (self.attacks, self.worked_out.attacks) = hero.attacks();
@@ -124,7 +124,7 @@ impl<'a> Hero<'a> {
 
     fn ac(&self) -> i32 {
         let (build, dex) = (&self.sheet.build, self.modifier(Ability::Dex));
-        let shield = if build.shield { 2 } else { 0 };
+        let shield = if build.shield { 2 } else if build.is_armored() { 0 } else { self.sum(|it| it.bare_ac) };
         if let Some(armor) = self.tables.armor(&build.armor) {
             let dex = armor.most_dex.map_or(dex, |most| if most == 0 { 0 } else { dex.min(most) });
             return armor.ac + enchantment(&build.armor) + dex + shield + self.sum(|it| it.armored_ac);

@@ -92,6 +92,12 @@ pub(super) struct Figures {
     pub hp_a_level: i32,
     pub unarmored: Option<Unarmored>,
     pub armored_ac: i32,
+    pub ac: i32,
+    /// With no armor and no shield.
+    pub bare_ac: i32,
+    pub all_saves: i32,
+    /// Written after a melee weapon's dice when it is in two hands.
+    pub two_handed_dice: String,
     pub initiative: i32,
     pub initiative_adds: Option<Share>,
     pub saves: Vec<Ability>,

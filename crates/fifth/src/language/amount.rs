@@ -73,6 +73,8 @@ pub enum Stat {
     TargetMaxHp,
     /// What it lacks of half its maximum.
     TargetToHalf,
+    /// In eighths. With no rating, it is above any.
+    TargetChallenge,
     TargetStr,
     TargetDex,
     /// The score, and not its modifier.

@@ -178,6 +178,15 @@ impl Sheet {
         Self { legendary_resistance: own.legendary_resistance, legendary_actions: 0, ..self }
     }
 
+    /// A form's sheet, with the features and the magic of whoever takes it.
+    #[must_use]
+    pub fn with_features_of(mut self, own: &Self) -> Self {
+        let Self { level, spell_dc, spell_attack, features, abilities, uses, spells, slots, pact_slots, build, worked_out, .. } = own.clone();
+        self.features.extend(features);
+        self.abilities.extend(abilities);
+        Self { level, spell_dc, spell_attack, uses, spells, slots, pact_slots, build, worked_out, ..self }
+    }
+
     /// Its attacks, then its other actions.
     pub fn all_actions(&self) -> impl Iterator<Item = &Action> + Clone {
         self.attacks.iter().chain(&self.actions)

@@ -28,7 +28,7 @@ impl Sheet {
                 if rider.built_in { rulebook.look_up(&rider.name)? } else { rulebook.keep(rider.definition()) }.into(),
             );
         }
-        rulebook.add_granted(&mut features, &profile);
+        rulebook.add_granted(&mut features, &actions, &profile);
 
         for known in features.iter().chain(&actions) {
             profile
@@ -74,7 +74,7 @@ impl Sheet {
             ac: self.ac,
             full_hp,
             level,
-            classes: Default::default(),
+            classes: self.build.classes.0.iter().cloned().collect(),
             initiative: self.initiative,
             saves: each(&|ability| self.save(ability)),
             modifiers: each(&|ability| self.modifier(ability)),
@@ -89,6 +89,7 @@ impl Sheet {
             vulnerabilities: self.vulnerabilities.clone(),
             condition_immunities: self.condition_immunities,
             attacks_per_turn: self.attacks_per_turn,
+            challenge: None,
             abilities: Vec::new(),
             counts_slots: self.counts_slots(),
             legendary: (self.legendary_actions > 0).then(|| pools.len() as u16 - 1),

@@ -198,6 +198,11 @@ pub struct Challenge {
 }
 
 impl Challenge {
+    /// The rating times 8.
+    pub fn eighths(self) -> u16 {
+        self.eighths
+    }
+
     /// The proficiency bonus of a monster of this rating.
     pub fn proficiency(self) -> i32 {
         2 + (i32::from(self.eighths / 8) - 1).max(0) / 4

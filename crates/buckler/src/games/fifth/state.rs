@@ -118,8 +118,9 @@ impl State {
         stat_block: Option<Arc<Monster>>,
         full_hp: i32,
     ) -> Result<ProfileId, Refusal> {
-        let profile =
+        let mut profile =
             sheet.profile(full_hp, self.rulebook_mut()).map_err(|missing| Refusal::invalid(missing.to_string()))?;
+        profile.challenge = stat_block.as_ref().and_then(|block| Some(block.challenge?.eighths()));
         let filed = Filed { sheet, stat_block, profile: Arc::new(profile) };
         let place = self.sheets.iter().rposition(|known| **known == filed);
         Ok(place.map_or_else(|| self.push_sheet(Arc::new(filed)), |place| ProfileId(place as u32 + 1)))

@@ -156,6 +156,7 @@ impl Display for Stat {
             Self::TargetHp => "the target's HP",
             Self::TargetMaxHp => "the target's maximum HP",
             Self::TargetToHalf => "what the target lacks of half its maximum HP",
+            Self::TargetChallenge => "the target's challenge in eighths",
             Self::TargetStr => "the target's Strength",
             Self::TargetDex => "the target's Dexterity",
             Self::TargetIntelligence => "the target's Intelligence score",

@@ -277,11 +277,13 @@ impl Play<'_, '_> {
         let form = definition.lastings().into_iter().find_map(|lasting| lasting.form.as_ref());
         if let Some(form) = form {
             let listing = Listing { from: Some(option.unwrap_or(&form.usually).into()), ..Listing::default() };
-            let user = self.state.numbered(intent.by).filter(|_| form.keeps_mind);
+            let user = self.state.numbered(intent.by).filter(|_| form.keeps_mind || form.keeps_features);
+            let keeps_features = form.keeps_features;
             let mind = user.and_then(|user| self.state.filed(user.own_profile())).map(|own| Arc::clone(&own.sheet));
             let mut beast = listing.recruit(Side::Monster, self.state.rulebook_mut(), Options::default())?;
             if let Some(own) = mind {
-                beast.sheet = Arc::new(Arc::unwrap_or_clone(beast.sheet).with_mind_of(&own));
+                let sheet = Arc::unwrap_or_clone(beast.sheet).with_mind_of(&own);
+                beast.sheet = Arc::new(if keeps_features { sheet.with_features_of(&own) } else { sheet });
             }
             intent.form = self.state.file(beast.sheet, beast.stat_block, beast.hp)?;
         } else if let Some(option) = option.filter(|_| !definition.options.is_empty()) {
