@@ -83,6 +83,14 @@ mod tests {
         let library: Library = [of(None, "Fireball")].into_iter().collect();
         let found = library.search(Edition::E2014, "fireball");
         let found: Vec<_> = found.into_iter().map(|it| (it.name.as_str(), library.holds(it))).collect();
-        assert_eq!(found, [("Fireball", true), ("Delayed Blast Fireball", false)]);
+        assert_eq!(
+            found,
+            [
+                ("Fireball", true),
+                ("Delayed Blast Fireball", false),
+                ("Necklace of Fireballs", false),
+                ("Wand of Fireballs", false)
+            ]
+        );
     }
 }
