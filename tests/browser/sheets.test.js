@@ -27,8 +27,8 @@ function pdf(fields, padding = 0) {
 }
 
 const file = (name, buffer) => ({ name, buffer, mimeType: "application/octet-stream" });
-const ysolde = (level, hp) => ({
-  CharacterName: "Ysolde",
+const isaura = (level, hp) => ({
+  CharacterName: "Isaura",
   "CLASS  LEVEL": `Paladin ${level}`,
   AC: 19,
   MaxHP: hp,
@@ -46,7 +46,7 @@ test("four sheets reach the first defense prompt in at most 12 taps, with no typ
   await gm.page.evaluate(() => addEventListener("keydown", () => reportError(new Error("a key was pressed"))));
   gm.taps = 0;
   await choose(gm, "Open character sheets…", [
-    file("ysolde.pdf", pdf(ysolde(5, 44))),
+    file("isaura.pdf", pdf(isaura(5, 44))),
     file("pell.pdf", pdf({ CharacterName: "Pell", ClassLevel: "rogue 5", AC: 15, HPMax: "21/33" })),
     file("tamsin.json", fixture("beyond.json")),
     file("actor.json", fixture("foundry-hero.json")),
@@ -58,7 +58,7 @@ test("four sheets reach the first defense prompt in at most 12 taps, with no typ
   await gm.tap("Add monsters");
   await gm.tap(/^Add Acolyte/);
   await gm.tap(/^Acolyte/);
-  await target(gm, "Ysolde");
+  await target(gm, "Isaura");
   await gm.tap(/^Send/);
   const { prompts, combatants } = await table.view();
   assert.deepEqual([prompts.map(({ kind }) => kind), combatants.length], [["defense"], 5]);
@@ -68,11 +68,14 @@ test("four sheets reach the first defense prompt in at most 12 taps, with no typ
 
 test("a dropped file that is no sheet says why, and offers the builder", async (t) => {
   const [, gm] = await open(t, {});
-  await gm.page.evaluate((text) => {
-    const dataTransfer = new DataTransfer();
-    dataTransfer.items.add(new File([text], "scan.pdf"));
-    document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
-  }, String(pdf({})));
+  await gm.page.evaluate(
+    (text) => {
+      const dataTransfer = new DataTransfer();
+      dataTransfer.items.add(new File([text], "scan.pdf"));
+      document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+    },
+    String(pdf({})),
+  );
   await gm.sees("this PDF is flattened");
   await gm.tap("Build the hero instead");
   await dialog(gm).getByLabel("Name").waitFor();
@@ -82,7 +85,7 @@ test("a newer sheet of 3 MB on a phone levels a hero up, and keeps their wounds 
   const [table] = await open(t, { heroes: [hero("Izzy", { hp: 44, current_hp: 30 })] });
   const phone = await table.player("Izzy");
   await phone.tap("Sheet");
-  await choose(phone, "Open a newer sheet…", [file("ysolde.pdf", pdf(ysolde(6, 52), 3e6))]);
+  await choose(phone, "Open a newer sheet…", [file("isaura.pdf", pdf(isaura(6, 52), 3e6))]);
   await phone.sees("This replaces the sheet of Izzy");
   await phone.tap(/^Not understood/);
   await phone.sees("Wick Step is not known: kept as a pool");

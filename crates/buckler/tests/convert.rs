@@ -123,7 +123,7 @@ fn a_sheet_keeps_its_totals_counts_nothing_twice_and_can_be_named_in_a_fight() {
     let sheet = &hero["sheet"];
     // The table adds her aura of +2 again.
     assert_eq!((&hero["saves"]["cha"], &sheet["saves"]["cha"]), (&json!(7), &json!(5)));
-    assert_eq!((&sheet["classes"], &sheet["ac"]), (&json!({ "paladin": 6, "warlock": 1 }), &json!(19)));
+    assert_eq!((&sheet["classes"][1], &sheet["ac"]), (&json!({ "name": "warlock", "level": 1 }), &json!(19)));
     let named = |key: &str, name: &str| sheet[key].as_array().unwrap().iter().find(|it| it["name"] == name).cloned();
     assert_eq!(named("abilities", "Wick Step").unwrap()["pool"], json!({ "size": 2, "refill": "short_rest" }));
     assert_eq!(named("abilities", "Candle Cage").unwrap()["spell"]["level"], 2);

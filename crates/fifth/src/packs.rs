@@ -101,10 +101,15 @@ impl NotFound {
 }
 
 /// The ability of this name or id. If only the other edition has it, its `edition` says so.
-pub fn find(edition: Edition, name: &str) -> Result<&'static Definition, NotFound> {
+pub fn get(edition: Edition, name: &str) -> Option<&'static Definition> {
     let mut called = SHELF.iter().filter(|slot| slot.names.iter().any(|own| same_name(own, name)));
     let found = called.clone().find(|slot| slot.is_in(edition)).or_else(|| called.next());
-    found.map(Slot::get).ok_or_else(|| NotFound {
+    found.map(Slot::get)
+}
+
+/// As [`get`], but a name that is not found is given the nearest that is.
+pub fn find(edition: Edition, name: &str) -> Result<&'static Definition, NotFound> {
+    get(edition, name).ok_or_else(|| NotFound {
         name: name.chars().take(80).collect(),
         nearest: nearest(name, SHELF.iter().map(|slot| slot.names[0])).map(String::from),
     })

@@ -101,7 +101,15 @@ fn beyonds_json_has_its_totals_worked_out() {
     assert_eq!((hero.saves.dex, hero.saves.con, hero.saves.wis, &hero.slots[..]), (6, 4, 3, &[2][..]));
     assert_eq!(attacks(&hero), ["Moonhook +7 1d6+4[slashing]", "Unarmed Strike +6 1d6+3[bludgeoning]"]);
     let features: Vec<_> = hero.details.features.iter().map(|it| (&it.name[..], it.usage)).collect();
-    assert_eq!(features, [("Martial Arts", None), ("Reed Stance", Some(Usage::PerRest(3))), ("Proficiencies", None)]);
+    assert_eq!(
+        features,
+        [
+            ("Martial Arts", None),
+            ("Reed Stance", Some(Usage::PerRest(3))),
+            ("Proficiencies", None),
+            ("Sickle, +1", None)
+        ]
+    );
     assert_eq!(hero.details.features[1].text, "Bend … times.");
 
     let mut bare = serde_json::from_str::<Value>(BEYOND).unwrap()["data"].take();
@@ -111,11 +119,21 @@ fn beyonds_json_has_its_totals_worked_out() {
 }
 
 #[test]
+fn beyonds_json_is_not_guessed_at() {
+    let as_text = BEYOND.replace(r#""typeId": 3"#, r#""typeId": "3""#);
+    assert_eq!(hero(as_text.as_bytes()).ac, 18);
+    let import = read(BEYOND.replace(": 33", ": null").as_bytes()).unwrap();
+    assert_eq!((import.heroes.len(), &import.problems[0].error), (0, &Error::Lacks("baseHitPoints")));
+    let cut_off = r#"{"baseHitPoints": 9, "creatures": [{"id": 1}], "stats": [{"id""#;
+    assert!(matches!(read(cut_off.as_bytes()), Err(Error::Syntax { .. })));
+}
+
+#[test]
 fn a_foundry_hero_bears_its_enchantments_and_scales() {
     let change = |key, mode, value| json!({ "key": key, "mode": mode, "value": value });
     let scale = json!({ "type": "ScaleValue", "configuration": { "identifier": "die", "scale": { "1": { "faces": 6 }, "3": { "faces": 8 }, "9": { "faces": 10 } } } });
     let actor = json!({ "name": "Oru", "type": "character",
-        "system": { "abilities": { "str": { "value": 18 } }, "attributes": { "hp": { "max": 20 } }, "spells": { "spell1": { "value": 1 } } },
+        "system": { "traits": { "weaponProf": { "value": ["sim"] } }, "abilities": { "str": { "value": 18 } }, "attributes": { "hp": { "max": 20 } }, "spells": { "spell1": { "value": 1 } } },
         "effects": [{ "name": "Withered", "changes": [change("system.abilities.str.value", 3, "14")] }],
         "items": [
             { "name": "Druid", "type": "class", "system": { "levels": 3, "advancement": [scale] } },

@@ -13,6 +13,8 @@ pub(super) struct Parsed {
     pub values: Vec<Value>,
     /// The records of a list that were skipped for their syntax.
     pub broken: Vec<Problem>,
+    /// What is wrong with the whole, if these are only the parts that could be saved.
+    pub fault: Option<Error>,
 }
 
 /// The values of a JSON file or of a Foundry actor in YAML. `None` if the text is neither.
@@ -46,7 +48,7 @@ fn parse_yaml(text: &str) -> Result<Parsed, Error> {
         error.to_string().lines().next().unwrap_or_default().trim_start_matches("error: ").to_owned()
     };
     let value = value.map_err(|error| Error::Syntax { format: "YAML", reason: first_line(error) })?;
-    Ok(Parsed { values: vec![value], broken: Vec::new() })
+    Ok(Parsed { values: vec![value], ..Parsed::default() })
 }
 
 fn parse_json(text: &str, start: usize) -> Result<Parsed, Error> {
@@ -57,11 +59,11 @@ fn parse_json(text: &str, start: usize) -> Result<Parsed, Error> {
     // Keeps the parser's line numbers those of the file.
     let lines_above = text[..start].matches('\n').count();
     let error = match values(body).or_else(|error| values(&mended(body)).map_err(|_| error)) {
-        Ok(values) => return Ok(Parsed { values, broken: Vec::new() }),
+        Ok(values) => return Ok(Parsed { values, ..Parsed::default() }),
         Err(error) => syntax(&error, lines_above),
     };
     let salvaged = salvage(body, lines_above);
-    if salvaged.values.is_empty() { Err(error) } else { Ok(salvaged) }
+    if salvaged.values.is_empty() { Err(error) } else { Ok(Parsed { fault: Some(error), ..salvaged }) }
 }
 
 /// The values at the start of some text. What follows a whole one and is no JSON, such as a signature, is ignored.

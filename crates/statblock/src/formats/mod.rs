@@ -54,6 +54,7 @@ pub fn read(bytes: &[u8]) -> Result<Import, Error> {
             parsed.values.iter().for_each(|value| reader.walk(value, &five_e_tools::Index::of(value), 0));
             reader.add_combatants();
             reader.import.problems.extend(parsed.broken);
+            refusal = parsed.fault.unwrap_or(refusal);
         }
         Ok(None) => {}
         Err(Error::TooDeep) => return Err(Error::TooDeep),

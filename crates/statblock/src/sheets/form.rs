@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 
 use buckler_dice::Expr;
-use buckler_rules::d20::{Ability, DamageType};
+use buckler_fifth::hero::Tables;
+use buckler_rules::d20::{Ability, DamageType, Edition};
 
 use super::attack_entry;
 use super::pdf::Field;
@@ -161,6 +162,10 @@ fn score(form: &Form, ability: Ability) -> Option<i32> {
 /// The classes and subclasses of `Monk 5 / Rogue 5`, `Cleric6 Barbarian5`, `rogue 5 /Assassin` or `Level 3 Life Cleric`.
 fn classes(text: &str, unread: &mut Vec<String>) -> (Vec<(String, u8)>, Vec<String>) {
     let text = &text[..text.floor_char_boundary(200)];
+    if text.contains('/') && text.split('/').all(|part| pattern!(r"^ ?\pL[^0-9]+\d+ ?$").is_match(part)) {
+        let (classes, subclasses): (Vec<_>, Vec<_>) = text.split('/').map(|part| classes(part, unread)).unzip();
+        return (classes.concat(), subclasses.concat());
+    }
     let class = pattern!(
         "(?i)artificer|barbarian|blood ?hunter|bard|cleric|druid|fighter|monk|paladin|ranger|rogue|rouge|sorcer[eo]r"
         "|warlock|wizard"
@@ -196,8 +201,8 @@ fn read_attack(form: &Form, row: usize, proficiency: i32, hero: &mut Hero) {
     let name = if name.is_empty() { format!("Attack {row}") } else { name };
     let (lower, notes) = (name.to_lowercase(), form.line(&format!("Wpn Notes {row}")).to_lowercase());
     let is_save = pattern!(r"(?i)dc|save|^<ability> ?\d\d|^\d\d ?<ability>").is_match(&to_hit);
-    let bonus = match pattern!(r"(?i)<ability>|prof").is_match(&to_hit) {
-        true => sum(&to_hit.to_lowercase(), hero.scores, proficiency).map(|sum| sum.average() as i32),
+    let bonus = match !to_hit.contains(|c: char| c.is_ascii_digit()) {
+        true => sum(&to_hit.to_lowercase(), hero.scores, proficiency).map(|(sum, _)| sum.average() as i32),
         false => number(&pattern!(r"(?i)1?d20").replace(&to_hit, "")),
     };
     let Some(bonus) = bonus.filter(|bonus| !is_save && bonus.abs() < 100) else {
@@ -218,10 +223,16 @@ fn read_attack(form: &Form, row: usize, proficiency: i32, hero: &mut Hero) {
         parts.filter_map(|part| Some(Damage::new(part[1].parse().ok()?, part[2].parse().ok()?))).take(4).collect()
     };
     let usual = sum(&damage, hero.scores, proficiency);
-    if usual.is_none() {
-        hero.details.unread.push(format!("{name} has no damage that can be read"));
+    let weapon = Tables(Edition::E2014).weapon(&name);
+    let usual_kind = kind(&damage).or_else(short).or(weapon.map(|it| it.deals)).unwrap_or_default();
+    match &usual {
+        None => hero.details.unread.push(format!("{name} has no damage that can be read")),
+        Some((dice, false)) if kind(&damage).is_none() => {
+            hero.details.unread.push(format!("The damage of {name} is unclear: taken as {dice}"));
+        }
+        _ => {}
     }
-    let usual = usual.map(|dice| Damage::new(dice, kind(&damage).or_else(short).unwrap_or_default()));
+    let usual = usual.map(|(dice, _)| Damage::new(dice, usual_kind));
     // What follows the first type is another part: `1d8+3 slashing + 1d6 fire`.
     let later = pattern!("<type>").find(&damage).map_or("", |kind| damage[kind.end()..].trim_start());
 
@@ -242,7 +253,8 @@ fn read_attack(form: &Form, row: usize, proficiency: i32, hero: &mut Hero) {
 }
 
 /// The sum that a box starts with, such as `1d8 + dex`. Of `1d8/1d10 + 3`, the first die counts.
-fn sum(lower: &str, scores: PerAbility, proficiency: i32) -> Option<Expr> {
+/// The flag is false if other figures follow it.
+fn sum(lower: &str, scores: PerAbility, proficiency: i32) -> Option<(Expr, bool)> {
     let text = pattern!(r"(d\d+) ?(?:(?:/|-|or) ?\d*d\d+|\( ?\d*d\d+ ?\))").replace_all(lower, "$1");
     let term = pattern!(r"^ ?([-+])? ?\(?(?:(\d{0,2} ?d\d{1,3})|(\d{1,3})|(<ability>|prof)[a-z]*(?: ?mod)?)\)?");
     let (mut rest, mut dice, mut flat, mut is_first) = (&text[..], Vec::new(), 0, true);
@@ -257,10 +269,11 @@ fn sum(lower: &str, scores: PerAbility, proficiency: i32) -> Option<Expr> {
         }
         (rest, is_first, flat) = (&rest[found[0].len()..], false, flat.clamp(-999, 999));
     }
-    match (dice.is_empty(), flat) {
+    let sum = match (dice.is_empty(), flat) {
         _ if is_first => None,
         (true, _) => flat.max(0).to_string().parse().ok(),
         (false, 0) => dice.join("+").parse().ok(),
         (false, _) => format!("{}{flat:+}", dice.join("+")).parse().ok(),
-    }
+    };
+    Some((sum?, !rest.contains(|c: char| c.is_ascii_digit())))
 }

@@ -7,7 +7,11 @@ mod form;
 mod pdf;
 mod wizards;
 
-use buckler_fifth::{hero::Build, language::id_of, sheet::Sheet};
+use buckler_fifth::{
+    hero::Build,
+    language::{id_of, same_name},
+    sheet::Sheet,
+};
 use buckler_rules::d20::{Ability, Edition, Feature};
 
 pub(crate) use self::pdf::is_pdf;
@@ -72,6 +76,10 @@ pub(crate) fn finish(hero: &mut Hero) {
     details.spells = merged_spells(std::mem::take(&mut details.spells));
     hero.spells = details.spells.iter().map(|spell| spell.name.clone()).collect();
     hero.spells.sort();
+    // A spell's row among the attacks needs no bonus.
+    details.unread.retain(|line| {
+        !line.split_once(" has no ").is_some_and(|(row, _)| hero.spells.iter().any(|it| same_name(it, row)))
+    });
     let names = details.features.iter().map(|feature| &feature.name).chain(&hero.spells);
     hero.features = names.filter_map(|name| name.parse::<Feature>().ok()).chain(hero.features.iter()).collect();
     hero.slots.truncate(hero.slots.iter().rposition(|&slots| slots > 0).map_or(0, |last| last + 1));

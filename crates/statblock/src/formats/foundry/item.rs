@@ -136,7 +136,7 @@ impl<'a> Item<'a> {
         }
     }
 
-    /// A hero's `proficient: null` is looked up among their proficiencies.
+    /// A hero's `proficient: null` is looked up among their proficiencies, if they list any.
     fn is_proficient(self) -> bool {
         let (stated, kind) = (self.system.get("proficient"), self.system.get("type.value").text());
         let category = ["simple", "martial"].into_iter().find(|category| kind.starts_with(category));
@@ -145,7 +145,8 @@ impl<'a> Item<'a> {
             return !stated.is_some() || stated.is_true();
         };
         let known = self.actor.listed("traits.weaponProf.value");
-        known.iter().any(|known| *known == category[..3] || self.system.get("type.baseItem").is(known))
+        known.is_empty()
+            || known.iter().any(|known| *known == category[..3] || self.system.get("type.baseItem").is(known))
     }
 
     pub fn attack(self, id: Option<&str>) -> Option<Attack> {

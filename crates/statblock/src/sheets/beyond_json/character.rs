@@ -160,7 +160,7 @@ impl<'a> Character<'a> {
     /// What was set by hand, on the thing of this id or on the hero.
     pub fn custom(&self, kind: Custom, id: Option<&str>) -> Node<'a> {
         let is_wanted = |it: &Node<'_>| {
-            it.get("typeId").0.as_i64() == Some(kind as i64) && id.is_none_or(|id| it.get("valueId").text() == id)
+            it.get("typeId").int() == Some(kind as i32) && id.is_none_or(|id| it.get("valueId").text() == id)
         };
         list(self.root.get("characterValues")).find(is_wanted).map_or(Node::NONE, |it| it.get("value"))
     }

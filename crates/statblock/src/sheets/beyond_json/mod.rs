@@ -15,10 +15,11 @@ use crate::words::tidy;
 use crate::{Details, Error, Hero, HeroFeature, HeroSpell, PerAbility, Section, Term, Usage};
 
 pub(crate) fn is_hero(record: Node<'_>) -> bool {
-    record.get("baseHitPoints").is_some() && record.get("stats").is_some()
+    record.0.get("baseHitPoints").is_some() && record.get("stats").is_some()
 }
 
 pub(crate) fn hero(root: Node<'_>) -> Result<Hero, Error> {
+    root.any(&["overrideHitPoints", "baseHitPoints"]).int().ok_or(Error::Lacks("baseHitPoints"))?;
     let character = Character::new(root);
     let subjects = |kind| {
         let of_kind = character

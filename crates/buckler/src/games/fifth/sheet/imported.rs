@@ -123,7 +123,7 @@ impl Importer<'_> {
 
     fn take_features(&mut self, granted: &[String]) {
         let (hero, edition) = (self.hero, self.edition);
-        let mirrored = hero.features.iter().filter_map(|feature| packs::find(edition, feature.name()).ok());
+        let mirrored = hero.features.iter().filter_map(|feature| packs::get(edition, feature.name()));
         let mirrored = mirrored.filter(|it| it.spell.is_none() || !hero.spells.iter().any(|name| it.is_called(name)));
         let found: Vec<_> = hero.details.features.iter().map(|it| (it, feature_called(edition, &it.name))).collect();
         for definition in found.iter().filter_map(|(_, definition)| *definition).chain(mirrored) {
@@ -140,6 +140,14 @@ impl Importer<'_> {
                 (Some(usage), Some(counted)) => drop(self.uses.entry(counted.id()).or_insert(most(usage))),
                 _ if definition.or(pool).is_some() => {}
                 (None, _) if hero::is_in_the_figures(&feature.name) => drop(self.features.insert(id_of(&feature.name))),
+                // An ability is taken by its name, which an attack or a spell has already.
+                (None, _)
+                    if hero
+                        .attacks
+                        .iter()
+                        .map(|row| &row.name)
+                        .chain(&hero.spells)
+                        .any(|name| same_name(name, &feature.name)) => {}
                 (None, _) if is_everyday(&feature.name) || self.repeats_its_owner(feature) => {}
                 _ => reminders.push(feature),
             }
@@ -152,8 +160,9 @@ impl Importer<'_> {
                 Some(usage) => format!("kept as a pool, {usage}"),
                 None => "kept as a reminder".to_owned(),
             };
-            self.unread.push(format!("{} is not known: {kept}", feature.name));
-            self.abilities.extend((place < MOST_WRITTEN_OUT).then(|| reminder(feature)));
+            let reminder = reminder(feature, hero);
+            self.unread.push(format!("{} is not known: {kept}", reminder.name));
+            self.abilities.extend((place < MOST_WRITTEN_OUT).then_some(reminder));
         }
     }
 
@@ -170,6 +179,15 @@ impl Importer<'_> {
 
     /// A sheet's totals hold what an item always adds, so such an item is written out without that.
     fn take(&mut self, definition: &'static Definition, is_granted: bool) {
+        let is_its_row = |name: &str| id_of(name).contains(&definition.id());
+        let mut rows = self.hero.attacks.iter().filter(|row| is_its_row(&row.name)).flat_map(|row| &row.attack);
+        let (is_item, row_has_its_dice) = (definition.kind() == Kind::Item, rows.any(|row| row.damage.len() > 1));
+        let is_in_the_totals = |modifier: &Modifier| match &modifier.change {
+            Change::Add(_) if is_item => true,
+            Change::Damage(Amount(damage)) => is_item && (damage.dice.is_none() || row_has_its_dice),
+            Change::Ac(_) | Change::Add(_) => modifier.only_if.is_empty() && !modifier.aura,
+            _ => false,
+        };
         if !is_granted && definition.modifiers.iter().any(is_in_the_totals) {
             let mut rest = definition.clone();
             rest.modifiers.retain(|modifier| !is_in_the_totals(modifier));
@@ -189,13 +207,14 @@ impl Importer<'_> {
         }
         let (mut spells, mut written_out) = (Vec::new(), 0);
         for spell in &hero.details.spells {
-            let known = KnownSpell { at_will: spell.at_will, per_day: spell.per_day, ..KnownSpell::default() };
+            let HeroSpell { at_will, per_day, unprepared, .. } = *spell;
+            let known = KnownSpell { at_will, per_day, unprepared, ..KnownSpell::default() };
             match spell_called(self.edition, &spell.name) {
                 Some(it) => spells.push(NameOr::Full(KnownSpell { name: it.name.clone(), ..known })),
                 None => {
                     self.unread.push(format!("{} is not known: it can be cast, and the table plays it", spell.name));
                     written_out += 1;
-                    if written_out > MOST_WRITTEN_OUT || spell.at_will || spell.per_day.is_some() {
+                    if written_out > MOST_WRITTEN_OUT || at_will || per_day.is_some() || unprepared {
                         spells.push(NameOr::Full(KnownSpell {
                             name: spell.name.clone(),
                             level: Some(spell.level),
@@ -260,7 +279,7 @@ fn feature_called(edition: Edition, name: &str) -> Option<&'static Definition> {
     let last = bare.rsplit_once(": ").or_else(|| bare.rsplit_once(" - ")).map(|(_, last)| last);
     let is_a_feature =
         |it: &&Definition| !matches!(it.kind(), Kind::Spell | Kind::Condition | Kind::Action | Kind::Mastery);
-    [name, bare].into_iter().chain(last).find_map(|name| packs::find(edition, name).ok().filter(is_a_feature))
+    [name, bare].into_iter().chain(last).find_map(|name| packs::get(edition, name).filter(is_a_feature))
 }
 
 /// The SRDs leave out the wizard in such a name as Tasha's Hideous Laughter.
@@ -269,11 +288,7 @@ fn spell_called(edition: Edition, name: &str) -> Option<&'static Definition> {
     let unsigned = bare.split_once("'s ").into_iter().flat_map(|(_, rest)| [rest.to_owned(), format!("Arcane {rest}")]);
     std::iter::once(bare.to_owned())
         .chain(unsigned)
-        .find_map(|name| packs::find(edition, &name).ok().filter(|it| it.spell.is_some()))
-}
-
-fn is_in_the_totals(modifier: &Modifier) -> bool {
-    matches!(modifier.change, Change::Ac(_) | Change::Add(_)) && modifier.only_if.is_empty() && !modifier.aura
+        .find_map(|name| packs::get(edition, &name).filter(|it| it.spell.is_some()))
 }
 
 fn is_everyday(name: &str) -> bool {
@@ -305,13 +320,20 @@ fn takes(section: Section) -> Takes {
     }
 }
 
-fn reminder(feature: &HeroFeature) -> Definition {
+fn reminder(feature: &HeroFeature, hero: &Hero) -> Definition {
     let pool = feature.usage.map(|usage| Pool {
         size: Amount::number(most(usage).into()),
         refill: if matches!(usage, Usage::PerRest(_)) { Refill::ShortRest } else { Refill::LongRest },
         ..Pool::default()
     });
-    let plain = hero::reminder(&feature.name);
+    let is_a_choice = feature.usage.is_none() && feature.section == Section::Trait && !feature.name.contains(':');
+    let heading =
+        feature.part_of.as_ref().filter(|it| is_a_choice && !is_everyday(it) && it.len() + feature.name.len() < 90);
+    let plain = hero::reminder(&match heading.filter(|heading| **heading != feature.name) {
+        Some(heading) => format!("{heading}: {}", feature.name),
+        None if hero.attacks.iter().any(|row| same_name(&row.name, &feature.name)) => format!("{} uses", feature.name),
+        None => feature.name.clone(),
+    });
     let by_hand = Some(feature.text.clone()).filter(|text| !text.is_empty()).or(plain.by_hand.clone());
     Definition { pool, takes: takes(feature.section), by_hand, ..plain }
 }
