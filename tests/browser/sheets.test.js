@@ -57,7 +57,6 @@ test("four sheets reach the first defense prompt in at most 12 taps, with no typ
   await gm.tap("Add 4 heroes");
   await gm.tap("Add monsters");
   await gm.tap(/^Add Acolyte/);
-  await gm.tap(/^Acolyte/);
   await target(gm, "Isaura");
   await gm.tap(/^Send/);
   const { prompts, combatants } = await table.view();

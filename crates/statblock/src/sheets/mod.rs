@@ -10,6 +10,7 @@ mod wizards;
 use buckler_fifth::{
     hero::Build,
     language::{id_of, same_name},
+    packs,
     sheet::Sheet,
 };
 use buckler_rules::d20::{Ability, Edition, Feature};
@@ -80,7 +81,9 @@ pub(crate) fn finish(hero: &mut Hero) {
     details.unread.retain(|line| {
         !line.split_once(" has no ").is_some_and(|(row, _)| hero.spells.iter().any(|it| same_name(it, row)))
     });
-    let names = details.features.iter().map(|feature| &feature.name).chain(&hero.spells);
+    // A shield on the arm is not the spell.
+    let is_no_spell = |name: &&String| packs::get(Edition::default(), name).is_none_or(|it| it.spell.is_none());
+    let names = details.features.iter().map(|feature| &feature.name).filter(is_no_spell).chain(&hero.spells);
     hero.features = names.filter_map(|name| name.parse::<Feature>().ok()).chain(hero.features.iter()).collect();
     hero.slots.truncate(hero.slots.iter().rposition(|&slots| slots > 0).map_or(0, |last| last + 1));
 }

@@ -129,6 +129,8 @@ impl Importer<'_> {
         for definition in found.iter().filter_map(|(_, definition)| *definition).chain(mirrored) {
             self.take(definition, granted.iter().any(|name| definition.is_called(name)));
         }
+        let rows = hero.attacks.iter().map(|row| &row.name).chain(&hero.spells);
+        let is_taken = |name: &str| rows.clone().any(|row| same_name(row, name));
         let mut reminders = Vec::new();
         for (feature, definition) in found {
             let owner = feature.part_of.as_ref().and_then(|name| feature_called(edition, name));
@@ -140,14 +142,7 @@ impl Importer<'_> {
                 (Some(usage), Some(counted)) => drop(self.uses.entry(counted.id()).or_insert(most(usage))),
                 _ if definition.or(pool).is_some() => {}
                 (None, _) if hero::is_in_the_figures(&feature.name) => drop(self.features.insert(id_of(&feature.name))),
-                // An ability is taken by its name, which an attack or a spell has already.
-                (None, _)
-                    if hero
-                        .attacks
-                        .iter()
-                        .map(|row| &row.name)
-                        .chain(&hero.spells)
-                        .any(|name| same_name(name, &feature.name)) => {}
+                (None, _) if is_taken(&feature.name) => {}
                 (None, _) if is_everyday(&feature.name) || self.repeats_its_owner(feature) => {}
                 _ => reminders.push(feature),
             }
