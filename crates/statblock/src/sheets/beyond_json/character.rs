@@ -109,7 +109,7 @@ impl<'a> Character<'a> {
                 let feature = Some(node.get("componentId").text()).filter(|_| origin == "class");
                 let place = feature.as_ref().and_then(|id| class_of.get(id)).copied();
                 let is_for_a_first_class = node.get("availableToMulticlass").0.as_bool() == Some(false);
-                if !feature.is_some_and(|id| lacking.contains(&id)) && !(place > Some(0) && is_for_a_first_class) {
+                if feature.is_none_or(|id| !lacking.contains(&id)) && (place <= Some(0) || !is_for_a_first_class) {
                     modifiers.push(Modifier { node, origin, class_level: place.map(|place| level(classes[place])) });
                 }
             }
