@@ -1,13 +1,16 @@
 //! What a report must own up to: what it assumed of this fight, and what it left out.
 
-use buckler_fifth::engine::{AbilityId, Fight};
+use buckler_fifth::engine::Fight;
 use buckler_fifth::language::{Definition, Part, Played, Window, same_name};
 use buckler_rules::d20::Condition;
 use buckler_statblock::Section;
 
 use super::play::{Aim, MONSTERS, Move, PARTY, does_anything};
-use super::{Plan, report::Gap, setup::Member};
+use super::{Census, Plan, Rest, report::Gap, setup::Member};
 use crate::games::fifth::Tactics;
+
+/// A hero with more, and no level, has had it left out.
+const MOST_HP_AT_LEVEL_1: i32 = 20;
 
 impl Plan {
     /// The assumptions that bear on this fight, as sentences.
@@ -17,12 +20,23 @@ impl Plan {
             Tactics::Focus => "the foe with the fewest HP left (focus)",
             Tactics::Spread => "the foe with the most HP left (spread)",
             Tactics::Random => "any foe (random)",
+            Tactics::Likely if team == PARTY => "the weakest foe in reach (likely)",
+            Tactics::Likely => "one in front three times as often as one behind (likely)",
         };
-        let mut all = vec![match lineup.tactics[PARTY] == lineup.tactics[MONSTERS] {
+        let mut all = vec![match whom(PARTY) == whom(MONSTERS) {
             true => format!("Both sides attack {}, and never the fallen.", whom(PARTY)),
             false => format!("The party attacks {}, and the monsters {}.", whom(PARTY), whom(MONSTERS)),
         }];
-        all.push("There is no map: everyone can reach everyone, and no one flees.".into());
+        if lineup.tactics.contains(&Tactics::Likely) {
+            let back: Vec<_> = self.kinds().filter(|it| lineup.is_in_back(it.who.number)).map(Member::kind).collect();
+            all.push(match back.is_empty() {
+                true => "Everyone is in the front rank. There is no map, and no one flees.".into(),
+                false => format!("In the back rank, and able to reach anyone: {}. No one flees.", back.join(", ")),
+            });
+        } else {
+            all.push("There is no map: everyone can reach everyone, and no one flees.".into());
+        }
+        let is_a_day = !self.title.is_empty() || !self.stages.is_empty();
 
         let everyone = || self.cast.iter().map(|member| member.who.number);
         let moves = || everyone().flat_map(|who| lineup.repertoire(&fight, who).played());
@@ -42,8 +56,20 @@ impl Plan {
         let is_a_rider = |part: Part| matches!(part, Part::Trigger(it) if it.on == Window::DamageRoll);
         let in_play = [
             (
-                everyone().any(|who| !fight.profile(who).pools.is_empty()),
+                !is_a_day && everyone().any(|who| !fight.profile(who).pools.is_empty()),
                 "Slots and limited uses are spent freely: none is kept for later.",
+            ),
+            (
+                is_a_day,
+                "The party shares its slots and uses among the fights by their monsters' HP, until a hero drops or half of its HP are gone.",
+            ),
+            (
+                is_a_day,
+                "Between fights the fallen are healed, and so is anyone under half their HP, if it comes cheap.",
+            ),
+            (
+                is_a_day && self.rest == Rest::Short,
+                "In a short rest the fallen come round, and everyone spends Hit Dice.",
             ),
             (
                 moves().any(|it| self.imposes_without_end(definition(it))),
@@ -66,30 +92,63 @@ impl Plan {
             && endless.any(|it| it.conditions.iter().any(is_harmful))
     }
 
-    /// Each kind of combatant that has something which was not played, or only in part, with the names of those things.
-    pub(super) fn not_modelled(&self) -> Vec<Gap> {
+    /// The figures that bear on this fight and that a hero's sheet lacks, as they were taken to be.
+    pub(super) fn assumed_of(&self, member: &Member) -> Vec<String> {
+        let (who, sheet, lineup) = (&member.who, &member.sheet, &self.lineup);
+        if !who.is_hero() {
+            return Vec::new();
+        }
+        let (profile, fight) = (lineup.rulebook.profile(who.profile), lineup.opening());
+        let moves = &lineup.repertoire(&fight, who.number).moves;
+        let rank = if lineup.is_in_back(who.number) { "back" } else { "front" };
+        let all = [
+            (sheet.level <= 1 && who.vitals.max_hp > MOST_HP_AT_LEVEL_1, "level 1".into()),
+            (sheet.saves.is_empty(), "saves +0".into()),
+            (!sheet.spells.is_empty() && sheet.spell_dc.is_none(), format!("spell save DC {}", profile.spell_dc)),
+            (!profile.counts_slots && moves.iter().any(|it| it.price.slot.is_some()), "slots without end".into()),
+            (lineup.tactics[MONSTERS] == Tactics::Likely && member.is_in_back().is_none(), format!("{rank} rank")),
+            (
+                !self.stages.is_empty() && self.rest == Rest::Short && !moves.iter().any(|it| it.is_for_rests),
+                "no Hit Dice".into(),
+            ),
+        ];
+        all.into_iter().filter(|(lacks, _)| *lacks).map(|(_, assumed)| assumed).collect()
+    }
+
+    fn gaps_by(&self, what: impl Fn(&Fight, &Member) -> Vec<String>) -> Vec<Gap> {
         let fight = self.lineup.opening();
-        let gap = |member: &Member| Gap { who: member.kind().to_owned(), what: self.gaps(&fight, member) };
-        distinct(self.cast.iter().map(gap).filter(|gap| !gap.what.is_empty()))
+        let gap = |member: &Member| Gap { who: member.kind().to_owned(), what: what(&fight, member) };
+        self.kinds().map(gap).filter(|gap| !gap.what.is_empty()).collect()
+    }
+
+    /// Each kind of combatant that could have chosen to use something and never did, with the names of those things.
+    pub(super) fn unused(&self, census: &Census) -> Vec<Gap> {
+        self.gaps_by(|fight, member| {
+            let (used, moves) = (census.used_by(self, member), &self.lineup.repertoire(fight, member.who.number).moves);
+            let is_for_rests = |ability| moves.iter().any(|it| it.frame.origin.ability == ability && it.is_for_rests);
+            let known = fight.profile(member.who.number).abilities.iter().map(|known| known.ability);
+            let idle = known.filter(|ability| used.iter().all(|(it, _)| it != ability) && !is_for_rests(*ability));
+            let idle = idle.map(|ability| fight.rulebook.definition(ability)).filter(|it| is_chosen(it));
+            distinct(idle.map(|it| it.name.clone()).filter(|name| !name.is_empty()))
+        })
+    }
+
+    /// Each kind of combatant that has something which cannot be played, or only in part, with the names of those things.
+    pub(super) fn not_modelled(&self) -> Vec<Gap> {
+        self.gaps_by(|fight, member| self.gaps(fight, member))
     }
 
     fn gaps(&self, fight: &Fight, member: &Member) -> Vec<String> {
         let (who, sheet) = (&member.who, &member.sheet);
         let (profile, moves) = (fight.profile(who.number), self.lineup.repertoire(fight, who.number).played());
-        let is_used = |ability: AbilityId| moves.clone().any(|it| it.frame.origin.ability == ability);
-        let definitions =
-            profile.abilities.iter().map(|known| (known.ability, fight.rulebook.definition(known.ability)));
+        let definitions = profile.abilities.iter().map(|known| fight.rulebook.definition(known.ability));
         let mut gaps = Vec::new();
-        for (ability, definition) in definitions.clone().filter(|(_, definition)| !definition.name.is_empty()) {
-            let is_passive = !definition.modifiers.is_empty() || definition.triggers.iter().any(does_anything);
-            let is_only_story = definition.then.is_empty() && definition.played() == Played::Whole;
-            let lends_its_pool = definitions
-                .clone()
-                .any(|(other, it)| it.spends.as_ref().is_some_and(|pool| definition.is_called(pool)) && is_used(other));
-            if !(is_used(ability) || is_passive || lends_its_pool || is_only_story && definition.routines.is_empty()) {
-                gaps.push(definition.name.clone());
-            } else if definition.played() == Played::Part {
-                gaps.push(format!("part of {}", definition.name));
+        for definition in definitions.clone().filter(|definition| !definition.name.is_empty()) {
+            let spends_it = |other: &Definition| other.spends.as_ref().is_some_and(|pool| definition.is_called(pool));
+            match definition.played() {
+                Played::None if !definitions.clone().any(spends_it) => gaps.push(definition.name.clone()),
+                Played::Part => gaps.push(format!("part of {}", definition.name)),
+                _ => {}
             }
         }
         let blocks = || member.stat_block.iter();
@@ -97,8 +156,7 @@ impl Plan {
             let has_a_key = entry.regeneration.is_some() || sheet.action(&entry.name).is_some();
             let lists_spells = entry.spellcasting.is_some() && entry.section != Section::Legendary;
             let name = entry.name.split(" (").next().unwrap_or_default();
-            let is_an_ability =
-                definitions.clone().any(|(_, it)| it.is_called(name) || same_name(&it.name, &entry.name));
+            let is_an_ability = definitions.clone().any(|it| it.is_called(name) || same_name(&it.name, &entry.name));
             !has_a_key
                 && !lists_spells
                 && !is_an_ability
@@ -121,6 +179,13 @@ impl Plan {
         gaps.extend(blocks().flat_map(|block| &block.unread).map(|unread| format!("part of {}", unread.place)));
         distinct(gaps.into_iter())
     }
+}
+
+/// Whether it is played, and only when its bearer says so.
+fn is_chosen(definition: &Definition) -> bool {
+    let is_offered = definition.triggers.iter().any(|trigger| trigger.is_offered() && does_anything(trigger));
+    let is_taken = !definition.steps(true).is_empty() || !definition.routines.is_empty();
+    definition.played() != Played::None && (is_offered || is_taken)
 }
 
 fn distinct<T: PartialEq>(all: impl Iterator<Item = T>) -> Vec<T> {

@@ -11,6 +11,7 @@ pub struct Narrator<'p> {
     pub log: Vec<Passage>,
     /// The last line was about something else, so damage starts a new one.
     aside: bool,
+    has_begun: bool,
 }
 
 impl Observer for Narrator<'_> {
@@ -18,8 +19,12 @@ impl Observer for Narrator<'_> {
         let plan = self.plan;
         match progress {
             Progress::Initiative { who, total } => {
-                if self.log.is_empty() {
-                    self.head("Initiative".into());
+                if !std::mem::replace(&mut self.has_begun, true) {
+                    self.head(if plan.title.is_empty() {
+                        "Initiative".into()
+                    } else {
+                        format!("{}: initiative", plan.title)
+                    });
                 }
                 self.more(format!("{} {total}.", plan.name(who)));
             }
@@ -29,6 +34,8 @@ impl Observer for Narrator<'_> {
             Progress::Turn(_) | Progress::TurnEnds => self.aside = true,
             Progress::Round(round) => self.head(format!("Round {round}")),
             Progress::Uses(declared) => self.uses(fight, declared),
+            Progress::Between { rests } => self.head(if rests { "A short rest" } else { "A breather" }.into()),
+            Progress::AllIn => self.line("The party stops keeping anything back.".into()),
             Progress::Over(ending) => self.head(match ending {
                 Ending { outcome: Outcome::Win, hp_left, .. } => format!("The party wins, with {hp_left} HP left"),
                 Ending { outcome: Outcome::Wipe, .. } => "The party is wiped out".into(),
@@ -100,7 +107,7 @@ impl Observer for Narrator<'_> {
 
 impl<'p> Narrator<'p> {
     pub fn new(plan: &'p Plan) -> Self {
-        Self { plan, log: Vec::new(), aside: false }
+        Self { plan, log: Vec::new(), aside: false, has_begun: false }
     }
 
     /// An attack that costs nothing is told by its roll, and a routine by its parts.

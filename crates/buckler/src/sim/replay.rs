@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::{
     Plan, Tally,
     narrator::Narrator,
-    play::{Ending, Outcome, Simulator},
+    play::{Ending, Outcome},
 };
 
 /// How many fights are looked through for a typical one.
@@ -62,16 +62,16 @@ impl Replay {
             Which::Worst => tally.worst.map_or(0, |(_, number)| number.0),
             Which::Number(number) => number - 1,
         };
-        let mut simulator = Simulator::new(&plan.lineup, Narrator::new(plan));
-        let ending = simulator.play(seed, number);
-        Self { number: number + 1, outcome: ending.outcome, rounds: ending.rounds, log: simulator.into_observer().log }
+        let mut day = plan.day(Narrator::new);
+        let ending = day.play(seed, number);
+        let log = day.fights.into_iter().flat_map(|fight| fight.into_observer().log).collect();
+        Self { number: number + 1, outcome: ending.outcome, rounds: ending.rounds, log }
     }
 }
 
 fn typical(plan: &Plan, seed: u64, tally: &Tally) -> u64 {
-    let mut simulator = Simulator::new(&plan.lineup, ());
-    let mut fights: Vec<_> =
-        (0..tally.fights.min(CANDIDATES)).map(|number| (number, simulator.play(seed, number))).collect();
+    let mut day = plan.day(|_| ());
+    let mut fights: Vec<_> = (0..tally.fights.min(CANDIDATES)).map(|number| (number, day.play(seed, number))).collect();
     let commonest = fights.iter().map(|(_, ending)| ending.outcome).max_by_key(|it| tally.outcomes[*it as usize]);
     fights.retain(|(_, ending)| Some(ending.outcome) == commonest);
     let median = |of: fn(&Ending) -> i64| {

@@ -4,7 +4,9 @@ use serde::Serialize;
 
 use super::{
     Plan, Tally,
+    difficulty::Difficulty,
     play::{MONSTERS, Outcome, PARTY},
+    setup::Member,
     tally::{HP_BANDS, Share},
 };
 use crate::games::fifth::Side;
@@ -22,6 +24,9 @@ impl Chance {
     /// By Wilson's interval, which holds near 0 and 1, where a GM looks hardest.
     pub(super) fn of(times: u64, fights: u64) -> Self {
         const Z: f64 = 1.959_964;
+        if fights == 0 {
+            return Self { chance: 0.0, low: 0.0, high: 1.0 };
+        }
         let (n, chance) = (fights as f64, times as f64 / fights as f64);
         let (middle, scale) = (chance + Z * Z / (2.0 * n), 1.0 + Z * Z / n);
         let reach = Z * (chance * (1.0 - chance) / n + Z * Z / (4.0 * n * n)).sqrt();
@@ -50,8 +55,8 @@ impl Chance {
     }
 }
 
-#[derive(Debug, Serialize)]
-pub struct Report {
+#[derive(Debug, Clone, Copy, Serialize)]
+pub struct Chances {
     pub fights: u64,
     pub party_wins: f64,
     pub anyone_down: f64,
@@ -60,6 +65,12 @@ pub struct Report {
     pub draw: f64,
     pub intervals: Intervals,
     pub mean_rounds: f64,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Report {
+    #[serde(flatten)]
+    pub chances: Chances,
     /// The share of the heroes' HP.
     pub mean_hp_left: f64,
     /// The chance of ending in each round, from the first to the last in which any did.
@@ -72,9 +83,38 @@ pub struct Report {
     pub explanation: Option<String>,
     pub assumptions: Vec<String>,
     pub not_modelled: Vec<Gap>,
+    pub difficulty: Difficulty,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub stages: Vec<Stage>,
+}
+
+/// One of a day's fights, among the days that reach it.
+#[derive(Debug, Serialize)]
+pub struct Stage {
+    pub title: String,
+    /// The share of days that do.
+    pub reached: f64,
+    #[serde(flatten)]
+    pub report: Report,
+    pub left: Vec<Left>,
+}
+
+/// What a hero has after a fight, on average.
+#[derive(Debug, Serialize)]
+pub struct Left {
+    pub who: String,
+    /// `HP` comes first.
+    pub resources: Vec<Resource>,
 }
 
 #[derive(Debug, Serialize)]
+pub struct Resource {
+    pub name: String,
+    pub left: f64,
+    pub most: i32,
+}
+
+#[derive(Debug, Clone, Copy, Serialize)]
 pub struct Intervals {
     pub party_wins: Chance,
     pub anyone_down: Chance,
@@ -94,6 +134,8 @@ pub struct Row {
     /// The HP in an average fight, for all `count` together.
     pub dealt: f64,
     pub taken: f64,
+    /// The figures that a hero's sheet lacks, as they were taken to be.
+    pub assumed: Vec<String>,
 }
 
 #[derive(Debug, PartialEq, Serialize)]
@@ -109,15 +151,49 @@ impl Row {
     }
 }
 
-impl Report {
-    /// `tally` holds at least one fight.
-    pub fn new(plan: &Plan, tally: &Tally) -> Self {
+impl Gap {
+    pub fn line(&self) -> String {
+        format!("{}: {}", self.who, self.what.join(", "))
+    }
+}
+
+impl Left {
+    /// Such as `HP 31/44, Second Wind 0.4/1`.
+    pub fn listed(&self) -> String {
+        let one = |(place, Resource { name, left, most }): (usize, &Resource)| {
+            format!("{name} {}/{most}", if place == 0 { left.round() } else { (left * 10.0).round() / 10.0 })
+        };
+        self.resources.iter().enumerate().map(one).collect::<Vec<_>>().join(", ")
+    }
+}
+
+impl Stage {
+    fn new(plan: &Plan, tally: &Tally, days: u64) -> Self {
+        let mut means = tally.left.iter().map(|sum| tally.mean(*sum));
+        let left = plan.heroes().map(|hero| {
+            let pools = plan.lineup.rulebook.profile(hero.who.profile).pools.iter();
+            let all = [("HP", hero.who.vitals.max_hp)].into_iter().chain(pools.map(|it| (&*it.name, it.most.into())));
+            let resources = all.zip(&mut means).map(|((name, most), left)| Resource { name: name.into(), left, most });
+            Left { who: hero.who.name.clone(), resources: resources.collect() }
+        });
+        let (title, reached) = (plan.title.clone(), tally.fights as f64 / days as f64);
+        Self { title, reached, report: Report::new(plan, tally), left: left.collect() }
+    }
+}
+
+impl Tally {
+    /// 0 for a fight that no day reached.
+    fn mean(&self, sum: u64) -> f64 {
+        sum as f64 / self.fights.max(1) as f64
+    }
+}
+
+impl Chances {
+    pub fn new(tally: &Tally) -> Self {
         let chance = |times| Chance::of(times, tally.fights);
-        let share = |times: u64| times as f64 / tally.fights as f64;
         let [party_wins, draw, wipe] =
             [Outcome::Win, Outcome::Draw, Outcome::Wipe].map(|it| chance(tally.outcomes[it as usize]));
         let (anyone_down, anyone_dies) = (chance(tally.anyone_down), chance(tally.anyone_dies));
-        let last_round = tally.rounds.iter().rposition(|count| *count > 0).unwrap_or(0);
         Self {
             fights: tally.fights,
             party_wins: party_wins.chance,
@@ -126,21 +202,42 @@ impl Report {
             wipe: wipe.chance,
             draw: draw.chance,
             intervals: Intervals { party_wins, anyone_down, anyone_dies, wipe, draw },
-            mean_rounds: share(tally.rounds.iter().zip(1..).map(|(count, round)| count * round).sum()),
-            mean_hp_left: tally.hp_left as f64 / tally.full_hp as f64 / tally.fights as f64,
+            mean_rounds: tally.mean(tally.rounds.iter().zip(1..).map(|(count, round)| count * round).sum()),
+        }
+    }
+}
+
+impl Report {
+    pub fn new(plan: &Plan, tally: &Tally) -> Self {
+        let (chances, share) = (Chances::new(tally), |times| tally.mean(times));
+        let draw = chances.intervals.draw;
+        let last_round = tally.rounds.iter().rposition(|count| *count > 0).unwrap_or(0);
+        Self {
+            chances,
+            mean_hp_left: tally.hp_left as f64 / tally.full_hp as f64 / tally.fights.max(1) as f64,
             rounds: tally.rounds[..=last_round].iter().copied().map(share).collect(),
             hp_left: tally.hp_bands.map(share),
             combatants: rows(plan, tally),
             explanation: (draw.chance > 0.0).then(|| explain_draws(plan, draw)),
             assumptions: plan.assumptions(),
             not_modelled: plan.not_modelled(),
+            difficulty: Difficulty::of(plan),
+            stages: plan
+                .stages
+                .iter()
+                .zip(&tally.stages)
+                .map(|(plan, it)| Stage::new(plan, it, tally.fights))
+                .collect(),
         }
     }
 
-    /// The chances that lead every report, each with its name.
-    pub fn headlines(&self) -> [(&'static str, Chance); 4] {
-        let Intervals { party_wins, anyone_down, anyone_dies, wipe, .. } = self.intervals;
-        [("Party wins", party_wins), ("Someone drops", anyone_down), ("Someone dies", anyone_dies), ("Wipe", wipe)]
+    pub fn by_the_book(&self) -> String {
+        self.difficulty.sentence(!self.stages.is_empty())
+    }
+
+    /// Such as `100,000 fights`.
+    pub fn played(&self) -> String {
+        format!("{} {}", grouped(self.chances.fights), if self.stages.is_empty() { "fights" } else { "days" })
     }
 
     /// At most `most` bars. The last takes in the thin tail.
@@ -164,23 +261,26 @@ impl Report {
 }
 
 fn rows(plan: &Plan, tally: &Tally) -> Vec<Row> {
-    let mut kinds: Vec<(&str, Side, u64, Share)> = Vec::new();
-    for (member, share) in plan.cast.iter().zip(&tally.each) {
-        let (name, side) = (member.kind(), member.who.side);
-        match kinds.iter_mut().find(|kind| (kind.0, kind.1) == (name, side)) {
-            Some((.., count, sum)) => {
-                *count += 1;
-                sum.add(*share);
-            }
-            None => kinds.push((name, side, 1, *share)),
+    let row = |first: &Member| {
+        let (mut count, mut sum, side) = (0, Share::default(), first.who.side);
+        for (_, share) in plan.cast.iter().zip(&tally.each).filter(|(member, _)| member.is_kin_of(first)) {
+            count += 1;
+            sum.add(*share);
         }
-    }
-    let row = |(name, side, count, sum): (&str, Side, u64, Share)| {
-        let risk = |times| (side == Side::Hero).then(|| Chance::of(times, tally.fights));
-        let (dealt, taken) = (sum.dealt as f64 / tally.fights as f64, sum.taken as f64 / tally.fights as f64);
-        Row { name: name.into(), side, count, down: risk(sum.down), dies: risk(sum.dies), dealt, taken }
+        let risk = |times| (side == Side::Hero).then(|| Chance::of(times, tally.fights * count));
+        let (dealt, taken, assumed) = (tally.mean(sum.dealt), tally.mean(sum.taken), plan.assumed_of(first));
+        Row {
+            name: first.kind().into(),
+            side,
+            count,
+            down: risk(sum.down),
+            dies: risk(sum.dies),
+            dealt,
+            taken,
+            assumed,
+        }
     };
-    kinds.into_iter().map(row).collect()
+    plan.kinds().map(row).collect()
 }
 
 fn explain_draws(plan: &Plan, draw: Chance) -> String {

@@ -6,7 +6,7 @@ use std::{
     thread,
 };
 
-use super::{Plan, Tally, play::Simulator};
+use super::{Plan, Tally};
 
 /// How many fights a thread claims at once.
 const BATCH: u64 = 256;
@@ -27,6 +27,10 @@ impl Runner {
     /// How many fights it has played in all of its runs.
     pub fn played(&self) -> u64 {
         self.played.load(Relaxed)
+    }
+
+    pub(super) fn count(&self, fights: u64) {
+        self.played.fetch_add(fights, Relaxed);
     }
 
     /// Ends this run and every later one after the fights in hand.
@@ -68,7 +72,7 @@ impl Runner {
     }
 
     fn work(&self, plan: &Plan, next: &AtomicU64, end: u64) -> Tally {
-        let (mut simulator, mut tally) = (Simulator::new(&plan.lineup, ()), Tally::new(plan));
+        let (mut day, mut tally) = (plan.day(|_| ()), Tally::new(plan));
         loop {
             let first = next.fetch_add(BATCH, Relaxed);
             let batch = first..end.min(first + BATCH);
@@ -76,13 +80,17 @@ impl Runner {
                 return tally;
             }
             for number in batch.clone() {
-                let ending = simulator.play(self.seed, number);
-                tally.count(plan, number, ending, &simulator);
+                if plan.stages.is_empty() {
+                    tally.play_fight(plan, &mut day.fights[0], self.seed, number);
+                } else {
+                    tally.play_day(plan, &mut day, self.seed, number);
+                }
                 if self.is_stopped() {
+                    self.count(number + 1 - first);
                     return tally;
                 }
             }
-            self.played.fetch_add(batch.end - batch.start, Relaxed);
+            self.count(batch.end - batch.start);
         }
     }
 }

@@ -2,13 +2,15 @@
 
 use std::sync::Arc;
 
-use buckler_fifth::engine::{Creature, Provenance, Rulebook, Who};
+use buckler_fifth::engine::{AbilityId, Creature, Provenance, Rulebook, Who};
 use buckler_rules::nearest;
 use buckler_statblock::Monster;
 
 use crate::games::Opening;
 use crate::games::fifth::{Combatant, Fifth, Sheet, Side, Simulation};
-use crate::table::CombatantId;
+use crate::table::{CombatantId, MAX_COMBATANTS};
+
+const MOST_FIGHTS_A_DAY: usize = 20;
 
 #[derive(Debug, Clone)]
 pub struct Setup {
@@ -19,6 +21,20 @@ pub struct Setup {
     pub acting: Option<CombatantId>,
     /// In turn order, if turns have started.
     pub cast: Vec<Member>,
+    /// Those of a day's fights. A lone fight has none.
+    pub titles: Vec<String>,
+    pub rest: Rest,
+}
+
+/// What the party has between a day's fights.
+#[derive(Debug, Clone, Copy, Default, PartialEq, serde::Serialize, serde::Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "snake_case")]
+pub enum Rest {
+    /// A minute, to tend the fallen
+    #[default]
+    None,
+    /// An hour, with Hit Dice
+    Short,
 }
 
 #[derive(Debug, Clone)]
@@ -26,6 +42,8 @@ pub struct Member {
     pub who: Combatant,
     pub sheet: Arc<Sheet>,
     pub stat_block: Option<Arc<Monster>>,
+    /// The one fight of a day that it is in, unless it is in all.
+    pub stage: Option<usize>,
 }
 
 /// Why a fight cannot be simulated.
@@ -43,12 +61,25 @@ pub enum Unplayable {
     NoSuchMonster { typed: String, mend: String },
     #[error("{0}")]
     NoSuchAbility(String),
+    #[error("{0}: {1}")]
+    InFight(String, Box<Unplayable>),
+    #[error("a day has at most {MOST_FIGHTS_A_DAY} fights, and {MAX_COMBATANTS} combatants in all")]
+    LongDay,
 }
 
 impl Member {
     /// `Orc`, for Orc 2.
     pub fn kind(&self) -> &str {
         self.who.group.as_ref().unwrap_or(&self.who.name)
+    }
+
+    pub fn is_kin_of(&self, other: &Self) -> bool {
+        (self.who.side, self.kind()) == (other.who.side, other.kind())
+    }
+
+    /// Whether it keeps to the back rank, if its sheet says.
+    pub fn is_in_back(&self) -> Option<bool> {
+        None
     }
 
     pub fn is_monster(&self) -> bool {
@@ -64,7 +95,7 @@ impl From<&Fifth> for Setup {
                 let shared = cast.last().and_then(|last| last.stat_block.clone()).filter(|last| **last == *block);
                 shared.unwrap_or_else(|| Arc::new(block.clone()))
             });
-            cast.push(Member { who: who.clone(), sheet: Arc::clone(sheet), stat_block });
+            cast.push(Member { who: who.clone(), sheet: Arc::clone(sheet), stat_block, stage: None });
         }
         let (scene, acting) = (fight.scene(), fight.acting().first().cloned());
         Self {
@@ -73,6 +104,8 @@ impl From<&Fifth> for Setup {
             round: scene.round,
             acting,
             cast,
+            titles: Vec::new(),
+            rest: Rest::None,
         }
     }
 }
@@ -94,7 +127,51 @@ impl Setup {
         Ok(())
     }
 
-    /// Adds everyone in another fight, fresh, and under this one's rules.
+    /// Makes it a day, in which the party goes on to the monsters and allies of each `later` fight.
+    pub fn go_on_to(&mut self, title: String, later: Vec<(String, Self)>) -> Result<(), Unplayable> {
+        if later.is_empty() {
+            return Ok(());
+        }
+        self.cast.iter_mut().filter(|member| member.is_monster()).for_each(|member| member.stage = Some(0));
+        self.titles = vec![title];
+        for (title, mut fight) in later {
+            let place = self.titles.len();
+            // Allies who are listed again are the same allies.
+            fight.cast.retain(|it| {
+                !it.who.is_hero() && !self.cast.iter().any(|known| known.stage.is_none() && known.is_kin_of(it))
+            });
+            for member in &mut fight.cast {
+                member.stage = Some(place);
+                if self.cast.iter().any(|earlier| earlier.is_kin_of(member)) {
+                    member.who.group = Some(format!("{} (fight {})", member.kind(), place + 1));
+                }
+            }
+            if place >= MOST_FIGHTS_A_DAY || self.cast.len() + fight.cast.len() > MAX_COMBATANTS {
+                return Err(Unplayable::LongDay);
+            }
+            self.add(fight)?;
+            self.titles.push(title);
+        }
+        Ok(())
+    }
+
+    /// One of a day's fights.
+    pub(super) fn stage(&self, place: usize) -> Self {
+        let mut fight = Self { titles: Vec::new(), ..self.clone() };
+        fight.cast.retain(|member| member.stage.is_none_or(|stage| stage == place));
+        fight
+    }
+
+    /// The same fight, in which a member's kind lacks one ability.
+    pub(super) fn without(&self, member: &Member, ability: AbilityId) -> Self {
+        let (mut changed, mut profile) = (self.clone(), self.rulebook.profile(member.who.profile).clone());
+        profile.abilities.retain(|known| known.ability != ability);
+        let profile = changed.rulebook.push_profile(Arc::new(profile));
+        changed.cast.iter_mut().filter(|it| it.is_kin_of(member)).for_each(|it| it.who.creature.profile = profile);
+        changed
+    }
+
+    /// Adds everyone in another fight, with their HP but nothing else that has befallen them, and under this one's rules.
     pub fn add(&mut self, other: Self) -> Result<(), Unplayable> {
         for kept in other.rulebook.kept().filter(|kept| kept.provenance == Provenance::Homebrew) {
             if self.rulebook.find(&kept.definition.name).is_none() {
@@ -106,7 +183,7 @@ impl Setup {
             let profile = member.sheet.profile(vitals.max_hp, &mut self.rulebook);
             let profile = profile.map_err(|missing| Unplayable::NoSuchAbility(missing.to_string()))?;
             let fresh = Creature::new(side, self.rulebook.push_profile(Arc::new(profile)), vitals.max_hp);
-            (member.who.number, member.who.creature) = (number, Creature { has_player, rules, ..fresh });
+            (member.who.number, member.who.creature) = (number, Creature { vitals, has_player, rules, ..fresh });
             self.cast.push(member);
         }
         Ok(())

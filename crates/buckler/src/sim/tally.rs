@@ -2,9 +2,11 @@
 
 use std::cmp::Reverse;
 
+use buckler_fifth::engine::Who;
+
 use super::{
     Plan,
-    play::{Ending, Outcome, Record, Simulator},
+    play::{Day, Ending, Outcome, Record, Simulator},
 };
 
 /// None left, then each tenth of the heroes' HP.
@@ -27,6 +29,10 @@ pub struct Tally {
     pub(super) worst: Option<(Badness, Reverse<u64>)>,
     /// The heroes' maximum HP, added up.
     pub(super) full_hp: i64,
+    /// A day's fights, among the days that reach each.
+    pub(super) stages: Vec<Tally>,
+    /// For one of those: what each hero had left after it, as their HP and then each of their pools.
+    pub(super) left: Vec<u64>,
 }
 
 /// One combatant's part in all the fights.
@@ -56,21 +62,49 @@ impl Tally {
             outcomes: [0; 3],
             anyone_down: 0,
             anyone_dies: 0,
-            rounds: vec![0; plan.lineup.round_limit as usize],
+            rounds: vec![0; plan.lineup.round_limit as usize * plan.fights().len()],
             hp_bands: [0; HP_BANDS],
             hp_left: 0,
             each: vec![Share::default(); plan.cast.len()],
             worst: None,
             full_hp: heroes.map(|hero| i64::from(hero.creature.clone().own_vitals().max_hp)).sum::<i64>().max(1),
+            stages: plan.stages.iter().map(Self::new).collect(),
+            left: vec![
+                0;
+                plan.heroes().map(|hero| 1 + plan.lineup.rulebook.profile(hero.who.profile).pools.len()).sum()
+            ],
         }
     }
 
     #[inline]
-    pub(super) fn count(&mut self, plan: &Plan, number: u64, ending: Ending, simulator: &Simulator) {
+    pub(super) fn play_fight(&mut self, plan: &Plan, simulator: &mut Simulator, seed: u64, number: u64) {
+        let ending = simulator.play(seed, number);
+        self.count(plan, number, ending, |who| (simulator.record(who), simulator.fight().creature(who).is_dead()));
+    }
+
+    #[inline(never)]
+    pub(super) fn play_day(&mut self, plan: &Plan, day: &mut Day, seed: u64, number: u64) {
+        let ending = day.play(seed, number);
+        self.count(plan, number, ending, |who| day.fate(who));
+        for (place, (tally, ending)) in self.stages.iter_mut().zip(&day.endings).enumerate() {
+            tally.count(&plan.stages[place], number, *ending, |who| day.fate_in(place, who));
+            let fight = day.fights[place].fight();
+            let left = plan.heroes().flat_map(|hero| {
+                let (who, pools) = (hero.who.number, 0..fight.rulebook.profile(hero.who.profile).pools.len());
+                std::iter::once(fight.creature(who).own_hp() as u64)
+                    .chain(pools.map(move |it| fight.left(who, it).into()))
+            });
+            tally.left.iter_mut().zip(left).for_each(|(sum, more)| *sum += more);
+        }
+    }
+
+    /// `fate` gives what befell someone, and whether they ended dead.
+    #[inline(always)]
+    fn count(&mut self, plan: &Plan, number: u64, ending: Ending, fate: impl Fn(Who) -> (Record, bool)) {
         let (mut drops, mut deaths) = (0, 0);
         for (share, who) in self.each.iter_mut().zip(plan.cast.iter().map(|member| &member.who)) {
-            let dies = simulator.fight().creature(who.number).is_dead() & !who.is_dead();
-            let Record { dropped, dealt, taken } = simulator.record(who.number);
+            let (Record { dropped, dealt, taken }, is_dead) = fate(who.number);
+            let dies = is_dead & !who.is_dead();
             share.add(Share { down: dropped.into(), dies: dies.into(), dealt, taken });
             drops += u32::from(dropped & who.is_hero());
             deaths += u32::from(dies & who.is_hero());
@@ -101,6 +135,8 @@ impl Tally {
         add_all(&mut self.rounds, &other.rounds);
         add_all(&mut self.hp_bands, &other.hp_bands);
         self.each.iter_mut().zip(&other.each).for_each(|(share, more)| share.add(*more));
+        add_all(&mut self.left, &other.left);
+        self.stages.iter_mut().zip(&other.stages).for_each(|(stage, more)| stage.add(more));
         self.worst = self.worst.max(other.worst);
     }
 }

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Chance, Plan, Runner, Setup, Tally, Unplayable, play::Outcome};
+use super::{Chance, Plan, Runner, Setup, Tally, Unplayable, report::Chances};
 use crate::{odds::percent, table::MAX_COMBATANTS};
 
 const FIRST_LOOK: u64 = 500;
@@ -39,7 +39,9 @@ impl Tuning {
         let (mut safe, mut too_many, mut trials) = (0, room + 1, Vec::new());
         while too_many - safe > 1 {
             let count = if too_many > room { (safe * 2).clamp(1, room) } else { safe.midpoint(too_many) };
-            let trial = Trial::run(&Plan::new(&setup.with_count(&monster, count))?, count, max_wipe, fights, runner);
+            let Chances { fights, intervals, .. } =
+                wipes(&Plan::new(&setup.with_count(&monster, count))?, max_wipe, fights, runner);
+            let trial = Trial { count, fights, wipe: intervals.wipe, anyone_dies: intervals.anyone_dies };
             if runner.is_stopped() {
                 break;
             }
@@ -69,22 +71,15 @@ impl Tuning {
     }
 }
 
-impl Trial {
-    /// Stops early once the chance is more than the whole width of its interval from the limit.
-    fn run(plan: &Plan, count: usize, max_wipe: f64, most: u64, runner: &Runner) -> Self {
-        let mut tally = Tally::new(plan);
-        loop {
-            tally.add(&runner.run(plan, tally.fights..(tally.fights * 4).max(FIRST_LOOK).min(most)));
-            let wipe = Chance::of(tally.outcomes[Outcome::Wipe as usize], tally.fights);
-            let is_clear = (wipe.chance - max_wipe).abs() > wipe.high - wipe.low;
-            if is_clear || tally.fights == most || runner.is_stopped() {
-                return Self {
-                    count,
-                    fights: tally.fights,
-                    wipe,
-                    anyone_dies: Chance::of(tally.anyone_dies, tally.fights),
-                };
-            }
+/// Plays until the chance of a wipe is more than the whole width of its interval from the limit, or for `most` fights.
+pub(super) fn wipes(plan: &Plan, max_wipe: f64, most: u64, runner: &Runner) -> Chances {
+    let mut tally = Tally::new(plan);
+    loop {
+        tally.add(&runner.run(plan, tally.fights..(tally.fights * 4).max(FIRST_LOOK).min(most)));
+        let chances = Chances::new(&tally);
+        let wipe = chances.intervals.wipe;
+        if (wipe.chance - max_wipe).abs() > wipe.high - wipe.low || tally.fights == most || runner.is_stopped() {
+            return chances;
         }
     }
 }

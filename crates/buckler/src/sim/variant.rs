@@ -12,7 +12,7 @@ use crate::games::fifth::Tactics;
 
 type Change = fn(&mut Setup);
 
-const SETTINGS: [(&str, Change); 10] = [
+const SETTINGS: [(&str, Change); 11] = [
     ("massive-damage", |it| it.rulebook.settings.massive_damage = true),
     ("no-massive-damage", |it| it.rulebook.settings.massive_damage = false),
     ("average-damage", |it| it.rulebook.settings.monster_damage = MonsterDamage::Average),
@@ -23,6 +23,7 @@ const SETTINGS: [(&str, Change); 10] = [
     ("monsters-focus", |it| it.simulation.monster_tactics = Tactics::Focus),
     ("monsters-spread", |it| it.simulation.monster_tactics = Tactics::Spread),
     ("monsters-random", |it| it.simulation.monster_tactics = Tactics::Random),
+    ("monsters-likely", |it| it.simulation.monster_tactics = Tactics::Likely),
 ];
 
 /// A rule set, a setting, or several joined with `+`: `ua+massive-damage`.

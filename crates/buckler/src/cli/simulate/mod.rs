@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::{Failure, Globals, data::Data, examples, fight_file, input, output};
 use crate::games::fifth::Tactics;
-use crate::sim::{Party, Plan, Replay, Report, Runner, Setup, Tuning, Unplayable, Variant, Which};
+use crate::sim::{Advice, Party, Plan, Replay, Report, Rest, Runner, Setup, Tuning, Unplayable, Variant, Which};
 use crate::table::MAX_COMBATANTS;
 
 const MOST_FIGHTS: u64 = 10_000_000_000;
@@ -18,14 +18,18 @@ const MOST_FIGHTS: u64 = 10_000_000_000;
 #[command(after_help = examples(&[
     "buckler simulate tonight.toml",
     "buckler simulate --party 5 --monster troll:2",
+    "buckler simulate gate.toml hall.toml lair.toml --rest short --tactics likely",
     "buckler simulate tonight.toml --compare ua --compare massive-damage",
     "buckler simulate tonight.toml --tune orc",
     "buckler simulate tonight.toml --replay worst",
 ]))]
 pub struct Args {
-    /// A fight file, or - for standard input
+    /// A fight file, or - for standard input. Several are one day, for the first one's party
     #[arg(required_unless_present_any = ["party", "monster"])]
-    fight: Option<PathBuf>,
+    fight: Vec<PathBuf>,
+    /// What the party has between a day's fights
+    #[arg(long, default_value = "none")]
+    rest: Rest,
     /// An example party of level 1, 5 or 9, in place of the file's heroes
     #[arg(long, value_name = "LEVEL", value_parser = party)]
     party: Option<&'static Party>,
@@ -47,14 +51,17 @@ pub struct Args {
     /// Whom the monsters attack
     #[arg(long, value_name = "TACTICS", hide_possible_values = true)]
     monster_tactics: Option<Tactics>,
+    /// How many foes every area catches [default: the file's, or by its size]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MAX_COMBATANTS as i64))]
+    area_targets: Option<u16>,
     /// Play the same dice under another rule set or setting: ua, massive-damage, average-damage, monsters-random…
     #[arg(long, value_name = "CHANGE", group = "question")]
     compare: Vec<Variant>,
     /// Find how many of this monster keep the chance of a wipe under --max-wipe
     #[arg(long, value_name = "MONSTER", group = "question")]
     tune: Option<String>,
-    /// The limit for --tune [default: 5%]
-    #[arg(long, value_name = "PERCENT", requires = "tune", value_parser = chance)]
+    /// The chance of a wipe that is too much, for the advice and --tune [default: 5%]
+    #[arg(long, value_name = "PERCENT", value_parser = chance)]
     max_wipe: Option<f64>,
     /// Tell one fight blow by blow: typical, worst, or its number
     #[arg(long, value_name = "WHICH", group = "question")]
@@ -70,12 +77,17 @@ struct Answer<T> {
     answer: T,
     seed: u64,
     interrupted: bool,
+    /// With those of the advice, and of any comparison.
+    fights_played: u64,
 }
 
 #[derive(Serialize)]
 struct Simulated {
+    summary: String,
     #[serde(flatten)]
     report: Report,
+    #[serde(flatten)]
+    advice: Advice,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     compared: Vec<Compared>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -101,8 +113,9 @@ pub fn run(args: Args, globals: &Globals) -> Result<(), Failure> {
     let cores = || std::thread::available_parallelism().map_or(1, usize::from);
     let runner = watch::until_interrupted(Runner::new(seed, args.threads.map_or_else(cores, usize::from)));
 
+    let max_wipe = args.max_wipe.unwrap_or(Advice::USUAL_MAX_WIPE);
     if let Some(monster) = &args.tune {
-        let search = || Tuning::search(&setup, monster, args.max_wipe.unwrap_or(0.05), args.fights, &runner);
+        let search = || Tuning::search(&setup, monster, max_wipe, args.fights, &runner);
         let tuning = watch::with_progress(&runner, None, search).map_err(|why| args.explain(why))?;
         return answer(tuning, &runner, globals, print::tuning);
     }
@@ -113,8 +126,18 @@ pub fn run(args: Args, globals: &Globals) -> Result<(), Failure> {
     let report = |place: usize| Report::new(&plans[place], &tallies[place]);
     let compared =
         |(place, variant): (usize, &Variant)| Compared { change: variant.to_string(), report: report(place) };
+    let (own, mut advice) = (report(0), Advice::default());
+    if args.replay.is_none() || globals.json {
+        watch::with_progress(&runner, None, || {
+            advice.find_range(&setup, &plans[0], &own, &runner)?;
+            advice.find_causes(&setup, &plans[0], &own, max_wipe, &runner);
+            Ok::<_, Unplayable>(())
+        })?;
+    }
     let simulated = Simulated {
-        report: report(0),
+        summary: advice.summary(&own),
+        report: own,
+        advice,
         compared: (1..).zip(&args.compare).map(compared).collect(),
         replay: args.replay.map(|which| Replay::new(&plans[0], seed, &tallies[0], which)),
     };
@@ -126,7 +149,12 @@ fn answer<T: Serialize>(answer: T, runner: &Runner, globals: &Globals, print: fn
         output::warn("interrupted: this is what had been gathered");
     }
     if globals.json {
-        return output::json(&Answer { answer, seed: runner.seed, interrupted: runner.is_stopped() });
+        return output::json(&Answer {
+            answer,
+            seed: runner.seed,
+            interrupted: runner.is_stopped(),
+            fights_played: runner.played(),
+        });
     }
     print(&answer, runner.seed);
     Ok(())
@@ -137,9 +165,9 @@ impl Args {
         let library = self.data.library();
         let read = |text: &str, path: &Path| {
             let fight = fight_file::read_text(text, path, library.as_ref(), globals)?;
-            Setup::of(&fight.opening).map_err(|why| self.explain(why))
+            Setup::of(&fight.opening).map_err(|why| Failure::new(why).in_file(input::name(path)))
         };
-        let mut setup = match &self.fight {
+        let mut setup = match self.fight.first() {
             Some(path) => read(&input::read_text(path)?, path)?,
             None => read("", Path::new(""))?,
         };
@@ -160,7 +188,17 @@ impl Args {
                 setup.cast.len()
             )));
         }
+        if let [first, later @ ..] = &self.fight[..] {
+            let title = |path: &Path| input::name(path).to_string();
+            let later = later.iter().map(|path| Ok((title(path), read(&input::read_text(path)?, path)?)));
+            setup.go_on_to(title(first), later.collect::<Result<_, Failure>>()?)?;
+        }
+        setup.rest = self.rest;
         let assumed = &mut setup.simulation;
+        if let Some(targets) = self.area_targets {
+            (assumed.area_targets, assumed.party_area_targets, assumed.monster_area_targets) =
+                (Some(targets.into()), None, None);
+        }
         assumed.party_tactics = self.party_tactics.or(self.tactics).unwrap_or(assumed.party_tactics);
         assumed.monster_tactics = self.monster_tactics.or(self.tactics).unwrap_or(assumed.monster_tactics);
         Ok(setup)
@@ -168,11 +206,12 @@ impl Args {
 
     fn explain(&self, why: Unplayable) -> Failure {
         let failure = match why {
+            Unplayable::InFight(file, why) => return Failure::new(why).in_file(file),
             Unplayable::NoHeroes => Failure::new(why).help("list them under [[heroes]], or pass --party 1, 5 or 9"),
             Unplayable::NoMonsters => Failure::new(why).help("list them under [[monsters]], or pass --monster orc:3"),
             _ => Failure::new(why),
         };
-        self.fight.iter().fold(failure, |failure, path| failure.in_file(input::name(path)))
+        self.fight.iter().take(1).fold(failure, |failure, path| failure.in_file(input::name(path)))
     }
 }
 

@@ -14,19 +14,33 @@ pub struct Simulation {
     pub monster_tactics: Tactics,
     /// How many foes an area catches. Left out, it goes by the area's size.
     pub area_targets: Option<usize>,
+    /// Likewise, for one side's areas alone.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub party_area_targets: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub monster_area_targets: Option<usize>,
     /// A fight that is still going after this many rounds is a draw.
     pub round_limit: u32,
 }
 
 impl Default for Simulation {
     fn default() -> Self {
-        Self { party_tactics: Tactics::Focus, monster_tactics: Tactics::Focus, area_targets: None, round_limit: 100 }
+        Self {
+            party_tactics: Tactics::Focus,
+            monster_tactics: Tactics::Focus,
+            area_targets: None,
+            party_area_targets: None,
+            monster_area_targets: None,
+            round_limit: 100,
+        }
     }
 }
 
 impl Simulation {
     pub fn checked(self) -> Result<Self, Refusal> {
         limits::maybe("area_targets", self.area_targets, 1..=MAX_COMBATANTS)?;
+        limits::maybe("party_area_targets", self.party_area_targets, 1..=MAX_COMBATANTS)?;
+        limits::maybe("monster_area_targets", self.monster_area_targets, 1..=MAX_COMBATANTS)?;
         limits::within("round_limit", self.round_limit, 1..=1_000)?;
         Ok(self)
     }
@@ -42,16 +56,30 @@ pub enum Tactics {
     Spread,
     /// Any
     Random,
+    /// Mostly the front rank: the party its weakest, and the monsters any
+    Likely,
 }
 
 impl Tactics {
-    pub const ALL: [Self; 3] = [Self::Focus, Self::Spread, Self::Random];
+    pub const ALL: [Self; 4] = [Self::Focus, Self::Spread, Self::Random, Self::Likely];
 
     pub fn name(self) -> &'static str {
         match self {
             Self::Focus => "focus",
             Self::Spread => "spread",
             Self::Random => "random",
+            Self::Likely => "likely",
+        }
+    }
+
+    /// What follows "attack", for the party or the monsters.
+    pub fn whom(self, of_the_party: bool) -> &'static str {
+        match self {
+            Self::Focus => "the weakest",
+            Self::Spread => "the strongest",
+            Self::Random => "at random",
+            Self::Likely if of_the_party => "the weakest in reach",
+            Self::Likely => "mostly the front",
         }
     }
 }

@@ -19,7 +19,7 @@ impl<'l, O: Observer> Simulator<'l, O> {
     #[inline(always)]
     pub(super) fn act(&mut self, who: Who) {
         let all = self.lineup.repertoire(&self.fight, who);
-        self.has_spent_a_slot = false;
+        (self.has_spent_a_slot, self.policy.engaged) = (false, Default::default());
         for choice in &all.free {
             self.take_best(who, all, std::slice::from_ref(choice));
         }
@@ -87,7 +87,7 @@ impl<'l, O: Observer> Simulator<'l, O> {
     /// The choice that promises the most, or for legendary actions the most for their cost.
     #[inline(never)]
     fn best(&mut self, who: Who, all: &'l Repertoire, choices: &'l [Choice]) -> Option<(&'l Choice, f32)> {
-        let usual = self.policy.pick_foe(&self.fight, self.team(who))?;
+        let usual = self.policy.pick_foe(&self.fight, who)?;
         let (mut best, mut most) = (None, 0.0);
         for choice in choices {
             let first = &all.moves[choice.routine.unwrap_or(choice.moves[0])];
@@ -213,9 +213,7 @@ impl<'l, O: Observer> Simulator<'l, O> {
             self.has_spent_a_slot |= it.price.slot.is_some();
             self.used_once.extend((it.limit == Limit::Once).then_some((who, ability)));
         }
-        let (slot, amount, again) = (it.frame.slot, it.frame.count, it.again);
-        let declared =
-            Declaration { by: who, ability, targets: &self.targets, slot, amount, again, ..Declaration::default() };
+        let declared = Declaration { targets: &self.targets, ..it.declared_by(who) };
         self.policy.observer.progress(&self.fight, Progress::Uses(&declared));
         Engine::new(&mut self.fight, &mut self.policy).play(&declared);
     }
@@ -226,7 +224,7 @@ impl<'l, O: Observer> Simulator<'l, O> {
         self.targets.clear();
         if it.aim == Aim::Foes && !it.is_selective && it.reach == 1 && it.is_attack {
             // Every ray starts at one foe, and the engine asks for another when that one falls.
-            let Some(foe) = self.policy.pick_foe(&self.fight, self.team(who)) else { return false };
+            let Some(foe) = self.policy.pick_foe(&self.fight, who) else { return false };
             (0..it.rays as u16).for_each(|place| self.targets.push(Target { who: foe, place }));
             return true;
         }
@@ -239,15 +237,18 @@ impl<'l, O: Observer> Simulator<'l, O> {
     fn aim_by_value(&mut self, who: Who, it: &Move) {
         let mut ranked = std::mem::take(&mut self.ranked);
         ranked.clear();
-        for &other in self.candidates(who, it) {
+        let team = if it.aim == Aim::Foes { 1 - self.team(who) } else { self.team(who) };
+        for place in 0..self.candidates(who, it).len() {
+            let lot = self.policy.lots[team][place];
+            let other = lot.who();
             let (gain, vitals) = (self.gain(who, it, other), self.fight.creature(other).vitals);
             let harm = self.lineup.value(&self.fight, who, it, other).target.harm;
             let only_marks = it.aim == Aim::Foes && !it.is_selective && gain == 0.0 && it.limit != Limit::Refills;
             let rank = match it.aim {
                 Aim::Foes if harm > 0.0 && gain > 0.0 || only_marks && vitals.is_up() => {
-                    (0, self.policy.rank(&self.fight, other, self.lineup.tactics[self.team(who)]))
+                    (0, self.policy.rank(&self.fight, who, lot, self.lineup.tactics[self.team(who)]))
                 }
-                _ if gain > 0.0 => (!gain.to_bits(), self.policy.rank(&self.fight, other, Tactics::Spread)),
+                _ if gain > 0.0 => (!gain.to_bits(), self.policy.rank(&self.fight, who, lot, Tactics::Spread)),
                 _ => continue,
             };
             ranked.push((rank, other, (vitals.hp as f32 / harm).ceil() as usize));

@@ -19,6 +19,8 @@ pub struct Entrant {
     pub creature: Creature,
     /// What it has rolled, if it has.
     pub initiative: Option<i32>,
+    /// Whether it keeps to the back rank, if its sheet says.
+    pub is_in_back: Option<bool>,
 }
 
 pub struct Lineup {
@@ -36,6 +38,8 @@ pub struct Lineup {
     pub can_hurt: [bool; 2],
     /// The conditions that anyone would be rid of.
     pub harmful: Conditions,
+    /// By number.
+    back_rank: Vec<bool>,
     kinds: Vec<Kind>,
     /// By number: the place of each one's kind in its own form, and in any form that it starts in.
     kind_of: Vec<[usize; 2]>,
@@ -75,11 +79,46 @@ impl Lineup {
             legendary: Vec::new(),
             can_hurt: [false; 2],
             harmful: Conditions::EMPTY,
+            back_rank: vec![false; numbers],
             kinds,
             kind_of,
         };
-        lineup.appraise(assumed.area_targets);
         lineup
+            .appraise([assumed.party_area_targets, assumed.monster_area_targets].map(|it| it.or(assumed.area_targets)));
+        for entrant in &lineup.entrants {
+            let number = usize::from(entrant.who.0);
+            let kind = &lineup.kinds[lineup.kind_of[number][1]];
+            lineup.back_rank[number] = entrant.is_in_back.unwrap_or_else(|| lineup.fights_from_afar(kind));
+        }
+        lineup
+    }
+
+    pub fn is_in_back(&self, who: Who) -> bool {
+        self.back_rank[usize::from(who.0)]
+    }
+
+    /// Whether the most that it can deal at will, it deals with no melee attack.
+    fn fights_from_afar(&self, kind: &Kind) -> bool {
+        let (mut melee, mut other) = (0.0, 0.0);
+        for choice in &kind.repertoire.actions {
+            let moves = choice.moves.iter().map(|place| &kind.repertoire.moves[*place]).filter(|it| it.is_at_will);
+            let harm = |it: &Move| self.on_foes(kind, it).map(|value| value.target.harm).fold(0.0, f32::max);
+            let is_melee =
+                |it: &Move| self.rulebook.definition(it.frame.origin.ability).attack().is_some_and(|it| !it.ranged);
+            let most: &mut f32 = if moves.clone().any(is_melee) { &mut melee } else { &mut other };
+            *most = most.max(moves.map(|it| harm(it) * it.rays as f32).sum());
+        }
+        other > melee
+    }
+
+    /// The most foes that any of a team's areas catches, of those whose size decides it.
+    pub fn widest_area(&self, team: usize) -> Option<usize> {
+        let moves = self.kinds.iter().filter(|kind| kind.side.team() == team).flat_map(|kind| kind.repertoire.played());
+        let goes_by_size = |it: &&Move| {
+            let definition = self.rulebook.definition(it.frame.origin.ability);
+            it.aim == Aim::Foes && definition.area.is_some() && definition.targets.is_none()
+        };
+        moves.filter(goes_by_size).map(|it| it.reach).max()
     }
 
     /// The fight before its first simulated turn.
@@ -111,14 +150,14 @@ impl Lineup {
 
     /// Values every move in a fight with one fresh creature of each kind. What an effect is worth depends on how much
     /// everyone deals, so damage is settled in a first pass.
-    fn appraise(&mut self, area_targets: Option<usize>) {
+    fn appraise(&mut self, area_targets: [Option<usize>; 2]) {
         let rulebook = Arc::clone(&self.rulebook);
         let fresh = |kind: &Kind| Creature::new(kind.side, kind.profile, rulebook.profile(kind.profile).full_hp.max(1));
         let mut fight = Fight::new(&rulebook, (1..).map(Who).zip(self.kinds.iter().map(fresh)));
         fight.simulated = true;
         for _ in 0..2 {
             for (place, who) in fight.everyone().enumerate() {
-                let mut moves = moves_of(&fight, who, area_targets);
+                let mut moves = moves_of(&fight, who, area_targets[self.kinds[place].side.team()]);
                 moves.iter_mut().for_each(|it| self.appraise_move(&fight, who, it));
                 self.kinds[place].repertoire = Repertoire::new(&fight, who, moves);
             }

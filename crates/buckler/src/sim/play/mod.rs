@@ -3,21 +3,24 @@
 //! Of the rest of the program it uses only the fight file's `[simulation]` table.
 
 mod choose;
+mod day;
 mod lineup;
 mod observer;
 mod policy;
 mod random;
 mod repertoire;
+mod tactics;
 mod value;
 
 use buckler_fifth::engine::{AbilityId, Effect, Engine, Fight, Initiative, Moment, Rulebook, Target, Who};
 use buckler_rules::d20::{Condition, Conditions, Life};
+pub use day::Day;
 pub use lineup::{Entrant, Lineup, MONSTERS, PARTY};
 pub use observer::{Observer, Progress};
 pub use policy::{Record, does_anything};
 pub use repertoire::{Aim, Move};
 
-use self::{policy::Policy, random::Random};
+use self::{day::Reserve, policy::Policy, random::Random, tactics::Lot};
 
 /// More than any total, so that counting down from it sorts the highest first.
 const TOP_INITIATIVE: i32 = i16::MAX as i32;
@@ -53,6 +56,7 @@ pub struct Simulator<'l, O = ()> {
     /// The one acting has cast a spell from a slot this turn.
     has_spent_a_slot: bool,
     used_once: Vec<(Who, AbilityId)>,
+    reserve: Reserve,
     /// Room for the move in hand: its targets, and those that it could have, each with how many rays would fell it.
     targets: Vec<Target>,
     ranked: Vec<((u32, u64), Who, usize)>,
@@ -67,10 +71,18 @@ impl<'l, O: Observer> Simulator<'l, O> {
             initiatives: lineup.entrants.iter().map(|it| opening.initiative(it.who)).collect(),
             fight: opening.clone(),
             opening,
-            policy: Policy { lineup, random: Random::default(), observer, records },
+            policy: Policy {
+                lineup,
+                random: Random::default(),
+                observer,
+                records,
+                lots: Default::default(),
+                engaged: Default::default(),
+            },
             order: Vec::new(),
             has_spent_a_slot: false,
             used_once: Vec::new(),
+            reserve: Reserve::default(),
             targets: Vec::new(),
             ranked: Vec::new(),
         }
@@ -91,11 +103,20 @@ impl<'l, O: Observer> Simulator<'l, O> {
 
     /// Plays the fight with this number. The same seed and number give the same fight.
     pub fn play(&mut self, seed: u64, number: u64) -> Ending {
+        self.begin(seed, number);
+        self.fight_it_out()
+    }
+
+    #[inline(always)]
+    fn begin(&mut self, seed: u64, number: u64) {
         self.policy.random = Random::new(seed, number);
         self.policy.records.fill(Record::default());
         self.fight.reset_to(&self.opening);
         self.used_once.clear();
+    }
 
+    #[inline(never)]
+    fn fight_it_out(&mut self) -> Ending {
         let limit = self.lineup.round_limit;
         let rounds = if self.lineup.can_hurt == [false; 2] { limit } else { self.take_turns(limit) };
         let outcome = match [PARTY, MONSTERS].map(|team| self.fight.up(team)) {
@@ -124,24 +145,32 @@ impl<'l, O: Observer> Simulator<'l, O> {
                 if self.is_over() {
                     return round;
                 }
+                if !self.reserve.kept.is_empty() {
+                    self.reconsider();
+                }
             }
         }
         limit
     }
 
-    /// Rolls initiative, unless turns have started.
+    /// Draws everyone's lot, and rolls initiative unless turns have started.
     fn set_order(&mut self) {
         self.order.clear();
-        if self.lineup.acting.is_some() {
-            return self.order.extend(self.lineup.entrants.iter().map(|it| u64::from(it.who.0)));
-        }
+        self.policy.lots.iter_mut().for_each(Vec::clear);
+        let has_started = self.lineup.acting.is_some();
         for (entrant, initiative) in self.lineup.entrants.iter().zip(&self.initiatives) {
-            let total = entrant.initiative.unwrap_or_else(|| {
+            let total = entrant.initiative.or(has_started.then_some(0)).unwrap_or_else(|| {
                 let Ok(face) = initiative.edge.roll(&mut self.policy.random);
                 initiative.total(face, &mut self.policy.random)
             });
             let (lateness, tie_break) = ((TOP_INITIATIVE - total) as u64, self.policy.random.word() >> 32);
-            self.order.push(lateness << 48 | tie_break << 16 | u64::from(entrant.who.0));
+            let key = lateness << 48 | tie_break << 16 | u64::from(entrant.who.0);
+            self.order.push(key);
+            // Those bits of the tie-break have next to no bearing on the order.
+            self.policy.lots[entrant.creature.side.team()].push(Lot(key as u32));
+        }
+        if has_started {
+            return;
         }
         self.order.sort_unstable();
         for key in &self.order {

@@ -44,6 +44,12 @@ pub enum Progress<'a> {
         who: Who,
         conditions: Conditions,
     },
+    /// The party has come from another fight.
+    Between {
+        rests: bool,
+    },
+    /// It no longer keeps anything back.
+    AllIn,
     /// The fight is decided. Only the death saves after a wipe follow.
     Over(Ending),
 }

@@ -9,8 +9,7 @@ use buckler_fifth::engine::{
 use buckler_fifth::language::{Change, Does, Gives, Trigger, Verb, Window};
 use buckler_rules::d20::{Damage, DamageType, Edge, MonsterDamage, invert};
 
-use super::{Lineup, Observer, Progress, random::Random};
-use crate::games::fifth::Tactics;
+use super::{Lineup, Observer, Progress, random::Random, tactics::Lot};
 
 /// What has befallen one creature in this fight.
 #[derive(Clone, Copy, Default)]
@@ -21,8 +20,6 @@ pub struct Record {
     pub taken: u64,
 }
 
-const FALLEN: u64 = (u32::MAX as u64) << 16;
-
 /// How many foes an aura or a burst catches, when there is no map.
 const USUALLY_NEAR: usize = 2;
 
@@ -32,6 +29,10 @@ pub struct Policy<'l, O> {
     pub observer: O,
     /// By number.
     pub records: Vec<Record>,
+    /// Each team.
+    pub lots: [Vec<Lot>; 2],
+    /// Who last picked a foe in this turn, and whom.
+    pub engaged: (Who, Who),
 }
 
 impl<O: Observer> Policy<'_, O> {
@@ -42,29 +43,6 @@ impl<O: Observer> Policy<'_, O> {
         let face = if inverted { invert(face) } else { face };
         self.observer.face(face);
         face as u8
-    }
-
-    /// The standing foe that a team's tactics pick.
-    #[inline(always)]
-    pub fn pick_foe(&mut self, fight: &Fight, team: usize) -> Option<Who> {
-        let (foes, tactics) = (&self.lineup.teams[1 - team], self.lineup.tactics[team]);
-        let mut first = |tactics| foes.iter().map(|foe| self.rank(fight, *foe, tactics)).fold(u64::MAX, u64::min);
-        // The usual tactics get a loop with no choice in it.
-        let first = if tactics == Tactics::Focus { first(Tactics::Focus) } else { first(tactics) };
-        (first < FALLEN).then_some(Who(first as u16))
-    }
-
-    /// The lowest is attacked first, and the fallen are at least [`FALLEN`]. The foe's number is in the low 16 bits.
-    #[inline(always)]
-    pub fn rank(&mut self, fight: &Fight, foe: Who, tactics: Tactics) -> u64 {
-        let hp = fight.creature(foe).vitals.hp as u32;
-        // Whether a foe is up is too much a matter of chance to branch on, so 0 HP wraps round to the highest key.
-        let key = match tactics {
-            Tactics::Focus => hp.wrapping_sub(1),
-            Tactics::Spread => !hp,
-            Tactics::Random => self.random.word() as u32 >> 1 | u32::from(hp == 0).wrapping_neg(),
-        };
-        u64::from(key) << 16 | u64::from(foe.0)
     }
 }
 
@@ -128,7 +106,7 @@ impl<O: Observer> Driver for Policy<'_, O> {
     }
 
     fn retarget(&mut self, fight: &Fight, attack: &Event) -> Result<Option<Who>, Infallible> {
-        Ok(self.pick_foe(fight, fight.creature(attack.source).side.team()))
+        Ok(self.pick_foe(fight, attack.source))
     }
 
     #[inline(always)]

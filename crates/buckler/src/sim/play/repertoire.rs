@@ -1,6 +1,6 @@
 //! All that a creature could do with its turn, listed once before the first die.
 
-use buckler_fifth::engine::{Event, Fight, Frame, Known, Origin, Price, Scope, Who};
+use buckler_fifth::engine::{Declaration, Event, Fight, Frame, Known, Origin, Price, Scope, Who};
 use buckler_fifth::language::{Area, Definition, Does, Part, Predicate, Shape, State, Step, Takes, Window};
 use buckler_rules::d20::Conditions;
 
@@ -35,6 +35,8 @@ pub struct Move {
     pub values: Vec<Value>,
     /// There are foes to whom it can do nothing.
     pub is_selective: bool,
+    /// It is no part of a fight, as Hit Dice are not.
+    pub is_for_rests: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -87,6 +89,13 @@ impl Move {
         Frame { bearer: who, caster: who, ..self.frame }
     }
 
+    /// With no targets yet.
+    #[inline(always)]
+    pub fn declared_by(&self, by: Who) -> Declaration<'static> {
+        let Frame { origin, slot, count, .. } = self.frame;
+        Declaration { by, ability: origin.ability, slot, amount: count, again: self.again, ..Declaration::default() }
+    }
+
     pub fn first_effect(&self) -> Origin {
         Origin { part: 1, ..self.frame.origin }
     }
@@ -116,6 +125,7 @@ impl Move {
             is_conditional: definition.has(|part| matches!(part, Part::Step(step) if step.only_if.iter().any(varies))),
             values: Vec::new(),
             is_selective: false,
+            is_for_rests: false,
         }
     }
 }
@@ -210,6 +220,7 @@ impl Repertoire {
                 all.weapons.extend(repeats.then(|| Choice { routine: None, moves: vec![place] }));
             }
             match it.takes {
+                _ if it.is_for_rests => {}
                 _ if it.price.legendary > 0 => all.legendary.extend(choices),
                 Takes::Action => all.actions.extend(choices),
                 Takes::BonusAction => all.bonus_actions.extend(choices),

@@ -124,8 +124,9 @@ page.addEventListener("change", ({ target }) => {
 // Enter takes the first match, once the matches for what was typed have been drawn.
 page.addEventListener("submit", (event) => {
   event.preventDefault();
+  const { id } = /** @type {HTMLElement} */ (event.target);
   enqueue(() => {
-    /** @type {HTMLElement | null} */ (page.querySelector(".match"))?.click();
+    /** @type {HTMLElement | null} */ (page.querySelector(`#${id} .match`))?.click();
     return false;
   });
 });

@@ -3,22 +3,19 @@
 use axum::extract::{Query, State};
 use axum::response::{IntoResponse, Redirect, Response};
 use buckler_rules::d20::{Ability, Edition, RuleSet};
-use buckler_statblock::Monster;
 use maud::{Markup, html};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::options::{self, select, text};
-use super::{Question, document, files, job};
-use crate::games::fifth::Fifth;
+use super::{Question, document, files, job, monsters};
+use crate::games::fifth::{Fifth, Tactics};
 use crate::sim::{PARTIES, Setup};
 use crate::table::{Game, MAX_COMBATANTS};
 use crate::web::auth::{Credentials, Host};
 use crate::web::body::Body;
-use crate::web::pages::{Draft, bestiary, parts};
+use crate::web::pages::{Draft, parts};
 use crate::web::{App, Result, WebError};
-
-const MOST_MATCHES: usize = 6;
 
 #[derive(Deserialize)]
 pub struct Address {
@@ -50,8 +47,20 @@ pub async fn body(_: Host, State(app): State<App>, Body(draft): Body<Draft>) -> 
 
 pub async fn run(_: Host, State(app): State<App>, Body(question): Body<Question>) -> Result<Response> {
     let setup = |app: &App, question: &Question| {
-        let fight = app.read_fight(&question.fight.to_string()).map_err(WebError::in_plain_words)?;
-        Setup::of(&fight.opening).map_err(job::unplayable)
+        let read = |fight: &Value| {
+            let fight = app.read_fight(&fight.to_string()).map_err(WebError::in_plain_words)?;
+            Setup::of(&fight.opening).map_err(job::unplayable)
+        };
+        let later = (1..).zip(&question.later).map(|(place, later)| {
+            let mut fight = json!({ "monsters": later["monsters"] });
+            for key in ["edition", "abilities"].into_iter().filter(|key| !question.fight[key].is_null()) {
+                fight[key] = question.fight[key].clone();
+            }
+            Ok((monsters::title(place), read(&fight)?))
+        });
+        let mut setup = Setup { rest: question.rest, ..read(&question.fight)? };
+        setup.go_on_to(monsters::title(0), later.collect::<Result<_>>()?).map_err(job::unplayable)?;
+        Ok(setup)
     };
     job::start(app, question, setup).await
 }
@@ -60,6 +69,7 @@ fn draw(app: &App, draft: &Draft) -> Result<Markup> {
     let first = || {
         let mut fight =
             json!({ "heroes": files::heroes_of(&PARTIES[1]), "monsters": [{ "from": "Troll", "count": 2 }] });
+        fight["simulation"] = json!({ "party_tactics": Tactics::Likely, "monster_tactics": Tactics::Likely });
         app.defaults.rules.into_iter().for_each(|rules| fight["rules"] = json!(rules));
         app.defaults.edition.into_iter().for_each(|edition| fight["edition"] = json!(edition));
         fight
@@ -67,7 +77,7 @@ fn draw(app: &App, draft: &Draft) -> Result<Markup> {
     let fight: &Value = &draft.get("fight").unwrap_or_else(first);
     let question = Question::new(files::playable(fight.clone()), draft);
     let controls = html! {
-        (monsters(app, &question, &draft.get::<String>("search").unwrap_or_default()))
+        (monsters::day(app, &question, draft))
         (party(app, fight)?)
         section.card.stack.tight {
             h2 { "Rules and tactics" }
@@ -99,86 +109,37 @@ fn draw(app: &App, draft: &Draft) -> Result<Markup> {
 
 /// The way back from the last change that threw something away.
 #[derive(Serialize, Deserialize)]
-struct Undo {
-    what: String,
+pub struct Undo {
+    pub what: String,
     /// Paths in the draft, and what they held.
-    keys: Value,
+    pub keys: Value,
 }
 
 impl Undo {
-    fn of_list(fight: &Value, side: &str, what: String) -> Self {
-        Self { what, keys: json!({ format!("fight.{side}"): fight[side] }) }
+    fn of_list(fight: &Value, path: &str, side: &str, what: String) -> Self {
+        Self { what, keys: json!({ format!("{path}.{side}"): fight[side] }) }
     }
 }
 
-fn listed<'a>(fight: &'a Value, key: &str) -> impl Iterator<Item = (usize, &'a Value)> + use<'a> {
+pub fn listed<'a>(fight: &'a Value, key: &str) -> impl Iterator<Item = (usize, &'a Value)> + use<'a> {
     fight[key].as_array().into_iter().flatten().enumerate()
 }
 
-fn name_of(listing: &Value) -> String {
+pub fn name_of(listing: &Value) -> String {
     let names = [&listing["name"], &listing["from"], &listing["stat_block"]["name"]];
     names.into_iter().find_map(Value::as_str).unwrap_or("Someone").to_owned()
 }
 
-fn count_of(listing: &Value) -> u64 {
+pub fn count_of(listing: &Value) -> u64 {
     listing["count"].as_u64().unwrap_or(1).min(MAX_COMBATANTS as u64)
 }
 
-fn remove_button(fight: &Value, side: &str, place: usize) -> Markup {
+/// `path` is where `fight` is in the draft.
+pub fn remove_button(fight: &Value, path: &str, side: &str, place: usize) -> Markup {
     let name = name_of(&fight[side][place]);
-    let undo = json!({ "undo": Undo::of_list(fight, side, format!("{name} was removed.")) });
+    let undo = json!({ "undo": Undo::of_list(fight, path, side, format!("{name} was removed.")) });
     html! {
-        button.quiet type="button" data-clear={ "fight." (side) "." (place) } data-set=(undo) aria-label={ "Remove " (name) } { "✕" }
-    }
-}
-
-fn monsters(app: &App, question: &Question, search: &str) -> Markup {
-    let fight = &question.fight;
-    let edition = Edition::deserialize(&fight["edition"]).unwrap_or_default();
-    let matches = match search {
-        "" => Vec::new(),
-        typed => bestiary::suggest(Some(&*app.store), edition, typed, MOST_MATCHES),
-    };
-    html! {
-        section.card.stack.tight {
-            h2 { "Monsters" }
-            @for (place, listing) in listed(fight, "monsters") {
-                @let (name, count, path) = (name_of(listing), count_of(listing), format!("fight.monsters.{place}"));
-                @let set = |count: u64| json!({ format!("{path}.count"): count });
-                div.row.monster {
-                    b.grow { (name) }
-                    button type="button" data-set=(set(count.saturating_sub(1))) disabled[count <= 1] aria-label={ "One " (name) " fewer" } { "−" }
-                    span.count { "×" (count) }
-                    button type="button" data-set=(set(count + 1)) aria-label={ "One more " (name) } { "+" }
-                    (options::tune_button(question, &name))
-                    (remove_button(fight, "monsters", place))
-                }
-            }
-            form #add-monster .stack.tight {
-                input type="search" data-draft="search" value=(search) placeholder="Add a monster…" aria-label="Add a monster" autocomplete="off" data-key="/";
-                @for (is_own, monster) in &matches { (add_button(fight, edition, *is_own, monster)) }
-                @if matches.is_empty() && !search.is_empty() { small.dim { "No monster matches. Add your own on the " a href="/bestiary" { "Bestiary" } " page." } }
-            }
-        }
-    }
-}
-
-fn add_button(fight: &Value, edition: Edition, is_own: bool, monster: &Monster) -> Markup {
-    // By its name, one of another edition would be taken for its built-in namesake.
-    let is_foreign = monster.edition != edition;
-    let listing = if is_foreign { json!({ "stat_block": monster }) } else { json!({ "from": monster.name }) };
-    let is_kin = |other: &Value| {
-        name_of(other).eq_ignore_ascii_case(&monster.name) && other["stat_block"] == listing["stat_block"]
-    };
-    let kin = listed(fight, "monsters").find(|(_, other)| is_kin(other));
-    let one_more =
-        kin.map(|(place, listing)| json!({ format!("fight.monsters.{place}.count"): count_of(listing) + 1 }));
-    let new = kin.is_none().then(|| json!({ "fight.monsters": listing }));
-    html! {
-        button.match type="button" data-clear="search" data-set=[one_more] data-push=[new] {
-            span { (monster.name) }
-            small.dim { (bestiary::provenance(is_own, monster)) @if let Some(challenge) = monster.challenge { "CR " (challenge) " · " } (monster.hp) " HP" }
-        }
+        button.quiet type="button" data-clear={ (path) "." (side) "." (place) } data-set=(undo) aria-label={ "Remove " (name) } { "✕" }
     }
 }
 
@@ -192,7 +153,7 @@ fn party(app: &App, fight: &Value) -> Result<Markup> {
     let is_own = PARTIES.iter().all(|party| files::heroes_of(party) != fight["heroes"]);
     let replacing = |heroes: &Value| match is_own {
         true => {
-            json!({ "fight.heroes": heroes, "undo": Undo::of_list(fight, "heroes", "Your party was replaced.".into()) })
+            json!({ "fight.heroes": heroes, "undo": Undo::of_list(fight, "fight", "heroes", "Your party was replaced.".into()) })
         }
         false => json!({ "fight.heroes": heroes }),
     };
@@ -208,7 +169,7 @@ fn party(app: &App, fight: &Value) -> Result<Markup> {
             @for (place, listing) in listed(fight, "heroes") { (hero(fight, place, listing)) }
             @for (place, ally) in listed(fight, "allies") {
                 @let name = name_of(ally);
-                div.row { span.grow { (name) " ×" (count_of(ally)) small.dim { " ally" } } (remove_button(fight, "allies", place)) }
+                div.row { span.grow { (name) " ×" (count_of(ally)) small.dim { " ally" } } (remove_button(fight, "fight", "allies", place)) }
             }
             div.row.wrap {
                 button type="button" data-push=(json!({ "fight.heroes": recruit })) { "Add a hero" }
@@ -259,7 +220,7 @@ fn hero(fight: &Value, place: usize, listing: &Value) -> Markup {
                 @if listing["attacks"][0]["bonus"].is_null() && !listing["attacks"][0]["damage"].is_null() {
                     small.gold { "With no To hit, this attack is left out." }
                 }
-                div.row { small.dim.grow { (others.join(", ")) } (remove_button(fight, "heroes", place)) }
+                div.row { small.dim.grow { (others.join(", ")) } (remove_button(fight, "fight", "heroes", place)) }
             }
         }
     }

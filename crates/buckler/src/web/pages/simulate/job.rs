@@ -12,13 +12,15 @@ use maud::Markup;
 use tokio::sync::Semaphore;
 
 use super::{Question, answer::Answer};
-use crate::sim::{Plan, Replay, Report, Runner, Setup, Tally, Tuning, Variant, Which};
+use crate::sim::{Advice, Plan, Replay, Report, Runner, Setup, Tally, Tuning, Variant, Which};
 use crate::web::{App, Result, WebError};
 
 /// An answer is shown at each of these, and sooner if the fights are slow.
 const STAGES: [u64; 2] = [10_000, 100_000];
+const ENOUGH_FOR_ADVICE: u64 = 2_000;
 const PATIENCE: Duration = Duration::from_millis(250);
-pub const MAX_WIPE: f64 = 0.05;
+/// For the first, which someone is waiting for.
+const FIRST_PATIENCE: Duration = Duration::from_millis(120);
 
 /// Every page's runs take turns here.
 static WORKER: Semaphore = Semaphore::const_new(1);
@@ -29,8 +31,17 @@ struct Job {
     plans: Vec<Plan>,
     tallies: Vec<Tally>,
     compare: Option<Variant>,
-    to_tune: Option<String>,
+    max_wipe: f64,
+    /// What is still to be worked out between the first answer and the finer ones. The last is next.
+    asides: Vec<Aside>,
     tuning: Option<Tuning>,
+    advice: Advice,
+}
+
+enum Aside {
+    Tune(String),
+    Range,
+    Causes,
 }
 
 struct StopOnDrop(Arc<Runner>);
@@ -70,28 +81,45 @@ pub fn unplayable(why: impl std::fmt::Display) -> WebError {
 
 impl Job {
     fn new(setup: Setup, question: Question) -> Result<Self> {
+        let max_wipe = question.max_wipe();
+        if max_wipe <= 0.0 || max_wipe >= 1.0 {
+            return Err(unplayable("the limit on a wipe is a chance between 0% and 100%, such as 5"));
+        }
         let compare = question.compare.map(|typed| typed.parse::<Variant>()).transpose().map_err(unplayable)?;
         let other = compare.iter().map(|variant| Plan::new(&variant.of(&setup)));
         let plans: Vec<_> =
             std::iter::once(Plan::new(&setup)).chain(other).collect::<Result<_, _>>().map_err(unplayable)?;
         let tallies = plans.iter().map(Tally::new).collect();
-        Ok(Self { setup, plans, tallies, compare, to_tune: question.tune, tuning: None })
+        let asides = [Aside::Causes, Aside::Range].into_iter().chain(question.tune.map(Aside::Tune)).collect();
+        Ok(Self { setup, plans, tallies, compare, max_wipe, asides, tuning: None, advice: Advice::default() })
     }
 
     fn is_done(&self) -> bool {
-        self.to_tune.is_none() && self.tallies[0].fights >= STAGES[1]
+        self.asides.is_empty() && self.tallies[0].fights >= STAGES[1]
     }
 
     fn step(&mut self, runner: &Runner) -> Markup {
-        match self.to_tune.take_if(|_| self.tallies[0].fights > 0) {
+        let (setup, plan, tally) = (&self.setup, &self.plans[0], &self.tallies[0]);
+        // Slow fights get as few of the others as they have had themselves.
+        match self.asides.pop_if(|_| tally.fights >= ENOUGH_FOR_ADVICE) {
             // A monster that has since left the fight has no tuning.
-            Some(monster) => self.tuning = Tuning::search(&self.setup, &monster, MAX_WIPE, STAGES[0], runner).ok(),
+            Some(Aside::Tune(monster)) => {
+                self.tuning = Tuning::search(setup, &monster, self.max_wipe, STAGES[0], runner).ok()
+            }
+            // The fight has been found playable, and no assumption changes that.
+            Some(Aside::Range) => _ = self.advice.find_range(setup, plan, &Report::new(plan, tally), runner),
+            Some(Aside::Causes) => {
+                self.advice.find_causes(setup, plan, &Report::new(plan, tally), self.max_wipe, runner)
+            }
             None => self.play(runner),
         }
         let report = |place: usize| Report::new(&self.plans[place], &self.tallies[place]);
         let replay = |which| Replay::new(&self.plans[0], runner.seed, &self.tallies[0], which);
+        let own = report(0);
+        self.advice.range.iter_mut().for_each(|range| range.refine(&own));
         let answer = Answer {
-            report: report(0),
+            report: own,
+            advice: &self.advice,
             compared: self.compare.as_ref().map(|variant| (variant, report(1))),
             tuning: self.tuning.as_ref(),
             replays: self.is_done().then(|| [Which::Typical, Which::Worst].map(replay)),
@@ -103,8 +131,8 @@ impl Job {
     fn play(&mut self, runner: &Runner) {
         let (began, first) = (Instant::now(), self.tallies[0].fights);
         let stage = if first < STAGES[0] { STAGES[0] } else { STAGES[1] };
-        let mut done = first;
-        while done < stage && began.elapsed() < PATIENCE && (done == first || !runner.is_stopped()) {
+        let (mut done, patience) = (first, if first == 0 { FIRST_PATIENCE } else { PATIENCE });
+        while done < stage && began.elapsed() < patience && (done == first || !runner.is_stopped()) {
             let until = stage.min(done + 10 + (done - first) / 4);
             self.tallies
                 .iter_mut()

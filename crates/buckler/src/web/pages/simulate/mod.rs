@@ -3,11 +3,13 @@
 //! Both are drawn from the draft, like any live page, and put their [`Question`] in the markup. Whenever that changes,
 //! `assets/simulate.js` posts it to the page's `run` route and shows each answer that streams back.
 
+mod advice;
 mod answer;
 mod builder;
 mod files;
 mod from_table;
 mod job;
+mod monsters;
 mod options;
 
 use axum::Router;
@@ -17,6 +19,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{Draft, Page};
+use crate::sim::Rest;
 use crate::web::App;
 
 pub fn routes() -> Router<App> {
@@ -37,6 +40,11 @@ pub fn routes() -> Router<App> {
 struct Question {
     /// A fight file as JSON. For a table, only its `simulation`.
     fight: Value,
+    /// The rest of the day: each fight's `monsters`.
+    later: Vec<Value>,
+    rest: Rest,
+    /// The chance of a wipe that is too much, in percent.
+    max_wipe: Option<f64>,
     /// A [`Variant`](crate::sim::Variant).
     compare: Option<String>,
     /// The monster whose count is to be tuned.
@@ -47,7 +55,19 @@ struct Question {
 
 impl Question {
     fn new(fight: Value, draft: &Draft) -> Self {
-        Self { fight, compare: draft.get("compare"), tune: draft.get("tune"), revision: 0 }
+        Self {
+            fight,
+            later: draft.get("later").unwrap_or_default(),
+            rest: draft.get("rest").unwrap_or_default(),
+            max_wipe: draft.get("max_wipe"),
+            compare: draft.get("compare"),
+            tune: draft.get("tune"),
+            revision: 0,
+        }
+    }
+
+    fn max_wipe(&self) -> f64 {
+        self.max_wipe.map_or(crate::sim::Advice::USUAL_MAX_WIPE, |percent| percent / 100.0)
     }
 
     /// The controls beside the place for the answer.

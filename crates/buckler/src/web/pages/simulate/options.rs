@@ -3,14 +3,14 @@
 use maud::{Markup, html};
 use serde_json::{Value, json};
 
-use super::{Question, job::MAX_WIPE};
+use super::Question;
 use crate::games::fifth::Tactics;
 use crate::odds::percent;
 use crate::sim::Variant;
 use crate::table::MAX_COMBATANTS;
 use crate::web::pages::parts::field;
 
-const COMPARISONS: [(&str, &str); 10] = [
+const COMPARISONS: [(&str, &str); 11] = [
     ("massive-damage", "Massive Damage"),
     ("no-massive-damage", "no Massive Damage"),
     ("ua", "the Unearthed Arcana numbers"),
@@ -21,6 +21,7 @@ const COMPARISONS: [(&str, &str); 10] = [
     ("monsters-focus", "monsters that focus"),
     ("monsters-spread", "monsters that spread"),
     ("monsters-random", "monsters that attack at random"),
+    ("monsters-likely", "monsters that mostly attack the front"),
 ];
 
 pub fn comparison_title(variant: &Variant) -> String {
@@ -49,14 +50,7 @@ pub fn select(label: &str, path: &str, now: &str, mut choices: Vec<(String, Stri
 pub fn assumptions(question: &Question) -> Markup {
     let simulation = &question.fight["simulation"];
     let tactics = |label, key: &str| {
-        let choice = |tactics: Tactics| {
-            let whom = match tactics {
-                Tactics::Focus => "the weakest",
-                Tactics::Spread => "the strongest",
-                Tactics::Random => "at random",
-            };
-            (tactics.name().to_owned(), whom.to_owned())
-        };
+        let choice = |tactics: Tactics| (tactics.name().to_owned(), tactics.whom(key == "party_tactics").to_owned());
         select(label, &format!("fight.simulation.{key}"), &text(&simulation[key]), Tactics::ALL.map(choice).into())
     };
     let comparisons =
@@ -68,6 +62,13 @@ pub fn assumptions(question: &Question) -> Markup {
             input type="number" min="1" max=(MAX_COMBATANTS) placeholder="by its size"
                 data-draft="fight.simulation.area_targets" value=(text(&simulation["area_targets"]));
         }))
+        (field("Heroes in an area", html! {
+            input type="number" min="1" max=(MAX_COMBATANTS) placeholder="as for any foes"
+                data-draft="fight.simulation.monster_area_targets" value=(text(&simulation["monster_area_targets"]));
+        }))
+        (field("Limit on a wipe, %", html! {
+            input type="number" min="0.1" max="99" step="any" placeholder="5" data-draft="max_wipe" value=[question.max_wipe];
+        }))
         (select("Compare with", "compare", question.compare.as_deref().unwrap_or(""), comparisons.collect()))
     }
 }
@@ -76,6 +77,6 @@ pub fn tune_button(question: &Question, monster: &str) -> Markup {
     let pressed = question.tune.as_deref() == Some(monster);
     html! {
         button type="button" data-toggle=(json!({ "tune": monster })) aria-pressed=(pressed) aria-label={ "Tune " (monster) }
-            title={ "How many keep the chance of a wipe under " (percent(MAX_WIPE)) "?" } { "Tune" }
+            title={ "How many keep the chance of a wipe under " (percent(question.max_wipe())) "?" } { "Tune" }
     }
 }
