@@ -1,6 +1,7 @@
 //! The simulator beside a loop that is hard-wired to one fight: `cargo bench -p buckler --bench simulate`.
 //!
 //! The simulator is timed from outside, as the built program, so its times include starting and reading the file.
+//! Its rate counts every fight that it says it played, with the few thousand that its advice takes.
 
 use std::process::{Command, ExitCode, Stdio};
 use std::time::{Duration, Instant};
@@ -30,14 +31,14 @@ fn main() -> ExitCode {
         ),
     ];
     // They take turns, so that a busy moment weighs on all alike.
-    let mut best = [Duration::MAX; 4];
+    let mut best = [0.0; 4];
     for _ in 0..TRIES {
-        contenders.iter_mut().zip(&mut best).for_each(|((_, command), best)| *best = time(command).min(*best));
+        contenders.iter_mut().zip(&mut best).for_each(|((_, command), best)| *best = rate(command).max(*best));
     }
-    for ((name, _), (time, fights)) in contenders.iter().zip(best.iter().zip([FIGHTS, FIGHTS, FIGHTS, FIGHTS / 5])) {
-        println!("{name:<44}{:>10.0} fights a second", fights as f64 / time.as_secs_f64());
+    for ((name, _), rate) in contenders.iter().zip(best) {
+        println!("{name:<44}{rate:>10.0} fights a second");
     }
-    let (share, gain) = (best[0].div_duration_f64(best[1]), best[1].div_duration_f64(best[2]));
+    let (share, gain) = (best[1] / best[0], best[2] / best[1]);
     println!("One thread reaches {share:.2} of the loop's rate (at least 0.2 is wanted)");
     println!("Two threads are {gain:.2} times as fast as one (at least 1.6 is wanted)");
 
@@ -59,10 +60,15 @@ fn simulate(fight: &[&str], fights: u64, threads: usize) -> Command {
     command
 }
 
-fn time(command: &mut Command) -> Duration {
+/// Fights a second. The hard-wired loop prints only its wins, and plays as many as it is told to.
+fn rate(command: &mut Command) -> f64 {
     let began = Instant::now();
-    assert!(command.stdout(Stdio::null()).status().unwrap().success());
-    began.elapsed()
+    let output = command.output().unwrap();
+    let seconds = began.elapsed().as_secs_f64();
+    assert!(output.status.success());
+    let report: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
+    let fights = if report.is_number() { FIGHTS } else { report["fights_played"].as_u64().unwrap() };
+    fights as f64 / seconds
 }
 
 /// The last high-water mark that Linux showed before the program ended.

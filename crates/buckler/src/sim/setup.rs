@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use buckler_fifth::engine::{AbilityId, Creature, Provenance, Rulebook, Who};
+use buckler_fifth::sheet::Rank;
 use buckler_rules::nearest;
 use buckler_statblock::Monster;
 
@@ -79,7 +80,7 @@ impl Member {
 
     /// Whether it keeps to the back rank, if its sheet says.
     pub fn is_in_back(&self) -> Option<bool> {
-        None
+        self.sheet.rank.map(|rank| rank == Rank::Back)
     }
 
     pub fn is_monster(&self) -> bool {

@@ -33,7 +33,8 @@ impl Sheet {
             return Vec::new();
         }
         let hero = Hero::new(self, rulebook.edition());
-        let is_written_out = |name: &str| self.action(name).is_some() || self.abilities.iter().any(|it| it.is_called(name));
+        let is_written_out =
+            |name: &str| self.action(name).is_some() || self.abilities.iter().any(|it| it.is_called(name));
         let names = self.worked_out.features.iter().filter(|name| !is_written_out(name));
         let mut granted: Vec<_> =
             names.map(|name| rulebook.look_up(name).unwrap_or_else(|_| rulebook.keep(reminder(name)))).collect();
@@ -68,7 +69,8 @@ impl Hero<'_> {
         sizes.dedup();
         let die = |sides: &u8| Amount::from(buckler_dice::Expr::dice(1, (*sides).into())).0.dice;
         let count = |sides: &u8| -> u8 { self.classes.iter().filter(|it| it.0.hit_die == *sides).map(|it| it.1).sum() };
-        let mut hit_dice = Definition { kind: Some(Kind::Action), takes: Takes::Nothing, ..Definition::named(HIT_DICE) };
+        let mut hit_dice =
+            Definition { kind: Some(Kind::Action), takes: Takes::Nothing, ..Definition::named(HIT_DICE) };
         let mut healed = Scaled { plus: vec![Stat::Con], ..Scaled::default() };
         if let [_, _, ..] = sizes[..] {
             let each: Vec<_> = sizes.iter().map(|sides| format!("{}d{sides}", count(sides))).collect();

@@ -121,7 +121,8 @@ impl Sheet {
         let stated = self.uses.iter().find(|(name, _)| definition.is_called(name)).map(|(_, most)| *most);
         let stated = stated
             .or((id == LEGENDARY_RESISTANCE && self.legendary_resistance > 0).then_some(self.legendary_resistance));
-        let sooner = pool.short_rest_from.is_some_and(|from| profile.class_level(definition).unwrap_or(profile.level) >= from);
+        let sooner =
+            pool.short_rest_from.is_some_and(|from| profile.class_level(definition).unwrap_or(profile.level) >= from);
         Some(Pool {
             name: pool.name.clone().unwrap_or_else(|| definition.name.clone()),
             most: stated.unwrap_or_else(|| size(&pool.size, definition, profile)),

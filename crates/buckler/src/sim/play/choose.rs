@@ -3,7 +3,7 @@
 use buckler_fifth::engine::{Declaration, Engine, Target, Who};
 use buckler_fifth::language::Takes;
 
-use super::repertoire::{Aim, Choice, Limit, Move, Repertoire};
+use super::repertoire::{Aim, Choice, Limit, Move, Repertoire, cures};
 use super::value::Outlook;
 use super::{Observer, Progress, Simulator};
 use crate::games::fifth::Tactics;
@@ -14,6 +14,8 @@ const RAISING: f32 = 10_000.0;
 const HEALING: f32 = 0.05;
 /// How many times a spell that goes on is expected to be used.
 const LASTING_USES: f32 = 2.0;
+/// What a level of slot is worth, in HP, once the fight is all but won.
+const THRIFT: f32 = 2.0;
 
 impl<'l, O: Observer> Simulator<'l, O> {
     #[inline(always)]
@@ -89,12 +91,13 @@ impl<'l, O: Observer> Simulator<'l, O> {
     fn best(&mut self, who: Who, all: &'l Repertoire, choices: &'l [Choice]) -> Option<(&'l Choice, f32)> {
         let usual = self.policy.pick_foe(&self.fight, who)?;
         let (mut best, mut most) = (None, 0.0);
+        let foes_hp = self.hp_of(1 - self.team(who)) as f32;
         for choice in choices {
             let first = &all.moves[choice.routine.unwrap_or(choice.moves[0])];
             if self.can_use(who, first) {
                 let moves = choice.moves.iter().map(|place| &all.moves[*place]).filter(|it| self.can_use(who, it));
                 let worth = moves.map(|it| self.promise(who, it, usual)).sum::<f32>();
-                let worth = worth / f32::from(first.price.legendary.max(1));
+                let worth = thrifty(first, worth, foes_hp) / f32::from(first.price.legendary.max(1));
                 if worth > most {
                     (best, most) = (Some(choice), worth);
                 }
@@ -157,7 +160,11 @@ impl<'l, O: Observer> Simulator<'l, O> {
 
     /// What its user's team gains by using a move on someone.
     fn gain(&self, who: Who, it: &Move, target: Who) -> f32 {
-        let outlook = self.lineup.value(&self.fight, who, it, target).target;
+        let mut outlook = self.lineup.value(&self.fight, who, it, target).target;
+        // What is paid for and strikes once is wasted on a foe with less HP than it deals.
+        if !it.is_at_will && it.rays == 1 && !it.again {
+            outlook.harm = outlook.harm.min(self.fight.creature(target).vitals.hp as f32);
+        }
         match it.aim {
             Aim::Friends => self.benefit(it, target, outlook),
             _ if !self.fight.creature(target).vitals.is_up() => 0.0,
@@ -190,7 +197,8 @@ impl<'l, O: Observer> Simulator<'l, O> {
         let has_them_all = !it.conditions.is_empty() && has.union(it.conditions) == has;
         let is_only_temp_hp = || self.fight.rulebook.lasting(it.first_effect()).is_none();
         let has_temp_hp = self.fight.creature(who).vitals.temp_hp > 0 && is_only_temp_hp();
-        self.fight.can_act(who) && !has_them_all && !has_temp_hp && !self.bears(who, it)
+        let is_a_cure = cures(self.fight.rulebook.definition(it.frame.origin.ability));
+        (self.fight.can_act(who) || is_a_cure) && !has_them_all && !has_temp_hp && !self.bears(who, it)
     }
 
     /// Whether a creature bears an effect of a move's ability. A mark on the fallen does not count.
@@ -268,4 +276,12 @@ impl<'l, O: Observer> Simulator<'l, O> {
     fn team(&self, who: Who) -> usize {
         self.fight.creature(who).side.team()
     }
+}
+
+/// Nothing but raising the fallen is worth more than the foes have HP left, and near that the cheapest way is the best.
+fn thrifty(it: &Move, worth: f32, foes_hp: f32) -> f32 {
+    let price = THRIFT * f32::from(it.price.slot.unwrap_or(0)) + f32::from(it.price.pool.is_some());
+    let as_a_last_resort = if it.takes == Takes::Action { 0.1 / (1.0 + price) } else { 0.0 };
+    let most = (foes_hp - price).max(as_a_last_resort);
+    if worth > RAISING / 4.0 || worth <= most { worth } else { most * (1.0 + worth / RAISING) }
 }

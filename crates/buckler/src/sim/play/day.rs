@@ -78,7 +78,7 @@ impl<'l, O: Observer> Day<'l, O> {
 }
 
 impl<'l, O: Observer> Simulator<'l, O> {
-    fn hp_of(&self, team: usize) -> i64 {
+    pub(super) fn hp_of(&self, team: usize) -> i64 {
         self.lineup.teams[team].iter().map(|who| i64::from(self.fight.creature(*who).vitals.hp)).sum()
     }
 

@@ -6,7 +6,7 @@ use buckler_fifth::engine::{Creature, Event, Fight, ProfileId, Rulebook, Scope, 
 use buckler_fifth::language::{Part, Step};
 use buckler_rules::d20::{Condition, Conditions};
 
-use super::repertoire::{Aim, Choice, Move, Repertoire, deals_damage, moves_of};
+use super::repertoire::{Aim, Choice, Move, Repertoire, cures, deals_damage, moves_of};
 use super::value::{Appraiser, Pace, Value};
 use crate::games::fifth::{Simulation, Tactics};
 
@@ -197,7 +197,7 @@ impl Lineup {
         it.is_selective = !marks && (it.is_conditional || !self.on_foes(kind(who), it).all(harms));
         it.aim = match () {
             _ if marks || may_harm || self.on_foes(kind(who), it).any(harms) => Aim::Foes,
-            _ if on_friends.any(|(_, value)| helps(*value)) => Aim::Friends,
+            _ if cures(definition) || on_friends.any(|(_, value)| helps(*value)) => Aim::Friends,
             _ if helps_its_user && !steps.iter().any(Step::reaches_a_target) => Aim::User,
             _ if it.is_conditional => Aim::Foes,
             _ => Aim::Useless,

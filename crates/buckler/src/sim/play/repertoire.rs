@@ -1,13 +1,14 @@
 //! All that a creature could do with its turn, listed once before the first die.
 
 use buckler_fifth::engine::{Declaration, Event, Fight, Frame, Known, Origin, Price, Scope, Who};
-use buckler_fifth::language::{Area, Definition, Does, Part, Predicate, Shape, State, Step, Takes, Window};
+use buckler_fifth::language::{Area, Definition, Does, Kind, Part, Predicate, Shape, State, Step, Takes, Window};
 use buckler_rules::d20::Conditions;
 
 use super::value::Value;
 
 /// How much is spent at a time of a pool whose user says how much.
 const AMOUNTS: [u8; 3] = [1, 5, 20];
+const MOST_OPTIONS: usize = 8;
 
 /// One ability, with its slot and all else that its user decides but its targets.
 #[derive(Clone)]
@@ -92,8 +93,16 @@ impl Move {
     /// With no targets yet.
     #[inline(always)]
     pub fn declared_by(&self, by: Who) -> Declaration<'static> {
-        let Frame { origin, slot, count, .. } = self.frame;
-        Declaration { by, ability: origin.ability, slot, amount: count, again: self.again, ..Declaration::default() }
+        let Frame { origin, slot, option, count, .. } = self.frame;
+        Declaration {
+            by,
+            ability: origin.ability,
+            slot,
+            option,
+            amount: count,
+            again: self.again,
+            ..Declaration::default()
+        }
     }
 
     pub fn first_effect(&self) -> Origin {
@@ -122,10 +131,11 @@ impl Move {
             conditions: definition.lastings().iter().fold(Conditions::EMPTY, |all, it| all.union(it.conditions)),
             limit,
             is_at_will: is_free && limit == Limit::None,
-            is_conditional: definition.has(|part| matches!(part, Part::Step(step) if step.only_if.iter().any(varies))),
+            is_conditional: definition.has(|part| matches!(part, Part::Step(step) if step.only_if.iter().any(varies)))
+                || cures(definition),
             values: Vec::new(),
             is_selective: false,
-            is_for_rests: false,
+            is_for_rests: definition.kind() == Kind::Action && takes == Takes::Nothing && only_heals(definition),
         }
     }
 }
@@ -144,6 +154,15 @@ fn limit(definition: &Definition, again: bool, takes: Takes, is_free: bool) -> L
         _ if is_free && definition.area.is_some() && !definition.has(deals_damage) => Limit::Once,
         _ => Limit::None,
     }
+}
+
+/// Whether all that it does is to end conditions.
+pub fn cures(definition: &Definition) -> bool {
+    !definition.then.is_empty() && definition.then.iter().all(|step| matches!(step.does, Does::Remove(_)))
+}
+
+fn only_heals(definition: &Definition) -> bool {
+    definition.legendary == 0 && matches!(definition.then[..], [Step { does: Does::Heal(_), .. }])
 }
 
 pub fn deals_damage(part: Part) -> bool {
@@ -191,11 +210,19 @@ pub fn moves_of(fight: &Fight, who: Who, area_targets: Option<usize>) -> Vec<Mov
         let slots = lowest..=if has_a_choice { 9 } else { lowest };
         let any_amount = definition.pool.as_ref().is_some_and(|pool| pool.any_amount);
         for slot in slots.filter(|slot| !has_a_choice || fight.has_slot(who, *slot)) {
-            for &amount in if any_amount { &AMOUNTS[..] } else { &[0] } {
+            let amounts = if any_amount { &AMOUNTS[..] } else { &[0] };
+            let options = 0..definition.options.len().clamp(1, MOST_OPTIONS) as u8;
+            for (&amount, option) in amounts.iter().flat_map(|amount| options.clone().map(move |it| (amount, it))) {
                 let (count, held) = (amount.into(), definition.concentration);
-                let frame = Frame { slot, count, held, ..fight.frame(who, known.ability) };
+                let frame = Frame { slot, option, count, held, ..fight.frame(who, known.ability) };
                 moves.push(Move::new(fight, known, frame, false, area_targets));
-                moves.extend(definition.again.as_ref().map(|_| Move::new(fight, known, frame, true, area_targets)));
+                moves.extend(
+                    definition
+                        .again
+                        .as_ref()
+                        .filter(|again| again.picks || option == 0)
+                        .map(|_| Move::new(fight, known, frame, true, area_targets)),
+                );
             }
         }
     }
@@ -205,7 +232,12 @@ pub fn moves_of(fight: &Fight, who: Who, area_targets: Option<usize>) -> Vec<Mov
 
 impl Repertoire {
     /// Files each move that is of any use under the part of the turn that it takes.
-    pub fn new(fight: &Fight, who: Who, moves: Vec<Move>) -> Self {
+    pub fn new(fight: &Fight, who: Who, mut moves: Vec<Move>) -> Self {
+        // Another option that comes to the same need not be weighed.
+        moves.dedup_by(|later, first| {
+            let is_same = |it: &Move| (it.frame.origin, it.again, it.price, it.is_conditional);
+            is_same(later) == is_same(first) && !first.is_conditional && later.values == first.values
+        });
         let mut all = Self { moves, ..Self::default() };
         for place in 0..all.moves.len() {
             let it = &all.moves[place];

@@ -41,7 +41,7 @@ impl Default for Pace {
 }
 
 /// What to expect for one creature.
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Outlook {
     pub harm: f32,
     pub healing: f32,
@@ -52,7 +52,7 @@ pub struct Outlook {
 }
 
 /// What one use on one target comes to.
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Value {
     pub target: Outlook,
     pub user: Outlook,
@@ -118,6 +118,11 @@ impl Appraiser<'_, '_> {
             Does::Heal(amount) => outlook.healing = formula(amount).mean() as f32,
             Does::TempHp(amount) => outlook.effects = USUAL_HIT * formula(amount).mean() as f32,
             Does::Apply(lasting) => outlook.effects = self.effect(lasting, &Frame { bearer: target, ..*frame }, &event),
+            Does::Remove(conditions) => {
+                let (borne, frame) = (fight.conditions(target), Frame { bearer: target, ..*frame });
+                let ended = conditions.iter().filter(|it| borne.contains(*it));
+                outlook.effects = -ended.map(|it| self.condition(it, Scope::new(&frame, &event), 1.5)).sum::<f32>();
+            }
             Does::Do(Verb::Kill) => outlook.harm = fight.creature(target).vitals.hp as f32,
             Does::Do(Verb::Revive) => outlook.revival = 1.0,
             Does::Do(Verb::Use) if frame.depth < DEEPEST => {

@@ -94,6 +94,7 @@ impl Observer for Recorder {
                     "name": definition.name,
                     "slot": Some(declared.slot).filter(|slot| *slot > 0),
                     "again": declared.again,
+                    "option": definition.options.get(usize::from(declared.option)).filter(|_| !declared.again),
                     "amount": declared.amount.max(1),
                 });
                 let targets = declared.targets.iter().map(|target| target.who).collect();
@@ -109,7 +110,7 @@ impl Observer for Recorder {
             Progress::Recovers { who, conditions } => Logged::Recovers(who, conditions),
             Progress::TurnEnds => Logged::TurnEnds(fight.everyone().map(vitals).collect()),
             Progress::Over(_) => Logged::Over(fight.everyone().map(vitals).collect()),
-            Progress::Round(_) | Progress::Turn(_) => return,
+            Progress::Round(_) | Progress::Turn(_) | Progress::Between { .. } | Progress::AllIn => return,
         });
     }
 }

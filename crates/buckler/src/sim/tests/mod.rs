@@ -1,8 +1,9 @@
+mod advice;
 mod live_table;
 
 use serde_json::{Value, json};
 
-use super::{report::Gap, *};
+use super::*;
 use crate::fight::Fight;
 use crate::games::fifth::Options;
 
@@ -36,7 +37,7 @@ fn told(fight: Value) -> String {
 fn a_duel_comes_out_as_its_exact_answer() {
     let duelist = |name, ac, initiative, bonus| json!({ "name": name, "ac": ac, "hp": 1, "initiative": initiative, "attacks": [{ "bonus": bonus, "damage": "1" }] });
     let wins = report(json!({ "heroes": [duelist("Ana", 17, 30, 0)], "monsters": [duelist("Imp", 16, 0, 5)] }), 20_000);
-    let (exact, Chance { low, high, .. }) = (0.25 / (1.0 - 0.75 * 0.55), wins.intervals.party_wins);
+    let (exact, Chance { low, high, .. }) = (0.25 / (1.0 - 0.75 * 0.55), wins.chances.intervals.party_wins);
     assert!((low..high).contains(&exact) && high - low < 0.015, "{low} to {high}");
 }
 
@@ -96,7 +97,7 @@ fn an_area_catches_as_many_as_its_size_or_the_file_says() {
 fn a_fight_in_which_no_one_can_be_hurt_is_a_draw_that_says_why() {
     let ghost = json!({ "name": "Ghost", "hp": 5, "immunities": ["fire"] });
     let report = report(json!({ "heroes": [fighter("Ana", 9, 0, "1d6[fire]")], "monsters": [ghost] }), 1000);
-    assert_eq!((report.draw, report.mean_rounds), (1.0, 100.0));
+    assert_eq!((report.chances.draw, report.chances.mean_rounds), (1.0, 100.0));
     assert!(report.explanation.unwrap().contains("No one in this fight can be hurt"));
 }
 
@@ -148,7 +149,7 @@ fn a_condition_lasts_as_long_as_its_action_says() {
 fn tuning_finds_the_last_count_under_the_limit() {
     let fight = setup(REFERENCE);
     let tuning = Tuning::search(&fight, "orc", 0.05, 1000, &Runner::new(1, 1)).unwrap();
-    let wipe = |count| report_of(&fight.with_count("Orc", count), 1000).wipe;
+    let wipe = |count| report_of(&fight.with_count("Orc", count), 1000).chances.wipe;
     assert!(wipe(tuning.count) < 0.05 && wipe(tuning.count + 1) > 0.05, "{tuning:?}");
     assert!(fight.monster_called("ork").unwrap_err().to_string().contains("did you mean \"Orc\""));
 }
@@ -187,7 +188,7 @@ fn every_built_in_monster_can_be_fought_by_an_example_party() {
             let mut fight = setup(&json!({ "edition": edition, "monsters": [{ "from": monster.name }] }).to_string());
             fight.take_heroes_from(party.clone()).unwrap();
             let report = report_of(&fight, 2);
-            assert!(report.draw < 1.0, "{} ({edition}): {:?}", monster.name, report.explanation);
+            assert!(report.chances.draw < 1.0, "{} ({edition}): {:?}", monster.name, report.explanation);
         }
     }
 }
