@@ -90,3 +90,23 @@ test("a file is shown as it is played, a replaced party comes back, and a blank 
   await gm.sees("No damage came from Ana");
   await gm.screenshot("builder-hero", { fullPage: true });
 });
+
+test("a day of fights has a range, a cause and what is left after each", async (t) => {
+  const gm = await duel(await startNight(t));
+  await gm.sees("By the 2014 book: 100 XP");
+  await gm.tap("Add a later fight");
+  await gm.sees("Fight 2: this fight has no monsters");
+  await gm.fill("Add to Fight 2", "bugbear");
+  await gm.press("Enter");
+  await gm.page.getByLabel("Between fights").selectOption("short");
+  await gm.sees("no Hit Dice");
+  await gm.sees("Ana is left with HP");
+  await gm.sees("Monsters attack mostly the front");
+  await gm.sees("The smallest change that brings a wipe under 5%");
+  await gm.checkAccessibility();
+  await gm.screenshot("builder-day", { fullPage: true });
+  await gm.page.setViewportSize(PHONE.viewport);
+  await gm.screenshot("builder-day-phone", { fullPage: true });
+  await gm.tap("Remove Fight 2");
+  await gm.seesNo("Ana is left with HP");
+});

@@ -33,7 +33,7 @@ pub use range::Range;
 pub use replay::{Replay, Which};
 pub use report::{Chance, Gap, Report, Stage, grouped};
 pub use run::Runner;
-pub use setup::{Rest, Setup, Unplayable};
+pub use setup::{Member, Rest, Setup, Unplayable};
 pub use tally::Tally;
 pub use tune::Tuning;
 pub use variant::Variant;

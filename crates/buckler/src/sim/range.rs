@@ -70,7 +70,7 @@ impl Range {
     /// Each case, in words.
     pub fn rows(&self) -> impl Iterator<Item = (String, &Chances)> {
         let tactics = self.by_tactics.iter().map(|(tactics, chances)| {
-            let own = if *tactics == self.own_tactics { " (as above)" } else { "" };
+            let own = if *tactics == self.own_tactics { " (as set)" } else { "" };
             (format!("Monsters attack {}{own}", tactics.whom(false)), chances)
         });
         tactics.chain(self.by_areas.iter().map(|AreaCase { of, targets, chances }| {

@@ -4,7 +4,7 @@ use buckler_fifth::engine::{Declaration, Engine, Target, Who};
 use buckler_fifth::language::Takes;
 
 use super::repertoire::{Aim, Choice, Limit, Move, Repertoire, cures};
-use super::value::Outlook;
+use super::value::{Outlook, USUAL_HIT};
 use super::{Observer, Progress, Simulator};
 use crate::games::fifth::Tactics;
 
@@ -163,7 +163,10 @@ impl<'l, O: Observer> Simulator<'l, O> {
         let mut outlook = self.lineup.value(&self.fight, who, it, target).target;
         // What is paid for and strikes once is wasted on a foe with less HP than it deals.
         if !it.is_at_will && it.rays == 1 && !it.again {
-            outlook.harm = outlook.harm.min(self.fight.creature(target).vitals.hp as f32);
+            let most = self.fight.creature(target).vitals.hp as f32 * if it.is_attack { USUAL_HIT } else { 1.0 };
+            if it.aim == Aim::Foes && outlook.harm > most {
+                outlook = Outlook { harm: most, ..Outlook::default() };
+            }
         }
         match it.aim {
             Aim::Friends => self.benefit(it, target, outlook),

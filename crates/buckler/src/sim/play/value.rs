@@ -12,7 +12,7 @@ use buckler_fifth::language::{
 use buckler_rules::d20::{Condition, Conditions, MonsterDamage};
 
 /// How often an attack is taken to hit, where its target is not known.
-const USUAL_HIT: f32 = 0.6;
+pub const USUAL_HIT: f32 = 0.6;
 /// How many more rounds a fight is taken to last.
 const USUAL_ROUNDS: f32 = 3.0;
 /// The share of a round's damage that one point on the d20 is worth.

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::options::{self, select, text};
 use super::{Question, document, files, job, monsters};
 use crate::games::fifth::{Fifth, Tactics};
-use crate::sim::{PARTIES, Setup};
+use crate::sim::{Member, PARTIES, Setup};
 use crate::table::{Game, MAX_COMBATANTS};
 use crate::web::auth::{Credentials, Host};
 use crate::web::body::Body;
@@ -78,7 +78,7 @@ fn draw(app: &App, draft: &Draft) -> Result<Markup> {
     let question = Question::new(files::playable(fight.clone()), draft);
     let controls = html! {
         (monsters::day(app, &question, draft))
-        (party(app, fight)?)
+        (party(app, fight, &question.fight)?)
         section.card.stack.tight {
             h2 { "Rules and tactics" }
             div.fields { (rules(fight)) (options::assumptions(&question)) }
@@ -143,12 +143,16 @@ pub fn remove_button(fight: &Value, path: &str, side: &str, place: usize) -> Mar
     }
 }
 
-fn party(app: &App, fight: &Value) -> Result<Markup> {
+fn party(app: &App, fight: &Value, playable: &Value) -> Result<Markup> {
     let tables: Vec<_> = app.store.tables()?.into_iter().filter(|table| table.game == Fifth::TITLE).collect();
     let free = |name: &String| listed(fight, "heroes").all(|(_, hero)| name_of(hero) != *name);
     let name = (1..).map(|number| format!("Hero {number}")).find(free);
     let recruit =
         json!({ "name": name, "ac": 15, "hp": 20, "attacks": [{ "name": "Attack", "bonus": 5, "damage": "1d8+3" }] });
+    // What a sheet leaves to its classes or its `from` is known only once it has been read.
+    let read = app.read_fight(&playable.to_string()).ok().and_then(|read| Setup::of(&read.opening).ok());
+    let cast = read.map(|setup| setup.cast).unwrap_or_default();
+    let member = |listing| cast.iter().find(|it| it.who.is_hero() && it.kind() == name_of(listing));
     // Going from one sample party to another keeps the way back to the GM's own.
     let is_own = PARTIES.iter().all(|party| files::heroes_of(party) != fight["heroes"]);
     let replacing = |heroes: &Value| match is_own {
@@ -166,7 +170,7 @@ fn party(app: &App, fight: &Value) -> Result<Markup> {
                     button type="button" data-set=(replacing(&heroes)) aria-pressed=(fight["heroes"] == heroes) { "Level " (party.level) }
                 }
             }
-            @for (place, listing) in listed(fight, "heroes") { (hero(fight, place, listing)) }
+            @for (place, listing) in listed(fight, "heroes") { (hero(fight, place, listing, member(listing))) }
             @for (place, ally) in listed(fight, "allies") {
                 @let name = name_of(ally);
                 div.row { span.grow { (name) " ×" (count_of(ally)) small.dim { " ally" } } (remove_button(fight, "fight", "allies", place)) }
@@ -184,13 +188,19 @@ fn party(app: &App, fight: &Value) -> Result<Markup> {
     })
 }
 
-fn hero(fight: &Value, place: usize, listing: &Value) -> Markup {
+fn hero(fight: &Value, place: usize, listing: &Value, member: Option<&Member>) -> Markup {
     let (name, path) = (name_of(listing), format!("fight.heroes.{place}"));
+    let sheet = member.map_or(listing.clone(), |it| {
+        let mut sheet = json!(it.sheet);
+        sheet["hp"] = json!(it.who.vitals.max_hp);
+        sheet
+    });
+    let ranks = [("", "by their attacks"), ("front", "front"), ("back", "back")].map(|it| (it.0.into(), it.1.into()));
     let input = |label: &str, key: &str, kind: &str| {
-        let value = listing.pointer(&format!("/{}", key.replace('.', "/"))).map(text).unwrap_or_default();
+        let shown = |of: &Value| of.pointer(&format!("/{}", key.replace('.', "/"))).map(text).unwrap_or_default();
         parts::field(
             label,
-            html! { input type=(kind) data-draft={ (path) "." (key) } value=(value) autocomplete="off"; },
+            html! { input type=(kind) data-draft={ (path) "." (key) } value=(shown(listing)) placeholder=(shown(&sheet)) autocomplete="off"; },
         )
     };
     let others = ["features", "riders", "spells"].into_iter().flat_map(|key| listed(listing, key));
@@ -200,10 +210,10 @@ fn hero(fight: &Value, place: usize, listing: &Value) -> Markup {
             summary {
                 b { (name) } " "
                 small.dim {
-                    "AC " (text(&listing["ac"])) " · "
+                    "AC " (text(&sheet["ac"])) " · "
                     @if !listing["current_hp"].is_null() { (text(&listing["current_hp"])) " of " }
-                    (text(&listing["hp"])) " HP"
-                    @if listing["saves"].as_object().is_none_or(|saves| saves.is_empty()) && listing["from"].is_null() { " · saves +0" }
+                    (text(&sheet["hp"])) " HP"
+                    @if sheet["saves"].as_object().is_none_or(|saves| saves.is_empty()) { " · saves +0" }
                 }
             }
             div.stack.tight {
@@ -215,6 +225,7 @@ fn hero(fight: &Value, place: usize, listing: &Value) -> Markup {
                     (input("To hit", "attacks.0.bonus", "number"))
                     (input("Damage", "attacks.0.damage", "text"))
                     (input("Attacks a turn", "attacks_per_turn", "number"))
+                    (select("Rank", &format!("{path}.rank"), &text(&listing["rank"]), ranks.into()))
                     @for ability in Ability::ALL { (input(&format!("{} save", ability.short()), &format!("saves.{ability}"), "number")) }
                 }
                 @if listing["attacks"][0]["bonus"].is_null() && !listing["attacks"][0]["damage"].is_null() {
