@@ -102,10 +102,12 @@ test("a day of fights has a range, a cause and what is left after each", async (
   await gm.sees("no Hit Dice");
   await gm.sees("Ana is left with HP");
   await gm.sees("Monsters attack mostly the front");
-  await gm.sees("The smallest change that brings a wipe under 5%");
+  await gm.sees("of the damage comes from Bugbear");
+  await gm.fill("Limit on a wipe, %", 12);
+  await gm.sees("brings a wipe under 12%");
   await gm.checkAccessibility();
   await gm.screenshot("builder-day", { fullPage: true });
-  await gm.page.setViewportSize(PHONE.viewport);
+  await gm.page.setViewportSize({ width: 390, height: 844 });
   await gm.screenshot("builder-day-phone", { fullPage: true });
   await gm.tap("Remove Fight 2");
   await gm.seesNo("Ana is left with HP");
