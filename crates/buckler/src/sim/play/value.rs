@@ -122,6 +122,9 @@ impl Appraiser<'_, '_> {
                 let (borne, frame) = (fight.conditions(target), Frame { bearer: target, ..*frame });
                 let ended = conditions.iter().filter(|it| borne.contains(*it));
                 outlook.effects = -ended.map(|it| self.condition(it, Scope::new(&frame, &event), 1.5)).sum::<f32>();
+            Does::Strike(word) => {
+                let weapon = fight.weapon(frame.bearer, word).unwrap_or_default();
+                return self.steps(&fight.rulebook.definition(weapon).then, &fight.frame(frame.bearer, weapon), target);
             }
             Does::Do(Verb::Kill) => outlook.harm = fight.creature(target).vitals.hp as f32,
             Does::Do(Verb::Revive) => outlook.revival = 1.0,
@@ -250,6 +253,7 @@ impl Appraiser<'_, '_> {
             Change::Resist(types) | Change::Immune(types) => takes * 0.5 * (types.len() as f32 / 4.0).powi(2).min(1.0),
             Change::Vulnerable(_) => -takes / 2.0,
             Change::Reduce(amount) => mean(amount).min(takes),
+            Change::Gives(Gives::ExtraAction) => deals,
             Change::ExtraAttacks(more) => f32::from(*more) * deals / attacks.max(1.0) * attacks.min(1.0),
             _ => 0.0,
         };
