@@ -100,8 +100,9 @@ pub fn summary(report: &Report, range: Option<&Range>) -> String {
     let doubt = range.and_then(|range| {
         let (low, high) = range.span(|it| it.wipe);
         let areas = if range.by_areas.is_empty() { "" } else { " and how many an area catches" };
+        let is_more_than_luck = high - low >= 0.03;
         let [low, high] = [low, high].map(|end| percent((end * 100.0).round() / 100.0));
-        (low != high).then(|| format!(" ({low} to {high}, depending on whom the monsters attack{areas})"))
+        is_more_than_luck.then(|| format!(" ({low} to {high}, depending on whom the monsters attack{areas})"))
     });
     let (drops, wiped) = (how_often(anyone_down), how_often(wipe));
     format!("{verdict}: someone drops {drops}, and the party is wiped out {wiped}{}.", doubt.unwrap_or_default())

@@ -179,8 +179,8 @@ impl<'l, O: Observer> Simulator<'l, O> {
     /// What an outlook is worth to a creature as it now stands.
     fn benefit(&self, it: &Move, who: Who, outlook: Outlook) -> f32 {
         let (creature, vitals) = (self.fight.creature(who), self.fight.creature(who).vitals);
-        // The cheapest way to raise someone is the best.
-        let price = f32::from(it.frame.slot) + it.frame.count as f32 / 100.0;
+        // The lowest slot that raises someone is the best, and the most of a pool.
+        let price = f32::from(it.frame.slot) - it.frame.count as f32 / 100.0;
         let raising = RAISING - price - f32::from(it.takes == Takes::Action) * 10.0;
         match () {
             _ if creature.is_dead() => outlook.revival * raising / 2.0,

@@ -1,6 +1,6 @@
 //! One party through several fights: what it carries from each to the next, and what it keeps back.
 
-use buckler_fifth::engine::{Declaration, Engine, Fight, Timer, Who};
+use buckler_fifth::engine::{Declaration, Fight, Price, Timer, Who};
 use buckler_fifth::language::Refill;
 use buckler_rules::d20::Life;
 
@@ -11,6 +11,8 @@ use super::{Ending, Lineup, MONSTERS, Observer, Outcome, PARTY, Progress, Record
 const A_BREATHER: u32 = 10;
 /// More than any hero has Hit Dice, and an end to healing that costs nothing.
 const MOST_HEALINGS: usize = 30;
+/// No rest gives back a higher slot than this.
+const HIGHEST_RECOVERED: u8 = 5;
 
 /// Fights in which the party has the same numbers, and no one else has. A lone fight is a day too.
 pub struct Day<'l, O = ()> {
@@ -104,6 +106,7 @@ impl<'l, O: Observer> Simulator<'l, O> {
                     self.fight.change(who, |creature| creature.vitals.heal(1));
                 }
                 self.engine().rest(who, false);
+                self.recover_slots(who);
             }
             self.patch_up(|_, _, it, _| it.is_for_rests);
         }
@@ -134,13 +137,30 @@ impl<'l, O: Observer> Simulator<'l, O> {
                 let ways = ways.filter(|(who, it)| fight.can_pay(*who, &it.price) && allows(fight, *who, it, patient));
                 let cheapest = ways.min_by_key(|(who, it)| (it.frame.slot, !healing(*who, it).to_bits()));
                 let Some((by, it)) = cheapest else { break };
-                self.fight.pay(by, &it.price);
-                let targets = [patient.into()];
-                let declared = Declaration { targets: &targets, ..it.declared_by(by) };
-                self.report(Progress::Uses(&declared));
-                Engine::new(&mut self.fight, &mut self.policy).play(&declared);
+                self.pay_and_play(&it.price, &Declaration { targets: &[patient.into()], ..it.declared_by(by) });
             }
         }
+    }
+
+    /// Buys back the highest slots that a pool for rests can, at a point a level.
+    fn recover_slots(&mut self, who: Who) {
+        let mut moves = self.lineup.repertoire(&self.fight, who).moves.iter();
+        let Some(it) = moves.find(|it| it.is_for_rests && it.frame.count == 1) else { return };
+        for (place, pool) in self.fight.profile(who).pools.iter().enumerate().rev() {
+            let Some(level) = pool.slot.filter(|level| *level <= HIGHEST_RECOVERED) else { continue };
+            let price = Price { pool: it.price.pool.map(|(own, _)| (own, level)), ..it.price };
+            for _ in 0..self.fight.creature(who).spent(place) {
+                if self.fight.can_act(who) && self.fight.can_pay(who, &price) {
+                    self.pay_and_play(&price, &Declaration { amount: level.into(), ..it.declared_by(who) });
+                }
+            }
+        }
+    }
+
+    fn pay_and_play(&mut self, price: &Price, declared: &Declaration) {
+        self.fight.pay(declared.by, price);
+        self.report(Progress::Uses(declared));
+        self.engine().play(declared);
     }
 
     /// Sets aside a share of each pool that will not have come back by the next fight.
@@ -149,7 +169,12 @@ impl<'l, O: Observer> Simulator<'l, O> {
         for &who in &self.lineup.teams[PARTY] {
             for (place, pool) in self.fight.profile(who).pools.iter().enumerate() {
                 let kept = (f32::from(self.fight.left(who, place)) * share).round() as u8;
-                if kept > 0 && (pool.refill == Refill::LongRest || pool.refill == Refill::ShortRest && !rests) {
+                let comes_back = match pool.refill {
+                    Refill::EachTurn | Refill::Recharge(_) => true,
+                    Refill::ShortRest => rests,
+                    Refill::OneEachShortRest | Refill::LongRest => false,
+                };
+                if kept > 0 && !comes_back {
                     self.fight.change(who, |creature| creature.set_spent(place, creature.spent(place) + kept));
                     self.reserve.kept.push((who, place, kept));
                 }

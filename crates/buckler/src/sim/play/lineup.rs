@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use buckler_fifth::engine::{Creature, Event, Fight, ProfileId, Rulebook, Scope, Side, Who};
-use buckler_fifth::language::{Part, Step};
+use buckler_fifth::language::{Does, Part, Step};
 use buckler_rules::d20::{Condition, Conditions};
 
 use super::repertoire::{Aim, Choice, Move, Repertoire, cures, deals_damage, moves_of};
@@ -145,7 +145,7 @@ impl Lineup {
             return it.values[self.kind(fight, target)];
         }
         let pace = |who| self.kinds[self.kind(fight, who)].pace;
-        Appraiser { fight, pace: &pace }.steps(steps_of(fight, it), &it.frame_of(who), target)
+        Appraiser { fight, pace: &pace }.using(steps_of(fight, it), &it.frame_of(who), target)
     }
 
     /// Values every move in a fight with one fresh creature of each kind. What an effect is worth depends on how much
@@ -184,7 +184,7 @@ impl Lineup {
     fn appraise_move(&self, fight: &Fight, who: Who, it: &mut Move) {
         let kind = |who: Who| &self.kinds[usize::from(who.0) - 1];
         let (appraiser, steps) = (Appraiser { fight, pace: &|who| kind(who).pace }, steps_of(fight, it));
-        it.values = fight.everyone().map(|target| appraiser.steps(steps, &it.frame, target)).collect();
+        it.values = fight.everyone().map(|target| appraiser.using(steps, &it.frame, target)).collect();
 
         let harms = |value: Value| value.target.harm > value.target.effects;
         let helps =
@@ -194,11 +194,14 @@ impl Lineup {
         let definition = fight.rulebook.definition(it.frame.origin.ability);
         let marks = helps_its_user && definition.lastings().iter().any(|lasting| lasting.marks);
         let may_harm = it.is_conditional && (it.is_attack || definition.has(deals_damage));
+        let heals = |part: Part| matches!(part, Part::Step(Step { does: Does::Heal(_), .. }));
         it.is_selective = !marks && (it.is_conditional || !self.on_foes(kind(who), it).all(harms));
         it.aim = match () {
             _ if marks || may_harm || self.on_foes(kind(who), it).any(harms) => Aim::Foes,
             _ if cures(definition) || on_friends.any(|(_, value)| helps(*value)) => Aim::Friends,
             _ if helps_its_user && !steps.iter().any(Step::reaches_a_target) => Aim::User,
+            _ if it.is_conditional && !steps.iter().any(Step::reaches_a_target) => Aim::User,
+            _ if it.is_conditional && definition.has(heals) => Aim::Friends,
             _ if it.is_conditional => Aim::Foes,
             _ => Aim::Useless,
         };

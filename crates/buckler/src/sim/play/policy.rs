@@ -130,6 +130,7 @@ impl<O: Observer> Driver for Policy<'_, O> {
 /// Whether a trigger does anything that the engine plays.
 pub fn does_anything(trigger: &Trigger) -> bool {
     !trigger.modifiers.is_empty()
+        || !trigger.afterwards.is_empty()
         || trigger.then.iter().any(|step| !matches!(step.does, Does::ByHand(_) | Does::Story(_)))
 }
 

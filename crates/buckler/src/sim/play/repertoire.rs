@@ -132,10 +132,10 @@ impl Move {
             limit,
             is_at_will: is_free && limit == Limit::None,
             is_conditional: definition.has(|part| matches!(part, Part::Step(step) if step.only_if.iter().any(varies)))
-                || cures(definition),
+                || definition.affects.iter().any(varies) || cures(definition),
             values: Vec::new(),
             is_selective: false,
-            is_for_rests: definition.kind() == Kind::Action && takes == Takes::Nothing && only_heals(definition),
+            is_for_rests: takes == Takes::Nothing && is_for_rests(definition),
         }
     }
 }
@@ -161,15 +161,20 @@ pub fn cures(definition: &Definition) -> bool {
     !definition.then.is_empty() && definition.then.iter().all(|step| matches!(step.does, Does::Remove(_)))
 }
 
-fn only_heals(definition: &Definition) -> bool {
-    definition.legendary == 0 && matches!(definition.then[..], [Step { does: Does::Heal(_), .. }])
+/// Of what takes no part of a turn: an action that only heals, or whatever only gives back slots.
+fn is_for_rests(definition: &Definition) -> bool {
+    match &definition.then[..] {
+        [Step { does: Does::Heal(_), .. }] => definition.kind() == Kind::Action && definition.legendary == 0,
+        [Step { does: Does::Regain(step), .. }] => step.slot.is_some(),
+        _ => false,
+    }
 }
 
 pub fn deals_damage(part: Part) -> bool {
     match part {
         Part::Step(Step { does: Does::Attack(attack), .. }) => attack.damage.is_some(),
         Part::Step(Step { does: Does::Save(save), .. }) => save.damage.is_some(),
-        Part::Step(step) => matches!(step.does, Does::Damage(_)),
+        Part::Step(step) => matches!(step.does, Does::Damage(_) | Does::Strike(_)),
         _ => false,
     }
 }

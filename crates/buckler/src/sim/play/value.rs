@@ -86,7 +86,13 @@ impl DieSource for Loaded {
 }
 
 impl Appraiser<'_, '_> {
-    pub fn steps(&self, steps: &[Step], frame: &Frame, target: Who) -> Value {
+    /// What using an ability's steps comes to, on a target that it may not affect at all.
+    pub fn using(&self, steps: &[Step], frame: &Frame, target: Who) -> Value {
+        let (affects, event) = (&self.fight.rulebook.definition(frame.origin.ability).affects, self.fight.event(frame, target));
+        if self.fight.all_hold(affects, Scope::new(frame, &event)) { self.steps(steps, frame, target) } else { Value::default() }
+    }
+
+    fn steps(&self, steps: &[Step], frame: &Frame, target: Who) -> Value {
         let (mut value, event) = (Value::default(), self.fight.event(frame, target));
         let scope = Scope::new(frame, &event);
         for step in steps.iter().filter(|step| self.fight.all_hold(&step.only_if, scope)) {
@@ -122,6 +128,7 @@ impl Appraiser<'_, '_> {
                 let (borne, frame) = (fight.conditions(target), Frame { bearer: target, ..*frame });
                 let ended = conditions.iter().filter(|it| borne.contains(*it));
                 outlook.effects = -ended.map(|it| self.condition(it, Scope::new(&frame, &event), 1.5)).sum::<f32>();
+            }
             Does::Strike(word) => {
                 let weapon = fight.weapon(frame.bearer, word).unwrap_or_default();
                 return self.steps(&fight.rulebook.definition(weapon).then, &fight.frame(frame.bearer, weapon), target);
