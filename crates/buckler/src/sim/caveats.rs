@@ -1,7 +1,7 @@
 //! What a report must own up to: what it assumed of this fight, and what it left out.
 
 use buckler_fifth::engine::Fight;
-use buckler_fifth::language::{Definition, Part, Played, Window, same_name};
+use buckler_fifth::language::{Definition, Does, Part, Played, Step, Window, same_name};
 use buckler_rules::d20::Condition;
 use buckler_statblock::Section;
 
@@ -75,7 +75,10 @@ impl Plan {
                 moves().any(|it| self.imposes_without_end(definition(it))),
                 "A condition with no stated end lasts until the end of its victim's next turn.",
             ),
-            (known.iter().any(|it| it.has(is_a_rider)), "Whatever can be added to a hit is, if it can be paid for."),
+            (
+                known.iter().any(|it| it.has(is_a_rider)),
+                "Whatever can be added to a hit is, unless the hit should be enough.",
+            ),
             (lineup.acting.is_some(), "The turn in progress is taken afresh, and open prompts are set aside."),
         ];
         all.extend(in_play.into_iter().filter(|(bears, _)| *bears).map(|(_, sentence)| sentence.to_owned()));
@@ -184,7 +187,8 @@ impl Plan {
 /// Whether it is played, and only when its bearer says so.
 fn is_chosen(definition: &Definition) -> bool {
     let is_offered = definition.triggers.iter().any(|trigger| trigger.is_offered() && does_anything(trigger));
-    let is_taken = !definition.steps(true).is_empty() || !definition.routines.is_empty();
+    let is_story = |step: &Step| matches!(step.does, Does::Story(_) | Does::ByHand(_));
+    let is_taken = !definition.steps(true).iter().all(is_story) || !definition.routines.is_empty();
     definition.played() != Played::None && (is_offered || is_taken)
 }
 

@@ -1,5 +1,6 @@
 //! A tally in figures. Its keys are those of `buckler simulate --json`.
 
+use buckler_fifth::language::Refill;
 use serde::Serialize;
 
 use super::{
@@ -172,8 +173,11 @@ impl Stage {
         let mut means = tally.left.iter().map(|sum| tally.mean(*sum));
         let left = plan.heroes().map(|hero| {
             let pools = plan.lineup.rulebook.profile(hero.who.profile).pools.iter();
-            let all = [("HP", hero.who.vitals.max_hp)].into_iter().chain(pools.map(|it| (&*it.name, it.most.into())));
-            let resources = all.zip(&mut means).map(|((name, most), left)| Resource { name: name.into(), left, most });
+            let (hp, pools) = (means.next().unwrap_or(0.0), pools.zip(&mut means));
+            let lasting = pools.filter(|(pool, _)| pool.refill != Refill::EachTurn);
+            let resources = [Resource { name: "HP".into(), left: hp, most: hero.who.vitals.max_hp }]
+                .into_iter()
+                .chain(lasting.map(|(pool, left)| Resource { name: pool.name.clone(), left, most: pool.most.into() }));
             Left { who: hero.who.name.clone(), resources: resources.collect() }
         });
         let (title, reached) = (plan.title.clone(), tally.fights as f64 / days as f64);

@@ -4,8 +4,8 @@ use buckler_rules::d20::{Ability, Cover, Damage, Portion, SaveOutcome};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Cause, Circumstances, D20, DiceFor, DiceNeed, Driver, Engine, Event, Fight, Formula, Frame, Note, Outcome, Poll, Purpose,
-    Reply, Response, Run, Scope, Target, Test, Who, Wound,
+    Cause, Circumstances, D20, DiceFor, DiceNeed, Driver, Engine, Event, Fight, Formula, Frame, Note, Outcome, Poll,
+    Purpose, Reply, Response, Run, Scope, Target, Test, Who, Wound,
 };
 use crate::language::{Amount, Change, Does, Gives, Selector, Step, Verb};
 use crate::sparse::is_default;
@@ -126,7 +126,9 @@ impl Caught {
         let outcome = self.outcome?;
         Some(match does {
             _ if amount_of(does).is_none() => Portion::Nothing,
-            Does::Save(save) if !save.full => outcome.portion(save.half || self.response.has(Verb::Graze), self.evasion),
+            Does::Save(save) if !save.full => {
+                outcome.portion(save.half || self.response.has(Verb::Graze), self.evasion)
+            }
             _ => Portion::Whole,
         })
     }
@@ -246,7 +248,10 @@ impl<'r, D: Driver> Engine<'_, 'r, D> {
             (Stage::Wound, ..) => self.resume_wound(&mut caught.wound, &mut caught.event, &mut caught.response)?,
             (Stage::Share, ..) if portion == Portion::Nothing || self.fight.creature(who).is_dead() => {}
             (Stage::Share, None, _) => return Ok(()),
-            (Stage::Share, Some(_), Does::Heal(amount)) if self.fight.is_given(who, Gives::MostHealing) || self.fight.given(frame.caster, Gives::BestHealing, &caught.event).is_some() => {
+            (Stage::Share, Some(_), Does::Heal(amount))
+                if self.fight.is_given(who, Gives::MostHealing)
+                    || self.fight.given(frame.caster, Gives::BestHealing, &caught.event).is_some() =>
+            {
                 let mut formula = self.fight.formula(amount, Scope { frame, event: outer, target: who });
                 self.fight.add_healing(&mut formula, &caught.event);
                 self.heal(&caught.event, formula.most());

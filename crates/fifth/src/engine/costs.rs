@@ -129,7 +129,10 @@ impl Fight<'_> {
         Price {
             reaction: costs(Cost::Reaction),
             slot: (costs(Cost::Slot) && !known.innate).then_some(offer.frame.slot),
-            pool: known.pool.filter(|_| spends_its_pool).map(|pool| (pool, self.rulebook.definition(known.ability).points.max(1))),
+            pool: known
+                .pool
+                .filter(|_| spends_its_pool)
+                .map(|pool| (pool, self.rulebook.definition(known.ability).points.max(1))),
             legendary: 0,
         }
     }

@@ -186,7 +186,11 @@ pub enum Note<'a> {
         declined: bool,
     },
     /// It has this much of a pool back.
-    Regained { who: Who, pool: usize, amount: u8 },
+    Regained {
+        who: Who,
+        pool: usize,
+        amount: u8,
+    },
     /// It is at 0 HP, or dead.
     Fell(Who),
     /// It has failed death saves by taking damage.

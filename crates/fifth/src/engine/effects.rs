@@ -47,7 +47,8 @@ impl<D: Driver> Engine<'_, '_, D> {
     pub fn apply(&mut self, frame: &Frame, event: &Event) {
         let rulebook = self.fight.rulebook;
         let Some(lasting) = rulebook.lasting(frame.origin) else { return };
-        let own = lasting.lasts.as_ref().map(|rounds| self.fight.number(rounds, Scope::new(frame, event)).max(1) as u32);
+        let own =
+            lasting.lasts.as_ref().map(|rounds| self.fight.number(rounds, Scope::new(frame, event)).max(1) as u32);
         let rounds = own.or(rulebook.definition(frame.origin.ability).rounds_at(frame.slot));
         self.apply_until(frame, event, Timer::until(lasting.until, rounds, frame.caster, frame.bearer));
     }

@@ -5,9 +5,11 @@ use crate::language::{Amount, Definition, Pool, same_name};
 
 impl Profile {
     pub(crate) fn size_of(&self, pool: &Pool, of: &Definition) -> u8 {
-        let others = pool.by_class.iter().filter(|(class, _)| self.classes.keys().any(|own| own.eq_ignore_ascii_case(class)));
+        let others =
+            pool.by_class.iter().filter(|(class, _)| self.classes.keys().any(|own| own.eq_ignore_ascii_case(class)));
         let others = others.map(|(class, size)| self.figure(size, Some(class))).max();
-        let own = (others.is_none() || self.class_level(of).is_some()).then(|| self.figure(&pool.size, of.class.as_ref()));
+        let own =
+            (others.is_none() || self.class_level(of).is_some()).then(|| self.figure(&pool.size, of.class.as_ref()));
         own.max(others).unwrap_or(0)
     }
 
@@ -31,12 +33,15 @@ impl Rulebook {
             let is_of_its_class = definition.class.is_none() || profile.class_level(definition).is_some();
             let grants = definition.grants.iter().filter(|_| is_of_its_class);
             let is_lacking = |pool: &&String| {
-                let has_it = |it: &Known| self.definition(it.ability).pool_name().is_some_and(|own| same_name(own, pool));
+                let has_it =
+                    |it: &Known| self.definition(it.ability).pool_name().is_some_and(|own| same_name(own, pool));
                 let is_built_in = matches!(kept.provenance, Provenance::BuiltIn(_));
                 is_built_in && definition.pool.is_none() && !features.iter().chain(actions).any(has_it)
             };
             for name in grants.chain(definition.spends.as_ref().filter(is_lacking)) {
-                if let Some(ability) = self.look_up(name).ok().filter(|it| features.iter().all(|own| own.ability != *it)) {
+                if let Some(ability) =
+                    self.look_up(name).ok().filter(|it| features.iter().all(|own| own.ability != *it))
+                {
                     features.push(ability.into());
                 }
             }

@@ -62,12 +62,12 @@ impl<'r> Fight<'r> {
             }
         });
         self.add_amount(formula, damage, scope);
-        let mut add = |frame: &Frame, modifier: &'r Modifier| {
-            match &modifier.change {
-                Change::Damage(more) => self.add_amount(formula, more, Scope::new(frame, event)),
-                Change::CritDice(count) if formula.critical => formula.add_first_die(self.number(count, Scope::new(frame, event))),
-                _ => {}
+        let mut add = |frame: &Frame, modifier: &'r Modifier| match &modifier.change {
+            Change::Damage(more) => self.add_amount(formula, more, Scope::new(frame, event)),
+            Change::CritDice(count) if formula.critical => {
+                formula.add_first_die(self.number(count, Scope::new(frame, event)))
             }
+            _ => {}
         };
         self.each_modifier(event.source, Selector::Attack, event, &mut add);
         self.each_modifier(event.target, Selector::Attacked, event, &mut add);
@@ -79,7 +79,9 @@ impl<'r> Fight<'r> {
     fn retyped(&self, mut damage: Damage, event: &Event, response: &Response) -> Damage {
         self.each_granted(event, response, |_, _, modifier| {
             if let Change::DamageType(new) = modifier.change {
-                let add = |sum: Damage, (kind, amount): (DamageType, i32)| sum.and(if kind.is_physical() { new } else { kind }, amount.into());
+                let add = |sum: Damage, (kind, amount): (DamageType, i32)| {
+                    sum.and(if kind.is_physical() { new } else { kind }, amount.into())
+                };
                 damage = damage.parts().fold(Damage::NONE, add);
             }
         });

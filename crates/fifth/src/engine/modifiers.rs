@@ -45,7 +45,10 @@ pub(super) const ON_DEATH_SAVES: u32 = ON_ANY_SAVE | window_bit(Window::BeforeRo
 pub(super) fn bits_of(modifier: &Modifier) -> u32 {
     let changes_hits = matches!(
         modifier.change,
-        Change::Damage(_) | Change::DamageInstead(_) | Change::CritDice(_) | Change::Gives(Gives::MagicalHits | Gives::HalvedHits)
+        Change::Damage(_)
+            | Change::DamageInstead(_)
+            | Change::CritDice(_)
+            | Change::Gives(Gives::MagicalHits | Gives::HalvedHits)
     );
     let on_any_save = modifier.selectors().contains(&Selector::Save)
         && !modifier.only_if.iter().any(|it| matches!(it, Predicate::Save(_)));
@@ -276,7 +279,8 @@ impl<'r> Fight<'r> {
                 Change::Gives(Gives::LostAction) => allowance.has_action = false,
                 Change::Gives(Gives::OneAttack) => allowance.one_attack = true,
                 Change::Gives(Gives::ExtraAction) => {
-                    allowance.extra_attacks = allowance.extra_attacks.saturating_add(self.profile(who).attacks_per_turn.max(1));
+                    allowance.extra_attacks =
+                        allowance.extra_attacks.saturating_add(self.profile(who).attacks_per_turn.max(1));
                 }
                 Change::ExtraAttacks(more) => allowance.extra_attacks = allowance.extra_attacks.saturating_add(more),
                 _ => {}

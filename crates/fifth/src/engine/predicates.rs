@@ -60,12 +60,19 @@ impl Fight<'_> {
             Predicate::Deals(types) => types.iter().any(|kind| event.types.contains(kind)),
             Predicate::From(id) => same_name(self.rulebook.id(event.origin.ability), id),
             Predicate::With(words) => words.iter().any(|word| self.rulebook.id(event.origin.ability).contains(word)),
-            Predicate::CanDeal(types) => !nature.concentration && self.rulebook.definition(event.origin.ability).has(|part| {
-                let Part::Amount(amount) = part else { return false };
-                amount.all_dice().flat_map(Dice::parts).any(|part| types.contains(part.kind))
-            }),
-            Predicate::OfClass => self.profile(frame.caster).class_level(self.rulebook.definition(frame.origin.ability)).is_some(),
-            Predicate::OutOf(pool) => self.profile(frame.bearer).pool(pool).is_none_or(|pool| self.left(frame.bearer, pool) == 0),
+            Predicate::CanDeal(types) => {
+                !nature.concentration
+                    && self.rulebook.definition(event.origin.ability).has(|part| {
+                        let Part::Amount(amount) = part else { return false };
+                        amount.all_dice().flat_map(Dice::parts).any(|part| types.contains(part.kind))
+                    })
+            }
+            Predicate::OfClass => {
+                self.profile(frame.caster).class_level(self.rulebook.definition(frame.origin.ability)).is_some()
+            }
+            Predicate::OutOf(pool) => {
+                self.profile(frame.bearer).pool(pool).is_none_or(|pool| self.left(frame.bearer, pool) == 0)
+            }
             Predicate::Option(option) => self.picked(frame).is_some_and(|picked| same_name(picked, option)),
             Predicate::Sees(whom) => self.sees(frame.bearer, scope.who(*whom)),
             Predicate::SeenBy(whom) => self.sees(scope.who(*whom), frame.bearer),

@@ -308,7 +308,12 @@ impl Rulebook {
         let rules = |modifiers: &[Modifier], triggers: &[Trigger], lasting| {
             let triggers = Trigger::with_sequels(triggers);
             let listening = Listening::of(modifiers, &triggers);
-            Rules { listening, modifiers: modifiers.iter().map(|it| (bits_of(it), it.clone())).collect(), triggers, lasting }
+            Rules {
+                listening,
+                modifiers: modifiers.iter().map(|it| (bits_of(it), it.clone())).collect(),
+                triggers,
+                lasting,
+            }
         };
         let effects = definition.lastings().into_iter().map(|it| {
             let zone = definition.zone.iter().filter(|zone| Arc::ptr_eq(&zone.inside, it));

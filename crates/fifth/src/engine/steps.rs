@@ -201,7 +201,10 @@ impl<'r, D: Driver> Engine<'_, 'r, D> {
                 let mut area = Area::new(self.fight, &step.does, frame, targets, aim.circumstances, event);
                 (self.area(&mut area, step, frame, event, response), Waiting::Area(area))
             }
-            Does::Check(_) | Does::Roll(_) | Does::Strike(_) | Does::Do(Verb::Use | Verb::Again | Verb::Escape | Verb::Dispel)
+            Does::Check(_)
+            | Does::Roll(_)
+            | Does::Strike(_)
+            | Does::Do(Verb::Use | Verb::Again | Verb::Escape | Verb::Dispel)
                 if !aim.targets.is_empty() =>
             {
                 let mut branch = Branch {

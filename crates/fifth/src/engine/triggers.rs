@@ -9,8 +9,8 @@ use std::hint::cold_path;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Breakdown, Cause, ChoiceNeed, D20, Driver, Engine, Event, Fight, Frame, How, Note, Offer, Poll, Response, Run, Scope,
-    Side, Target, Test, Who, d20::close_window, modifiers::window_bit, steps::Aim,
+    Breakdown, Cause, ChoiceNeed, D20, Driver, Engine, Event, Fight, Frame, How, Note, Offer, Poll, Response, Run,
+    Scope, Side, Target, Test, Who, d20::close_window, modifiers::window_bit, steps::Aim,
 };
 use crate::language::{Change, Cost, Does, Modifier, Role, Trigger, Verb, Window};
 use crate::sparse::is_default;
@@ -91,7 +91,11 @@ impl<'r> Fight<'r> {
             {
                 let is_able = trigger.on == Window::Died || !self.creature(who).is_dead();
                 let is_ruled_out = trigger.name.is_some() && fired.iter().any(|it| self.is_named_in(it, frame))
-                    || trigger.follows.is_some_and(|first| !response.in_force().any(|it| (it.frame.origin, it.frame.bearer, it.trigger) == (frame.origin, who, first)))
+                    || trigger.follows.is_some_and(|first| {
+                        !response
+                            .in_force()
+                            .any(|it| (it.frame.origin, it.frame.bearer, it.trigger) == (frame.origin, who, first))
+                    })
                     || trigger.natural.is_some() && trigger.natural != natural(roll, response);
                 if !is_able || is_ruled_out || !self.has_role(frame, trigger.role, event, roll) {
                     continue;

@@ -124,7 +124,13 @@ impl<'a> Hero<'a> {
 
     fn ac(&self) -> i32 {
         let (build, dex) = (&self.sheet.build, self.modifier(Ability::Dex));
-        let shield = if build.shield { 2 } else if build.is_armored() { 0 } else { self.sum(|it| it.bare_ac) };
+        let shield = if build.shield {
+            2
+        } else if build.is_armored() {
+            0
+        } else {
+            self.sum(|it| it.bare_ac)
+        };
         if let Some(armor) = self.tables.armor(&build.armor) {
             let dex = armor.most_dex.map_or(dex, |most| if most == 0 { 0 } else { dex.min(most) });
             return armor.ac + enchantment(&build.armor) + dex + shield + self.sum(|it| it.armored_ac);

@@ -187,7 +187,9 @@ fn is_secret(part: Part) -> bool {
         Part::Predicate(Predicate::Source(state) | Predicate::Target(state)) => {
             matches!(state, State::Wounded | State::Bloodied)
         }
-        Part::Amount(amount) => amount.stats().any(|stat| matches!(stat, Stat::TargetHp | Stat::TargetMaxHp | Stat::TargetToHalf)),
+        Part::Amount(amount) => {
+            amount.stats().any(|stat| matches!(stat, Stat::TargetHp | Stat::TargetMaxHp | Stat::TargetToHalf))
+        }
         _ => false,
     }
 }
@@ -212,7 +214,9 @@ fn check_step(step: &Step) -> Result<(), Fault> {
     match &step.does {
         Does::Lift(names) => names.iter().try_for_each(|each| name(each)),
         Does::Strike(word) | Does::Spend(word) => name(word),
-        Does::Regain(regain) => must(regain.pool.is_some() != regain.slot.is_some(), "`regain` takes a `pool` or a `slot`"),
+        Does::Regain(regain) => {
+            must(regain.pool.is_some() != regain.slot.is_some(), "`regain` takes a `pool` or a `slot`")
+        }
         Does::Exhaustion(levels) => within("exhaustion", Some((*levels).into()), -6, 6),
         Does::Attack(attack) => {
             within("bonus", attack.bonus, -1_000, 1_000)?;

@@ -260,7 +260,8 @@ impl Step {
     }
 
     pub fn reaches_a_target(&self) -> bool {
-        matches!(self.to, Whom::Target | Whom::First) && !matches!(self.does, Does::ByHand(_) | Does::Story(_) | Does::Regain(_) | Does::Spend(_))
+        matches!(self.to, Whom::Target | Whom::First)
+            && !matches!(self.does, Does::ByHand(_) | Does::Story(_) | Does::Regain(_) | Does::Spend(_))
     }
 
     /// Those of its own d20.

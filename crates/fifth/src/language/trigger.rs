@@ -129,7 +129,11 @@ impl Trigger {
 
     /// These triggers, and then one for the `afterwards` of each that has any.
     pub(crate) fn with_sequels(triggers: &[Self]) -> Vec<Self> {
-        let sequel = |(place, it): (u8, &Self)| Self { role: it.role, follows: Some(place), ..Self::on(Window::AfterHit, it.afterwards.clone()) };
+        let sequel = |(place, it): (u8, &Self)| Self {
+            role: it.role,
+            follows: Some(place),
+            ..Self::on(Window::AfterHit, it.afterwards.clone())
+        };
         let sequels = (0..=u8::MAX).zip(triggers).filter(|(_, it)| !it.afterwards.is_empty()).map(sequel);
         triggers.iter().cloned().chain(sequels).collect()
     }

@@ -88,7 +88,12 @@ impl<'a> Part<'a> {
                     .collect()
             }
             Self::Lasting(lasting) => {
-                let amounts = lasting.count.iter().chain(&lasting.lasts).chain(&lasting.raises_max_hp).chain(&lasting.lowers_max_hp);
+                let amounts = lasting
+                    .count
+                    .iter()
+                    .chain(&lasting.lasts)
+                    .chain(&lasting.raises_max_hp)
+                    .chain(&lasting.lowers_max_hp);
                 amounts.map(Self::Amount).chain(rules(&lasting.modifiers, &lasting.triggers)).collect()
             }
             Self::Trigger(trigger) => {

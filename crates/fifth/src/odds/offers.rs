@@ -69,9 +69,9 @@ fn help_of(fight: &Fight, offer: &Offer, trigger: &Trigger) -> Option<Help> {
 fn help_of_step(does: &Does) -> Option<Help> {
     match does {
         Does::Do(Verb::Cancel | Verb::Fail | Verb::Succeed) | Does::Decoy(_) => Some(Help::Stops),
-        Does::Do(Verb::Reroll | Verb::RerollHigher | Verb::RerollLower) | Does::AddToRoll(_) | Does::SubtractFromRoll(_) => {
-            Some(Help::MayStop)
-        }
+        Does::Do(Verb::Reroll | Verb::RerollHigher | Verb::RerollLower)
+        | Does::AddToRoll(_)
+        | Does::SubtractFromRoll(_) => Some(Help::MayStop),
         Does::Do(Verb::HalveDamage) | Does::ReduceDamage(_) => Some(Help::Softens),
         _ => None,
     }

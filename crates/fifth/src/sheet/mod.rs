@@ -181,7 +181,20 @@ impl Sheet {
     /// A form's sheet, with the features and the magic of whoever takes it.
     #[must_use]
     pub fn with_features_of(mut self, own: &Self) -> Self {
-        let Self { level, spell_dc, spell_attack, features, abilities, uses, spells, slots, pact_slots, build, worked_out, .. } = own.clone();
+        let Self {
+            level,
+            spell_dc,
+            spell_attack,
+            features,
+            abilities,
+            uses,
+            spells,
+            slots,
+            pact_slots,
+            build,
+            worked_out,
+            ..
+        } = own.clone();
         self.features.extend(features);
         self.abilities.extend(abilities);
         Self { level, spell_dc, spell_attack, uses, spells, slots, pact_slots, build, worked_out, ..self }

@@ -119,7 +119,9 @@ impl Sheet {
     fn pool_of(&self, known: Known, profile: &Profile, rulebook: &Rulebook) -> Option<Pool> {
         let (definition, id) = (rulebook.definition(known.ability), rulebook.id(known.ability));
         // With its class comes the pool that it `spends`.
-        let pool = definition.pool.as_ref().filter(|_| definition.spends.is_none() || definition.class.is_some() && profile.class_level(definition).is_none())?;
+        let pool = definition.pool.as_ref().filter(|_| {
+            definition.spends.is_none() || definition.class.is_some() && profile.class_level(definition).is_none()
+        })?;
         let stated = self.uses.iter().find(|(name, _)| definition.is_called(name)).map(|(_, most)| *most);
         let stated = stated
             .or((id == LEGENDARY_RESISTANCE && self.legendary_resistance > 0).then_some(self.legendary_resistance));

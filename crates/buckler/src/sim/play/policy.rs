@@ -81,7 +81,7 @@ impl<O: Observer> Driver for Policy<'_, O> {
     #[inline(always)]
     fn dice(&mut self, fight: &Fight, need: &DiceNeed) -> Result<Reply<Damage>, Infallible> {
         if !need.offers.is_empty()
-            && let Some(place) = rider(fight, need.offers)
+            && let Some(place) = rider(fight, need)
         {
             return Ok(Reply::Take(place));
         }
@@ -152,12 +152,29 @@ fn before_a_roll(fight: &Fight, need: &D20Need) -> Option<usize> {
         })
     };
     let matters = matches!(need.d20.test, Test::Attack { .. } | Test::Save { .. } | Test::DeathSave);
-    need.offers.iter().position(|offer| matters && trigger_of(fight, offer).is_some_and(|it| !adds_nothing(it)))
+    // What can also be spent once the die is seen is kept until then.
+    let can_wait = |offer: &Offer| {
+        let mut triggers = (0..u8::MAX).map_while(|place| fight.rulebook.trigger(offer.frame.origin, place));
+        triggers.any(|it| matches!(it.on, Window::Rolled | Window::Missed | Window::FailedSave))
+    };
+    let is_wanted = |offer: &Offer| trigger_of(fight, offer).is_some_and(|it| !adds_nothing(it)) && !can_wait(offer);
+    need.offers.iter().position(|offer| matters && is_wanted(offer))
 }
 
-/// Whatever can be added to a hit, with the highest slot.
-fn rider(fight: &Fight, offers: &[Offer]) -> Option<usize> {
-    let first = offers.iter().find(|offer| trigger_of(fight, offer).is_some())?;
+/// Whatever can be added to a hit, with the highest slot. Nothing is spent on a foe that the hit should fell as it is,
+/// or to hinder one that is helpless already.
+#[inline(never)]
+fn rider(fight: &Fight, need: &DiceNeed) -> Option<usize> {
+    let (offers, target) = (need.offers, need.event.target);
+    let is_wanted = |offer: &Offer, trigger: &Trigger| {
+        let price = fight.price_of(offer, trigger);
+        let is_needless = || {
+            let only_hinders = trigger.modifiers.is_empty() && trigger.then.is_empty();
+            f64::from(fight.creature(target).vitals.hp) <= need.formula.mean() || only_hinders && !fight.can_act(target)
+        };
+        price.slot.is_none() && price.pool.is_none() || !is_needless()
+    };
+    let first = offers.iter().find(|offer| trigger_of(fight, offer).is_some_and(|it| is_wanted(offer, it)))?;
     offers.iter().rposition(|offer| offer.is_same_trigger(first))
 }
 

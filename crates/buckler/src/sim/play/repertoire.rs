@@ -132,7 +132,8 @@ impl Move {
             limit,
             is_at_will: is_free && limit == Limit::None,
             is_conditional: definition.has(|part| matches!(part, Part::Step(step) if step.only_if.iter().any(varies)))
-                || definition.affects.iter().any(varies) || cures(definition),
+                || definition.affects.iter().any(varies)
+                || cures(definition),
             values: Vec::new(),
             is_selective: false,
             is_for_rests: takes == Takes::Nothing && is_for_rests(definition),

@@ -88,8 +88,13 @@ impl DieSource for Loaded {
 impl Appraiser<'_, '_> {
     /// What using an ability's steps comes to, on a target that it may not affect at all.
     pub fn using(&self, steps: &[Step], frame: &Frame, target: Who) -> Value {
-        let (affects, event) = (&self.fight.rulebook.definition(frame.origin.ability).affects, self.fight.event(frame, target));
-        if self.fight.all_hold(affects, Scope::new(frame, &event)) { self.steps(steps, frame, target) } else { Value::default() }
+        let (affects, event) =
+            (&self.fight.rulebook.definition(frame.origin.ability).affects, self.fight.event(frame, target));
+        if self.fight.all_hold(affects, Scope::new(frame, &event)) {
+            self.steps(steps, frame, target)
+        } else {
+            Value::default()
+        }
     }
 
     fn steps(&self, steps: &[Step], frame: &Frame, target: Who) -> Value {

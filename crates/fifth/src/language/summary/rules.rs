@@ -132,8 +132,15 @@ impl Trigger {
 
     fn result_in(&self, voice: Voice) -> String {
         let steps = (!self.then.is_empty()).then(|| super::steps::run(&self.then, voice));
-        let later = (!self.afterwards.is_empty()).then(|| format!("after the hit, {}", super::steps::run(&self.afterwards, voice)));
-        self.modifiers.iter().map(|modifier| modifier.words_within(voice)).chain(steps).chain(later).collect::<Vec<_>>().join("; ")
+        let later = (!self.afterwards.is_empty())
+            .then(|| format!("after the hit, {}", super::steps::run(&self.afterwards, voice)));
+        self.modifiers
+            .iter()
+            .map(|modifier| modifier.words_within(voice))
+            .chain(steps)
+            .chain(later)
+            .collect::<Vec<_>>()
+            .join("; ")
     }
 
     fn voice<'a>(&self, outer: Voice<'a>) -> Voice<'a> {

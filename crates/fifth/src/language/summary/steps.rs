@@ -102,7 +102,11 @@ impl Step {
                 let amount = regain.amount.as_ref().map_or("all".into(), |amount| amount.to_string());
                 let slots = regain.slot.as_ref().map(|level| format!("slots whose level is {level}"));
                 let most = regain.up_to.map(|most| format!(", until it has {most}")).unwrap_or_default();
-                format!("{} regains {amount} of its {}{most}", voice.bearer, regain.pool.clone().or(slots).unwrap_or_default())
+                format!(
+                    "{} regains {amount} of its {}{most}",
+                    voice.bearer,
+                    regain.pool.clone().or(slots).unwrap_or_default()
+                )
             }
             Does::Do(verb) => verb.words(who, voice),
             Does::ByHand(words) => format!("by hand: {}", clause(words)),

@@ -221,7 +221,11 @@ impl<'a> TableDriver<'a, '_> {
                 );
             }
             Note::Regained { who, pool, amount } => {
-                let line = Line::plain(format!("{} regains {amount} of {}", self.name(who), fight.profile(who).pools[pool].name));
+                let line = Line::plain(format!(
+                    "{} regains {amount} of {}",
+                    self.name(who),
+                    fight.profile(who).pools[pool].name
+                ));
                 self.say(if self.is_monster(who) { line.secret() } else { line }, &[who]);
             }
             Note::Recharge { who, pool, face, back } => {

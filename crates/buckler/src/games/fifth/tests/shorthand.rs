@@ -37,7 +37,17 @@ use serde_json::{Value, json};
 
 use super::{GM, Night, keys, merged, script};
 
-const FILES: [&str; 9] = ["conditions", "cantrips", "levels-1-2", "levels-3-4", "levels-5-9", "features", "features-martial", "features-magical", "features-other"];
+const FILES: [&str; 9] = [
+    "conditions",
+    "cantrips",
+    "levels-1-2",
+    "levels-3-4",
+    "levels-5-9",
+    "features",
+    "features-martial",
+    "features-magical",
+    "features-other",
+];
 const CAST: [&str; 4] = ["Ana", "Foe", "Bo", "Imp"];
 
 struct Scene {
@@ -333,7 +343,17 @@ fn pattern(ability: &Definition) -> String {
         }
     }
     let Definition { affects, zone, then, again, modifiers, triggers, concentration, .. } = ability;
-    let mut rules = json!([affects, zone, then, again, modifiers, triggers, concentration, ability.rounds.is_some(), ability.casts.is_some()]);
+    let mut rules = json!([
+        affects,
+        zone,
+        then,
+        again,
+        modifiers,
+        triggers,
+        concentration,
+        ability.rounds.is_some(),
+        ability.casts.is_some()
+    ]);
     blank(&mut rules);
     rules.to_string()
 }
