@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::{AbilityId, Driver, Engine, Fight, Frame, Known, Note, Offer, Scope, Who};
+use super::{AbilityId, Driver, Engine, Fight, Frame, Known, Note, Offer, Response, Scope, Who};
 use crate::language::{Cost, Gives, RegainStep, Takes, Trigger, Window};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -165,16 +165,31 @@ impl Fight<'_> {
 }
 
 impl<D: Driver> Engine<'_, '_, D> {
+    /// Gives back the uses that a roll's failure makes free.
+    #[cold]
+    pub(super) fn refund_uses(&mut self, response: &Response) {
+        for offer in response.in_force() {
+            let trigger =
+                self.fight.rulebook.trigger(offer.frame.origin, offer.trigger).filter(|it| it.free_on_failure);
+            if let Some((pool, amount)) = trigger.and_then(|it| self.fight.price_of(offer, it).pool) {
+                self.give_back(offer.frame.bearer, pool.into(), amount);
+            }
+        }
+    }
+
+    fn give_back(&mut self, who: Who, pool: usize, amount: u8) {
+        let spent = self.fight.creature(who).spent(pool);
+        self.fight.creature_mut(who).set_spent(pool, spent.saturating_sub(amount));
+        self.note(Note::Regained { who, pool, amount: amount.min(spent) });
+    }
+
     pub(super) fn regain(&mut self, step: &RegainStep, scope: Scope) {
         let (who, number) = (scope.frame.bearer, |amount| self.fight.number(amount, scope).clamp(0, 255) as u8);
         let (profile, level) = (self.fight.profile(who), step.slot.as_ref().map(number));
         let slots = || profile.pools.iter().position(|pool| level.is_some() && pool.slot == level);
         let Some(pool) = step.pool.as_ref().map_or_else(slots, |name| profile.pool(name)) else { return };
-        let spent = self.fight.creature(who).spent(pool);
-        let room = step.up_to.map_or(spent, |most| most.saturating_sub(self.fight.left(who, pool)).min(spent));
-        let amount = step.amount.as_ref().map_or(room, number).min(room);
-        self.fight.creature_mut(who).set_spent(pool, spent - amount);
-        self.note(Note::Regained { who, pool, amount });
+        let room = step.up_to.map_or(u8::MAX, |most| most.saturating_sub(self.fight.left(who, pool)));
+        self.give_back(who, pool, step.amount.as_ref().map_or(room, number).min(room));
     }
 
     pub(super) fn pay_for(&mut self, offer: &Offer, trigger: &Trigger) {

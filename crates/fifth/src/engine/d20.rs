@@ -317,6 +317,9 @@ impl<'r, D: Driver> Engine<'_, 'r, D> {
                 event.nature.failed_by_5 = !d20.outcome(response, &breakdown, 4).roller_succeeds();
             }
             self.note(Note::Rolled { d20, event, response, breakdown: &breakdown, outcome });
+            if !QUIET && response.get().is_some() && !outcome.roller_succeeds() {
+                self.refund_uses(response);
+            }
             let face =
                 d20.thrown.as_ref().filter(|_| d20.unrolled.is_none()).map(|thrown| thrown.face(response, &breakdown));
             if breakdown.uses_any_up {

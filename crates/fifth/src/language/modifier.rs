@@ -117,6 +117,8 @@ pub enum Gives {
     BestHealing,
     /// One more action on the bearer's turn.
     ExtraAction,
+    /// No attack on the bearer has advantage.
+    NoOpening,
     /// The bearer's maximum HP cannot be lowered.
     NoDrain,
     /// The step `kill` does nothing to the bearer.
@@ -161,7 +163,9 @@ impl Modifier {
             Change::Includes(_) | Change::CannotBe(_) | Change::ExtraAttacks(_) => &[Selector::Always],
             Change::Absorb(_) => &[Selector::Harm],
             Change::DamageInstead(_) | Change::CritDice(_) | Change::DamageType(_) => &[Selector::Attack],
-            Change::Healing(_) | Change::Gives(Gives::BestHealing | Gives::ExtraAction) => &[Selector::Always],
+            Change::Healing(_) | Change::Gives(Gives::BestHealing | Gives::ExtraAction | Gives::NoOpening) => {
+                &[Selector::Always]
+            }
             Change::Gives(Gives::NoTempHp) => &[Selector::Always],
             Change::Gives(Gives::NoActions | Gives::NoReactions | Gives::NoHealing) => &[Selector::Always],
             Change::Gives(Gives::LostAction | Gives::NoSpells | Gives::HalvedMaxHp) => &[Selector::Always],

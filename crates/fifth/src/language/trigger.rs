@@ -27,6 +27,9 @@ pub struct Trigger {
     /// It just happens, whenever its costs can be paid.
     #[serde(default, skip_serializing_if = "is_default")]
     pub certain: bool,
+    /// Its use is given back if the roll that it answers still fails.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub free_on_failure: bool,
     /// It answers only this face of the d20, as it would be in ordinary 5e.
     #[serde(default, skip_serializing_if = "is_default")]
     pub natural: Option<u8>,
@@ -118,6 +121,7 @@ impl Trigger {
             name: None,
             optional: false,
             certain: false,
+            free_on_failure: false,
             natural: None,
             each_foe: false,
             modifiers: Vec::new(),

@@ -81,6 +81,7 @@ impl Modifier {
                 Gives::MostHealing => "the most that any healing could give",
                 Gives::BestHealing => "the most that its healing could give",
                 Gives::ExtraAction => "one more action",
+                Gives::NoOpening => "no advantage for whoever attacks it",
                 Gives::NoDrain => "no loss of maximum HP",
                 Gives::NoInstantDeath => "a ward against being killed outright",
                 Gives::SeesInvisible => "sight of the invisible",
@@ -217,6 +218,7 @@ impl Trigger {
         let costs = self.costs.iter().map(|cost| match cost {
             Cost::Reaction => "its reaction",
             Cost::Slot => "a slot",
+            Cost::Use if self.free_on_failure => "one use, unless the roll still fails",
             Cost::Use => "one use",
             Cost::Turn => "its one use this turn",
             Cost::Effect => "this effect",

@@ -221,11 +221,8 @@ impl<'a> TableDriver<'a, '_> {
                 );
             }
             Note::Regained { who, pool, amount } => {
-                let line = Line::plain(format!(
-                    "{} regains {amount} of {}",
-                    self.name(who),
-                    fight.profile(who).pools[pool].name
-                ));
+                let Some(pool) = fight.profile(who).pools.get(pool) else { return };
+                let line = Line::plain(format!("{} regains {amount} of {}", self.name(who), pool.name));
                 self.say(if self.is_monster(who) { line.secret() } else { line }, &[who]);
             }
             Note::Recharge { who, pool, face, back } => {

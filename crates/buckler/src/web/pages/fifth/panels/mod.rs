@@ -4,7 +4,9 @@ mod add;
 mod ask;
 mod attacks;
 mod buffs;
+mod build;
 mod campaign;
+mod dropped;
 mod manage;
 mod settings;
 mod sheet;
@@ -19,9 +21,10 @@ use serde_json::{Value, json};
 use super::fields::toggle;
 use super::fight::{Actor, FightView};
 use super::{abilities, commands, prompt, waiting};
-use crate::games::fifth::{Command, Fifth, GmTable, Listing};
+use crate::games::fifth::{Command, Fifth, GmTable, Listing, Side};
 use crate::table::{CombatantId, PromptId};
 use crate::web::pages::{GmPage, parts};
+pub use dropped::{Dropped, chooser, what_was_read};
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -30,16 +33,19 @@ pub enum Panel {
     Condition,
     Buff,
     Spells,
+    Everything,
     TypedAttack,
     TypedEffect,
     Manage,
     Sheet,
+    Build,
     Attacks,
     Abilities,
     AddMonster,
     AddPasted,
     AddImprovised,
     AddHero,
+    DropSheets,
     AskCheck,
     AskContest,
     AskRoll,
@@ -106,11 +112,11 @@ fn search_field(label: &str, path: &str, typed: &str) -> Markup {
 /// The open panel, if it is one that a player has too.
 pub fn for_anyone(fight: &FightView) -> Markup {
     let panel = fight.draft.get("open").and_then(|open| shared(fight, &open));
-    dialog(panel.map(|(title, body)| (title, html! { (prompt::reminder(fight)) (body) })))
+    dialog(fight, panel.map(|(title, body)| (title, html! { (prompt::reminder(fight)) (body) })))
 }
 
 pub fn for_gm(fight: &FightView, table: &GmTable, page: &GmPage<Fifth>) -> Markup {
-    dialog(fight.draft.get("open").and_then(|open: Open| {
+    dialog(fight, fight.draft.get("open").and_then(|open: Open| {
         Some(match open.panel {
             Panel::AskCheck | Panel::AskContest | Panel::AskRoll => ("Ask for a roll".into(), ask::panel(fight, &open)),
             Panel::Hazard => ("A trap or a hazard".into(), typed::effect(fight, None)),
@@ -132,23 +138,32 @@ pub fn for_gm(fight: &FightView, table: &GmTable, page: &GmPage<Fifth>) -> Marku
 }
 
 fn shared(fight: &FightView, open: &Open) -> Option<(String, Markup)> {
-    if matches!(open.panel, Panel::AddMonster | Panel::AddPasted | Panel::AddImprovised | Panel::AddHero) {
+    if open.panel == Panel::DropSheets && (open.who.is_some() || !fight.is_gm()) {
+        return Some(("A newer sheet".into(), dropped::panel(fight, open)));
+    }
+    if matches!(
+        open.panel,
+        Panel::DropSheets | Panel::AddMonster | Panel::AddPasted | Panel::AddImprovised | Panel::AddHero
+    ) {
         let title = open.prepared.as_ref().map_or("Add to the fight".into(), |title| format!("Add to {title}"));
         return Some((title, add::panel(fight, open)));
     }
     let actor = open.actor(fight)?;
     let typed = [(Panel::TypedAttack, "An attack roll"), (Panel::TypedEffect, "An effect with a save")];
-    let edit = [
+    let mut edit = vec![
         (Panel::Manage, "In this fight"),
         (Panel::Sheet, "Sheet"),
         (Panel::Attacks, "Attacks and spells"),
         (Panel::Abilities, "Abilities"),
     ];
+    edit.extend((actor.side == Side::Hero).then_some((Panel::Build, "Class and gear")));
     let (title, body) = match open.panel {
         Panel::HitPoints => ("hit points", status::hit_points(fight, actor)),
         Panel::Condition => ("conditions", status::conditions(fight, actor)),
         Panel::Buff => ("buffs", buffs::panel(fight, actor, open)),
         Panel::Spells => ("spells", typed::spells(fight, actor)),
+        Panel::Everything => ("everything", typed::everything(fight, actor)),
+        Panel::Build => ("edit", html! { (open.tabs(&edit)) (build::panel(fight, actor)) }),
         Panel::TypedAttack => ("attack", html! { (open.tabs(&typed)) (typed::attack(fight, actor)) }),
         Panel::TypedEffect => ("attack", html! { (open.tabs(&typed)) (typed::effect(fight, Some(actor))) }),
         Panel::Manage => ("edit", html! { (open.tabs(&edit)) (manage::panel(fight, actor)) }),
@@ -160,8 +175,12 @@ fn shared(fight: &FightView, open: &Open) -> Option<(String, Markup)> {
     Some((format!("{}: {title}", actor.name), body))
 }
 
-fn dialog(panel: Option<(String, Markup)>) -> Markup {
-    html! { @if let Some((title, body)) = panel { (parts::drafted_dialog("open", &title, body)) } }
+fn dialog(fight: &FightView, panel: Option<(String, Markup)>) -> Markup {
+    html! {
+        // It tells `sheets.js` that this page takes dropped sheets, and by which rules.
+        span #takes-sheets hidden data-edition=(fight.play.edition) {}
+        @if let Some((title, body)) = panel { (parts::drafted_dialog("open", &title, body)) }
+    }
 }
 
 /// The edit that a form's `changes.` fields fill in.
