@@ -138,7 +138,7 @@ fn a_day_gives_one_answer_on_any_number_of_threads_and_names_an_empty_fight() {
 #[test]
 fn a_useful_ability_does_not_lower_an_example_partys_wins() {
     const FIGHTS: u64 = 300;
-    let foes = [("orc", 4), ("troll", 3), ("fire giant", 3)];
+    let foes = [("orc", 4), ("troll", 4), ("fire giant", 3)];
     let gifts = [("Cleric", "Bless"), ("Cleric", "Healing Word"), ("Wizard", "Shield"), ("Fighter", "Action Surge")];
     for (party, (from, count)) in PARTIES.iter().zip(foes) {
         let mut fight: Value = toml::from_str(party.text).unwrap();
