@@ -3,8 +3,8 @@
 use buckler_fifth::engine::{Declaration, Engine, Target, Who};
 use buckler_fifth::language::Takes;
 
-use super::repertoire::{Aim, Choice, Limit, Move, Repertoire};
-use super::value::Outlook;
+use super::repertoire::{Aim, Choice, Limit, Move, Repertoire, cures};
+use super::value::{Outlook, USUAL_HIT};
 use super::{Observer, Progress, Simulator};
 use crate::games::fifth::Tactics;
 
@@ -14,12 +14,14 @@ const RAISING: f32 = 10_000.0;
 const HEALING: f32 = 0.05;
 /// How many times a spell that goes on is expected to be used.
 const LASTING_USES: f32 = 2.0;
+/// What a level of slot is worth, in HP, once the fight is all but won.
+const THRIFT: f32 = 2.0;
 
 impl<'l, O: Observer> Simulator<'l, O> {
     #[inline(always)]
     pub(super) fn act(&mut self, who: Who) {
         let all = self.lineup.repertoire(&self.fight, who);
-        self.has_spent_a_slot = false;
+        (self.has_spent_a_slot, self.policy.engaged) = (false, Default::default());
         for choice in &all.free {
             self.take_best(who, all, std::slice::from_ref(choice));
         }
@@ -87,14 +89,15 @@ impl<'l, O: Observer> Simulator<'l, O> {
     /// The choice that promises the most, or for legendary actions the most for their cost.
     #[inline(never)]
     fn best(&mut self, who: Who, all: &'l Repertoire, choices: &'l [Choice]) -> Option<(&'l Choice, f32)> {
-        let usual = self.policy.pick_foe(&self.fight, self.team(who))?;
+        let usual = self.policy.pick_foe(&self.fight, who)?;
         let (mut best, mut most) = (None, 0.0);
+        let foes_hp = self.hp_of(1 - self.team(who)) as f32;
         for choice in choices {
             let first = &all.moves[choice.routine.unwrap_or(choice.moves[0])];
             if self.can_use(who, first) {
                 let moves = choice.moves.iter().map(|place| &all.moves[*place]).filter(|it| self.can_use(who, it));
                 let worth = moves.map(|it| self.promise(who, it, usual)).sum::<f32>();
-                let worth = worth / f32::from(first.price.legendary.max(1));
+                let worth = thrifty(first, worth, foes_hp) / f32::from(first.price.legendary.max(1));
                 if worth > most {
                     (best, most) = (Some(choice), worth);
                 }
@@ -157,7 +160,14 @@ impl<'l, O: Observer> Simulator<'l, O> {
 
     /// What its user's team gains by using a move on someone.
     fn gain(&self, who: Who, it: &Move, target: Who) -> f32 {
-        let outlook = self.lineup.value(&self.fight, who, it, target).target;
+        let mut outlook = self.lineup.value(&self.fight, who, it, target).target;
+        // What is paid for and strikes once is wasted on a foe with less HP than it deals.
+        if !it.is_at_will && it.rays == 1 && !it.again {
+            let most = self.fight.creature(target).vitals.hp as f32 * if it.is_attack { USUAL_HIT } else { 1.0 };
+            if it.aim == Aim::Foes && outlook.harm > most {
+                outlook = Outlook { harm: most, ..Outlook::default() };
+            }
+        }
         match it.aim {
             Aim::Friends => self.benefit(it, target, outlook),
             _ if !self.fight.creature(target).vitals.is_up() => 0.0,
@@ -169,8 +179,8 @@ impl<'l, O: Observer> Simulator<'l, O> {
     /// What an outlook is worth to a creature as it now stands.
     fn benefit(&self, it: &Move, who: Who, outlook: Outlook) -> f32 {
         let (creature, vitals) = (self.fight.creature(who), self.fight.creature(who).vitals);
-        // The cheapest way to raise someone is the best.
-        let price = f32::from(it.frame.slot) + it.frame.count as f32 / 100.0;
+        // The lowest slot that raises someone is the best, and the most of a pool.
+        let price = f32::from(it.frame.slot) - it.frame.count as f32 / 100.0;
         let raising = RAISING - price - f32::from(it.takes == Takes::Action) * 10.0;
         match () {
             _ if creature.is_dead() => outlook.revival * raising / 2.0,
@@ -190,7 +200,8 @@ impl<'l, O: Observer> Simulator<'l, O> {
         let has_them_all = !it.conditions.is_empty() && has.union(it.conditions) == has;
         let is_only_temp_hp = || self.fight.rulebook.lasting(it.first_effect()).is_none();
         let has_temp_hp = self.fight.creature(who).vitals.temp_hp > 0 && is_only_temp_hp();
-        self.fight.can_act(who) && !has_them_all && !has_temp_hp && !self.bears(who, it)
+        let is_a_cure = cures(self.fight.rulebook.definition(it.frame.origin.ability));
+        (self.fight.can_act(who) || is_a_cure) && !has_them_all && !has_temp_hp && !self.bears(who, it)
     }
 
     /// Whether a creature bears an effect of a move's ability. A mark on the fallen does not count.
@@ -213,9 +224,7 @@ impl<'l, O: Observer> Simulator<'l, O> {
             self.has_spent_a_slot |= it.price.slot.is_some();
             self.used_once.extend((it.limit == Limit::Once).then_some((who, ability)));
         }
-        let (slot, amount, again) = (it.frame.slot, it.frame.count, it.again);
-        let declared =
-            Declaration { by: who, ability, targets: &self.targets, slot, amount, again, ..Declaration::default() };
+        let declared = Declaration { targets: &self.targets, ..it.declared_by(who) };
         self.policy.observer.progress(&self.fight, Progress::Uses(&declared));
         Engine::new(&mut self.fight, &mut self.policy).play(&declared);
     }
@@ -226,7 +235,7 @@ impl<'l, O: Observer> Simulator<'l, O> {
         self.targets.clear();
         if it.aim == Aim::Foes && !it.is_selective && it.reach == 1 && it.is_attack {
             // Every ray starts at one foe, and the engine asks for another when that one falls.
-            let Some(foe) = self.policy.pick_foe(&self.fight, self.team(who)) else { return false };
+            let Some(foe) = self.policy.pick_foe(&self.fight, who) else { return false };
             (0..it.rays as u16).for_each(|place| self.targets.push(Target { who: foe, place }));
             return true;
         }
@@ -239,15 +248,18 @@ impl<'l, O: Observer> Simulator<'l, O> {
     fn aim_by_value(&mut self, who: Who, it: &Move) {
         let mut ranked = std::mem::take(&mut self.ranked);
         ranked.clear();
-        for &other in self.candidates(who, it) {
+        let team = if it.aim == Aim::Foes { 1 - self.team(who) } else { self.team(who) };
+        for place in 0..self.candidates(who, it).len() {
+            let lot = self.policy.lots[team][place];
+            let other = lot.who();
             let (gain, vitals) = (self.gain(who, it, other), self.fight.creature(other).vitals);
             let harm = self.lineup.value(&self.fight, who, it, other).target.harm;
             let only_marks = it.aim == Aim::Foes && !it.is_selective && gain == 0.0 && it.limit != Limit::Refills;
             let rank = match it.aim {
                 Aim::Foes if harm > 0.0 && gain > 0.0 || only_marks && vitals.is_up() => {
-                    (0, self.policy.rank(&self.fight, other, self.lineup.tactics[self.team(who)]))
+                    (0, self.policy.rank(&self.fight, who, lot, self.lineup.tactics[self.team(who)]))
                 }
-                _ if gain > 0.0 => (!gain.to_bits(), self.policy.rank(&self.fight, other, Tactics::Spread)),
+                _ if gain > 0.0 => (!gain.to_bits(), self.policy.rank(&self.fight, who, lot, Tactics::Spread)),
                 _ => continue,
             };
             ranked.push((rank, other, (vitals.hp as f32 / harm).ceil() as usize));
@@ -267,4 +279,12 @@ impl<'l, O: Observer> Simulator<'l, O> {
     fn team(&self, who: Who) -> usize {
         self.fight.creature(who).side.team()
     }
+}
+
+/// Nothing but raising the fallen is worth more than the foes have HP left, and near that the cheapest way is the best.
+fn thrifty(it: &Move, worth: f32, foes_hp: f32) -> f32 {
+    let price = THRIFT * f32::from(it.price.slot.unwrap_or(0)) + f32::from(it.price.pool.is_some());
+    let as_a_last_resort = if it.takes == Takes::Action { 0.1 / (1.0 + price) } else { 0.0 };
+    let most = (foes_hp - price).max(as_a_last_resort);
+    if worth > RAISING / 4.0 || worth <= most { worth } else { most * (1.0 + worth / RAISING) }
 }

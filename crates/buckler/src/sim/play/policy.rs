@@ -9,8 +9,7 @@ use buckler_fifth::engine::{
 use buckler_fifth::language::{Change, Does, Gives, Trigger, Verb, Window};
 use buckler_rules::d20::{Damage, DamageType, Edge, MonsterDamage, invert};
 
-use super::{Lineup, Observer, Progress, random::Random};
-use crate::games::fifth::Tactics;
+use super::{Lineup, Observer, Progress, random::Random, tactics::Lot};
 
 /// What has befallen one creature in this fight.
 #[derive(Clone, Copy, Default)]
@@ -21,8 +20,6 @@ pub struct Record {
     pub taken: u64,
 }
 
-const FALLEN: u64 = (u32::MAX as u64) << 16;
-
 /// How many foes an aura or a burst catches, when there is no map.
 const USUALLY_NEAR: usize = 2;
 
@@ -32,6 +29,10 @@ pub struct Policy<'l, O> {
     pub observer: O,
     /// By number.
     pub records: Vec<Record>,
+    /// Each team.
+    pub lots: [Vec<Lot>; 2],
+    /// Who last picked a foe in this turn, and whom.
+    pub engaged: (Who, Who),
 }
 
 impl<O: Observer> Policy<'_, O> {
@@ -42,29 +43,6 @@ impl<O: Observer> Policy<'_, O> {
         let face = if inverted { invert(face) } else { face };
         self.observer.face(face);
         face as u8
-    }
-
-    /// The standing foe that a team's tactics pick.
-    #[inline(always)]
-    pub fn pick_foe(&mut self, fight: &Fight, team: usize) -> Option<Who> {
-        let (foes, tactics) = (&self.lineup.teams[1 - team], self.lineup.tactics[team]);
-        let mut first = |tactics| foes.iter().map(|foe| self.rank(fight, *foe, tactics)).fold(u64::MAX, u64::min);
-        // The usual tactics get a loop with no choice in it.
-        let first = if tactics == Tactics::Focus { first(Tactics::Focus) } else { first(tactics) };
-        (first < FALLEN).then_some(Who(first as u16))
-    }
-
-    /// The lowest is attacked first, and the fallen are at least [`FALLEN`]. The foe's number is in the low 16 bits.
-    #[inline(always)]
-    pub fn rank(&mut self, fight: &Fight, foe: Who, tactics: Tactics) -> u64 {
-        let hp = fight.creature(foe).vitals.hp as u32;
-        // Whether a foe is up is too much a matter of chance to branch on, so 0 HP wraps round to the highest key.
-        let key = match tactics {
-            Tactics::Focus => hp.wrapping_sub(1),
-            Tactics::Spread => !hp,
-            Tactics::Random => self.random.word() as u32 >> 1 | u32::from(hp == 0).wrapping_neg(),
-        };
-        u64::from(key) << 16 | u64::from(foe.0)
     }
 }
 
@@ -103,7 +81,7 @@ impl<O: Observer> Driver for Policy<'_, O> {
     #[inline(always)]
     fn dice(&mut self, fight: &Fight, need: &DiceNeed) -> Result<Reply<Damage>, Infallible> {
         if !need.offers.is_empty()
-            && let Some(place) = rider(fight, need.offers)
+            && let Some(place) = rider(fight, need)
         {
             return Ok(Reply::Take(place));
         }
@@ -128,7 +106,7 @@ impl<O: Observer> Driver for Policy<'_, O> {
     }
 
     fn retarget(&mut self, fight: &Fight, attack: &Event) -> Result<Option<Who>, Infallible> {
-        Ok(self.pick_foe(fight, fight.creature(attack.source).side.team()))
+        Ok(self.pick_foe(fight, attack.source))
     }
 
     #[inline(always)]
@@ -152,6 +130,7 @@ impl<O: Observer> Driver for Policy<'_, O> {
 /// Whether a trigger does anything that the engine plays.
 pub fn does_anything(trigger: &Trigger) -> bool {
     !trigger.modifiers.is_empty()
+        || !trigger.afterwards.is_empty()
         || trigger.then.iter().any(|step| !matches!(step.does, Does::ByHand(_) | Does::Story(_)))
 }
 
@@ -173,12 +152,29 @@ fn before_a_roll(fight: &Fight, need: &D20Need) -> Option<usize> {
         })
     };
     let matters = matches!(need.d20.test, Test::Attack { .. } | Test::Save { .. } | Test::DeathSave);
-    need.offers.iter().position(|offer| matters && trigger_of(fight, offer).is_some_and(|it| !adds_nothing(it)))
+    // What can also be spent once the die is seen is kept until then.
+    let can_wait = |offer: &Offer| {
+        let mut triggers = (0..u8::MAX).map_while(|place| fight.rulebook.trigger(offer.frame.origin, place));
+        triggers.any(|it| matches!(it.on, Window::Rolled | Window::Missed | Window::FailedSave))
+    };
+    let is_wanted = |offer: &Offer| trigger_of(fight, offer).is_some_and(|it| !adds_nothing(it)) && !can_wait(offer);
+    need.offers.iter().position(|offer| matters && is_wanted(offer))
 }
 
-/// Whatever can be added to a hit, with the highest slot.
-fn rider(fight: &Fight, offers: &[Offer]) -> Option<usize> {
-    let first = offers.iter().find(|offer| trigger_of(fight, offer).is_some())?;
+/// Whatever can be added to a hit, with the highest slot. Nothing is spent on a foe that the hit should fell as it is,
+/// or to hinder one that is helpless already.
+#[inline(never)]
+fn rider(fight: &Fight, need: &DiceNeed) -> Option<usize> {
+    let (offers, target) = (need.offers, need.event.target);
+    let is_wanted = |offer: &Offer, trigger: &Trigger| {
+        let price = fight.price_of(offer, trigger);
+        let is_needless = || {
+            let only_hinders = trigger.modifiers.is_empty() && trigger.then.is_empty();
+            f64::from(fight.creature(target).vitals.hp) <= need.formula.mean() || only_hinders && !fight.can_act(target)
+        };
+        price.slot.is_none() && price.pool.is_none() || !is_needless()
+    };
+    let first = offers.iter().find(|offer| trigger_of(fight, offer).is_some_and(|it| is_wanted(offer, it)))?;
     offers.iter().rposition(|offer| offer.is_same_trigger(first))
 }
 

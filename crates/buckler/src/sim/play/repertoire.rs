@@ -1,13 +1,14 @@
 //! All that a creature could do with its turn, listed once before the first die.
 
-use buckler_fifth::engine::{Event, Fight, Frame, Known, Origin, Price, Scope, Who};
-use buckler_fifth::language::{Area, Definition, Does, Part, Predicate, Shape, State, Step, Takes, Window};
+use buckler_fifth::engine::{Declaration, Event, Fight, Frame, Known, Origin, Price, Scope, Who};
+use buckler_fifth::language::{Area, Definition, Does, Kind, Part, Predicate, Shape, State, Step, Takes, Window};
 use buckler_rules::d20::Conditions;
 
 use super::value::Value;
 
 /// How much is spent at a time of a pool whose user says how much.
 const AMOUNTS: [u8; 3] = [1, 5, 20];
+const MOST_OPTIONS: usize = 8;
 
 /// One ability, with its slot and all else that its user decides but its targets.
 #[derive(Clone)]
@@ -35,6 +36,8 @@ pub struct Move {
     pub values: Vec<Value>,
     /// There are foes to whom it can do nothing.
     pub is_selective: bool,
+    /// It is no part of a fight, as Hit Dice are not.
+    pub is_for_rests: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -87,6 +90,21 @@ impl Move {
         Frame { bearer: who, caster: who, ..self.frame }
     }
 
+    /// With no targets yet.
+    #[inline(always)]
+    pub fn declared_by(&self, by: Who) -> Declaration<'static> {
+        let Frame { origin, slot, option, count, .. } = self.frame;
+        Declaration {
+            by,
+            ability: origin.ability,
+            slot,
+            option,
+            amount: count,
+            again: self.again,
+            ..Declaration::default()
+        }
+    }
+
     pub fn first_effect(&self) -> Origin {
         Origin { part: 1, ..self.frame.origin }
     }
@@ -113,9 +131,12 @@ impl Move {
             conditions: definition.lastings().iter().fold(Conditions::EMPTY, |all, it| all.union(it.conditions)),
             limit,
             is_at_will: is_free && limit == Limit::None,
-            is_conditional: definition.has(|part| matches!(part, Part::Step(step) if step.only_if.iter().any(varies))),
+            is_conditional: definition.has(|part| matches!(part, Part::Step(step) if step.only_if.iter().any(varies)))
+                || definition.affects.iter().any(varies)
+                || cures(definition),
             values: Vec::new(),
             is_selective: false,
+            is_for_rests: takes == Takes::Nothing && is_for_rests(definition),
         }
     }
 }
@@ -136,11 +157,25 @@ fn limit(definition: &Definition, again: bool, takes: Takes, is_free: bool) -> L
     }
 }
 
+/// Whether all that it does is to end conditions.
+pub fn cures(definition: &Definition) -> bool {
+    !definition.then.is_empty() && definition.then.iter().all(|step| matches!(step.does, Does::Remove(_)))
+}
+
+/// Of what takes no part of a turn: an action that only heals, or whatever only gives back slots.
+fn is_for_rests(definition: &Definition) -> bool {
+    match &definition.then[..] {
+        [Step { does: Does::Heal(_), .. }] => definition.kind() == Kind::Action && definition.legendary == 0,
+        [Step { does: Does::Regain(step), .. }] => step.slot.is_some(),
+        _ => false,
+    }
+}
+
 pub fn deals_damage(part: Part) -> bool {
     match part {
         Part::Step(Step { does: Does::Attack(attack), .. }) => attack.damage.is_some(),
         Part::Step(Step { does: Does::Save(save), .. }) => save.damage.is_some(),
-        Part::Step(step) => matches!(step.does, Does::Damage(_)),
+        Part::Step(step) => matches!(step.does, Does::Damage(_) | Does::Strike(_)),
         _ => false,
     }
 }
@@ -181,11 +216,19 @@ pub fn moves_of(fight: &Fight, who: Who, area_targets: Option<usize>) -> Vec<Mov
         let slots = lowest..=if has_a_choice { 9 } else { lowest };
         let any_amount = definition.pool.as_ref().is_some_and(|pool| pool.any_amount);
         for slot in slots.filter(|slot| !has_a_choice || fight.has_slot(who, *slot)) {
-            for &amount in if any_amount { &AMOUNTS[..] } else { &[0] } {
+            let amounts = if any_amount { &AMOUNTS[..] } else { &[0] };
+            let options = 0..definition.options.len().clamp(1, MOST_OPTIONS) as u8;
+            for (&amount, option) in amounts.iter().flat_map(|amount| options.clone().map(move |it| (amount, it))) {
                 let (count, held) = (amount.into(), definition.concentration);
-                let frame = Frame { slot, count, held, ..fight.frame(who, known.ability) };
+                let frame = Frame { slot, option, count, held, ..fight.frame(who, known.ability) };
                 moves.push(Move::new(fight, known, frame, false, area_targets));
-                moves.extend(definition.again.as_ref().map(|_| Move::new(fight, known, frame, true, area_targets)));
+                moves.extend(
+                    definition
+                        .again
+                        .as_ref()
+                        .filter(|again| again.picks || option == 0)
+                        .map(|_| Move::new(fight, known, frame, true, area_targets)),
+                );
             }
         }
     }
@@ -195,7 +238,12 @@ pub fn moves_of(fight: &Fight, who: Who, area_targets: Option<usize>) -> Vec<Mov
 
 impl Repertoire {
     /// Files each move that is of any use under the part of the turn that it takes.
-    pub fn new(fight: &Fight, who: Who, moves: Vec<Move>) -> Self {
+    pub fn new(fight: &Fight, who: Who, mut moves: Vec<Move>) -> Self {
+        // Another option that comes to the same need not be weighed.
+        moves.dedup_by(|later, first| {
+            let is_same = |it: &Move| (it.frame.origin, it.again, it.price, it.is_conditional);
+            is_same(later) == is_same(first) && !first.is_conditional && later.values == first.values
+        });
         let mut all = Self { moves, ..Self::default() };
         for place in 0..all.moves.len() {
             let it = &all.moves[place];
@@ -210,6 +258,7 @@ impl Repertoire {
                 all.weapons.extend(repeats.then(|| Choice { routine: None, moves: vec![place] }));
             }
             match it.takes {
+                _ if it.is_for_rests => {}
                 _ if it.price.legendary > 0 => all.legendary.extend(choices),
                 Takes::Action => all.actions.extend(choices),
                 Takes::BonusAction => all.bonus_actions.extend(choices),

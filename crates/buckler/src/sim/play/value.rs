@@ -12,7 +12,7 @@ use buckler_fifth::language::{
 use buckler_rules::d20::{Condition, Conditions, MonsterDamage};
 
 /// How often an attack is taken to hit, where its target is not known.
-const USUAL_HIT: f32 = 0.6;
+pub const USUAL_HIT: f32 = 0.6;
 /// How many more rounds a fight is taken to last.
 const USUAL_ROUNDS: f32 = 3.0;
 /// The share of a round's damage that one point on the d20 is worth.
@@ -41,7 +41,7 @@ impl Default for Pace {
 }
 
 /// What to expect for one creature.
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Outlook {
     pub harm: f32,
     pub healing: f32,
@@ -52,7 +52,7 @@ pub struct Outlook {
 }
 
 /// What one use on one target comes to.
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Value {
     pub target: Outlook,
     pub user: Outlook,
@@ -86,7 +86,18 @@ impl DieSource for Loaded {
 }
 
 impl Appraiser<'_, '_> {
-    pub fn steps(&self, steps: &[Step], frame: &Frame, target: Who) -> Value {
+    /// What using an ability's steps comes to, on a target that it may not affect at all.
+    pub fn using(&self, steps: &[Step], frame: &Frame, target: Who) -> Value {
+        let (affects, event) =
+            (&self.fight.rulebook.definition(frame.origin.ability).affects, self.fight.event(frame, target));
+        if self.fight.all_hold(affects, Scope::new(frame, &event)) {
+            self.steps(steps, frame, target)
+        } else {
+            Value::default()
+        }
+    }
+
+    fn steps(&self, steps: &[Step], frame: &Frame, target: Who) -> Value {
         let (mut value, event) = (Value::default(), self.fight.event(frame, target));
         let scope = Scope::new(frame, &event);
         for step in steps.iter().filter(|step| self.fight.all_hold(&step.only_if, scope)) {
@@ -118,6 +129,11 @@ impl Appraiser<'_, '_> {
             Does::Heal(amount) => outlook.healing = formula(amount).mean() as f32,
             Does::TempHp(amount) => outlook.effects = USUAL_HIT * formula(amount).mean() as f32,
             Does::Apply(lasting) => outlook.effects = self.effect(lasting, &Frame { bearer: target, ..*frame }, &event),
+            Does::Remove(conditions) => {
+                let (borne, frame) = (fight.conditions(target), Frame { bearer: target, ..*frame });
+                let ended = conditions.iter().filter(|it| borne.contains(*it));
+                outlook.effects = -ended.map(|it| self.condition(it, Scope::new(&frame, &event), 1.5)).sum::<f32>();
+            }
             Does::Strike(word) => {
                 let weapon = fight.weapon(frame.bearer, word).unwrap_or_default();
                 return self.steps(&fight.rulebook.definition(weapon).then, &fight.frame(frame.bearer, weapon), target);
