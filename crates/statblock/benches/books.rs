@@ -4,7 +4,7 @@
 mod made_up;
 
 use buckler_rules::d20::{Edition, RuleSet};
-use buckler_statblock::{Card, bestiary, convert_document, read};
+use buckler_statblock::{Card, bestiary, convert_document, read, read_with_pdf};
 use divan::Bencher;
 use divan::counter::BytesCount;
 
@@ -41,5 +41,5 @@ fn sheet_as_pdf(bencher: Bencher) {
     let boxes: String = (0..1000).map(|row| format!("Eq Name{row}=Torch\n")).collect();
     pages.extend([made_up::column(&boxes), made_up::column(&boxes)]);
     let sheet = made_up::pdf(&pages);
-    bencher.counter(BytesCount::of_slice(&sheet)).bench(|| read(&sheet).expect("it is a sheet"));
+    bencher.counter(BytesCount::of_slice(&sheet)).bench(|| read_with_pdf(&sheet).expect("it is a sheet"));
 }

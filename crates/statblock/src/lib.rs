@@ -46,5 +46,5 @@ pub use abilities::wording_names;
 pub use card::{Card, convert_document};
 pub use decode::{CodePage, MAX_BYTES, decode};
 pub use error::{Error, NotFound, PdfFault, Problem};
-pub use formats::{Import, read};
+pub use formats::{Import, read, read_with_pdf};
 pub use model::*;

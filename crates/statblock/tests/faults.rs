@@ -103,7 +103,7 @@ fn a_lair_is_taken_from_the_file_or_else_marked() {
 fn what_is_no_stat_block_is_refused_with_its_cause() {
     let noise: Vec<u8> = (0..9000_u32).map(|n| (n.wrapping_mul(2_654_435_761) >> 24) as u8).collect();
     assert_eq!(read(&noise), Err(Error::Binary));
-    assert_eq!(read(b"%PDF-1.7\n"), Err(Error::Sheet(buckler_statblock::PdfFault::CutOff)));
+    assert_eq!(read(b"%PDF-1.7\n"), Err(Error::Pdf));
     assert_eq!(read(&vec![b' '; MAX_BYTES + 1]), Err(Error::TooLarge));
     assert_eq!(read("[".repeat(200_000).as_bytes()), Err(Error::TooDeep));
     assert_eq!(read(b""), Err(Error::NoStatBlock));

@@ -3,7 +3,7 @@
 mod made_up;
 
 use buckler_rules::d20::{Ability, Condition};
-use buckler_statblock::{Damage, Error, Hero, PdfFault, Section, Term, Usage, read};
+use buckler_statblock::{Damage, Error, Hero, PdfFault, Section, Term, Usage, read_with_pdf as read};
 use lopdf::{Object, Stream, dictionary};
 use made_up::{column, document, paladin, pdf};
 use proptest::prelude::*;

@@ -138,7 +138,7 @@ impl Batch {
             }
         }
         let (rules, in_place) = (self.rules, self.format == Format::Markdown);
-        let read = || buckler_statblock::read(&bytes);
+        let read = || buckler_statblock::read_with_pdf(&bytes);
         let convert = || in_place.then(|| converted_in_place(&bytes, rules)).flatten();
         // The two passes over a book go side by side.
         let (import, converted) = match in_place && BYTES_IN_A_BOOK.contains(&bytes.len()) {

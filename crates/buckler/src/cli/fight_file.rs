@@ -49,7 +49,7 @@ fn names_a_file(from: &str) -> bool {
 /// `None` if the file holds stat blocks and no hero.
 fn hero(file: &Path, edition: Edition) -> Result<Option<Listing>, Failure> {
     let in_file = |failure: Failure| failure.in_file(file.display());
-    let import = buckler_statblock::read(&input::read(file)?).map_err(|error| in_file(error.into()))?;
+    let import = buckler_statblock::read_with_pdf(&input::read(file)?).map_err(|error| in_file(error.into()))?;
     match &import.heroes[..] {
         [hero] if import.monsters.is_empty() => Ok(Some(Imported::new(hero, edition).sheet)),
         [_, _, ..] if import.monsters.is_empty() => {

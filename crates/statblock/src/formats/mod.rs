@@ -32,15 +32,23 @@ pub struct Import {
     pub problems: Vec<Problem>,
 }
 
+/// As [`read`], but takes a PDF for a character sheet.
+///
+/// # Errors
+/// Those of [`read`], with [`Error::Sheet`] and its cause in the place of [`Error::Pdf`].
+pub fn read_with_pdf(bytes: &[u8]) -> Result<Import, Error> {
+    if sheets::is_pdf(bytes) {
+        return Ok(Import { heroes: vec![sheets::read_pdf(bytes).map_err(Error::Sheet)?], ..Import::default() });
+    }
+    read(bytes)
+}
+
 /// Reads every stat block in a file, whatever its format and encoding.
 ///
 /// # Errors
 /// If the bytes are too many, are not text, or hold nothing like a stat block. A broken block is no error:
 /// it is listed in [`Import::problems`].
 pub fn read(bytes: &[u8]) -> Result<Import, Error> {
-    if sheets::is_pdf(bytes) {
-        return Ok(Import { heroes: vec![sheets::read_pdf(bytes).map_err(Error::Sheet)?], ..Import::default() });
-    }
     let text = decode(bytes)?;
     if text.bytes().filter(|&byte| byte == b'\n').count() > MOST_LINES {
         return Err(Error::TooManyLines);

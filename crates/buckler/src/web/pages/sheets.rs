@@ -49,7 +49,7 @@ async fn read(visit: Visit, mut request: Request) -> Result<Json<Read>> {
 
 fn heroes(bytes: &[u8], edition: Edition) -> Result<Vec<Imported>, String> {
     let none = || "this is not a character sheet from D&D Beyond, Wizards or Foundry".to_owned();
-    let import = buckler_statblock::read(bytes).map_err(|error| match error {
+    let import = buckler_statblock::read_with_pdf(bytes).map_err(|error| match error {
         Error::Sheet(fault) => format!("this PDF {fault}"),
         Error::NoStatBlock | Error::Binary => none(),
         error => error.to_string(),
