@@ -38,7 +38,7 @@ for (const [size, device] of Object.entries({ laptop: LAPTOP, phone: PHONE })) {
     await gm.control("Abilities").click();
     await gm.page.waitForURL(/abilities/);
     await gm.settled();
-    await gm.fill("Search by name", "hellish");
+    await gm.fill("Search by name", "hellish reb");
     await gm.sees(/^1 ability$/);
     await gm.screenshot(`abilities-list-${size}`);
     await gm.tap(/^Hellish Rebuke/);
