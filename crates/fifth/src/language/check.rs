@@ -78,7 +78,7 @@ impl Definition {
         let pool_name = self.pool.iter().flat_map(|pool| &pool.name);
         let names = self.aliases.iter().chain(&self.options).chain(&self.spends).chain(pool_name);
         must(self.grants.len() <= 40, "an ability `grants` at most 40 others")?;
-        let names = names.chain(&self.class).chain(&self.grants).chain(&self.casts);
+        let names = names.chain(&self.class).chain(&self.grants).chain(&self.casts).chain(&self.range);
         names.chain(self.fact.iter().map(|fact| &fact.is)).try_for_each(|each| name(each))?;
         self.story.iter().chain(&self.by_hand).try_for_each(|words| text(words))?;
         self.rounds.map_or(Ok(()), rounds)?;

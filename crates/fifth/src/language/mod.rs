@@ -65,6 +65,8 @@ sparse! {
         pub grants: Vec<String>,
         /// It is this spell under its own name, paid for from its pool and with no slot.
         pub casts: Option<String>,
+        /// How far it reaches, such as `60 feet` or `touch`. It is shown, and left to the table.
+        pub range: Option<String>,
         /// The most creatures that it can target.
         pub targets: Option<Amount>,
         /// How many rays or darts it makes. Several may go to one target.

@@ -1,11 +1,18 @@
-//! Steps, and the effects that they lay, in words.
+//! Steps in words.
 
 use super::{Voice, list, names};
-use crate::language::{Amount, AttackStep, Does, Escape, Lasting, RollStep, SaveStep, Step, Until, Verb};
+use crate::language::{
+    Amount, AttackStep, Change, Does, Gives, Lasting, Modifier, RollStep, SaveStep, Stat, Step, Verb, Window,
+};
 
 /// Steps that follow each other within one sentence.
 pub(super) fn run(steps: &[Step], voice: Voice) -> String {
-    steps.iter().map(|step| step.words(voice)).collect::<Vec<_>>().join("; ")
+    let alike = steps.chunk_by(|one, next| !one.only_if.is_empty() && one.only_if == next.only_if);
+    let words = alike.map(|steps| {
+        let later = steps[1..].iter().map(|step| Step { only_if: Vec::new(), ..step.clone() }.words(voice));
+        later.fold(steps[0].words(voice), |all, next| format!("{all}, and {next}"))
+    });
+    words.collect::<Vec<_>>().join("; ")
 }
 
 /// What a step says, and then what follows each way that its roll can go.
@@ -16,7 +23,7 @@ struct Outline {
 
 impl Outline {
     fn branch(mut self, label: &str, first: Option<String>, then: &[Step], voice: Voice) -> Self {
-        let parts: Vec<_> = first.into_iter().chain(then.iter().map(|step| step.words(voice))).collect();
+        let parts: Vec<_> = first.into_iter().chain((!then.is_empty()).then(|| run(then, voice))).collect();
         if !parts.is_empty() {
             self.branches.push(format!("{label}: {}", parts.join("; ")));
         }
@@ -36,8 +43,24 @@ impl Step {
     }
 
     pub(super) fn sentences(&self, voice: Voice) -> Vec<String> {
-        let Outline { opening, branches } = self.outline(voice);
-        std::iter::once(opening).chain(branches).collect()
+        if let (Does::Apply(lasting), []) = (&self.does, &self.only_if[..]) {
+            return lasting.sentences(voice.name(self.to), voice);
+        }
+        // With several effects, it would be unclear whose triggers those are.
+        let effects = self.effects();
+        let is_said = voice.said.iter().any(|said| said.does == self.does);
+        let only = effects.first().filter(|_| effects.len() == 1 && !is_said);
+        let Outline { opening, branches } = self.outline(Voice { defers_triggers: only.is_some(), ..voice });
+        let later = only.into_iter().flat_map(|effect| effect.deferred("while it is affected", "it", voice));
+        std::iter::once(opening).chain(branches).chain(later).collect()
+    }
+
+    /// Those that it lays at once.
+    fn effects(&self) -> Vec<&Lasting> {
+        match &self.does {
+            Does::Apply(lasting) => vec![lasting],
+            _ => self.branches().into_iter().flatten().flat_map(Step::effects).collect(),
+        }
     }
 
     fn words(&self, voice: Voice) -> String {
@@ -55,9 +78,12 @@ impl Step {
             Does::Save(_) if is_said => format!("{who} makes the same save").into(),
             Does::Attack(attack) => attack_outline(attack, Voice { target: "the target", ..voice }),
             Does::Save(save) => save_outline(save, who, within),
-            Does::Check(check) => Outline::from(format!("a check with {} against DC {}", check.bonus, check.dc))
-                .branch("Success", None, &check.then, voice)
-                .branch("Failure", None, &check.otherwise, voice),
+            Does::Check(check) => Outline::from(
+                format!("{} makes a check at +{}{}", voice.bearer, check.bonus, against(&check.dc))
+                    .replace("at +-", "at −"),
+            )
+            .branch("Success", None, &check.then, voice)
+            .branch("Failure", None, &check.otherwise, voice),
             Does::Roll(roll) => roll_outline(roll, voice),
             _ => self.plain_words(who, voice).into(),
         };
@@ -77,6 +103,7 @@ impl Step {
     fn plain_words(&self, who: &str, voice: Voice) -> String {
         match &self.does {
             Does::Damage(amount) => format!("{who} takes {}", amount.of("damage")),
+            Does::Heal(amount) if is_just(amount, Stat::TargetMaxHp) => format!("{who} regains all of its HP"),
             Does::Heal(amount) => format!("{who} regains {}", amount.of("HP")),
             Does::TempHp(amount) => format!("{who} gains {}", amount.of("temporary HP")),
             Does::Apply(lasting) => format!("{who} {}", lasting.phrase(voice)),
@@ -88,13 +115,14 @@ impl Step {
                 format!("{who} {verb} {} level{plural} of exhaustion", levels.unsigned_abs())
             }
             Does::Count(change) if *change < 0 => {
-                format!("the count goes down by {}, and at 0 it ends", change.unsigned_abs())
+                format!("its count goes down by {}, and at 0 the effect ends", change.unsigned_abs())
             }
-            Does::Count(change) => format!("the count goes up by {change}"),
+            Does::Count(change) => format!("its count goes up by {change}"),
             Does::SetCount(amount) => format!("the count becomes {amount}"),
             Does::Decoy(ac) => format!("the attack goes at a decoy with AC {ac}"),
             Does::AddToRoll(amount) => format!("{amount} is added to the roll"),
             Does::SubtractFromRoll(amount) => format!("{amount} is taken off the roll"),
+            Does::ReduceDamage(amount) if is_just(amount, Stat::Damage) => "none of the damage is taken".into(),
             Does::ReduceDamage(amount) => format!("{amount} is taken off the damage"),
             Does::Strike(word) => format!("{} attacks {who} ({word})", voice.bearer),
             Does::Spend(pool) => format!("{} spends one of its {pool}", voice.bearer),
@@ -116,17 +144,15 @@ impl Step {
     }
 }
 
-fn is_involved(words: &str) -> bool {
-    [" if ", " and ", ", "].iter().any(|joint| words.contains(joint))
+fn is_just(amount: &Amount, figure: Stat) -> bool {
+    amount.dice.is_none() && amount.plus == [figure] && amount.to_string() == figure.to_string()
 }
 
-/// A list whose last item is set off by a comma, if it could run into the one before.
-fn series(items: Vec<String>, joint: &str) -> String {
-    match items.split_last() {
-        Some((last, rest)) if rest.last().is_some_and(|it| is_involved(it) || last.contains(" if ")) => {
-            format!("{}, {joint} {last}", rest.join(", "))
-        }
-        _ => list(items, joint),
+fn against(dc: &Amount) -> String {
+    match dc.dice {
+        _ if is_just(dc, Stat::SourceSpellDc) => format!(" against {dc}"),
+        None => format!(" against a DC equal to {dc}"),
+        Some(_) => format!(" against DC {dc}"),
     }
 }
 
@@ -136,8 +162,12 @@ fn clause(words: &str) -> String {
     letters.next().into_iter().flat_map(char::to_lowercase).chain(letters).collect()
 }
 
-fn own_terms(modifiers: &[crate::language::Modifier], voice: Voice) -> String {
-    modifiers.iter().map(|modifier| format!(", with {}", modifier.words_within(voice))).collect()
+fn own_terms(modifiers: &[Modifier], voice: Voice) -> String {
+    let words = modifiers.iter().map(|modifier| match modifier.change {
+        Change::Gives(Gives::Failure) => format!(", and fails with no roll{}", voice.provided(&modifier.only_if)),
+        _ => format!(", with {}", modifier.words_within(voice)),
+    });
+    words.collect()
 }
 
 fn attack_outline(attack: &AttackStep, voice: Voice) -> Outline {
@@ -155,14 +185,14 @@ fn attack_outline(attack: &AttackStep, voice: Voice) -> Outline {
 }
 
 fn save_outline(save: &SaveStep, who: &str, within: Voice) -> Outline {
-    let dc = save.dc.as_ref().map(|dc| format!(" against DC {dc}")).unwrap_or_default();
+    let dc = save.dc.as_ref().map(against).unwrap_or_default();
     let unwilling = if save.unwilling { ", if unwilling," } else { "" };
     let once = if save.once_a_turn { ", at most once a turn" } else { "" };
     let cover = if save.ignores_cover { ", with no benefit from cover" } else { "" };
     let ability = list(std::iter::once(save.ability).chain(save.or).map(|it| it.title()), "or");
     let terms = own_terms(&save.modifiers, within) + cover;
     let article = if ability.starts_with('I') { "an" } else { "a" };
-    let share = if save.full { "all of the damage" } else { "half the damage" };
+    let share = if save.full { "the same damage" } else { "half the damage" };
     let share = (save.damage.is_some() && (save.half || save.full)).then(|| share.into());
     Outline::from(format!("{who}{unwilling} makes {article} {ability} save{dc}{terms}{once}"))
         .branch("Failure", save.damage.as_ref().map(|amount| amount.of("damage")), &save.then, within)
@@ -170,27 +200,28 @@ fn save_outline(save: &SaveStep, who: &str, within: Voice) -> Outline {
 }
 
 fn roll_outline(roll: &RollStep, voice: Voice) -> Outline {
+    let opening = format!("roll {}", roll.dice);
     let label = match &roll.at_least {
         _ if roll.weakest_first => "That many HP of targets, from the weakest up".into(),
-        least if *least == Amount::default() => "With that as the count".into(),
+        least if *least == Amount::default() => {
+            return format!("{opening}: {}", run(&roll.then, voice).replace("the count", "the roll")).into();
+        }
         least => format!("On {least} or more"),
     };
-    Outline::from(format!("roll {}", roll.dice)).branch(&label, None, &roll.then, voice).branch(
-        "Otherwise",
-        None,
-        &roll.otherwise,
-        voice,
-    )
+    Outline::from(opening).branch(&label, None, &roll.then, voice).branch("Otherwise", None, &roll.otherwise, voice)
 }
 
 impl Verb {
     fn words(self, who: &str, voice: Voice) -> String {
         match self {
+            Self::Use if voice.is_a_spell && who == voice.bearer => "the spell is cast".into(),
+            Self::Use if voice.is_a_spell => format!("the spell is cast on {who}"),
             Self::Use if who == voice.bearer && who != voice.target => "the ability is used".into(),
             Self::Use => format!("the ability is used on {who}"),
             Self::Again => format!("it strikes {who} again"),
-            Self::Cancel => "that comes to nothing".into(),
+            Self::Cancel => format!("{} comes to nothing", voice.event()),
             Self::Refund => "its slot is not spent".into(),
+            Self::Fail if voice.window == Some(Window::Hit) => "the attack misses".into(),
             Self::Fail => "the roll fails".into(),
             Self::Succeed => "the roll succeeds".into(),
             Self::RerollHigher => "one more d20 is rolled, and the roller keeps the higher".into(),
@@ -205,87 +236,16 @@ impl Verb {
             Self::Revive => format!("{who} comes back from death with 1 HP"),
             Self::Stabilize => format!("{who} is stable"),
             Self::End => "the effect ends".into(),
+            Self::Dismiss if voice.is_a_spell => "the spell ends".into(),
             Self::Dismiss => "all of it ends".into(),
             Self::Dispel => {
-                format!("each spell on {who} ends; above the slot's level, only on a check against 10 + its level")
+                format!(
+                    "each spell on {who} ends if its level is no higher than the slot, or else on a spellcasting check against DC 10 + its level"
+                )
             }
             Self::EndForm => format!("{who} goes back to its own form"),
             Self::RestoreMaxHp => format!("{who} has its full maximum HP again"),
             Self::Escape => format!("{who} rolls to get out of whatever has held it longest"),
         }
-    }
-}
-
-impl Lasting {
-    /// What it does besides its conditions, such as `+2 AC, advantage on saves`.
-    pub fn summary(&self) -> String {
-        let voice = Voice::default();
-        let triggers = self.triggers.iter().map(|trigger| format!("({})", trigger.words(voice)));
-        let modifiers = self.modifiers.iter().map(|modifier| modifier.words(voice));
-        self.figures().chain(modifiers).chain(triggers).collect::<Vec<_>>().join(", ")
-    }
-
-    /// What its bearer has, besides conditions, modifiers and triggers.
-    fn figures(&self) -> impl Iterator<Item = String> {
-        let form = self.form.as_ref().map(|form| {
-            if form.keeps_mind {
-                let kept = if form.keeps_features { "features" } else { "Legendary Resistance" };
-                return format!("another creature's figures, but its own HP, mind and {kept}");
-            }
-            let hp = if form.temp_hp { "its HP as temporary HP" } else { "its HP" };
-            format!("another creature's figures and {hp}, until those run out")
-        });
-        let figures = [
-            self.count.as_ref().map(|count| format!("a count of {count}")),
-            self.raises_max_hp.as_ref().map(|amount| format!("HP and maximum HP raised by {amount}")),
-            self.lowers_max_hp.as_ref().map(|amount| format!("maximum HP lowered by {amount}")),
-            form,
-        ];
-        figures.into_iter().flatten()
-    }
-
-    pub(super) fn phrase(&self, outer: Voice) -> String {
-        let voice = Voice { caster: outer.caster, fact: outer.fact, said: outer.said, ..Voice::default() };
-        let conditions = (!self.conditions.is_empty()).then(|| format!("is {}", names(self.conditions, "and")));
-        let own = self.modifiers.iter().filter(|modifier| modifier.exposure(voice).is_none());
-        let gifts: Vec<_> = self.figures().chain(own.map(|modifier| modifier.words(voice))).collect();
-        let gifts = (!gifts.is_empty()).then(|| format!("has {}", series(gifts, "and")));
-        let exposures = self.modifiers.iter().filter_map(|modifier| modifier.exposure(voice));
-        let what = match series(conditions.into_iter().chain(gifts).chain(exposures).collect(), "and") {
-            what if !what.is_empty() => what,
-            _ => self.name.as_ref().map_or("is under its effect".into(), |name| format!("is marked as {name}")),
-        };
-        let ends = [
-            self.lasts.as_ref().map(|rounds| format!("for {}", rounds.of("rounds"))),
-            self.until
-                .filter(|until| *until != Until::Removed)
-                .map(|until| until.to_string().replace("the attacker", outer.caster)),
-            self.repeats
-                .map(|ability| format!("until it makes the {} save at the end of one of its turns", ability.title())),
-            self.escape.as_ref().map(Escape::words),
-            self.ends_on_damage.then(|| Until::Damaged.to_string()),
-            self.ends_on_healing.then(|| "until it is healed".into()),
-            self.while_user_lives.then(|| format!("until {} dies", outer.caster)),
-            self.while_user_acts.then(|| format!("until {} is incapacitated", outer.caster)),
-            self.while_conscious.then(|| "while it is conscious".into()),
-        ];
-        let endings = self.triggers.iter().filter_map(|trigger| trigger.ending(voice));
-        let ends = series(ends.into_iter().flatten().chain(endings).collect(), "or");
-        let triggers = self.triggers.iter().filter(|it| it.ending(voice).is_none()).map(|it| it.words(voice));
-        let meanwhile: Vec<_> =
-            triggers.chain(self.ends_temp_hp.then(|| "the temporary HP end with it".into())).collect();
-        let pause = if !ends.is_empty() && is_involved(&what) { "," } else { "" };
-        let words = format!("{what}{pause} {ends}");
-        let meanwhile: String = meanwhile.iter().map(|words| format!(" [{words}]")).collect();
-        format!("{}{meanwhile}", words.trim_end())
-    }
-}
-
-impl Escape {
-    fn words(&self) -> String {
-        let skills = || list(self.skills().iter().map(|skill| skill.name()), "or");
-        let roll = self.save.map_or_else(skills, |ability| format!("a {} save", ability.title()));
-        let dc = self.dc.map(|dc| format!(" against DC {dc}")).unwrap_or_default();
-        format!("until it escapes, as an action, with {roll}{dc}")
     }
 }

@@ -28,7 +28,7 @@ impl Predicate {
             State::Bloodied => format!("{who} {is} at half its HP or less"),
             State::Down => format!("{who} {is} at 0 HP"),
             State::Is(condition) => format!("{who} {is} {condition}"),
-            State::Type(types) | State::MayBe(types) => format!("{who} {is} {}", with_article(&list(types, "or"))),
+            State::Type(types) | State::MayBe(types) => format!("{who} {is} {}", one_of(types)),
             State::ImmuneTo(condition) => format!("{who} {is} immune to being {condition}"),
             State::Has(names) => format!("{who} {has} {}", list(names, "or")),
             State::HasTempHp => format!("{who} {has} temporary HP left from this"),
@@ -36,7 +36,12 @@ impl Predicate {
             State::Friend => format!("{who} {is} a friend"),
             State::ByUser(condition) => format!("{who} {is} {condition} by {}", voice.caster),
             State::Imposer => format!("{who} {is} whoever imposed this"),
-            State::Bears(name) => format!("{who} {is} marked as {name}"),
+            State::Bears(name) if name == voice.name => format!("{who} {is} under its effect"),
+            State::Bears(name) => format!("{who} {is} marked “{name}”"),
+        };
+        let figure = |amount: &Amount| match voice.target {
+            "it" => amount.to_string().replace("the target's", "its"),
+            _ => amount.to_string(),
         };
         match self {
             Self::Attack => format!("that {is} an attack"),
@@ -60,6 +65,7 @@ impl Predicate {
             Self::ByCaster => format!("that {is} {}'s doing", voice.caster),
             Self::ByFoe => format!("that {is} a foe's doing"),
             Self::Another if voice.target == voice.bearer => format!("that {is} another's doing"),
+            Self::Another if !holds => format!("{} is {}", voice.target, voice.source),
             Self::Another => format!("{} {is} someone else", voice.target),
             Self::FactOf(condition) => format!("what makes it {condition} {is} in sight"),
             Self::HasAlly => format!("a friend {is} up"),
@@ -81,7 +87,7 @@ impl Predicate {
             Self::OutOf(pool) => format!("{} {is} out of {pool}", voice.bearer),
             Self::That(Quality::Harms) => format!("that {is} harmful"),
             Self::That(Quality::HasAnArea) => format!("that {has} area of effect").replace("has area", "has an area"),
-            Self::That(Quality::TakesAnAction) => format!("that {takes} an action"),
+            Self::That(Quality::TakesAnAction) => format!("{} {takes} an action", voice.event()),
             Self::Imposed => format!("it {is} known who imposed this"),
             Self::Deals(types) => format!("the damage {is} {}", names(*types, "or")),
             Self::From(id) => format!("that {is} {}", title(id)),
@@ -93,9 +99,11 @@ impl Predicate {
             Self::Source(how) => state(voice.source, how),
             Self::Target(how) => state(voice.target, how),
             Self::AtLeast(pair) if pair[0].plus.is_empty() => {
-                format!("{} is {} {}", pair[1], if holds { "at most" } else { "over" }, pair[0])
+                format!("{} is {} {}", figure(&pair[1]), if holds { "at most" } else { "over" }, pair[0])
             }
-            Self::AtLeast(pair) => format!("{} is {} {}", pair[0], if holds { "at least" } else { "under" }, pair[1]),
+            Self::AtLeast(pair) => {
+                format!("{} is {} {}", figure(&pair[0]), if holds { "at least" } else { "under" }, figure(&pair[1]))
+            }
             Self::Equal(pair) => format!("{} {is} {}", pair[0], pair[1]),
             Self::Not(other) => other.words(voice, !holds),
             Self::All(others) => {
@@ -104,6 +112,10 @@ impl Predicate {
                     clauses(others.iter().map(|it| it.words(voice, holds)), if holds { "and" } else { "or" })
                 )
             }
+            Self::Any(others) if others.iter().all(|it| matches!(it, Self::Option(_))) => {
+                let options = others.iter().map(|it| it.words(voice, true).replace(" is picked", ""));
+                format!("{} {is} picked", list(options, "or"))
+            }
             Self::Any(others) => {
                 clauses(others.iter().map(|other| other.words(voice, holds)), if holds { "or" } else { "and" })
             }
@@ -111,12 +123,14 @@ impl Predicate {
     }
 }
 
-fn with_article(noun: &str) -> String {
+/// Such as `an ooze or plant`.
+pub(super) fn one_of(types: &[String]) -> String {
+    let noun = list(types, "or");
     format!("{} {noun}", if noun.starts_with(['a', 'e', 'i', 'o', 'u']) { "an" } else { "a" })
 }
 
 /// The name that an id is of.
-fn title(id: &str) -> String {
+pub(super) fn title(id: &str) -> String {
     let word = |word: &str| match word {
         "and" | "from" | "into" | "of" | "the" | "to" => word.to_owned(),
         _ => word.chars().take(1).flat_map(char::to_uppercase).chain(word.chars().skip(1)).collect(),
@@ -157,8 +171,8 @@ impl Display for Stat {
             Self::TargetMaxHp => "the target's maximum HP",
             Self::TargetToHalf => "what the target lacks of half its maximum HP",
             Self::TargetChallenge => "the target's challenge in eighths",
-            Self::TargetStr => "the target's Strength",
-            Self::TargetDex => "the target's Dexterity",
+            Self::TargetStr => "the target's Strength modifier",
+            Self::TargetDex => "the target's Dexterity modifier",
             Self::TargetIntelligence => "the target's Intelligence score",
             Self::Athletics => "Athletics",
             Self::TargetEscape => "the target's Athletics or Acrobatics",
@@ -199,11 +213,25 @@ impl Amount {
                 Some(times) => format!("{figure} − {} × {times}", -less),
             };
         }
-        let dice =
-            self.dice.iter().map(|dice| self.times.map_or(dice.to_string(), |times| format!("{dice} × {times}")));
-        let by_option = (!self.by_option.is_empty()).then(|| format!("({}, by the pick)", list(&self.by_option, "or")));
+        let dice = self.dice.iter().map(|dice| match self.times {
+            Some(times) if dice.constant().is_some() => format!("{dice} × {times}"),
+            Some(times) => format!("{dice} for each point of {times}"),
+            None => dice.to_string(),
+        });
+        let by_option = (!self.by_option.is_empty()).then(|| self.by_the_pick());
         let sum: Vec<_> = dice.chain(by_option).chain(self.plus.iter().map(Stat::to_string)).collect();
         if sum.is_empty() { "an amount".into() } else { sum.join(" + ") }
+    }
+
+    /// Says a damage type once, if they all have it.
+    fn by_the_pick(&self) -> String {
+        let all = list(&self.by_option, "or");
+        let kinds: Vec<_> =
+            self.by_option.iter().flat_map(|dice| dice.written().parts()).map(|(kind, _)| kind).collect();
+        match kinds.first().copied().flatten().filter(|first| kinds.iter().all(|kind| *kind == Some(first))) {
+            Some(kind) => format!("({}, by the pick) {kind}", all.replace(&format!(" {kind}"), "")),
+            None => format!("({all}, by the pick)"),
+        }
     }
 
     fn growth(&self) -> String {
