@@ -31,6 +31,7 @@ pub fn of<'a>(duel: &Duel, target: Who, answer: &Answer, dice: impl Iterator<Ite
         (Omission::Damage, "whatever depends on the damage taken or the HP left is left out"),
         (Omission::Concentration, "saves to keep concentration are left out"),
         (Omission::Turn, "what happens as a turn starts or ends is left out"),
+        (Omission::Drain, "a death by a drained score is not counted as going down"),
         (Omission::Offer, "left out"),
     ] {
         note(answer.left_out.iter().filter(|it| it.why == why).map(|it| name(it.ability)).collect(), words);

@@ -4,8 +4,8 @@ use buckler_rules::d20::{Ability, Cover, Damage, Portion, SaveOutcome};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Cause, Circumstances, D20, DiceFor, DiceNeed, Driver, Engine, Event, Fight, Formula, Frame, Note, Outcome, Poll,
-    Purpose, Reply, Response, Run, Scope, Target, Test, Who, Wound,
+    Cause, Circumstances, D20, DiceFor, DiceNeed, Driver, Engine, Event, Fight, Formula, Frame, Nature, Note, Outcome,
+    Poll, Purpose, Reply, Response, Run, Scope, Target, Test, Who, Wound,
 };
 use crate::language::{Amount, Change, Does, Gives, Selector, Step, Verb};
 use crate::sparse::is_default;
@@ -288,6 +288,7 @@ impl<'r, D: Driver> Engine<'_, 'r, D> {
                 damage: outer.damage,
                 nonphysical_damage: outer.nonphysical_damage,
                 types: outer.types,
+                nature: Nature { dropped: outer.nature.dropped && who == outer.target, ..caught.event.nature },
                 ..caught.event
             }
         };

@@ -313,7 +313,7 @@ impl<'r> Fight<'r> {
         let other = if event.nature.target_rolls { event.source } else { event.target };
         let parties = std::iter::once((event.roller(), own)).chain(others.map(|selector| (other, selector)));
         parties
-            .flat_map(|(who, selector)| self.facts_for(who, selector).into_iter().map(move |fact| (who, fact)))
+            .flat_map(|(who, selector)| self.facts_for(who, selector, event).into_iter().map(move |fact| (who, fact)))
             .collect()
     }
 

@@ -155,12 +155,34 @@ impl Fight<'_> {
         self.rulebook.definition(ability).spell.is_none() || !self.is_given(who, Gives::NoSpells)
     }
 
+    pub fn has_bonus_action(&self, who: Who) -> bool {
+        let is_its_turn = self.acting.is_empty() || self.acting.contains(&who);
+        // Whoever must choose is taken to want their action.
+        let is_barred = || [Gives::NoBonusAction, Gives::ActionOrBonusAction].iter().any(|it| self.is_given(who, *it));
+        is_its_turn && self.can_act(who) && !self.creature(who).has_used_bonus_action() && !is_barred()
+    }
+
+    pub fn spend_bonus_action(&mut self, who: Who) {
+        if !self.creature(who).has_used_bonus_action() {
+            self.mark_used(who, AbilityId::default());
+        }
+    }
+
+    /// Notes that something which comes once a turn has come. Before turns start, nothing would ever give it back.
+    pub(super) fn mark_used(&mut self, who: Who, ability: AbilityId) {
+        if self.in_turns {
+            self.creature_mut(who).used.push(ability);
+            self.is_timed = true;
+        }
+    }
+
     pub(super) fn can_pay_for(&self, offer: &Offer, trigger: &Trigger) -> bool {
         let (who, bearer) = (offer.frame.bearer, self.creature(offer.frame.bearer));
         let has_come = trigger.costs.contains(&Cost::Turn) && bearer.used.contains(&offer.frame.origin.ability);
         let is_silenced = trigger.costs.contains(&Cost::Slot) && !self.can_use(who, offer.frame.origin.ability);
         let is_able = bearer.vitals.is_up() || bearer.is_dead() && trigger.on == Window::Died;
-        is_able && !has_come && !is_silenced && self.can_pay(who, &self.price_of(offer, trigger))
+        let lacks_the_time = trigger.costs.contains(&Cost::BonusAction) && !self.has_bonus_action(who);
+        is_able && !has_come && !is_silenced && !lacks_the_time && self.can_pay(who, &self.price_of(offer, trigger))
     }
 }
 
@@ -195,10 +217,11 @@ impl<D: Driver> Engine<'_, '_, D> {
     pub(super) fn pay_for(&mut self, offer: &Offer, trigger: &Trigger) {
         let Frame { bearer, origin, .. } = offer.frame;
         self.fight.pay(bearer, &self.fight.price_of(offer, trigger));
-        // Before turns start, nothing would ever give it back.
-        if trigger.costs.contains(&Cost::Turn) && self.fight.in_turns {
-            self.fight.creature_mut(bearer).used.push(origin.ability);
-            self.fight.is_timed = true;
+        if trigger.costs.contains(&Cost::Turn) {
+            self.fight.mark_used(bearer, origin.ability);
+        }
+        if trigger.costs.contains(&Cost::BonusAction) {
+            self.fight.spend_bonus_action(bearer);
         }
         if trigger.costs.contains(&Cost::Effect) {
             self.use_up(bearer, origin);

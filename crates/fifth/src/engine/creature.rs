@@ -96,6 +96,16 @@ sparse! {
         pub timer: Option<Timer>,
         /// How far it has moved its bearer's maximum HP.
         pub max_hp_change: i32,
+        /// Of the save that it repeats, where that takes three of a kind.
+        pub successes: u8,
+        pub failures: u8,
+    }
+}
+
+impl Effect {
+    /// Its save has failed so often that it is made no more.
+    pub fn has_set_in(&self) -> bool {
+        self.failures >= 3
     }
 }
 
@@ -150,7 +160,7 @@ impl Timer {
             Some(Until::UserTurnStarts) => (user, 1, Moment::Start),
             Some(Until::UserTurnEnds) => (user, 1, Moment::End),
             Some(Until::Rounds(rounds)) => (user, rounds, Moment::Start),
-            Some(Until::LongRest | Until::Removed) => return None,
+            Some(Until::ShortRest | Until::LongRest | Until::Removed) => return None,
             Some(Until::Damaged) | None => (user, rounds?, Moment::Start),
         };
         Some(Self { of, turns, at })
@@ -237,6 +247,11 @@ impl Creature {
             all = all.with(Condition::Unconscious);
         }
         if self.concentration.is_some() { all.with(Condition::Concentrating) } else { all }
+    }
+
+    /// A bonus action comes once a turn, and is kept among the `used` as the ability that does nothing.
+    pub fn has_used_bonus_action(&self) -> bool {
+        self.used.contains(&AbilityId::default())
     }
 
     pub fn set_fact(&mut self, ability: AbilityId, holds: bool) {

@@ -162,7 +162,7 @@ impl Thrown {
             .extend(dice.iter().zip(totals).map(|(it, total)| Added { origin: it.origin, amount: it.sign * total }));
     }
 
-    /// The holder's face that counts, after any rerolls.
+    /// The holder's face that counts, after any rerolls and floor.
     #[inline(always)]
     pub fn face(&self, response: &Response, breakdown: &Breakdown) -> u32 {
         let keep = |face: u8, &(new, higher): &(u8, bool)| {
@@ -170,11 +170,16 @@ impl Thrown {
         };
         let Some(changes) = response.get() else { return self.kept.into() };
         let face = changes.rerolls.iter().fold(self.kept, keep).into();
-        match self.rolls {
+        let face = match self.rolls {
             [first, second] if second > 0 && changes.verbs.contains(&Verb::Reroll) => {
                 breakdown.edge().keep(face, if first == self.kept { second } else { first }.into())
             }
             _ => face,
+        };
+        match changes.floor.filter(|_| !matches!(self.how, How::Totalled(_))) {
+            Some((least, _)) if breakdown.is_inverted() => face.min(21_u8.saturating_sub(least).max(1).into()),
+            Some((least, _)) => face.max(least.min(20).into()),
+            None => face,
         }
     }
 

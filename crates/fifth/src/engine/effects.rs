@@ -80,7 +80,8 @@ impl<D: Driver> Engine<'_, '_, D> {
         }
         let marked = if lasting.marks && event.target != who { event.target } else { Who::NOBODY };
         let frame = Frame { count: number(&lasting.count).unwrap_or(frame.count), marked, ..*frame };
-        let mut effect = Effect { frame, conditions, timer, max_hp_change: 0 };
+        let frame = if lasting.lowers.is_some() { self.with_earlier_drains(frame) } else { frame };
+        let mut effect = Effect { frame, conditions, timer, ..Effect::default() };
         if lasting.form.is_some() {
             self.end_form(who);
         }
@@ -94,7 +95,7 @@ impl<D: Driver> Engine<'_, '_, D> {
             self.take_form(who, frame.form, form);
         }
         self.lay(effect);
-        if is_drained {
+        if is_drained || lasting.lowers.as_ref().is_some_and(|drain| self.fight.score(who, drain.score) == 0) {
             self.kill(who);
         }
     }
@@ -117,6 +118,13 @@ impl<D: Driver> Engine<'_, '_, D> {
         if self.fight.is_incapacitated(who) {
             self.let_go(who);
         }
+    }
+
+    /// Takes the same drain's earlier effects off its bearer, and into its count.
+    fn with_earlier_drains(&mut self, frame: Frame) -> Frame {
+        let effects = &mut self.fight.creature_mut(frame.bearer).effects;
+        let earlier = effects.extract_if(.., |old| old.frame.origin == frame.origin).map(|old| old.frame.count);
+        Frame { count: earlier.fold(frame.count.max(0), i32::saturating_add).min(MOST_HP), ..frame }
     }
 
     /// Moves the maximum, and says whether nothing is left of it. A drain adds to earlier ones, and a boon replaces them.
@@ -208,18 +216,35 @@ impl<D: Driver> Engine<'_, '_, D> {
         if tell {
             self.note(Note::Ended { who, effect: &effect });
         }
-        self.follow_up(&effect.frame);
+        self.follow_up(&Frame { held: false, ..effect.frame }, Window::Ended);
         if effect.frame.held {
             self.let_lapse(effect.frame.caster);
         }
     }
 
-    /// Sets going what an effect does when it ends.
-    fn follow_up(&mut self, ended: &Frame) {
-        let frame = Frame { held: false, depth: ended.depth.saturating_add(1), ..*ended };
+    /// Settles a save that an effect repeats.
+    pub(super) fn repeated(&mut self, frame: &Frame, succeeded: bool) {
+        let takes_three = self.fight.rulebook.lasting(frame.origin).is_some_and(Lasting::takes_three_saves);
+        let effects = &mut self.fight.creature_mut(frame.bearer).effects;
+        let Some(effect) = effects.iter_mut().find(|effect| effect.frame.is_same_effect(frame)) else { return };
+        if takes_three {
+            let tally = if succeeded { &mut effect.successes } else { &mut effect.failures };
+            *tally = tally.saturating_add(1);
+        }
+        let effect = *effect;
+        if effect.has_set_in() {
+            self.follow_up(&effect.frame, Window::ThirdFailure);
+        } else if succeeded && (!takes_three || effect.successes >= 3) {
+            self.lift(frame.bearer, takes_three, |it| it.frame.is_same_effect(frame));
+        }
+    }
+
+    /// Sets going what an effect or an ability does at a window that no other work waits for.
+    pub(super) fn follow_up(&mut self, of: &Frame, window: Window) {
+        let frame = Frame { depth: of.depth.saturating_add(1), ..*of };
         let event = Event { source: frame.caster, depth: frame.depth, ..Event::of(frame.bearer) };
         let triggers = self.fight.rulebook.rules_of(frame.origin).triggers.iter().enumerate();
-        for (place, trigger) in triggers.filter(|(_, trigger)| trigger.on == Window::Ended && frame.origin.part != 0) {
+        for (place, trigger) in triggers.filter(|(_, trigger)| trigger.on == window) {
             let offer = Offer { frame, trigger: place as u8 };
             if frame.depth > DEEPEST {
                 self.note(Note::TooDeep(&offer));

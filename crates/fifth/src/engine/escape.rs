@@ -1,23 +1,25 @@
-//! The action of getting out of a grapple, a web or the like.
+//! The action of getting oneself or another out of a grapple, a web or the like.
 
 use buckler_rules::d20::{Ability, Condition, Edition};
 
 use super::{
-    Circumstances, D20, Driver, Effect, Engine, Event, Fight, Frame, Poll, Profile, Purpose, Response, Saving, Test,
-    Who,
+    Circumstances, D20, Driver, Effect, Engine, Event, Fight, Frame, Note, Poll, Profile, Purpose, Response, Saving,
+    Test, Who,
 };
-use crate::language::{Escape, Skill, same_name};
+use crate::language::{Escape, Escaper, Skill, same_name};
 
 /// For a grapple by no one in particular.
 const USUAL_DC: i32 = 10;
 
 impl Fight<'_> {
-    /// The effect that has held a creature longest, and the way out of it.
-    pub fn hold_on(&self, who: Who) -> Option<(Effect, Escape)> {
+    /// Of the effects on a creature that `by` can end with an action, the oldest, and the way out of it.
+    pub fn hold_on(&self, who: Who, by: Who) -> Option<(Effect, Escape)> {
         self.creature(who).effects.iter().find_map(|effect| {
             let stated = self.rulebook.lasting(effect.frame.origin).and_then(|lasting| lasting.escape.clone());
             let any_grapple = || Escape { dc: Some(self.grapple_dc(&effect.frame)), ..Escape::default() };
-            Some((*effect, stated.or_else(|| effect.conditions.contains(Condition::Grappled).then(any_grapple))?))
+            let escape = stated.or_else(|| effect.conditions.contains(Condition::Grappled).then(any_grapple))?;
+            let barred = if by == who { Escaper::Others } else { Escaper::Bearer };
+            (escape.by != barred).then_some((*effect, escape))
         })
     }
 
@@ -41,7 +43,7 @@ impl Fight<'_> {
     fn roll_to_escape(&self, action: &Frame, hold: &Frame, escape: &Escape) -> (D20, Event) {
         let who = action.bearer;
         let dc = escape.dc.or(hold.dc).unwrap_or(self.profile(hold.caster).spell_dc);
-        if let Some(ability) = escape.save {
+        if let Some(ability) = escape.save.filter(|_| who == hold.bearer) {
             let Saving { d20, event, .. } = Saving::new(self.event(hold, who), ability, dc, Purpose::Repeat);
             return (d20, event);
         }
@@ -56,17 +58,23 @@ impl Fight<'_> {
         } else {
             (Test::Check { bonus, dc }, who)
         };
-        (
-            D20::new(test, Circumstances::default()),
-            Event { check: Some(skill.ability()), ..self.event(action, against) },
-        )
+        let mut event = Event { check: Some(skill.ability()), ..self.event(action, against) };
+        event.nature.trained = self.is_trained(who, skill.ability(), bonus);
+        (D20::new(test, Circumstances::default()), event)
     }
 }
 
 impl<D: Driver> Engine<'_, '_, D> {
     /// Leaves its roll in `kept` while it waits. With nothing to escape, nothing is rolled.
-    pub(super) fn escape(&mut self, kept: &mut Option<(D20, Response)>, action: &Frame) -> Poll<D> {
-        let Some((hold, escape)) = self.fight.hold_on(action.bearer) else { return Ok(()) };
+    pub(super) fn escape(&mut self, kept: &mut Option<(D20, Response)>, action: &Frame, held: Who) -> Poll<D> {
+        let Some((hold, escape)) = self.fight.hold_on(held, action.bearer) else {
+            self.note(Note::Cancelled(&self.fight.event(action, held)));
+            return Ok(());
+        };
+        if escape.dc == Some(0) {
+            self.end(&hold.frame);
+            return Ok(());
+        }
         let (d20, mut event) = self.fight.roll_to_escape(action, &hold.frame, &escape);
         let (d20, answers) = kept.get_or_insert((d20, Response::default()));
         if self.d20(d20, &mut event, answers)?.is_some_and(|verdict| verdict.outcome.roller_succeeds()) {

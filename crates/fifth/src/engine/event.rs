@@ -71,6 +71,9 @@ sparse! {
         pub advantage: bool,
         pub critical: bool,
         pub hit_decoy: bool,
+        /// Its damage has taken the target, who was up, to 0 HP.
+        pub dropped: bool,
+        pub trained: bool,
         pub failed_by_5: bool,
         pub concentration: bool,
         pub initiative: bool,
@@ -146,6 +149,8 @@ sparse! {
         pub added: Vec<Added>,
         /// Each new d20 in the holder's terms, and whether the roller keeps the higher.
         pub rerolls: Vec<(u8, bool)>,
+        /// The least that the roller's face counts as, and why.
+        pub floor: Option<(u8, Origin)>,
         pub reduced_by: i32,
     }
 }

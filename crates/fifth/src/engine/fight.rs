@@ -18,6 +18,8 @@ pub struct Fight<'r> {
     pub simulated: bool,
     /// Turns have started, so that what comes once a turn comes back.
     pub in_turns: bool,
+    /// Whose turn it is, if the driver says.
+    pub acting: Vec<Who>,
     /// By number, from [`Who::NOBODY`].
     members: Vec<Member<'r>>,
     /// What anyone listens for on behalf of others.
@@ -79,6 +81,7 @@ impl<'r> Fight<'r> {
             rulebook,
             simulated: false,
             in_turns: false,
+            acting: Vec::new(),
             members,
             overheard: 0,
             heard: 0,

@@ -250,7 +250,8 @@ impl<'r> Fight<'r> {
             Stat::TargetMaxHp => self.creature(target).vitals.max_hp,
             Stat::TargetToHalf => (self.creature(target).vitals.max_hp / 2 - self.creature(target).vitals.hp).max(0),
             Stat::TargetChallenge => self.profile(target).challenge.map_or(MOST, i32::from),
-            Stat::TargetIntelligence => self.profile(target).intelligence.unwrap_or(10),
+            Stat::TargetIntelligence => self.score(target, Ability::Int),
+            Stat::Drained => self.drained(frame),
             Stat::Athletics => self.skill_bonus(frame.caster, Skill::Athletics),
             Stat::TargetEscape => {
                 self.skill_bonus(target, Skill::Athletics).max(self.skill_bonus(target, Skill::Acrobatics))

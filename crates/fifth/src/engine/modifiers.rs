@@ -141,7 +141,7 @@ impl<'r> Fight<'r> {
         });
     }
 
-    fn is_conscious(&self, who: Who) -> bool {
+    pub(super) fn is_conscious(&self, who: Who) -> bool {
         self.creature(who).vitals.is_up() && !self.conditions(who).contains(buckler_rules::d20::Condition::Unconscious)
     }
 
@@ -186,7 +186,7 @@ impl<'r> Fight<'r> {
     }
 
     /// The friends whose auras could cover someone. A hidden one's would give it away.
-    fn aura_bearers(&self, who: Who, selector: Selector) -> impl Iterator<Item = Who> {
+    pub(super) fn aura_bearers(&self, who: Who, selector: Selector) -> impl Iterator<Item = Who> {
         let bit = self.overheard & selector_bit(selector);
         let anyone = self.everyone().take(if bit == 0 { 0 } else { usize::MAX });
         anyone.filter(move |&other| {
@@ -195,27 +195,6 @@ impl<'r> Fight<'r> {
                 && self.are_friends(who, other)
                 && !self.creature(other).hidden
         })
-    }
-
-    /// The abilities whose facts about a creature could change something with this selector.
-    pub fn facts_for(&self, who: Who, selector: Selector) -> Vec<AbilityId> {
-        let mut found = Vec::new();
-        for bearer in
-            std::iter::once(who).chain(self.aura_bearers(who, selector).filter(|friend| self.is_conscious(*friend)))
-        {
-            self.each_holding(bearer, selector_bit(selector), |frame, rules| {
-                let ability = frame.origin.ability;
-                let bears =
-                    |(bits, it): &(u32, Modifier)| bits & selector_bit(selector) != 0 && it.aura != (bearer == who);
-                if self.rulebook.definition(ability).fact.is_some()
-                    && rules.modifiers.iter().any(bears)
-                    && !found.contains(&ability)
-                {
-                    found.push(ability);
-                }
-            });
-        }
-        found
     }
 
     /// Its AC against a melee attack from no one in particular.

@@ -2,7 +2,7 @@
 
 use buckler_rules::d20::{Ability, Condition, Source};
 
-use super::{AbilityId, Fight, Frame, Scope, Who};
+use super::{AbilityId, Fight, Frame, Profile, Scope, Who};
 use crate::language::{Definition, Dice, Does, Part, Predicate, Quality, State, Takes, Verb, same_name};
 
 impl Fight<'_> {
@@ -30,6 +30,9 @@ impl Fight<'_> {
             Predicate::DeathSave => nature.target_rolls && event.save.is_none(),
             Predicate::AnySave => nature.target_rolls,
             Predicate::AnyCheck => !nature.attack && !nature.target_rolls,
+            Predicate::Trained => nature.trained,
+            Predicate::Dropped => nature.dropped && target == event.target,
+            Predicate::Using(abilities) => self.ability_of(event).is_some_and(|ability| abilities.contains(ability)),
             Predicate::Initiative => nature.initiative,
             Predicate::HitDecoy => nature.hit_decoy,
             Predicate::Marked => frame.marked == Who::NOBODY || frame.marked == target,
@@ -116,13 +119,17 @@ impl Fight<'_> {
         let creature = self.creature(who);
         // Whoever keeps their own HP in another form keeps their type too.
         let own = creature.own_form.as_ref().filter(|own| own.vitals.is_none());
-        let creature_type = &self.rulebook.profile(own.map_or(creature.profile, |own| own.profile)).creature_type;
-        let is_one_of = |types: &[String]| types.iter().any(|kind| same_name(kind, creature_type));
+        let Profile { creature_type, species, .. } =
+            self.rulebook.profile(own.map_or(creature.profile, |own| own.profile));
+        // A high elf is an elf, and a half-elf is not.
+        let names = || [creature_type.as_str(), species].into_iter().chain(species.split_whitespace());
+        let is_one_of = |types: &[String]| types.iter().any(|kind| names().any(|own| same_name(kind, own)));
         match state {
             State::Wounded => creature.vitals.hp < creature.vitals.max_hp,
             State::Bloodied => creature.vitals.hp <= creature.vitals.max_hp / 2,
             State::Down => !creature.vitals.is_up(),
             State::Is(condition) => self.conditions(who).contains(*condition),
+            State::SizeAtMost(limit) => self.is_no_larger(who, *limit),
             State::Type(types) => is_one_of(types),
             State::MayBe(types) => creature_type.is_empty() || is_one_of(types),
             State::ImmuneTo(condition) => self.condition_immunities(who, &self.event(frame, who)).contains(*condition),

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use buckler_rules::d20::{Affinity, Conditions};
 
 use super::AbilityId;
-use crate::language::{Definition, Refill, same_name};
+use crate::language::{Definition, Refill, Size, same_name};
 
 sparse! {
     /// A creature's figures and abilities, worked out from its sheet.
@@ -20,13 +20,14 @@ sparse! {
         /// In the order of the six abilities.
         pub saves: [i32; 6],
         pub modifiers: [i32; 6],
-        /// The score, where the sheet has it.
-        pub intelligence: Option<i32>,
+        pub scores: [i32; 6],
         pub skills: BTreeMap<String, i32>,
         pub spell_dc: i32,
         pub spell_attack: i32,
         pub spell_modifier: i32,
         pub creature_type: String,
+        pub species: String,
+        pub size: Size,
         pub resistances: Vec<Affinity>,
         pub immunities: Vec<Affinity>,
         pub vulnerabilities: Vec<Affinity>,

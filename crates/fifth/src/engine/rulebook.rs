@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::modifiers::{Listening, bits_of};
 use super::{Known, Profile};
-use crate::language::{Definition, Does, Kind, Lasting, Modifier, Refill, Step, Trigger, Verb, Window, Zone};
+use crate::language::{Definition, Does, Drain, Kind, Lasting, Modifier, Refill, Step, Trigger, Verb, Window, Zone};
 use crate::library::Library;
 use crate::packs::NotFound;
 use crate::sparse::is_default;
@@ -248,7 +248,9 @@ impl Rulebook {
         let effects = definition.lastings().into_iter().map(|it| {
             let zone = definition.zone.iter().filter(|zone| Arc::ptr_eq(&zone.inside, it));
             let triggers: Vec<_> = it.triggers.iter().cloned().chain(zone.flat_map(Zone::triggers)).collect();
-            rules(&it.modifiers, &triggers, Some(Arc::clone(it)))
+            let modifiers: Vec<_> =
+                it.modifiers.iter().cloned().chain(it.lowers.iter().flat_map(Drain::modifiers)).collect();
+            rules(&modifiers, &triggers, Some(Arc::clone(it)))
         });
         let marks_its_user = definition.marks_its_user();
         let mark = marks_its_user.then(|| {

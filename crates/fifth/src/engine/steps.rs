@@ -246,13 +246,10 @@ impl<'r, D: Driver> Engine<'_, 'r, D> {
     }
 
     /// Those whom an ability has not yet reached in this turn. From now on it has.
-    fn first_time_this_turn(&mut self, targets: &[Target], frame: &Frame) -> Vec<Target> {
+    pub(super) fn first_time_this_turn(&mut self, targets: &[Target], frame: &Frame) -> Vec<Target> {
         let (ability, mut fresh) = (frame.origin.ability, targets.to_vec());
         fresh.retain(|target| !self.fight.creature(target.who).used.contains(&ability));
-        // Before turns start, nothing would ever clear it.
-        if self.fight.in_turns {
-            fresh.iter().for_each(|target| self.fight.change(target.who, |creature| creature.used.push(ability)));
-        }
+        fresh.iter().for_each(|target| self.fight.mark_used(target.who, ability));
         fresh
     }
 
@@ -291,14 +288,13 @@ impl<'r, D: Driver> Engine<'_, 'r, D> {
         let succeeded = match (branch.succeeded, &step.does) {
             (Some(succeeded), _) => succeeded,
             (None, Does::Check(check)) => {
-                let test = Test::Check {
-                    bonus: self.fight.number(&check.bonus, scope),
-                    dc: self.fight.number(&check.dc, scope),
-                };
+                let bonus = self.fight.number(&check.bonus, scope);
+                let test = Test::Check { bonus, dc: self.fight.number(&check.dc, scope) };
                 let (d20, answers) =
                     branch.check.get_or_insert_with(|| (D20::new(test, Circumstances::default()), Response::default()));
                 let mut own = self.fight.event(frame, frame.bearer);
                 (own.source, own.check) = (frame.bearer, check.ability);
+                own.nature.trained = check.ability.is_some_and(|it| self.fight.is_trained(frame.bearer, it, bonus));
                 let Some(verdict) = self.d20(d20, &mut own, answers)? else { return Ok(()) };
                 verdict.outcome.roller_succeeds()
             }
@@ -311,7 +307,10 @@ impl<'r, D: Driver> Engine<'_, 'r, D> {
                 }
                 total >= self.fight.number(&roll.at_least, scope)
             }
-            (None, Does::Do(Verb::Escape)) => return self.escape(&mut branch.check, frame),
+            (None, Does::Do(Verb::Escape)) => {
+                let held = branch.targets.first().map_or(frame.bearer, |target| target.who);
+                return self.escape(&mut branch.check, frame, held);
+            }
             (None, Does::Do(Verb::Dispel)) => {
                 return self.dispel(&mut branch.check, branch.rolled.get_or_insert(0), frame, &branch.targets);
             }
@@ -397,6 +396,10 @@ impl<'r, D: Driver> Engine<'_, 'r, D> {
                     .extend(face.map(|face| (face.clamp(1, 20) as u8, *verb != Verb::RerollLower)));
                 response.change().verbs.extend(face.and(Some(*verb).filter(|verb| *verb == Verb::Reroll)));
             }
+            Does::D20AtLeast(face) => {
+                let floor = &mut response.change().floor;
+                *floor = floor.filter(|(higher, _)| higher >= face).or(Some((*face, frame.origin)));
+            }
             Does::Decoy(ac) => response.change().decoy = Some(self.fight.number(ac, scope)),
             Does::SetCount(amount) => self.set_count(frame, self.fight.number(amount, scope)),
             Does::Do(Verb::Drop) => aim.targets.iter().for_each(|target| self.strike_down(target.who)),
@@ -410,6 +413,13 @@ impl<'r, D: Driver> Engine<'_, 'r, D> {
                     self.lift(target.who, true, is_a_drain);
                 }
             }
+            Does::Do(Verb::RestoreScores) => {
+                let rulebook = self.fight.rulebook;
+                let lowers = |it: &Effect| rulebook.lasting(it.frame.origin).is_some_and(|it| it.lowers.is_some());
+                for target in aim.targets {
+                    self.lift(target.who, true, lowers);
+                }
+            }
             Does::Lift(names) => aim.targets.iter().for_each(|target| self.lift_named(target.who, names)),
             Does::Exhaustion(levels) => aim.targets.iter().for_each(|target| self.exhaust(target.who, *levels)),
             Does::Do(verb @ (Verb::Kill | Verb::Revive | Verb::Stabilize)) => {
@@ -421,8 +431,13 @@ impl<'r, D: Driver> Engine<'_, 'r, D> {
             }
             Does::Apply(lasting) => {
                 let origin = self.fight.rulebook.origin_of(frame.origin.ability, lasting);
+                let count = match &lasting.lowers {
+                    Some(drain) => self.own_dice(&self.fight.formula(&drain.by, scope), DiceFor::Own, frame)?,
+                    None => Some(frame.count),
+                };
+                let Some(count) = count else { return Ok(()) };
                 for target in aim.targets {
-                    self.apply(&Frame { origin, bearer: target.who, ..*frame }, event);
+                    self.apply(&Frame { origin, bearer: target.who, count, ..*frame }, event);
                 }
             }
             Does::ByHand(words) | Does::Story(words) => {

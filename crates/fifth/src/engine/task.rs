@@ -230,11 +230,10 @@ impl<'r, D: Driver> Engine<'_, 'r, D> {
             self.mark_user(frame);
         }
         if let Some(zone) = definition.zone.as_ref().filter(|_| it.run == Run::default()) {
+            let struck = self.struck(zone, frame, &it.targets, it.again);
             self.enter_zone(zone, frame, &it.targets);
-            if !zone.strikes_at_once(it.again) {
-                // What its steps do to their user is still done.
-                it.targets.clear();
-            }
+            // With none left, what its steps do to their user is still done.
+            it.targets = struck.into();
         }
         Ok(true)
     }
@@ -285,11 +284,7 @@ impl<'r, D: Driver> Engine<'_, 'r, D> {
         match (d20.test, verdict.outcome.roller_succeeds()) {
             (Test::DeathSave, passed) => self.death_save(event.target, passed, verdict.face),
             (Test::Save { purpose: Purpose::Concentration, .. }, false) => self.end_concentration(event.target),
-            (Test::Save { purpose: Purpose::Repeat, .. }, true) => {
-                self.lift(event.target, false, |effect| {
-                    (effect.frame.origin, effect.frame.caster) == (event.origin, event.source)
-                });
-            }
+            (Test::Save { purpose: Purpose::Repeat, .. }, succeeded) => self.repeated(&frame_of(event), succeeded),
             _ => {}
         }
         Ok(())

@@ -110,7 +110,8 @@ impl<'r> Fight<'r> {
                     }
                 };
                 if trigger.each_foe {
-                    self.living_foes(who).for_each(|foe| visit_on(foe, foe));
+                    let friends = self.others(who, true).filter(|_| trigger.friends_too);
+                    self.others(who, false).chain(friends).for_each(|other| visit_on(other, other));
                 } else {
                     visit_on(frame.marked, event.target);
                 }
@@ -124,10 +125,10 @@ impl<'r> Fight<'r> {
             && self.rulebook.trigger(frame.origin, offer.trigger).is_some_and(|trigger| trigger.name.is_some())
     }
 
-    /// Those who are not hidden.
-    fn living_foes(&self, who: Who) -> impl Iterator<Item = Who> {
+    /// Someone's living friends, or foes, who are not hidden.
+    fn others(&self, who: Who, friends: bool) -> impl Iterator<Item = Who> {
         let is_there = |other: &Who| !self.creature(*other).is_dead() && !self.creature(*other).hidden;
-        self.everyone().filter(is_there).filter(move |other| !self.are_friends(who, *other))
+        self.everyone().filter(is_there).filter(move |other| *other != who && self.are_friends(who, *other) == friends)
     }
 
     fn has_role(&self, frame: &Frame, role: Role, event: &Event, roll: Roll) -> bool {
@@ -143,6 +144,7 @@ impl<'r> Fight<'r> {
             Role::Roller => frame.bearer == event.roller() || roll.is_some_and(holds_it_as_their_own),
             Role::AllyOfTarget => self.are_friends(frame.bearer, event.target),
             Role::FoeOfTarget => is_foe(event.target) && !self.creature(event.target).hidden,
+            Role::Other => frame.bearer != event.target && !self.creature(event.target).hidden,
             Role::FoeOfSource => is_foe(event.source) && !self.creature(event.source).hidden,
         }
     }
@@ -229,6 +231,7 @@ impl<'r> Fight<'r> {
             .flat_map(|step| if step.does == Does::Do(Verb::Use) { own } else { std::slice::from_ref(step) });
         let steps = steps.filter_map(|step| match &step.does {
             Does::Apply(lasting) if scope.who(step.to) == event.target => armor(&lasting.modifiers),
+            Does::D20AtLeast(face) => Some(i32::from(*face) - 1),
             Does::AddToRoll(amount) => Some(self.formula(amount, scope).most()),
             Does::SubtractFromRoll(amount) => Some(-self.formula(amount, scope).most()),
             _ => None,

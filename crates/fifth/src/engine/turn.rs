@@ -10,7 +10,7 @@ use super::{
     Saving, Timer, Who,
     modifiers::{ON_DEATH_SAVES, window_bit},
 };
-use crate::language::{Dice, Refill, Until, Window};
+use crate::language::{Dice, Refill, Window};
 
 static D6: LazyLock<Dice> = LazyLock::new(|| Expr::dice(1, 6).into());
 
@@ -170,7 +170,7 @@ impl<D: Driver> Engine<'_, '_, D> {
     fn end_turn(&mut self, who: Who, saves: &mut Vec<Saving>) {
         self.expire(who, Moment::End);
         self.fight.everyone().for_each(|anyone| self.fight.creature_mut(anyone).used.clear());
-        for Effect { frame, .. } in &self.fight.creature(who).effects {
+        for Effect { frame, .. } in self.fight.creature(who).effects.iter().filter(|it| !it.has_set_in()) {
             if let Some(ability) = self.fight.rulebook.lasting(frame.origin).and_then(|lasting| lasting.repeats) {
                 let dc = frame.dc.unwrap_or(self.fight.profile(frame.caster).spell_dc);
                 saves.push(Saving::new(
@@ -200,7 +200,7 @@ impl<D: Driver> Engine<'_, '_, D> {
         let rulebook = self.fight.rulebook;
         let passes = |effect: &Effect| {
             effect.conditions == Conditions::EMPTY.with(Condition::Prone)
-                || rulebook.lasting(effect.frame.origin).is_some_and(|it| it.repeats.is_some())
+                || rulebook.lasting(effect.frame.origin).is_some_and(|it| it.repeats.is_some() && !effect.has_set_in())
         };
         self.run_out(|timer| timer.turns <= rounds, false);
         for who in self.fight.everyone() {
@@ -212,35 +212,6 @@ impl<D: Driver> Engine<'_, '_, D> {
         }
         // What their ends set off has passed too.
         self.fight.follow_ups.clear();
-    }
-
-    /// Gives one creature back what a rest restores. [`Self::let_time_pass`] comes first.
-    pub fn rest(&mut self, who: Who, long: bool) {
-        let rulebook = self.fight.rulebook;
-        if long {
-            self.end_concentration(who);
-            self.lift(who, false, |effect| {
-                rulebook.lasting(effect.frame.origin).is_some_and(|it| it.until == Some(Until::LongRest))
-            });
-            if self.fight.creature(who).exhaustion > 0 {
-                self.exhaust(who, -1);
-            }
-            self.fight.follow_ups.clear();
-        }
-        let pools = &self.fight.profile(who).pools;
-        self.fight.change(who, |creature| {
-            for (place, pool) in pools.iter().enumerate().filter(|(_, pool)| long || pool.refill != Refill::LongRest) {
-                let is_partial = !long && pool.refill == Refill::OneEachShortRest;
-                creature.set_spent(place, if is_partial { creature.spent(place).saturating_sub(1) } else { 0 });
-            }
-            if creature.vitals.life == Life::Dying {
-                creature.vitals.settle(Life::Stable);
-            }
-            if long {
-                creature.vitals.set_hp(creature.vitals.max_hp);
-                creature.vitals.temp_hp = 0;
-            }
-        });
     }
 
     /// Takes someone out of the fight. What their turns timed is timed by the start of `next`'s.

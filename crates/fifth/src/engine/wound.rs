@@ -192,7 +192,9 @@ impl<D: Driver> Engine<'_, '_, D> {
         }
         if let Stage::Dropping(life) = wound.stage {
             self.stage("dropping", Window::Dropping, event, response)?;
+            let was_up = self.fight.creature(who).vitals.is_up();
             wound.stage = self.drop_to(who, life, response);
+            event.nature.dropped = was_up && !self.fight.creature(who).vitals.is_up();
         }
         if wound.stage == Stage::Died {
             self.stage("died", Window::Died, event, response)?;

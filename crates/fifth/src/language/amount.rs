@@ -83,6 +83,9 @@ pub enum Stat {
     Athletics,
     /// The better of the target's bonuses to Athletics and Acrobatics.
     TargetEscape,
+    /// How far the drain that this effect is has moved its bearer's modifier.
+    #[serde(skip)]
+    Drained,
 }
 
 /// Dice notation, split by damage type beforehand so that rolling it reads no label.

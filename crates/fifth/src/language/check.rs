@@ -6,8 +6,8 @@ use buckler_rules::{
 };
 
 use super::{
-    Amount, Change, Cost, Definition, Does, Gives, Lasting, Modifier, Part, Predicate, Refill, Selector, Stat, State,
-    Step, Trigger, Until, Verb, Window, same_name,
+    Amount, Change, Cost, Definition, Does, Gives, Lasting, Modifier, Part, Predicate, Refill, Role, Selector, Stat,
+    State, Step, Trigger, Until, Verb, Window, same_name,
 };
 
 /// The most steps, triggers, modifiers, predicates and amounts in one ability.
@@ -52,13 +52,18 @@ impl Definition {
             "an ability has at most 200 steps, triggers, modifiers, conditions and amounts",
         )?;
         self.check_heading()?;
-        let own_effects =
-            self.triggers.iter().all(|trigger| trigger.on != Window::Ended && !trigger.costs.contains(&Cost::Effect));
-        must(own_effects, "`ended` and the cost `effect` are for a trigger inside an `apply`")?;
+        let needs_an_effect =
+            |it: &Trigger| matches!(it.on, Window::Ended | Window::ThirdFailure) || it.costs.contains(&Cost::Effect);
+        must(
+            !self.triggers.iter().any(needs_an_effect),
+            "`ended`, `third_failure` and the cost `effect` are for a trigger inside an `apply`",
+        )?;
         must(!uses_itself(&self.then), "`use` plays the ability's own `then`, and so cannot stand in it")?;
         let later = self.again.iter().flat_map(|again| &again.then);
         must(!later.chain(&self.then).any(goes_again), "`again` is for a trigger inside an `apply`")?;
         must(self.zone.is_none() || self.again.is_some(), "a `zone` needs `again`, by which others come into it")?;
+        let drains_inside = self.zone.as_ref().is_some_and(|zone| zone.inside.lowers.is_some());
+        must(!drains_inside, "`lowers` is for an `apply`, and not for a zone's `inside`")?;
         check_selectors(&self.modifiers)?;
         parts.into_iter().try_for_each(|part| match part {
             Part::Step(step) => check_step(step),
@@ -106,23 +111,22 @@ impl Definition {
         trigger.name.iter().try_for_each(|each| name(each))?;
         within("natural", trigger.natural.map(i32::from), 1, 20)?;
         must(has_a_pool || !trigger.costs.contains(&Cost::Use), "the cost `use` needs a `pool`, or `spends`")?;
-        let is_certain_to_be_asked = trigger.on != Window::Ended || !trigger.is_offered();
-        must(is_certain_to_be_asked, "what follows an effect's end cannot be optional")?;
-        let mut reads_a_secret = false;
-        for predicate in trigger.only_if.iter().filter(|_| trigger.is_offered()) {
-            Part::Predicate(predicate).walk(&mut |part| reads_a_secret |= is_secret(part));
-        }
+        let is_certain_to_be_asked = !trigger.on.is_a_sequel() || trigger.costs.is_empty() && !trigger.optional;
+        must(is_certain_to_be_asked, "what follows an effect's end, a third failure or a rest cannot be optional")?;
+        must(trigger.each_foe || !trigger.friends_too, "`friends_too` needs `each_foe`")?;
+        let knows_the_target = matches!(trigger.role, Role::Target | Role::AllyOfTarget) && !trigger.each_foe;
+        let is_secret = |predicate| Part::Predicate(predicate).has(|part| is_secret(part, knows_the_target));
+        let reads_a_secret = trigger.is_offered() && trigger.only_if.iter().any(is_secret);
         must(!reads_a_secret, "an offer that hangs on another's HP would give them away: put that `if` on its steps")
     }
 
     fn check_modifier(&self, modifier: &Modifier) -> Result<(), Fault> {
         must(!modifier.aura || self.fact.is_some(), "an aura needs a `fact`, which says who is in it")?;
-        // Sight and immunity are worked out from such modifiers, and so would never come to an answer.
-        let mut is_circular = false;
-        Part::Modifier(modifier).walk(&mut |part| is_circular |= asks_of_modifiers(part));
+        // Sight, size and immunity are worked out from such modifiers, and so would never come to an answer.
+        let is_circular = Part::Modifier(modifier).has(asks_of_modifiers);
         must(
             !is_circular || modifier.selectors() != [Selector::Always],
-            "only a modifier of a roll or of damage can ask who sees whom, or who is immune",
+            "only a modifier of a roll or of damage can ask who sees whom, who is immune, or of what size",
         )?;
         match &modifier.change {
             Change::CritOn(face) => within("crit_on", Some((*face).min(99) as i32), 2, 20),
@@ -176,17 +180,18 @@ fn asks_of_modifiers(part: Part) -> bool {
     match part {
         Part::Predicate(Predicate::Sees(_) | Predicate::SeenBy(_)) => true,
         Part::Predicate(Predicate::Bearer(state) | Predicate::Source(state) | Predicate::Target(state)) => {
-            matches!(state, State::ImmuneTo(_))
+            matches!(state, State::ImmuneTo(_) | State::SizeAtMost(_))
         }
         _ => false,
     }
 }
 
-fn is_secret(part: Part) -> bool {
+/// A side knows its own HP.
+fn is_secret(part: Part, knows_the_target: bool) -> bool {
     match part {
-        Part::Predicate(Predicate::Source(state) | Predicate::Target(state)) => {
-            matches!(state, State::Wounded | State::Bloodied)
-        }
+        Part::Predicate(Predicate::Source(State::Wounded | State::Bloodied)) => true,
+        _ if knows_the_target => false,
+        Part::Predicate(Predicate::Target(State::Wounded | State::Bloodied)) => true,
         Part::Amount(amount) => {
             amount.stats().any(|stat| matches!(stat, Stat::TargetHp | Stat::TargetMaxHp | Stat::TargetToHalf))
         }
@@ -222,6 +227,7 @@ fn check_step(step: &Step) -> Result<(), Fault> {
             within("bonus", attack.bonus, -1_000, 1_000)?;
             within("crit_on", attack.crit_on.map(|face| face.min(99) as i32), 2, 20)
         }
+        Does::D20AtLeast(face) => within("d20_at_least", Some((*face).into()), 2, 20),
         Does::Count(change) => within("count", Some(*change), -1_000, 1_000),
         Does::ByHand(words) | Does::Story(words) => text(words),
         _ => Ok(()),
@@ -231,6 +237,8 @@ fn check_step(step: &Step) -> Result<(), Fault> {
 fn check_lasting(lasting: &Lasting) -> Result<(), Fault> {
     lasting.name.iter().chain(lasting.form.iter().map(|form| &form.usually)).try_for_each(|each| name(each))?;
     check_selectors(&lasting.modifiers)?;
+    must(lasting.repeats.is_some() || !lasting.takes_three_saves(), "`third_failure` needs a save that `repeats`")?;
+    must(lasting.lowers.is_none() || lasting.count.is_none(), "what `lowers` a score has no other `count`")?;
     within("dc", lasting.escape.as_ref().and_then(|escape| escape.dc), 0, 1_000)?;
     if let Some(Until::Rounds(count)) = lasting.until { rounds(count) } else { Ok(()) }
 }

@@ -4,7 +4,7 @@ use buckler_rules::d20::{Ability, Conditions};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Amount, Modifier, Trigger};
+use super::{Amount, Change, Modifier, Predicate, Selector, Stat, Trigger, Window};
 
 sparse! {
     /// Laid again by the same user it is renewed. From several users it counts once, and lasts until the last ends.
@@ -43,7 +43,28 @@ sparse! {
         pub raises_max_hp: Option<Amount>,
         /// Taken off its bearer's maximum. Each use adds up, and at 0 the bearer dies.
         pub lowers_max_hp: Option<Amount>,
+        pub lowers: Option<Drain>,
         pub form: Option<Form>,
+    }
+}
+
+/// Taken off one of its bearer's scores. Each use adds up, whoever's it is, and at 0 the bearer dies.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(rename = "AbilityDrain")]
+pub struct Drain {
+    pub score: Ability,
+    pub by: Amount,
+}
+
+impl Drain {
+    /// What it adds to the modifiers of its effect.
+    pub fn modifiers(&self) -> impl Iterator<Item = Modifier> {
+        let using = vec![Predicate::Using([self.score].into_iter().collect())];
+        let on = vec![Selector::Attack, Selector::Save, Selector::Check];
+        let rolls = Modifier { on, ..Change::Add(Stat::Drained.into()).into() };
+        let damage = Change::Damage(Stat::Drained.into()).into();
+        [rolls, damage].into_iter().map(move |modifier| modifier.only_if(using.clone()))
     }
 }
 
@@ -67,13 +88,25 @@ sparse! {
     #[derive(JsonSchema)]
     #[schemars(rename = "AbilityEscape")]
     pub struct Escape {
-        /// That of the save that laid the effect, or the user's spell save DC, if left out.
+        /// That of the save that laid the effect, or the user's spell save DC, if left out. With 0 nothing is rolled.
         pub dc: Option<i32>,
+        pub by: Escaper,
         /// The best of these is rolled. Athletics or Acrobatics, if left out.
         pub with: Vec<Skill>,
         /// It takes this save, and no check.
         pub save: Option<Ability>,
     }
+}
+
+/// Whose action ends an effect.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Escaper {
+    #[default]
+    #[serde(rename = "self")]
+    Bearer,
+    Others,
+    Anyone,
 }
 
 /// What a check to escape is made with.
@@ -129,7 +162,13 @@ impl Lasting {
     /// Whether it changes nothing but its conditions.
     pub fn has_no_rules(&self) -> bool {
         let figures = [&self.raises_max_hp, &self.lowers_max_hp];
-        self.modifiers.is_empty() && self.triggers.is_empty() && self.form.is_none() && figures == [&None; 2]
+        let keeps_its_figures = self.form.is_none() && self.lowers.is_none() && figures == [&None; 2];
+        self.modifiers.is_empty() && self.triggers.is_empty() && keeps_its_figures
+    }
+
+    /// Whether the save that it repeats goes on until three have gone one way.
+    pub fn takes_three_saves(&self) -> bool {
+        self.triggers.iter().any(|trigger| trigger.on == Window::ThirdFailure)
     }
 
     /// Whether it is only a name, for the table to play.
@@ -161,6 +200,8 @@ pub enum Until {
     LongRest,
     /// When someone ends it, however long the ability or any concentration on it lasts.
     Removed,
+    /// When the target has had a short or a long rest.
+    ShortRest,
 }
 
 impl std::fmt::Display for Until {
@@ -173,6 +214,7 @@ impl std::fmt::Display for Until {
             Self::ThisTurnEnds => f.write_str("until the end of its turn"),
             Self::Damaged => f.write_str("until it takes damage"),
             Self::LongRest => f.write_str("until it has had a long rest"),
+            Self::ShortRest => f.write_str("until it has had a short or long rest"),
             Self::Removed => f.write_str("until that is ended"),
             Self::Rounds(rounds) => {
                 let whole =

@@ -105,7 +105,13 @@ pub enum Gives {
     NoActions,
     /// It keeps its bonus action.
     LostAction,
+    NoBonusAction,
+    /// On its turn it takes one or the other.
+    ActionOrBonusAction,
     NoReactions,
+    /// That rest gives the bearer nothing.
+    NoShortRest,
+    NoLongRest,
     NoSpells,
     NoHealing,
     NoTempHp,
@@ -128,6 +134,9 @@ pub enum Gives {
     Revealed,
     /// The bearer makes one attack on its turn, however many it has.
     OneAttack,
+    /// The bearer is one size larger.
+    Larger,
+    Smaller,
     /// The bearer's hits count as magical.
     MagicalHits,
     /// The bearer's hits deal half their damage.
@@ -166,7 +175,9 @@ impl Modifier {
             Change::Healing(_) | Change::Gives(Gives::BestHealing | Gives::ExtraAction | Gives::NoOpening) => {
                 &[Selector::Always]
             }
-            Change::Gives(Gives::NoTempHp) => &[Selector::Always],
+            Change::Gives(Gives::NoTempHp | Gives::Larger | Gives::Smaller) => &[Selector::Always],
+            Change::Gives(Gives::NoBonusAction | Gives::ActionOrBonusAction) => &[Selector::Always],
+            Change::Gives(Gives::NoShortRest | Gives::NoLongRest) => &[Selector::Always],
             Change::Gives(Gives::NoActions | Gives::NoReactions | Gives::NoHealing) => &[Selector::Always],
             Change::Gives(Gives::LostAction | Gives::NoSpells | Gives::HalvedMaxHp) => &[Selector::Always],
             Change::Gives(Gives::MostHealing | Gives::NoDrain | Gives::NoInstantDeath) => &[Selector::Always],

@@ -35,9 +35,13 @@ pub enum Predicate {
     /// The roll is a save of any sort.
     AnySave,
     AnyCheck,
+    /// The check's bonus holds the roller's proficiency.
+    Trained,
     Initiative,
     /// The attack hit a decoy.
     HitDecoy,
+    /// This damage has just taken the target, who was up, to 0 HP.
+    Dropped,
     /// The target is the one whom this effect marks, or it marks no one.
     Marked,
     /// The source is whoever laid this effect.
@@ -56,6 +60,8 @@ pub enum Predicate {
     Save(Set<Ability>),
     /// The check is of one of these abilities.
     Check(Set<Ability>),
+    /// The save, the check or the weapon attack is made with one of these abilities.
+    Using(Set<Ability>),
     /// The ability of the save or check, or a type of the damage, is the option that was picked.
     Picked,
     /// It comes from an ability that can impose one of these.
@@ -120,7 +126,9 @@ pub enum State {
     /// It has 0 HP.
     Down,
     Is(Condition),
-    /// Its creature type is one of these.
+    /// It is of this size, or smaller.
+    SizeAtMost(Size),
+    /// Its creature type, or its species, is one of these.
     Type(Vec<String>),
     /// Its creature type is one of these, or is not stated.
     MayBe(Vec<String>),
@@ -139,6 +147,35 @@ pub enum State {
     Imposer,
     /// It bears an effect of this name, from the same user as this ability.
     Bears(String),
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[schemars(rename = "CreatureSize")]
+pub enum Size {
+    Tiny,
+    Small,
+    #[default]
+    Medium,
+    Large,
+    Huge,
+    Gargantuan,
+}
+
+impl Size {
+    pub const ALL: [Self; 6] = [Self::Tiny, Self::Small, Self::Medium, Self::Large, Self::Huge, Self::Gargantuan];
+
+    /// The first size that some words name, as in `Large swarm of Tiny beasts`.
+    pub fn named_in(words: &str) -> Option<Self> {
+        let named = |word: &str| Self::ALL.into_iter().find(|size| word.eq_ignore_ascii_case(&size.to_string()));
+        words.split(|c: char| !c.is_alphabetic()).find_map(named)
+    }
+}
+
+impl std::fmt::Display for Size {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        std::fmt::Debug::fmt(self, f)
+    }
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

@@ -55,6 +55,8 @@ pub enum Does {
     Decoy(Amount),
     AddToRoll(Amount),
     SubtractFromRoll(Amount),
+    /// A lower face of the d20 counts as this one.
+    D20AtLeast(u8),
     ReduceDamage(Amount),
     Do(Verb),
     /// What bears on a fight and is not played, said when the step is reached.
@@ -107,7 +109,9 @@ pub enum Verb {
     EndForm,
     /// Whatever has lowered the target's maximum HP ends.
     RestoreMaxHp,
-    /// The user tries to get out of whatever has held them longest.
+    /// Whatever has lowered the target's ability scores ends.
+    RestoreScores,
+    /// The user tries to get the target out of whatever has held it longest.
     Escape,
 }
 

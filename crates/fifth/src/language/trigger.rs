@@ -36,6 +36,9 @@ pub struct Trigger {
     /// It comes once for each of the bearer's foes, who is then its target. Offered, it asks who is near enough.
     #[serde(default, skip_serializing_if = "is_default")]
     pub each_foe: bool,
+    /// With `each_foe`: it then comes for each of the bearer's friends as well.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub friends_too: bool,
     /// These hold for the one roll or hit that set it off.
     #[serde(default, skip_serializing_if = "is_default")]
     pub modifiers: Vec<Modifier>,
@@ -80,6 +83,18 @@ pub enum Window {
     TurnEnd,
     /// The effect that the trigger belongs to has ended.
     Ended,
+    /// The save that the effect `repeats` has failed for the third time, and is made no more. With this trigger, it
+    /// takes three successes to end the effect.
+    ThirdFailure,
+    /// The bearer has finished a long rest, and has what that gives back.
+    LongRest,
+}
+
+impl Window {
+    /// Whether its triggers come afterwards as work of their own, with no one to ask.
+    pub fn is_a_sequel(self) -> bool {
+        matches!(self, Self::Ended | Self::ThirdFailure | Self::LongRest)
+    }
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -94,6 +109,8 @@ pub enum Role {
     AllyOfTarget,
     FoeOfTarget,
     FoeOfSource,
+    /// Anyone but the target, on either side.
+    Other,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -101,6 +118,8 @@ pub enum Role {
 #[schemars(rename = "TriggerCost")]
 pub enum Cost {
     Reaction,
+    /// It comes only on the bearer's own turn.
+    BonusAction,
     /// A spell slot, of the spell's level or higher.
     Slot,
     /// One of the ability's `pool`.
@@ -124,6 +143,7 @@ impl Trigger {
             free_on_failure: false,
             natural: None,
             each_foe: false,
+            friends_too: false,
             modifiers: Vec::new(),
             then,
             afterwards: Vec::new(),
@@ -152,6 +172,6 @@ impl Trigger {
 impl Role {
     /// Whether someone who is neither source nor target can have it.
     pub fn is_bystander(self) -> bool {
-        matches!(self, Self::AllyOfTarget | Self::FoeOfTarget | Self::FoeOfSource)
+        matches!(self, Self::AllyOfTarget | Self::FoeOfTarget | Self::FoeOfSource | Self::Other)
     }
 }

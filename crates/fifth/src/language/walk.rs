@@ -56,6 +56,13 @@ impl<'a> Part<'a> {
         self.children().into_iter().for_each(|child| child.walk(visit));
     }
 
+    /// Whether it, or anything in it, is wanted.
+    pub fn has(self, wanted: impl Fn(Part<'a>) -> bool) -> bool {
+        let mut found = false;
+        self.walk(&mut |part| found |= wanted(part));
+        found
+    }
+
     fn children(self) -> Vec<Self> {
         let predicates = |all: &'a [Predicate]| all.iter().map(Part::Predicate);
         match self {
@@ -75,6 +82,7 @@ impl<'a> Part<'a> {
                     Does::Apply(_) | Does::Remove(_) | Does::Lift(_) | Does::Exhaustion(_) | Does::Count(_) => {
                         Vec::new()
                     }
+                    Does::D20AtLeast(_) => Vec::new(),
                     Does::Regain(regain) => regain.slot.iter().chain(&regain.amount).collect(),
                     Does::Do(_) | Does::Strike(_) | Does::Spend(_) | Does::ByHand(_) | Does::Story(_) => Vec::new(),
                 };
@@ -93,7 +101,8 @@ impl<'a> Part<'a> {
                     .iter()
                     .chain(&lasting.lasts)
                     .chain(&lasting.raises_max_hp)
-                    .chain(&lasting.lowers_max_hp);
+                    .chain(&lasting.lowers_max_hp)
+                    .chain(lasting.lowers.iter().map(|drain| &drain.by));
                 amounts.map(Self::Amount).chain(rules(&lasting.modifiers, &lasting.triggers)).collect()
             }
             Self::Trigger(trigger) => {

@@ -14,6 +14,8 @@ sparse! {
     pub struct Zone {
         /// When the ability's steps are played on someone. After the first use, they are those of `again`.
         pub strikes: Vec<Strike>,
+        /// On its user's turn it is moved onto its new targets, who do not count as entering.
+        pub moves: bool,
         /// What those in it bear.
         pub inside: Arc<Lasting>,
     }
@@ -25,24 +27,21 @@ sparse! {
 pub enum Strike {
     /// It appears around them.
     Appearing,
-    /// They come into it, or it is moved onto them.
+    /// They come into it.
     Entering,
+    /// They come into it for the first time on a turn, whatever else it has done to them in that turn.
+    FirstEntering,
     TurnStart,
     TurnEnd,
 }
 
 impl Zone {
-    /// Whether it strikes the targets of a use at once.
-    pub fn strikes_at_once(&self, again: bool) -> bool {
-        self.strikes.contains(if again { &Strike::Entering } else { &Strike::Appearing })
-    }
-
     /// What it adds to the triggers of those inside.
     pub fn triggers(&self) -> impl Iterator<Item = Trigger> {
         let windows = self.strikes.iter().filter_map(|strike| match strike {
             Strike::TurnStart => Some(Window::TurnStart),
             Strike::TurnEnd => Some(Window::TurnEnd),
-            Strike::Appearing | Strike::Entering => None,
+            Strike::Appearing | Strike::Entering | Strike::FirstEntering => None,
         });
         windows.map(|window| Trigger::on(window, vec![Does::Do(Verb::Again).into()]))
     }

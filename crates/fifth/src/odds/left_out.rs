@@ -22,6 +22,8 @@ pub enum Omission {
     Offer,
     /// The table plays some of it by hand.
     ByHand,
+    /// It kills by draining a score, which no count of HP shows.
+    Drain,
 }
 
 /// One of a creature's abilities, or an effect on it.
@@ -50,12 +52,6 @@ fn holdings<'r>(fight: &Fight<'r>, who: Who) -> Vec<Holding<'r>> {
     own.chain(effects).collect()
 }
 
-fn has(whole: Part, wanted: fn(Part) -> bool) -> bool {
-    let mut found = false;
-    whole.walk(&mut |part| found |= wanted(part));
-    found
-}
-
 fn asks_the_damage(part: Part) -> bool {
     matches!(part, Part::Amount(amount) if amount.stats().any(|stat| matches!(stat, Stat::Damage | Stat::HalfDamage | Stat::NonphysicalDamage)))
 }
@@ -66,6 +62,7 @@ fn asks_the_hp(part: Part) -> bool {
         Part::Predicate(Predicate::Bearer(state) | Predicate::Source(state) | Predicate::Target(state)) => {
             matches!(state, State::Wounded | State::Bloodied)
         }
+        Part::Predicate(Predicate::Dropped) => true,
         Part::Step(step) => matches!(step.does, Does::Do(Verb::Kill | Verb::Drop)),
         Part::Modifier(modifier) => matches!(modifier.change, crate::language::Change::Absorb(_)),
         _ => false,
@@ -77,7 +74,7 @@ pub(super) fn turn_off(fight: &mut Fight) {
     for who in fight.everyone() {
         for Holding { ability, modifiers, triggers, .. } in holdings(fight, who) {
             let early = triggers.iter().filter(|trigger| trigger.on == Window::BeforeDamage).map(Part::Trigger);
-            if early.chain(modifiers.iter().map(Part::Modifier)).any(|part| has(part, asks_the_damage)) {
+            if early.chain(modifiers.iter().map(Part::Modifier)).any(|part| part.has(asks_the_damage)) {
                 fight.change(who, |creature| creature.reminders.push(ability));
             }
         }
@@ -96,7 +93,7 @@ pub(super) fn of(Question { fight, round, target, .. }: &Question) -> Vec<LeftOu
             let triggers = triggers.iter().filter(|trigger| trigger.role != other_role);
             let listens = |windows: &[Window]| triggers.clone().any(|trigger| windows.contains(&trigger.on));
             let mut parts = modifiers.iter().map(Part::Modifier).chain(triggers.clone().map(Part::Trigger));
-            add(ability, Omission::Damage, parts.any(|part| has(part, depends)));
+            add(ability, Omission::Damage, parts.any(|part| part.has(depends)));
             add(ability, Omission::Damage, listens(&[Window::Damaged, Window::Dropping]));
             add(ability, Omission::Turn, listens(&[Window::TurnStart, Window::TurnEnd]));
             let Some(lasting) = lasting else { continue };
@@ -115,6 +112,7 @@ pub(super) fn of(Question { fight, round, target, .. }: &Question) -> Vec<LeftOu
             |part: Part| matches!(part, Part::Trigger(it) if matches!(it.on, Window::TurnStart | Window::TurnEnd));
         add(ability, Omission::Damage, definition.has(depends));
         add(ability, Omission::Turn, definition.has(acts_on_a_turn));
+        add(ability, Omission::Drain, definition.lastings().iter().any(|lasting| lasting.lowers.is_some()));
         add(ability, Omission::ByHand, definition.left_to_the_table().is_some());
     }
     found.sort();

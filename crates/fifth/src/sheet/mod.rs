@@ -17,7 +17,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::engine::Profile;
 use crate::hero::{Build, PactSlots, WorkedOut};
-use crate::language::{Definition, same_name};
+use crate::language::{Definition, Size, same_name};
 use crate::sparse::is_default;
 
 /// Heroes, allies and monsters have the same sheet. Its keys mean what they do in the fight file.
@@ -32,6 +32,9 @@ pub struct Sheet {
     pub scores: BTreeMap<Ability, i32>,
     #[serde(skip_serializing_if = "is_default")]
     pub creature_type: String,
+    /// Medium, if left out.
+    #[serde(skip_serializing_if = "is_default")]
+    pub size: Option<Size>,
     #[serde(skip_serializing_if = "is_default")]
     pub rules: Option<RuleSet>,
     #[serde(skip_serializing_if = "is_default")]

@@ -83,6 +83,7 @@ impl Monster {
             // A monster that was written out for one fight has no scores.
             scores: each(self.scores).into_iter().filter(|(_, score)| *score > 0).collect(),
             creature_type: self.creature_type(),
+            size: buckler_fifth::language::Size::named_in(&self.kind),
             skills: self.skills.clone(),
             passive_perception: Some(self.passive_perception),
             spell_dc: castings().find_map(|casting| casting.dc).or(implied_dc),

@@ -71,6 +71,7 @@ impl State {
     pub fn fight_by<'r>(&self, rulebook: &'r Rulebook) -> Fight<'r> {
         let mut fight = Fight::new(rulebook, self.combatants.iter().map(|who| (who.number, who.creature.clone())));
         fight.in_turns = self.scene.round > 0;
+        fight.acting = self.acting().iter().filter_map(|id| Some(self.combatants.get(id)?.number)).collect();
         fight
     }
 

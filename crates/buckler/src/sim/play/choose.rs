@@ -38,7 +38,7 @@ impl<'l, O: Observer> Simulator<'l, O> {
         for _ in 0..allowance.extra_attacks {
             self.take_best(who, all, &all.weapons);
         }
-        if bonus_is_left {
+        if bonus_is_left && self.fight.has_bonus_action(who) {
             self.take_best(who, all, &all.bonus_actions);
         }
     }
@@ -53,6 +53,9 @@ impl<'l, O: Observer> Simulator<'l, O> {
     /// A bonus action comes first, since it may help the action, unless it would take the turn's slot from a better one.
     #[inline(never)]
     fn open_with_bonus_action(&mut self, who: Who, all: &'l Repertoire) -> bool {
+        if !self.fight.has_bonus_action(who) {
+            return false;
+        }
         let spends_a_slot = |choice: &Choice| all.moves[choice.moves[0]].price.slot.is_some();
         let Some((bonus, worth)) = self.best(who, all, &all.bonus_actions) else { return false };
         let is_better = |(action, its_worth)| spends_a_slot(action) && its_worth > worth;
@@ -223,6 +226,9 @@ impl<'l, O: Observer> Simulator<'l, O> {
             self.fight.pay(who, &it.price);
             self.has_spent_a_slot |= it.price.slot.is_some();
             self.used_once.extend((it.limit == Limit::Once).then_some((who, ability)));
+        }
+        if it.takes == Takes::BonusAction {
+            self.fight.spend_bonus_action(who);
         }
         let declared = Declaration { targets: &self.targets, ..it.declared_by(who) };
         self.policy.observer.progress(&self.fight, Progress::Uses(&declared));

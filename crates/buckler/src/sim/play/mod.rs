@@ -191,6 +191,8 @@ impl<'l, O: Observer> Simulator<'l, O> {
             return self.engine().play_follow_ups();
         }
         self.report(Progress::Turn(who));
+        self.fight.acting.clear();
+        self.fight.acting.push(who);
         if !started {
             self.engine().play_turn(who, Moment::Start);
         }

@@ -6,7 +6,7 @@ use buckler_dice::DieSource;
 use buckler_fifth::engine::{
     ChoiceNeed, D20Need, DiceFor, DiceNeed, Driver, Event, Faces, Fight, How, Note, Offer, Reply, Test, Who,
 };
-use buckler_fifth::language::{Change, Does, Gives, Trigger, Verb, Window};
+use buckler_fifth::language::{Change, Does, Gives, Role, Trigger, Verb, Window};
 use buckler_rules::d20::{Damage, DamageType, Edge, MonsterDamage, invert};
 
 use super::{Lineup, Observer, Progress, random::Random, tactics::Lot};
@@ -186,7 +186,12 @@ fn is_worth_taking(fight: &Fight, offer: &Offer, need: &ChoiceNeed) -> bool {
     }
     if trigger.each_foe {
         let caught = need.response.in_force().filter(|fired| fired.frame.origin == offer.frame.origin).count();
-        return caught < USUALLY_NEAR && fight.creature(offer.frame.marked).vitals.is_up();
+        let is_a_foe = !fight.are_friends(need.who, offer.frame.marked);
+        return caught < USUALLY_NEAR && is_a_foe && fight.creature(offer.frame.marked).vitals.is_up();
+    }
+    // Friends are taken to keep clear.
+    if trigger.role == Role::Other && fight.are_friends(need.who, need.event.target) {
+        return false;
     }
     let Some((d20, breakdown)) = need.roll else { return true };
     let (shift, outcome) = (fight.most_shift(offer, trigger, need.event), d20.outcome(need.response, breakdown, 0));

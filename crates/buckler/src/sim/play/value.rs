@@ -208,7 +208,7 @@ impl Appraiser<'_, '_> {
     fn rounds(&self, lasting: &Lasting, frame: &Frame) -> f32 {
         let stated = match lasting.until {
             Some(Until::Rounds(rounds)) => Some(rounds),
-            Some(Until::LongRest | Until::Removed) => Some(u32::MAX),
+            Some(Until::ShortRest | Until::LongRest | Until::Removed) => Some(u32::MAX),
             Some(Until::Damaged) | None => self.fight.rulebook.definition(frame.origin.ability).rounds,
             Some(_) => Some(1),
         };

@@ -106,12 +106,14 @@ impl Definition {
         let moments = zone.strikes.iter().map(|strike| match strike {
             Strike::Appearing => "is there as it appears",
             Strike::Entering => "comes into it",
+            Strike::FirstEntering => "comes into it for the first time on a turn",
             Strike::TurnStart => "starts a turn in it",
             Strike::TurnEnd => "ends a turn in it",
         });
         let bears = (!zone.inside.is_only_a_mark()).then(|| format!("whoever is in it {}", zone.inside.phrase(using)));
         let strikes = (!zone.strikes.is_empty()).then(|| format!("it strikes whoever {}", list(moments, "or")));
-        bears.into_iter().chain(strikes).collect()
+        let moves = zone.moves.then(|| format!("on {}'s turn it moves onto them, which does not count", using.caster));
+        bears.into_iter().chain(strikes).chain(moves).collect()
     }
 
     fn again_words(&self, using: Voice) -> Option<String> {

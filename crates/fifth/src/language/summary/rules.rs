@@ -72,6 +72,10 @@ impl Modifier {
                 Gives::ImmunityToAll => "no damage",
                 Gives::NoActions => "no actions",
                 Gives::LostAction => "no action, though it keeps its bonus action",
+                Gives::NoBonusAction => "no bonus action",
+                Gives::ActionOrBonusAction => "an action or a bonus action on its turn, not both",
+                Gives::NoShortRest => "no benefit from a short rest",
+                Gives::NoLongRest => "no benefit from a long rest",
                 Gives::NoReactions => "no reactions",
                 Gives::NoSpells => "no spellcasting",
                 Gives::HalvedMaxHp => "half its maximum HP",
@@ -87,6 +91,8 @@ impl Modifier {
                 Gives::SeesInvisible => "sight of the invisible",
                 Gives::Revealed => "no benefit from being invisible",
                 Gives::OneAttack => "only one attack on its turn",
+                Gives::Larger => "a size one larger",
+                Gives::Smaller => "a size one smaller",
                 Gives::MagicalHits => "hits that count as magical",
                 Gives::HalvedHits => "hits for half damage",
             }
@@ -147,6 +153,7 @@ impl Trigger {
     fn voice<'a>(&self, outer: Voice<'a>) -> Voice<'a> {
         let other = if self.on == Window::Casting { "that caster" } else { "the attacker" };
         let (target, source) = match self.role {
+            _ if self.friends_too => ("that creature", other),
             _ if self.each_foe => ("the foe", other),
             Role::Target => ("it", other),
             Role::Source => ("the target", "it"),
@@ -181,6 +188,7 @@ impl Trigger {
             Role::FoeOfTarget if provisos.take(&Predicate::Target(State::Caster)) => (outer.caster, "someone"),
             Role::FoeOfTarget => ("a foe", "someone"),
             Role::FoeOfSource => ("someone", "a foe"),
+            Role::Other => ("anyone else", "someone"),
         };
         let roll = if self.role == Role::Roller { "its d20".into() } else { format!("a d20 that concerns {target}") };
         let mut attack = |verb: &str| match provisos.sort_of_attack() {
@@ -208,6 +216,8 @@ impl Trigger {
             Window::Died => ("when", format!("{target} dies")),
             Window::TurnStart => ("as", format!("{target} starts a turn")),
             Window::TurnEnd => ("as", format!("{target} ends a turn")),
+            Window::ThirdFailure => ("when", "it has failed that save three times".into()),
+            Window::LongRest => ("as", format!("{target} finishes a long rest")),
             Window::Ended => ("when", "this ends".into()),
         };
         (opening, what + &provisos.rest(self.voice(outer)))
@@ -217,16 +227,18 @@ impl Trigger {
         let (opening, moment) = self.moment(outer);
         let costs = self.costs.iter().map(|cost| match cost {
             Cost::Reaction => "its reaction",
+            Cost::BonusAction => "its bonus action",
             Cost::Slot => "a slot",
             Cost::Use if self.free_on_failure => "one use, unless the roll still fails",
             Cost::Use => "one use",
             Cost::Turn => "its one use this turn",
             Cost::Effect => "this effect",
         });
+        let each = if self.friends_too { "other creature" } else { "foe" };
         let price = match (self.costs.is_empty(), self.optional) {
             (false, _) => format!(", for {}", list(costs, "and")),
-            (true, true) if self.each_foe => ", for each foe in its reach".into(),
-            (true, false) if self.each_foe => ", for each foe".into(),
+            (true, true) if self.each_foe => format!(", for each {each} in its reach"),
+            (true, false) if self.each_foe => format!(", for each {each}"),
             (true, true) => ", if it likes".into(),
             (true, false) => String::new(),
         };

@@ -1,7 +1,7 @@
 //! Steps, and the effects that they lay, in words.
 
 use super::{Voice, list, names};
-use crate::language::{Amount, AttackStep, Does, Escape, Lasting, RollStep, SaveStep, Step, Until, Verb};
+use crate::language::{Amount, AttackStep, Does, Escape, Escaper, Lasting, RollStep, SaveStep, Step, Until, Verb};
 
 /// Steps that follow each other within one sentence.
 pub(super) fn run(steps: &[Step], voice: Voice) -> String {
@@ -95,6 +95,7 @@ impl Step {
             Does::Decoy(ac) => format!("the attack goes at a decoy with AC {ac}"),
             Does::AddToRoll(amount) => format!("{amount} is added to the roll"),
             Does::SubtractFromRoll(amount) => format!("{amount} is taken off the roll"),
+            Does::D20AtLeast(face) => format!("a d20 below {face} counts as {face}"),
             Does::ReduceDamage(amount) => format!("{amount} is taken off the damage"),
             Does::Strike(word) => format!("{} attacks {who} ({word})", voice.bearer),
             Does::Spend(pool) => format!("{} spends one of its {pool}", voice.bearer),
@@ -211,7 +212,9 @@ impl Verb {
             }
             Self::EndForm => format!("{who} goes back to its own form"),
             Self::RestoreMaxHp => format!("{who} has its full maximum HP again"),
-            Self::Escape => format!("{who} rolls to get out of whatever has held it longest"),
+            Self::RestoreScores => format!("{who} has its full ability scores again"),
+            Self::Escape if who == voice.bearer => format!("{who} rolls to get out of whatever has held it longest"),
+            Self::Escape => format!("{} tries to free {who} from a hold that others can end", voice.bearer),
         }
     }
 }
@@ -239,6 +242,7 @@ impl Lasting {
             self.count.as_ref().map(|count| format!("a count of {count}")),
             self.raises_max_hp.as_ref().map(|amount| format!("HP and maximum HP raised by {amount}")),
             self.lowers_max_hp.as_ref().map(|amount| format!("maximum HP lowered by {amount}")),
+            self.lowers.as_ref().map(|it| format!("{} lowered by {} (at 0 it dies)", it.score.title(), it.by)),
             form,
         ];
         figures.into_iter().flatten()
@@ -260,8 +264,10 @@ impl Lasting {
             self.until
                 .filter(|until| *until != Until::Removed)
                 .map(|until| until.to_string().replace("the attacker", outer.caster)),
-            self.repeats
-                .map(|ability| format!("until it makes the {} save at the end of one of its turns", ability.title())),
+            self.repeats.map(|ability| {
+                let turns = if self.takes_three_saves() { "three" } else { "one" };
+                format!("until it makes the {} save at the end of {turns} of its turns", ability.title())
+            }),
             self.escape.as_ref().map(Escape::words),
             self.ends_on_damage.then(|| Until::Damaged.to_string()),
             self.ends_on_healing.then(|| "until it is healed".into()),
@@ -286,6 +292,12 @@ impl Escape {
         let skills = || list(self.skills().iter().map(|skill| skill.name()), "or");
         let roll = self.save.map_or_else(skills, |ability| format!("a {} save", ability.title()));
         let dc = self.dc.map(|dc| format!(" against DC {dc}")).unwrap_or_default();
-        format!("until it escapes, as an action, with {roll}{dc}")
+        let how = if self.dc == Some(0) { String::new() } else { format!(", with {roll}{dc}") };
+        let who = match self.by {
+            Escaper::Bearer => "it escapes",
+            Escaper::Others => "someone else frees it",
+            Escaper::Anyone => "it or anyone else frees it",
+        };
+        format!("until {who}, as an action{how}")
     }
 }

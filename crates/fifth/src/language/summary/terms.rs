@@ -28,6 +28,8 @@ impl Predicate {
             State::Bloodied => format!("{who} {is} at half its HP or less"),
             State::Down => format!("{who} {is} at 0 HP"),
             State::Is(condition) => format!("{who} {is} {condition}"),
+            State::SizeAtMost(size) if holds => format!("{who} is {size} or smaller"),
+            State::SizeAtMost(size) => format!("{who} is larger than {size}"),
             State::Type(types) | State::MayBe(types) => format!("{who} {is} {}", with_article(&list(types, "or"))),
             State::ImmuneTo(condition) => format!("{who} {is} immune to being {condition}"),
             State::Has(names) => format!("{who} {has} {}", list(names, "or")),
@@ -54,6 +56,12 @@ impl Predicate {
             Self::DeathSave => format!("the save {is} against death"),
             Self::AnySave => format!("the roll {is} a save"),
             Self::AnyCheck => format!("the roll {is} a check"),
+            Self::Trained => format!("the check {is} one that it is trained in"),
+            Self::Dropped if holds => format!("that takes {} to 0 HP", voice.target),
+            Self::Dropped => format!("that does not take {} to 0 HP", voice.target),
+            Self::Using(abilities) => {
+                format!("the roll {is} made with {}", list(abilities.iter().map(|ability| ability.title()), "or"))
+            }
             Self::Initiative => format!("the roll {is} for initiative"),
             Self::HitDecoy => format!("a decoy {is} hit"),
             Self::Marked => format!("the target {is} the marked one"),
@@ -160,6 +168,7 @@ impl Display for Stat {
             Self::TargetStr => "the target's Strength",
             Self::TargetDex => "the target's Dexterity",
             Self::TargetIntelligence => "the target's Intelligence score",
+            Self::Drained => "what its modifier has lost",
             Self::Athletics => "Athletics",
             Self::TargetEscape => "the target's Athletics or Acrobatics",
         })

@@ -183,6 +183,16 @@ impl<'a> TableDriver<'a, '_> {
                 self.say_of(who, if fight.creature(who).vitals.is_up() { "lives again" } else { "is stable" })
             }
             Note::DeathSaved { who, passed } => self.tell_of_death_save(who, fight.creature(who).vitals, passed),
+            Note::Laid { who, effect } if let Some(score) = fight.drained_score(&effect.frame) => {
+                let words = format!("{}'s {}", self.name(who), score.title());
+                let line =
+                    Line::new(self.tone_of_harm_to(who), format!("{words} drops to {}", fight.score(who, score)));
+                let line = line.detail(rulebook.name(effect.frame.origin));
+                self.say(
+                    if self.is_monster(who) { line.for_players(format!("{words} drops"), "") } else { line },
+                    &[who],
+                );
+            }
             Note::Laid { who, effect } if effect.conditions.is_empty() => {
                 let line = Line::plain(format!("{} has {}", self.name(who), rulebook.name(effect.frame.origin)));
                 let does = rulebook.lasting(effect.frame.origin).map(|lasting| lasting.summary());
@@ -377,7 +387,11 @@ impl<'a> TableDriver<'a, '_> {
 
     fn tell_of_save(&mut self, event: &Event, purpose: Purpose, outcome: SaveOutcome, sum: &Sum) {
         let (name, against) = (self.name(event.target), self.state.rulebook.name(event.origin));
+        let takes_three = self.state.rulebook.lasting(event.origin).is_some_and(|it| it.takes_three_saves());
         let text = match (purpose, outcome) {
+            (Purpose::Repeat, _) if takes_three => {
+                format!("{name} {} a save against {against}", if outcome.lands() { "fails" } else { "passes" })
+            }
             (Purpose::Repeat, _) if outcome.lands() => format!("{against} keeps its hold on {name}"),
             (Purpose::Repeat, _) => format!("{name} shakes off {against}"),
             (Purpose::Concentration, _) if outcome.lands() => format!("{name}'s concentration breaks"),

@@ -246,6 +246,7 @@ impl TableDriver<'_, '_> {
                 ("one new d20; the better for you counts".into(), Some(20))
             }
             (Some(Does::Do(Verb::Reroll)), ..) => ("roll the d20 again".into(), Some(20)),
+            (Some(Does::D20AtLeast(face)), ..) => (format!("the d20 counts as {face}"), None),
             (Some(Does::Do(Verb::HalveDamage)), ..) => ("half the damage".into(), None),
             (None, _, Some(shift)) => (format!("+{} against this attack", -shift), None),
             (Some(_), _, Some(shift)) => (format!("+{} for as long as it lasts", -shift), None),

@@ -56,7 +56,12 @@ impl Sum {
         }
         let rerolls = response.get().into_iter().flat_map(|changes| &changes.rerolls).map(|(face, _)| face);
         let faces: Vec<_> = thrown.rolls.iter().filter(|face| **face != 0).chain(rerolls).map(u8::to_string).collect();
-        let among = if faces.len() > 1 { format!(" (of {})", faces.join(", ")) } else { String::new() };
+        let floor = response.get().and_then(|changes| changes.floor).filter(|_| !faces.contains(&face.to_string()));
+        let among = match floor {
+            Some((_, origin)) => format!(" ({} on {})", rulebook.name(origin), faces.join(", ")),
+            None if faces.len() > 1 => format!(" (of {})", faces.join(", ")),
+            None => String::new(),
+        };
         let name = |origin: Origin| {
             rulebook.as_condition(origin.ability).map_or(rulebook.name(origin), |condition| condition.name())
         };

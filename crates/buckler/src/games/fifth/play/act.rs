@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use buckler_fifth::engine::{Known, Obstacle, Price, Target, Task, Who};
-use buckler_fifth::language::{Definition, Kind, Takes, same_name};
+use buckler_fifth::language::{Definition, Gives, Kind, Takes, same_name};
 use buckler_fifth::packs::NotFound;
 
 use super::{Done, Play};
@@ -322,7 +322,15 @@ impl Play<'_, '_> {
         let state = condition.map_or(if who.is_dead() { "dead" } else { "held back" }, |condition| condition.name());
         let takes = definition.again.as_ref().filter(|_| intent.again).map_or(definition.takes, |again| again.takes);
         let takes_its_action = takes == Takes::Action && !price.reaction && definition.legendary == 0;
+        let takes_both = match takes {
+            Takes::BonusAction => who.taken.action,
+            _ => takes_its_action && who.has_used_bonus_action(),
+        };
         let broken = [
+            (takes == Takes::BonusAction && fight.is_given(who.number, Gives::NoBonusAction))
+                .then(|| format!("{} can take no bonus action now", who.name)),
+            (takes_both && fight.is_given(who.number, Gives::ActionOrBonusAction))
+                .then(|| format!("{} can take an action or a bonus action this turn, not both", who.name)),
             is_unable.then(|| format!("{} is {state}, and cannot act", who.name)),
             (!fight.can_use(who.number, intent.known.ability)).then(|| format!("{} cannot cast spells now", who.name)),
             (takes_its_action && !fight.allowance(who.number).has_action)
@@ -338,16 +346,21 @@ impl Play<'_, '_> {
     }
 
     fn note_taken(&mut self, actor: &CombatantId, intent: &Intent) -> Done {
-        if !self.state.is_hero(actor) || !self.state.acting().contains(actor) {
+        if !self.state.acting().contains(actor) {
             return Ok(());
         }
         let definition = self.definition(intent);
         let takes = definition.again.as_ref().filter(|_| intent.again).map_or(definition.takes, |again| again.takes);
         let is_an_attack = definition.spell.is_none() && definition.attack().is_some();
-        let taken = &mut self.state.who_mut(actor)?.taken;
-        taken.action |= takes == Takes::Action;
-        taken.bonus_action |= takes == Takes::BonusAction;
-        taken.attacks = taken.attacks.saturating_add((takes == Takes::Action && is_an_attack).into());
+        if takes == Takes::BonusAction {
+            self.engine(|engine| engine.fight.spend_bonus_action(intent.by))?;
+        }
+        let is_counted =
+            || self.state.is_hero(actor) || self.state.fight().is_given(intent.by, Gives::ActionOrBonusAction);
+        if takes == Takes::Action && is_counted() {
+            let taken = &mut self.state.who_mut(actor)?.taken;
+            (taken.action, taken.attacks) = (true, taken.attacks.saturating_add(is_an_attack.into()));
+        }
         Ok(())
     }
 

@@ -71,7 +71,7 @@ impl Play<'_, '_> {
             .or(rulebook.definition(frame.origin.ability).rounds.map(|rounds| Timer::rounds(frame.bearer, rounds)));
         self.engine(|engine| {
             engine.lift(frame.bearer, false, |old| old.frame.origin == frame.origin);
-            engine.lay(Effect { frame, conditions, timer, max_hp_change: 0 });
+            engine.lay(Effect { frame, conditions, timer, ..Effect::default() });
         })
     }
 

@@ -44,18 +44,20 @@ impl Play<'_, '_> {
         self.forget_what_was_taken()?;
         let party = self.state.combatants.iter().filter(|who| who.side != Side::Monster && !who.is_dead());
         let party: Vec<_> = party.cloned().collect();
-        self.engine(|engine| {
+        let gains: Vec<_> = self.engine(|engine| {
             engine.let_time_pass(if long { 8 * Timer::SHORT_REST } else { Timer::SHORT_REST });
-            party.iter().for_each(|who| engine.rest(who.number, long));
+            party.iter().map(|who| engine.rest(who.number, long)).collect()
         })?;
         for id in self.state.combatants.iter().map(|who| who.id.clone()).collect::<Vec<_>>() {
             self.state.who_mut(&id)?.initiative = None;
         }
-        for who in party {
+        for (who, gains) in party.into_iter().zip(gains) {
             if who.vitals.life == Life::Dying {
                 self.cx.breaks_rule(format!("{} was dying, and is taken to have been stabilised", who.name))?;
             }
-            if long {
+            if !gains {
+                self.tell_of(&who.id, "gains nothing from it");
+            } else if long {
                 self.hold_back_hit_dice(&who)?;
                 self.state.who_mut(&who.id)?.portent.clear();
                 self.state.work.retain(|work| !matches!(work.ask(), Some(Ask::Foretell(asked)) if *asked == who.id));

@@ -10,7 +10,7 @@ use std::{
 use buckler_dice::Expr;
 use buckler_fifth::engine::Rulebook;
 use buckler_fifth::hero::{self, Classes, PactSlots};
-use buckler_fifth::language::{Definition, Kind, id_of};
+use buckler_fifth::language::{Definition, Kind, Size, id_of};
 use buckler_fifth::packs::NotFound;
 use buckler_fifth::sheet::Rank;
 use buckler_rules::d20::{Ability, Affinity, Conditions, Edition, RuleSet};
@@ -89,6 +89,8 @@ all_optional! {
         scores: BTreeMap<Ability, i32>,
         /// Such as `undead`.
         creature_type: String,
+        /// From `tiny` to `gargantuan`.
+        size: Size,
         /// Abilities by name or id: built in, or the table's homebrew.
         features: BTreeSet<String>,
         /// Abilities written out, which are this combatant's alone.
@@ -289,7 +291,7 @@ impl Listing {
         copy!(
             ac, level, initiative, skills, creature_type, abilities, portent, resistances, immunities, vulnerabilities,
             condition_immunities, attacks_per_turn, slots, legendary_resistance, legendary_actions, regeneration;
-            dexterity, passive_perception, spell_dc, spell_attack, rules, rank, pact_slots
+            dexterity, passive_perception, spell_dc, spell_attack, rules, rank, pact_slots, size
         );
         sheet.saves.extend(self.saves.iter().flatten());
         sheet.scores.extend(self.scores.iter().flatten());

@@ -112,7 +112,7 @@ impl Upgrade<'_> {
             held: was.held,
             ..Frame::default()
         };
-        let effect = Effect { frame, conditions: was.conditions, timer, max_hp_change: 0 };
+        let effect = Effect { frame, conditions: was.conditions, timer, ..Effect::default() };
         self.state.combatants.get_mut(&bearer.id).into_iter().for_each(|who| who.creature.effects.push(effect));
     }
 

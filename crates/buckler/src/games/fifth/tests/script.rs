@@ -155,5 +155,6 @@ scenes!(
     heroes,
     history,
     secrets,
-    durations
+    durations,
+    language
 );

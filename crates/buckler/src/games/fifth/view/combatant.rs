@@ -1,6 +1,6 @@
 use std::{collections::BTreeMap, sync::Arc};
 
-use buckler_fifth::engine::{Effect, Fight, Kept, Known, Moment, Rulebook, Timer};
+use buckler_fifth::engine::{Effect, Fight, Kept, Known, Moment, Rulebook, Timer, Who};
 use buckler_fifth::language::{Definition, Trigger};
 use buckler_rules::d20::{Condition, Life};
 use schemars::JsonSchema;
@@ -59,6 +59,9 @@ pub struct Private {
     pub concentrating: Option<String>,
     /// Something holds it that it can try to escape.
     pub can_escape: bool,
+    /// Something holds a friend that it can try to end.
+    #[serde(skip_serializing_if = "is_default")]
+    pub can_free: bool,
     /// The id and the slot of each ability that it is keeping up.
     #[serde(skip)]
     sustained: Vec<(String, u8)>,
@@ -71,9 +74,11 @@ pub struct AbilityView {
     /// For one that is ever offered, or that the GM has made a reminder.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub standing: Option<Standing>,
-    /// For one that hangs on a fact about this combatant: whether that holds.
+    /// For one that now hangs on a fact about this combatant: whether that holds.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fact: Option<bool>,
+    #[serde(skip)]
+    pub fact_matters_to_attacks: bool,
     /// The resource that it spends, besides any slot.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub spends: Option<String>,
@@ -95,13 +100,13 @@ impl AbilityView {
         let (rulebook, ability) = (fight.rulebook, known.ability);
         let (id, definition) = (rulebook.id(ability), rulebook.definition(ability));
         let standing = who.standing_on(id);
-        let is_own_fact = definition.fact.is_some() && definition.modifiers.iter().all(|modifier| !modifier.aura);
         Self {
             id: id.into(),
             name: definition.name.clone(),
             standing: (standing != Standing::Ask || definition.triggers.iter().any(Trigger::is_offered))
                 .then_some(standing),
-            fact: is_own_fact.then(|| fight.fact(who.number, ability)),
+            fact: fight.fact_matters(who.number, ability).then(|| fight.fact(who.number, ability)),
+            fact_matters_to_attacks: fight.fact_matters_to_attacks(who.number, ability),
             spends: known
                 .pool
                 .and_then(|pool| fight.profile(who.number).pools.get(usize::from(pool)))
@@ -231,6 +236,9 @@ impl Private {
     fn of(fight: &Fight, who: &Combatant, sheet: &Arc<Sheet>) -> Self {
         let borne = who.effects.iter().map(|effect| effect.frame.origin.ability);
         let sustained = |ability| Some((fight.rulebook.id(ability).into(), fight.sustains(who.number, ability)?));
+        let is_a_friend = |other: &Who| {
+            *other != who.number && fight.are_friends(who.number, *other) && !fight.creature(*other).hidden
+        };
         Self {
             sustained: who
                 .concentration
@@ -249,9 +257,10 @@ impl Private {
                 .map(|known| AbilityView::of(fight, who, *known))
                 .collect(),
             concentrating: who.concentration.map(|held| fight.rulebook.id(held.ability).into()),
-            can_escape: fight.hold_on(who.number).is_some(),
+            can_escape: fight.hold_on(who.number, who.number).is_some(),
+            can_free: fight.everyone().filter(is_a_friend).any(|other| fight.hold_on(other, who.number).is_some()),
             has_reaction: !who.reaction_used,
-            taken: who.taken,
+            taken: Taken { bonus_action: who.is_hero() && who.has_used_bonus_action(), ..who.taken },
             exhaustion: who.exhaustion,
             portent: who.portent.clone(),
             sheet: Arc::clone(sheet),
@@ -295,13 +304,17 @@ impl EffectView {
     fn of(rulebook: &Rulebook, effect: &Effect) -> Self {
         let (name, lasting) = (effect_name(rulebook, effect), rulebook.lasting(effect.frame.origin));
         let conditions = effect.conditions.iter().map(Condition::name).collect::<Vec<_>>().join(", ");
-        let label = match lasting.filter(|lasting| lasting.count.is_some()) {
-            Some(_) => format!("{name}: {}", effect.frame.count),
-            None if conditions.is_empty() || name == conditions => name.clone(),
-            None => format!("{name}: {conditions}"),
+        let label = match lasting.map(|lasting| (&lasting.lowers, &lasting.count)) {
+            Some((Some(drain), _)) => format!("{name}: {} −{}", drain.score.short(), effect.frame.count),
+            Some((_, Some(_))) => format!("{name}: {}", effect.frame.count),
+            _ if conditions.is_empty() || name == conditions => name.clone(),
+            _ => format!("{name}: {conditions}"),
         };
-        let repeat =
-            lasting.and_then(|lasting| lasting.repeats).map(|ability| format!("{} save each turn", ability.short()));
+        let repeat = lasting.filter(|_| !effect.has_set_in()).and_then(|lasting| {
+            let tally = format!(": {} of 3 passed, {} of 3 failed", effect.successes, effect.failures);
+            let tally = if lasting.takes_three_saves() { &tally } else { "" };
+            Some(format!("{} save each turn{tally}", lasting.repeats?.short()))
+        });
         let parts = [lasting.map(|lasting| lasting.summary()), repeat, effect.timer.map(time_left)];
         Self {
             name,

@@ -276,7 +276,8 @@ impl Card<'_> {
 
     /// The attacker's abilities that hang on what a map would know, and whether each holds.
     fn facts(&self) -> impl Iterator<Item = (&AbilityView, bool)> {
-        let all = self.actor.private.abilities.iter().filter_map(|ability| Some((ability, ability.fact?)));
+        let all = self.actor.private.abilities.iter().filter(|ability| ability.fact_matters_to_attacks);
+        let all = all.filter_map(|ability| Some((ability, ability.fact?)));
         all.map(|(ability, remembered)| (ability, self.aim.facts.get(&ability.id).copied().unwrap_or(remembered)))
     }
 

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use buckler_fifth::language::{Change, Definition, Does, Gives, Part, Selector, Verb, Whom};
+use buckler_fifth::language::{Change, Definition, Does, Gives, Kind, Part, Selector, Step, Verb, Whom};
 use buckler_fifth::packs;
 use buckler_rules::d20::Condition;
 
@@ -83,11 +83,15 @@ impl<'a> Usable<'a> {
         all.map(move |definition| Self::new(actor, definition, None, None))
     }
 
-    /// The action with which anyone gets out of what holds them, if anything does.
-    pub fn escape(fight: &FightView<'a>, actor: Actor<'a>) -> Option<Self> {
-        let escapes = |it: &&Definition| it.then.iter().any(|step| step.does == Does::Do(Verb::Escape));
-        let action = actor.private.can_escape.then(|| packs::all(fight.play.edition).find(escapes))??;
-        Some(Self::new(actor, action, None, None))
+    /// The actions with which anyone gets themselves or a friend out of a hold, while there is one.
+    pub fn escape(fight: &FightView<'a>, actor: Actor<'a>) -> Vec<Self> {
+        let frees = |whom: Whom| {
+            let step = Step::from(Does::Do(Verb::Escape)).to(whom);
+            packs::all(fight.play.edition).find(|it| it.kind() == Kind::Action && it.then.contains(&step))
+        };
+        let wanted = [(actor.private.can_escape, Whom::Bearer), (actor.private.can_free, Whom::Target)];
+        let actions = wanted.into_iter().filter(|(can, _)| *can).filter_map(|(_, whom)| frees(whom));
+        actions.map(|action| Self::new(actor, action, None, None)).collect()
     }
 
     pub fn pick(&self) -> Pick {
