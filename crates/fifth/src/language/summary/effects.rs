@@ -3,7 +3,7 @@
 use buckler_rules::d20::{Condition, Edition};
 
 use super::{Voice, list};
-use crate::language::{Amount, Escape, Lasting, Modifier, Predicate, Quality, Role, Trigger, Until, Window};
+use crate::language::{Amount, Escape, Escaper, Lasting, Modifier, Predicate, Quality, Role, Trigger, Until, Window};
 use crate::packs;
 
 /// Buckler's own conditions, which no one knows by name.
@@ -34,6 +34,7 @@ impl Lasting {
             count.map(|count| format!("a count {} {count}", if count.dice.is_some() { "of" } else { "equal to" })),
             self.raises_max_hp.as_ref().map(|amount| format!("HP and maximum HP raised by {amount}")),
             self.lowers_max_hp.as_ref().map(|amount| format!("maximum HP lowered by {amount}")),
+            self.lowers.as_ref().map(|it| format!("{} lowered by {} (at 0 it dies)", it.score.title(), it.by)),
             form,
         ];
         figures.into_iter().flatten()
@@ -52,7 +53,7 @@ impl Lasting {
     /// A sentence for each of the triggers that its phrase has left out.
     pub(super) fn deferred(&self, lead: &str, who: &str, outer: Voice) -> Vec<String> {
         let triggers = self.other_triggers().enumerate().map(|(place, trigger)| match trigger.on {
-            Window::Ended => trigger.words(within(outer)),
+            Window::Ended | Window::ThirdFailure => trigger.words(within(outer)),
             _ if place > 0 => trigger.words(within(outer)),
             _ => format!("{lead}, {}", trigger.words(Voice { bearer: who, ..within(outer) })),
         });
@@ -106,8 +107,10 @@ impl Lasting {
             self.until
                 .filter(|until| *until != Until::Removed)
                 .map(|until| until.to_string().replace("the attacker", outer.caster)),
-            self.repeats
-                .map(|ability| format!("until it makes the {} save at the end of one of its turns", ability.title())),
+            self.repeats.map(|ability| {
+                let turns = if self.takes_three_saves() { "three" } else { "one" };
+                format!("until it makes the {} save at the end of {turns} of its turns", ability.title())
+            }),
             self.escape.as_ref().map(|escape| escape.words(outer)),
             self.ends_on_damage.then(|| Until::Damaged.to_string()),
             self.ends_on_healing.then(|| "until it is healed".into()),
@@ -159,7 +162,13 @@ impl Escape {
         let roll = self.save.map_or_else(skills, |ability| format!("a {} save", ability.title()));
         let usual = if voice.is_a_spell { " against the spell save DC" } else { "" };
         let dc = self.dc.map_or(usual.into(), |dc| format!(" against DC {dc}"));
-        format!("until it escapes, as an action, with {roll}{dc}")
+        let how = if self.dc == Some(0) { String::new() } else { format!(", with {roll}{dc}") };
+        let who = match self.by {
+            Escaper::Bearer => "it escapes",
+            Escaper::Others => "someone else frees it",
+            Escaper::Anyone => "it or anyone else frees it",
+        };
+        format!("until {who}, as an action{how}")
     }
 }
 

@@ -45,6 +45,17 @@ impl Provisos {
         self.take_with(words).unwrap_or_default()
     }
 
+    /// Such as ` made with Strength`.
+    pub fn ability_used(&mut self) -> String {
+        let words = |it: &Predicate| match it {
+            Predicate::Using(abilities) => {
+                Some(format!(" made with {}", list(abilities.iter().map(|it| it.title()), "or")))
+            }
+            _ => None,
+        };
+        self.take_with(words).unwrap_or_default()
+    }
+
     /// Such as ` for a check`, to stand after `d20`.
     pub fn sort_of_roll(&mut self) -> String {
         let sorts =

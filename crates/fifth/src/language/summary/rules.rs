@@ -16,11 +16,24 @@ impl Modifier {
 
     /// Such as `is attacked with advantage`, for what reads badly after `has`.
     pub(super) fn plight(&self, voice: Voice) -> Option<String> {
-        let Change::Gives(gives) = self.change else { return None };
         let mut provisos = Provisos::new(&self.only_if);
         let next = if self.once { "next " } else { "" };
-        let plight = match (gives, &self.on[..]) {
+        let voice = Voice { source: "the attacker", target: "it", ..voice };
+        let gives = match &self.change {
             _ if self.aura => return None,
+            Change::Gives(gives) => *gives,
+            Change::Includes(_) => return Some(self.words_within(voice)),
+            Change::Damage(amount) if self.on == [Selector::Attacked] && provisos.take(&Predicate::ByCaster) => {
+                return Some(format!(
+                    "takes +{} from {}'s hits{}",
+                    amount.of("damage"),
+                    voice.caster,
+                    provisos.rest(voice)
+                ));
+            }
+            _ => return None,
+        };
+        let plight = match (gives, &self.on[..]) {
             (Gives::Advantage, [Selector::Attacked]) => {
                 format!("is {next}attacked with advantage{}", provisos.culprit())
             }
@@ -32,6 +45,10 @@ impl Modifier {
             (Gives::NoActions, _) => "can take no actions".into(),
             (Gives::LostAction, _) => "loses its action but not its bonus action".into(),
             (Gives::NoReactions, _) => "can take no reactions".into(),
+            (Gives::NoBonusAction, _) => "can take no bonus action".into(),
+            (Gives::ActionOrBonusAction, _) => "takes an action or a bonus action but not both".into(),
+            (Gives::Larger, _) => "is one size larger".into(),
+            (Gives::Smaller, _) => "is one size smaller".into(),
             (Gives::NoSpells, _) => "cannot cast spells".into(),
             (Gives::NoHealing, _) => "cannot regain HP".into(),
             (Gives::MostHealing, _) => "regains the most that any healing could give".into(),
@@ -42,16 +59,13 @@ impl Modifier {
             (Gives::SeesInvisible, _) => "sees the invisible".into(),
             _ => return None,
         };
-        Some(plight + &provisos.rest(Voice { source: "the attacker", target: "it", ..voice }))
+        Some(plight + &provisos.rest(voice))
     }
 
     /// The rolls that it is on, with the tests that narrow them.
     fn rolls(&self, provisos: &mut Provisos, voice: Voice) -> String {
         let (sort, after) = match self.on[..] {
             [] => return String::new(),
-            [Selector::Attacked] if provisos.take(&Predicate::ByCaster) => {
-                return format!(" when {} attacks it", voice.caster);
-            }
             [Selector::Attacked] => return format!(" for whoever attacks it{}", provisos.distance()),
             [Selector::Attack] => {
                 let sort = provisos.sort_of_attack();
@@ -63,7 +77,11 @@ impl Modifier {
             }
             [Selector::Save] | [Selector::Check] | [Selector::Save, Selector::Check] => (
                 provisos.abilities(self.on.contains(&Selector::Save), self.on.contains(&Selector::Check)),
-                provisos.take(&Predicate::Picked).then(|| " of the picked ability".into()),
+                Some(if provisos.take(&Predicate::Picked) {
+                    " of the picked ability".into()
+                } else {
+                    provisos.cause(" for ")
+                }),
             ),
             _ => (String::new(), None),
         };
@@ -75,7 +93,7 @@ impl Modifier {
             Selector::ForcedSave => format!("save{plural} that it forces"),
             Selector::Check | Selector::Harm | Selector::Always => format!("check{plural}"),
         });
-        format!(" on {next}{sort}{}{}", list(rolls, joint), after.unwrap_or_default())
+        format!(" on {next}{sort}{}{}{}", list(rolls, joint), provisos.ability_used(), after.unwrap_or_default())
     }
 
     pub(super) fn words_within(&self, voice: Voice) -> String {
@@ -85,9 +103,6 @@ impl Modifier {
         let change = match &self.change {
             Change::Gives(Gives::Failure) if on.is_empty() => {
                 format!("failure on {}saves, with no roll", provisos.abilities(true, false))
-            }
-            Change::Gives(Gives::AlwaysCritical) if self.on == [Selector::Attacked] => {
-                "a critical hit on any hit".into()
             }
             Change::Gives(gives @ (Gives::ResistanceToAll | Gives::ImmunityToAll)) => {
                 format!("{}{}", gift(*gives), provisos.cause(" from "))
@@ -161,6 +176,10 @@ fn gift(gives: Gives) -> &'static str {
         Gives::ImmunityToAll => "no damage",
         Gives::NoActions => "no actions",
         Gives::LostAction => "no action, though it keeps its bonus action",
+        Gives::NoBonusAction => "no bonus action",
+        Gives::ActionOrBonusAction => "an action or a bonus action on its turn, not both",
+        Gives::NoShortRest => "no benefit from a short rest",
+        Gives::NoLongRest => "no benefit from a long rest",
         Gives::NoReactions => "no reactions",
         Gives::NoSpells => "no spellcasting",
         Gives::HalvedMaxHp => "half its maximum HP",
@@ -176,6 +195,8 @@ fn gift(gives: Gives) -> &'static str {
         Gives::SeesInvisible => "sight of the invisible",
         Gives::Revealed => "no benefit from being invisible",
         Gives::OneAttack => "only one attack on its turn",
+        Gives::Larger => "a size one larger",
+        Gives::Smaller => "a size one smaller",
         Gives::MagicalHits => "hits that count as magical",
         Gives::HalvedHits => "half damage on a hit",
     }

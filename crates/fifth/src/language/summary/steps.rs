@@ -2,7 +2,7 @@
 
 use super::{Voice, list, names};
 use crate::language::{
-    Amount, AttackStep, Change, Does, Gives, Lasting, Modifier, RollStep, SaveStep, Stat, Step, Verb, Window,
+    Amount, AttackStep, Change, CheckStep, Does, Gives, Lasting, Modifier, RollStep, SaveStep, Stat, Step, Verb, Window,
 };
 
 /// Steps that follow each other within one sentence.
@@ -78,12 +78,7 @@ impl Step {
             Does::Save(_) if is_said => format!("{who} makes the same save").into(),
             Does::Attack(attack) => attack_outline(attack, Voice { target: "the target", ..voice }),
             Does::Save(save) => save_outline(save, who, within),
-            Does::Check(check) => Outline::from(
-                format!("{} makes a check at +{}{}", voice.bearer, check.bonus, against(&check.dc))
-                    .replace("at +-", "at −"),
-            )
-            .branch("Success", None, &check.then, voice)
-            .branch("Failure", None, &check.otherwise, voice),
+            Does::Check(check) => check_outline(check, voice),
             Does::Roll(roll) => roll_outline(roll, voice),
             _ => self.plain_words(who, voice).into(),
         };
@@ -122,6 +117,7 @@ impl Step {
             Does::Decoy(ac) => format!("the attack goes at a decoy with AC {ac}"),
             Does::AddToRoll(amount) => format!("{amount} is added to the roll"),
             Does::SubtractFromRoll(amount) => format!("{amount} is taken off the roll"),
+            Does::D20AtLeast(face) => format!("a d20 below {face} counts as {face}"),
             Does::ReduceDamage(amount) if is_just(amount, Stat::Damage) => "none of the damage is taken".into(),
             Does::ReduceDamage(amount) => format!("{amount} is taken off the damage"),
             Does::Strike(word) => format!("{} attacks {who} ({word})", voice.bearer),
@@ -199,6 +195,16 @@ fn save_outline(save: &SaveStep, who: &str, within: Voice) -> Outline {
         .branch("Success", share, &save.otherwise, within)
 }
 
+fn check_outline(check: &CheckStep, voice: Voice) -> Outline {
+    let bonus = match check.bonus.to_string().parse::<i32>() {
+        Ok(number) => format!("at {number:+}"),
+        Err(_) => format!("with {}", check.bonus),
+    };
+    Outline::from(format!("{} makes a check {bonus}{}", voice.bearer, against(&check.dc)))
+        .branch("Success", None, &check.then, voice)
+        .branch("Failure", None, &check.otherwise, voice)
+}
+
 fn roll_outline(roll: &RollStep, voice: Voice) -> Outline {
     let opening = format!("roll {}", roll.dice);
     let label = match &roll.at_least {
@@ -234,7 +240,7 @@ impl Verb {
             Self::Drop => format!("{who} drops to 0 HP"),
             Self::Kill => format!("{who} dies"),
             Self::Revive => format!("{who} comes back from death with 1 HP"),
-            Self::Stabilize => format!("{who} is stable"),
+            Self::Stabilize => format!("{who} becomes stable if it is dying"),
             Self::End => "the effect ends".into(),
             Self::Dismiss if voice.is_a_spell => "the spell ends".into(),
             Self::Dismiss => "all of it ends".into(),
@@ -245,7 +251,9 @@ impl Verb {
             }
             Self::EndForm => format!("{who} goes back to its own form"),
             Self::RestoreMaxHp => format!("{who} has its full maximum HP again"),
-            Self::Escape => format!("{who} rolls to get out of whatever has held it longest"),
+            Self::RestoreScores => format!("{who} has its full ability scores again"),
+            Self::Escape if who == voice.bearer => format!("{who} rolls to get out of whatever has held it longest"),
+            Self::Escape => format!("{} tries to free {who} from a hold that others can end", voice.bearer),
         }
     }
 }

@@ -28,6 +28,8 @@ impl Predicate {
             State::Bloodied => format!("{who} {is} at half its HP or less"),
             State::Down => format!("{who} {is} at 0 HP"),
             State::Is(condition) => format!("{who} {is} {condition}"),
+            State::SizeAtMost(size) if holds => format!("{who} is {size} or smaller"),
+            State::SizeAtMost(size) => format!("{who} is larger than {size}"),
             State::Type(types) | State::MayBe(types) => format!("{who} {is} {}", one_of(types)),
             State::ImmuneTo(condition) => format!("{who} {is} immune to being {condition}"),
             State::Has(names) => format!("{who} {has} {}", list(names, "or")),
@@ -59,6 +61,12 @@ impl Predicate {
             Self::DeathSave => format!("the save {is} against death"),
             Self::AnySave => format!("the roll {is} a save"),
             Self::AnyCheck => format!("the roll {is} a check"),
+            Self::Trained => format!("the check {is} one that it is trained in"),
+            Self::Dropped if holds => format!("that takes {} to 0 HP", voice.target),
+            Self::Dropped => format!("that does not take {} to 0 HP", voice.target),
+            Self::Using(abilities) => {
+                format!("the roll {is} made with {}", list(abilities.iter().map(|ability| ability.title()), "or"))
+            }
             Self::Initiative => format!("the roll {is} for initiative"),
             Self::HitDecoy => format!("a decoy {is} hit"),
             Self::Marked => format!("the target {is} the marked one"),
@@ -114,7 +122,11 @@ impl Predicate {
             }
             Self::Any(others) if others.iter().all(|it| matches!(it, Self::Option(_))) => {
                 let options = others.iter().map(|it| it.words(voice, true).replace(" is picked", ""));
-                format!("{} {is} picked", list(options, "or"))
+                if holds {
+                    format!("{} is picked", list(options, "or"))
+                } else {
+                    format!("neither {} is picked", list(options, "nor"))
+                }
             }
             Self::Any(others) => {
                 clauses(others.iter().map(|other| other.words(voice, holds)), if holds { "or" } else { "and" })
@@ -174,6 +186,7 @@ impl Display for Stat {
             Self::TargetStr => "the target's Strength modifier",
             Self::TargetDex => "the target's Dexterity modifier",
             Self::TargetIntelligence => "the target's Intelligence score",
+            Self::Drained => "what its modifier has lost",
             Self::Athletics => "Athletics",
             Self::TargetEscape => "the target's Athletics or Acrobatics",
         })

@@ -25,6 +25,7 @@ impl Trigger {
     fn voice<'a>(&self, outer: Voice<'a>) -> Voice<'a> {
         let other = if self.on == Window::Casting { "that caster" } else { "the attacker" };
         let (target, source) = match self.role {
+            _ if self.friends_too => ("that creature", other),
             _ if self.each_foe => ("the foe", other),
             Role::Target => ("it", other),
             Role::Source => ("the target", "it"),
@@ -85,6 +86,7 @@ impl Trigger {
             Role::FoeOfTarget if provisos.take(&Predicate::Target(State::Caster)) => (outer.caster, someone),
             Role::FoeOfTarget => ("a foe", someone),
             Role::FoeOfSource => ("someone", "a foe"),
+            Role::Other => ("anyone else", someone),
         }
     }
 
@@ -127,7 +129,9 @@ impl Trigger {
             Window::Died => ("when", format!("{target} dies")),
             Window::TurnStart => ("as", format!("{target} starts a turn")),
             Window::TurnEnd => ("as", format!("{target} ends a turn")),
-            Window::Ended => ("when", "this ends".into()),
+            Window::ThirdFailure => ("when", "it has failed that save three times".into()),
+            Window::LongRest => ("as", format!("{target} finishes a long rest")),
+            Window::Ended => ("when", "that effect ends".into()),
         };
         (opening, what, provisos.rest(self.voice(outer)))
     }
@@ -137,8 +141,15 @@ impl Trigger {
             return format!("{} {bar}", outer.bearer);
         }
         let (opening, moment, rest) = self.moment(outer);
+        if self.on == Window::Ended && self.only_if.is_empty() && self.only_does(Verb::Dismiss) {
+            return format!(
+                "{opening} {moment}, so does {}",
+                if outer.is_a_spell { "the spell" } else { "all the rest" }
+            );
+        }
         let costs = self.costs.iter().filter_map(|cost| match cost {
             Cost::Reaction => Some("its reaction"),
+            Cost::BonusAction => Some("its bonus action"),
             Cost::Slot => Some("a slot"),
             Cost::Use if self.free_on_failure => Some("one use, unless the roll still fails"),
             Cost::Use => Some("one use"),
@@ -148,10 +159,11 @@ impl Trigger {
         let limits: String =
             limits.iter().filter(|(cost, _)| self.costs.contains(cost)).map(|(_, words)| *words).collect();
         let costs = list(costs, "and");
+        let each = if self.friends_too { "other creature" } else { "foe" };
         let price = match (costs.is_empty(), self.optional) {
             (false, _) => format!(", for {costs}"),
-            (true, true) if self.each_foe => ", for each foe in its reach".into(),
-            (true, false) if self.each_foe => ", for each foe".into(),
+            (true, true) if self.each_foe => format!(", for each {each} in its reach"),
+            (true, false) if self.each_foe => format!(", for each {each}"),
             (true, true) => ", if it likes".into(),
             (true, false) => String::new(),
         };
