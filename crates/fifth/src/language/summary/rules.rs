@@ -1,5 +1,7 @@
 //! Modifiers in words.
 
+use buckler_rules::d20::DamageType;
+
 use super::{Voice, list, names, provisos::Provisos};
 use crate::language::{Amount, Change, Gives, Modifier, Predicate, Selector};
 
@@ -206,6 +208,7 @@ fn gift(gives: Gives) -> &'static str {
 fn damage_types(types: &[impl ToString]) -> String {
     let types: Vec<_> = types.iter().map(ToString::to_string).collect();
     match types.iter().map(|it| it.strip_prefix("nonmagical ")).collect::<Option<Vec<_>>>() {
+        _ if DamageType::ALL.iter().all(|kind| types.contains(&kind.to_string())) => "all damage".into(),
         Some(bare) => format!("nonmagical {} damage", list(bare, "and")),
         None => format!("{} damage", list(types, "and")),
     }
