@@ -16,6 +16,7 @@ impl From<&Monster> for Listing {
             saves: Some(sheet.saves),
             scores: Some(sheet.scores.into_iter().map(|(ability, score)| (ability, score.min(30))).collect()),
             creature_type: Some(sheet.creature_type).filter(|kind| !kind.is_empty()),
+            size: sheet.size,
             skills: Some(sheet.skills),
             passive_perception: sheet.passive_perception,
             spell_dc: sheet.spell_dc,
