@@ -91,8 +91,9 @@ test("a file is shown as it is played, a replaced party comes back, and a blank 
   await gm.screenshot("builder-hero", { fullPage: true });
 });
 
-test("a day of fights has a range, a cause and what is left after each", async (t) => {
-  const gm = await duel(await startNight(t));
+test("a day of fights has a range, a cause and what is left after each, and leaves whole as a file or a table", async (t) => {
+  const night = await startNight(t);
+  const gm = await duel(night);
   await gm.sees("By the 2014 book: 100 XP");
   await gm.tap("Add a later fight");
   await gm.sees("Fight 2: this fight has no monsters");
@@ -109,6 +110,14 @@ test("a day of fights has a range, a cause and what is left after each", async (
   await gm.screenshot("builder-day", { fullPage: true });
   await gm.page.setViewportSize({ width: 390, height: 844 });
   await gm.screenshot("builder-day-phone", { fullPage: true });
+  const [download] = await Promise.all([gm.page.waitForEvent("download"), gm.tap("Download")]);
   await gm.tap("Remove Fight 2");
   await gm.seesNo("Ana is left with HP");
+
+  await gm.page.locator("#open-fight").setInputFiles(await download.path());
+  await gm.sees("Ana is left with HP");
+  assert.equal(await gm.page.getByLabel("Between fights").inputValue(), "short");
+  await gm.tap("Open as a table");
+  const table = await night.tableOf(gm);
+  assert.deepEqual((await table.view()).prepared, [{ title: "Fight 2", combatants: ["Bugbear"] }]);
 });

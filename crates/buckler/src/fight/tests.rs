@@ -111,3 +111,15 @@ fn classes_keep_the_order_in_which_they_are_written() {
         assert!(opening.contains(r#""max_hp":13"#), "{opening}");
     }
 }
+
+#[test]
+fn a_fault_in_a_later_fight_points_at_its_line() {
+    let slip = format!("{CLEAN}\n[[later]]\n[[later.monsters]]\nfrom = \"ogger\"\n");
+    let (message, line) = fault(&slip);
+    assert!(message.contains("ogger"), "{message}");
+    assert_eq!(line, "from = \"ogger\"");
+    let (message, _) = fault(&format!("{CLEAN}\n[[later]]\n[[later]]\ntitle = \"Fight 2\"\n"));
+    assert!(message.contains("fight 3 of the day: an earlier one is called Fight 2"), "{message}");
+    let (message, _) = fault(&format!("{CLEAN}{}", "[[later]]\n".repeat(20)));
+    assert!(message.contains("fight 21 of the day"), "{message}");
+}

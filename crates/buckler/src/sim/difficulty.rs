@@ -80,8 +80,8 @@ impl Difficulty {
         let measure = match (xp, is_a_day) {
             (0, _) => return "The book has no measure for it: no monster has a challenge rating.".into(),
             (_, true) => format!("{} XP in all, and the hardest fight is {label}", grouped(xp)),
-            _ if adjusted_xp == xp => format!("{} XP, {label}", grouped(xp)),
-            _ => format!("{} XP, counted as {} for the numbers, {label}", grouped(xp), grouped(adjusted_xp)),
+            _ if adjusted_xp == xp => format!("{} XP, which is {label}", grouped(xp)),
+            _ => format!("{} XP ({} for the size of each side), which is {label}", grouped(xp), grouped(adjusted_xp)),
         };
         let without = if unrated > 0 { format!(", leaving out {unrated} with no challenge rating") } else { "".into() };
         format!("By the {edition} book: {measure}{without}.")

@@ -33,7 +33,9 @@ pub use range::Range;
 pub use replay::{Replay, Which};
 pub use report::{Chance, Gap, Report, Stage, grouped};
 pub use run::Runner;
-pub use setup::{Member, Rest, Setup, Unplayable};
+pub use setup::{Member, Setup, Unplayable};
+
+pub use crate::games::fifth::Rest;
 pub use tally::Tally;
 pub use tune::Tuning;
 pub use variant::Variant;

@@ -8,10 +8,8 @@ use buckler_rules::nearest;
 use buckler_statblock::Monster;
 
 use crate::games::Opening;
-use crate::games::fifth::{Combatant, Fifth, Sheet, Side, Simulation};
+use crate::games::fifth::{Combatant, Fifth, MOST_FIGHTS_A_DAY, Rest, Sheet, Side, Simulation};
 use crate::table::{CombatantId, MAX_COMBATANTS};
-
-const MOST_FIGHTS_A_DAY: usize = 20;
 
 #[derive(Debug, Clone)]
 pub struct Setup {
@@ -25,17 +23,6 @@ pub struct Setup {
     /// Those of a day's fights. A lone fight has none.
     pub titles: Vec<String>,
     pub rest: Rest,
-}
-
-/// What the party has between a day's fights.
-#[derive(Debug, Clone, Copy, Default, PartialEq, serde::Serialize, serde::Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "snake_case")]
-pub enum Rest {
-    /// A minute, to tend the fallen
-    #[default]
-    None,
-    /// An hour, with Hit Dice
-    Short,
 }
 
 #[derive(Debug, Clone)]
@@ -62,6 +49,8 @@ pub enum Unplayable {
     NoSuchMonster { typed: String, mend: String },
     #[error("{0}")]
     NoSuchAbility(String),
+    #[error("{0}")]
+    Refused(String),
     #[error("{0}: {1}")]
     InFight(String, Box<Unplayable>),
     #[error("a day has at most {MOST_FIGHTS_A_DAY} fights, and {MAX_COMBATANTS} combatants in all")]
@@ -106,7 +95,7 @@ impl From<&Fifth> for Setup {
             acting,
             cast,
             titles: Vec::new(),
-            rest: Rest::None,
+            rest: scene.simulation.rest,
         }
     }
 }
@@ -117,6 +106,13 @@ impl Setup {
             Opening::Fifth(fight) => Ok(fight.into()),
             Opening::Stonetop(_) => Err(Unplayable::Stonetop),
         }
+    }
+
+    /// A file's `later` fights, each with its title, for [`Self::go_on_to`].
+    pub fn later_in(opening: &Opening) -> Result<Vec<(String, Self)>, Unplayable> {
+        let Opening::Fifth(first) = opening else { return Ok(Vec::new()) };
+        let later = first.prepared_fights().map_err(|refusal| Unplayable::Refused(refusal.to_string()))?;
+        Ok(later.into_iter().map(|(title, fight)| (title, Self::from(&fight))).collect())
     }
 
     /// Puts the heroes of `party` in the place of its own.

@@ -7,6 +7,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::{Failure, Globals, data::Data, examples, fight_file, input, output};
+use crate::fight::Fight;
 use crate::games::fifth::Tactics;
 use crate::sim::{Advice, Party, Plan, Replay, Report, Rest, Runner, Setup, Tuning, Unplayable, Variant, Which};
 use crate::table::MAX_COMBATANTS;
@@ -27,9 +28,9 @@ pub struct Args {
     /// A fight file, or - for standard input. Several are one day, for the first one's party
     #[arg(required_unless_present_any = ["party", "monster"])]
     fight: Vec<PathBuf>,
-    /// What the party has between a day's fights
-    #[arg(long, default_value = "none")]
-    rest: Rest,
+    /// What the party has between a day's fights [default: the file's, or none]
+    #[arg(long)]
+    rest: Option<Rest>,
     /// An example party of level 1, 5 or 9, in place of the file's heroes
     #[arg(long, value_name = "LEVEL", value_parser = party)]
     party: Option<&'static Party>,
@@ -163,13 +164,15 @@ fn answer<T: Serialize>(answer: T, runner: &Runner, globals: &Globals, print: fn
 impl Args {
     fn setup(&self, globals: &Globals) -> Result<Setup, Failure> {
         let library = self.data.library();
-        let read = |text: &str, path: &Path| {
-            let fight = fight_file::read_text(text, path, library.as_ref(), globals)?;
-            Setup::of(&fight.opening).map_err(|why| Failure::new(why).in_file(input::name(path)))
+        let read_day = |text: &str, path: &Path| {
+            let Fight { opening, .. } = fight_file::read_text(text, path, library.as_ref(), globals)?;
+            let day = Setup::of(&opening).and_then(|first| Ok((first, Setup::later_in(&opening)?)));
+            day.map_err(|why| Failure::new(why).in_file(input::name(path)))
         };
-        let mut setup = match self.fight.first() {
-            Some(path) => read(&input::read_text(path)?, path)?,
-            None => read("", Path::new(""))?,
+        let read = |text: &str, path: &Path| read_day(text, path).map(|(first, _)| first);
+        let (mut setup, mut later) = match self.fight.first() {
+            Some(path) => read_day(&input::read_text(path)?, path)?,
+            None => read_day("", Path::new(""))?,
         };
         let edition = setup.rulebook.edition();
         if let Some(party) = self.party {
@@ -188,12 +191,15 @@ impl Args {
                 setup.cast.len()
             )));
         }
-        if let [first, later @ ..] = &self.fight[..] {
+        if let [first, others @ ..] = &self.fight[..] {
             let title = |path: &Path| input::name(path).to_string();
-            let later = later.iter().map(|path| Ok((title(path), read(&input::read_text(path)?, path)?)));
-            setup.go_on_to(title(first), later.collect::<Result<_, Failure>>()?)?;
+            for path in others {
+                let (fight, its_later) = read_day(&input::read_text(path)?, path)?;
+                later.extend(std::iter::once((title(path), fight)).chain(its_later));
+            }
+            setup.go_on_to(title(first), later)?;
         }
-        setup.rest = self.rest;
+        setup.rest = self.rest.unwrap_or(setup.rest);
         let assumed = &mut setup.simulation;
         if let Some(targets) = self.area_targets {
             (assumed.area_targets, assumed.party_area_targets, assumed.monster_area_targets) =

@@ -5,7 +5,7 @@ use buckler_rules::d20::{Edition, RuleSet};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Fifth, Listing, Scene, Settings, Side, Simulation, State, homebrew};
+use super::{Fifth, Listing, Prepared, Scene, Settings, Side, Simulation, State, homebrew, limits};
 use crate::document::FightError;
 use crate::table::Refusal;
 
@@ -56,7 +56,24 @@ pub struct File {
     allies: Vec<Listing>,
     #[serde(default)]
     monsters: Vec<Listing>,
+    /// The rest of the day. A table has them as prepared fights.
+    #[serde(default)]
+    later: Vec<Later>,
 }
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(rename = "FifthLaterFight")]
+struct Later {
+    /// Such as `Fight 2`, if left out.
+    title: Option<String>,
+    #[serde(default)]
+    allies: Vec<Listing>,
+    #[serde(default)]
+    monsters: Vec<Listing>,
+}
+
+pub const MOST_FIGHTS_A_DAY: usize = 20;
 
 pub fn open(file: File, options: Options) -> Result<Fifth, FightError> {
     let rules = options.rules.or(file.rules).unwrap_or_default();
@@ -82,9 +99,36 @@ pub fn open(file: File, options: Options) -> Result<Fifth, FightError> {
             joined.map_err(|refusal| at(list, place, &listing, &refusal))?;
         }
     }
+    for (place, later) in file.later.into_iter().enumerate() {
+        prepare(&mut fight, later, place + 2, options).map_err(|error| error.under("later", place))?;
+    }
     // From here on the fight plays as it would if it were stored and opened again.
     fight.rulebook_mut().library = Library::default();
     Ok(fight.into())
+}
+
+/// `number` is its place in the day.
+fn prepare(fight: &mut State, later: Later, number: usize, options: Options) -> Result<(), FightError> {
+    let fault = |refusal: Refusal| FightError::new(format!("fight {number} of the day: {refusal}"));
+    limits::at_most("fights in a day", number, MOST_FIGHTS_A_DAY).map_err(fault)?;
+    let title = limits::name("title", &later.title.unwrap_or(format!("Fight {number}"))).map_err(fault)?;
+    if fight.prepared.get(&title).is_some() {
+        return Err(fault(Refusal::invalid(format!("an earlier one is called {title}: give it another `title`"))));
+    }
+    // Enlisting them on trial finds their faults now, and has the rulebook keep all that they name.
+    let (mut trial, mut recruits) = (fight.clone(), Vec::new());
+    trial.combatants.retain(|who| who.is_hero());
+    for (side, list, listings) in [(Side::Ally, "allies", later.allies), (Side::Monster, "monsters", later.monsters)] {
+        for (place, listing) in listings.into_iter().enumerate() {
+            let refused = |refusal| at(list, place, &listing, &refusal);
+            let recruit = listing.recruit(side, trial.rulebook_mut(), options).map_err(refused)?;
+            trial.enlist(&recruit).map_err(refused)?;
+            recruits.push(recruit);
+        }
+    }
+    (fight.rulebook, fight.sheets) = (trial.rulebook, trial.sheets);
+    fight.prepared.put(Prepared { title, recruits });
+    Ok(())
 }
 
 fn at(list: &str, place: usize, listing: &Listing, refusal: &Refusal) -> FightError {

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::limits;
-use crate::table::{MAX_COMBATANTS, Refusal};
+use crate::table::{MAX_COMBATANTS, Refusal, is_default};
 
 /// What the simulator assumes where a GM would decide.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -21,6 +21,9 @@ pub struct Simulation {
     pub monster_area_targets: Option<usize>,
     /// A fight that is still going after this many rounds is a draw.
     pub round_limit: u32,
+    /// Before each of the file's `later` fights.
+    #[serde(skip_serializing_if = "is_default")]
+    pub rest: Rest,
 }
 
 impl Default for Simulation {
@@ -32,6 +35,7 @@ impl Default for Simulation {
             party_area_targets: None,
             monster_area_targets: None,
             round_limit: 100,
+            rest: Rest::None,
         }
     }
 }
@@ -44,6 +48,18 @@ impl Simulation {
         limits::within("round_limit", self.round_limit, 1..=1_000)?;
         Ok(self)
     }
+}
+
+/// What the party has between a day's fights.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema, clap::ValueEnum)]
+#[serde(rename_all = "snake_case")]
+#[schemars(rename = "RestBetweenFights")]
+pub enum Rest {
+    /// A minute, to tend the fallen
+    #[default]
+    None,
+    /// An hour, with Hit Dice
+    Short,
 }
 
 /// Which of the standing foes a side attacks.

@@ -90,6 +90,17 @@ impl State {
         self.prepared.iter().flat_map(|prepared| &prepared.recruits)
     }
 
+    /// Each prepared fight by its title, as it would open for these heroes alone.
+    pub fn prepared_fights(&self) -> Result<Vec<(String, super::Fifth)>, Refusal> {
+        let open = |prepared: &Prepared| {
+            let mut fight = self.clone();
+            fight.combatants.retain(|who| who.is_hero());
+            prepared.recruits.iter().try_for_each(|recruit| fight.enlist(recruit).map(drop))?;
+            Ok((prepared.title.clone(), fight.into()))
+        };
+        self.prepared.iter().map(open).collect()
+    }
+
     pub(super) fn prompts(&self) -> &[Prompt] {
         self.prompts.get_or_init(|| driver::prompts(self).into())
     }

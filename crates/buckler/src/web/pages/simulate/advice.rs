@@ -7,9 +7,10 @@ use crate::sim::{Danger, Range, Stage};
 
 pub fn range(range: &Range) -> Markup {
     html! {
-        div #range .card {
+        div #range .card.stack.tight {
+            h2.label { "If it is played otherwise" }
             table {
-                thead { tr { th { "If" } @for (name, _) in range.by_tactics[0].1.headlines() { th.number { (name) } } } }
+                thead { tr { td {} @for (name, _) in range.by_tactics[0].1.headlines() { th.number { (name) } } } }
                 tbody {
                     @for (case, chances) in range.rows() {
                         tr { th scope="row" { (case) } @for (_, chance) in chances.headlines() { td.number title=(chance.interval()) { (chance.percent()) } } }
@@ -32,13 +33,13 @@ pub fn danger(danger: &Danger) -> Markup {
 pub fn day(stages: &[Stage]) -> Markup {
     html! {
         div #day .card.stack.tight {
-            @for Stage { title, reached, report, left } in stages {
+            @for (place, Stage { title, reached, report, left }) in stages.iter().enumerate() {
                 h2.label { (title) }
                 @if *reached == 0.0 {
                     p { "No day gets this far." }
                 } @else {
                     p { @for (name, chance) in report.chances.headlines() { (name) " " b { (chance.percent()) } ". " } }
-                    p.small.dim { (percent(*reached)) " of days reach it. " (report.by_the_book()) }
+                    p.small.dim { @if place > 0 { (percent(*reached)) " of days reach it. " } (report.by_the_book()) " Afterwards, on average:" }
                     ul.small { @for left in left { li { b { (left.who) } " is left with " (left.listed()) } } }
                 }
             }

@@ -108,7 +108,8 @@ fn cell(chance: Option<Chance>) -> Markup {
 
 fn combatants(report: &Report) -> Markup {
     html! {
-        div #combatants .card {
+        div #combatants .card.stack.tight {
+            h2.label { "Each one's risk, and average damage" }
             table {
                 thead { tr { td {} th.number { "Drops" } th.number { "Dies" } th.number { "Deals" } th.number { "Takes" } } }
                 tbody {

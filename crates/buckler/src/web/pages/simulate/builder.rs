@@ -47,19 +47,10 @@ pub async fn body(_: Host, State(app): State<App>, Body(draft): Body<Draft>) -> 
 
 pub async fn run(_: Host, State(app): State<App>, Body(question): Body<Question>) -> Result<Response> {
     let setup = |app: &App, question: &Question| {
-        let read = |fight: &Value| {
-            let fight = app.read_fight(&fight.to_string()).map_err(WebError::in_plain_words)?;
-            Setup::of(&fight.opening).map_err(job::unplayable)
-        };
-        let later = (1..).zip(&question.later).map(|(place, later)| {
-            let mut fight = json!({ "monsters": later["monsters"] });
-            for key in ["edition", "abilities"].into_iter().filter(|key| !question.fight[key].is_null()) {
-                fight[key] = question.fight[key].clone();
-            }
-            Ok((monsters::title(place), read(&fight)?))
-        });
-        let mut setup = Setup { rest: question.rest, ..read(&question.fight)? };
-        setup.go_on_to(monsters::title(0), later.collect::<Result<_>>()?).map_err(job::unplayable)?;
+        let fight = app.read_fight(&question.fight.to_string()).map_err(WebError::in_plain_words)?;
+        let mut setup = Setup::of(&fight.opening).map_err(job::unplayable)?;
+        let later = Setup::later_in(&fight.opening).map_err(job::unplayable)?;
+        setup.go_on_to(monsters::title(&question.fight, 0), later).map_err(job::unplayable)?;
         Ok(setup)
     };
     job::start(app, question, setup).await
@@ -91,7 +82,7 @@ fn draw(app: &App, draft: &Draft) -> Result<Markup> {
     Ok(html! {
         div #builder .row.wrap data-fight=(fight) {
             h1.grow { "Will this kill them?" }
-            input #title data-draft="fight.title" value=(text(&fight["title"])) placeholder="The fight's title" aria-label="Title" autocomplete="off";
+            input #title data-draft="fight.title" value=(text(&fight["title"])) placeholder="A title, if you like" aria-label="Title" autocomplete="off";
             label.button { "Open a fight file…" input #open-fight .unseen type="file"; }
             button #download type="button" { "Download" }
             button.primary data-post="/tables/new" data-command=(question.fight) { "Open as a table" }
@@ -139,7 +130,9 @@ pub fn remove_button(fight: &Value, path: &str, side: &str, place: usize) -> Mar
     let name = name_of(&fight[side][place]);
     let undo = json!({ "undo": Undo::of_list(fight, path, side, format!("{name} was removed.")) });
     html! {
-        button.quiet type="button" data-clear={ (path) "." (side) "." (place) } data-set=(undo) aria-label={ "Remove " (name) } { "✕" }
+        button.quiet type="button" data-clear={ (path) "." (side) "." (place) } data-set=(undo) aria-label={ "Remove " (name) } {
+            @if side == "heroes" { "Remove" } @else { "✕" }
+        }
     }
 }
 
@@ -147,11 +140,12 @@ fn party(app: &App, fight: &Value, playable: &Value) -> Result<Markup> {
     let tables: Vec<_> = app.store.tables()?.into_iter().filter(|table| table.game == Fifth::TITLE).collect();
     let free = |name: &String| listed(fight, "heroes").all(|(_, hero)| name_of(hero) != *name);
     let name = (1..).map(|number| format!("Hero {number}")).find(free);
-    let recruit =
-        json!({ "name": name, "ac": 15, "hp": 20, "attacks": [{ "name": "Attack", "bonus": 5, "damage": "1d8+3" }] });
     // What a sheet leaves to its classes or its `from` is known only once it has been read.
     let read = app.read_fight(&playable.to_string()).ok().and_then(|read| Setup::of(&read.opening).ok());
     let cast = read.map(|setup| setup.cast).unwrap_or_default();
+    let level = cast.iter().find(|it| it.who.is_hero()).map_or(1, |hero| hero.sheet.level);
+    let attack = json!({ "name": "Attack", "bonus": 5, "damage": "1d8+3" });
+    let recruit = json!({ "name": name, "level": level, "ac": 15, "hp": 12 + 6 * level, "attacks": [attack] });
     let member = |listing| cast.iter().find(|it| it.who.is_hero() && it.kind() == name_of(listing));
     // Going from one sample party to another keeps the way back to the GM's own.
     let is_own = PARTIES.iter().all(|party| files::heroes_of(party) != fight["heroes"]);
@@ -163,8 +157,8 @@ fn party(app: &App, fight: &Value, playable: &Value) -> Result<Markup> {
     };
     Ok(html! {
         section.card.stack.tight {
-            div.row.wrap {
-                h2.grow { "Party" }
+            div.row { h2.grow { "Party" } small.dim { "Start from an example, or add your own" } }
+            div.row.examples role="group" aria-label="Example parties" {
                 @for party in &PARTIES {
                     @let heroes = files::heroes_of(party);
                     button type="button" data-set=(replacing(&heroes)) aria-pressed=(fight["heroes"] == heroes) { "Level " (party.level) }
@@ -195,7 +189,7 @@ fn hero(fight: &Value, place: usize, listing: &Value, member: Option<&Member>) -
         sheet["hp"] = json!(it.who.vitals.max_hp);
         sheet
     });
-    let ranks = [("", "by their attacks"), ("front", "front"), ("back", "back")].map(|it| (it.0.into(), it.1.into()));
+    let ranks = [("", "automatic"), ("front", "front"), ("back", "back")].map(|it| (it.0.into(), it.1.into()));
     let input = |label: &str, key: &str, kind: &str| {
         let shown = |of: &Value| of.pointer(&format!("/{}", key.replace('.', "/"))).map(text).unwrap_or_default();
         parts::field(
@@ -210,6 +204,7 @@ fn hero(fight: &Value, place: usize, listing: &Value, member: Option<&Member>) -
             summary {
                 b { (name) } " "
                 small.dim {
+                    @if !sheet["level"].is_null() { "level " (text(&sheet["level"])) " · " }
                     "AC " (text(&sheet["ac"])) " · "
                     @if !listing["current_hp"].is_null() { (text(&listing["current_hp"])) " of " }
                     (text(&sheet["hp"])) " HP"
@@ -219,9 +214,10 @@ fn hero(fight: &Value, place: usize, listing: &Value, member: Option<&Member>) -
             div.stack.tight {
                 div.fields {
                     (input("Name", "name", "text"))
+                    (input("Level", "level", "number"))
                     (input("AC", "ac", "number"))
                     (input("HP", "hp", "number"))
-                    (input("Starts wounded at", "current_hp", "number"))
+                    (input("Current HP", "current_hp", "number"))
                     (input("To hit", "attacks.0.bonus", "number"))
                     (input("Damage", "attacks.0.damage", "text"))
                     (input("Attacks a turn", "attacks_per_turn", "number"))

@@ -68,18 +68,23 @@ pub async fn write(_: Host, State(app): State<App>, Body(fight): Body<Value>) ->
             fight["abilities"] = json!(Some(abilities).filter(|all| !all.is_empty()));
         }
         let edition = Edition::deserialize(&fight["edition"]).unwrap_or_default();
-        for side in ["heroes", "allies", "monsters"] {
-            for listing in listings(&mut fight, side).filter(|listing| listing["stat_block"].is_null()) {
-                let Some(name) = listing["from"].as_str() else { continue };
-                if let Some(own) = app.store.look_up(name, edition).map_err(WebError::internal)? {
-                    listing["stat_block"] = json!(own);
-                }
-            }
-        }
+        write_out_own_monsters(app, &mut fight, edition)?;
         drop_nulls(&mut fight);
         toml::to_string(&fight).map_err(unplayable)
     })
     .await
+}
+
+fn write_out_own_monsters(app: &App, fight: &mut Value, edition: Edition) -> Result<()> {
+    for side in ["heroes", "allies", "monsters"] {
+        for listing in listings(fight, side).filter(|listing| listing["stat_block"].is_null()) {
+            let Some(name) = listing["from"].as_str() else { continue };
+            if let Some(own) = app.store.look_up(name, edition).map_err(WebError::internal)? {
+                listing["stat_block"] = json!(own);
+            }
+        }
+    }
+    listings(fight, "later").try_for_each(|later| write_out_own_monsters(app, later, edition))
 }
 
 /// TOML has no null, and a key that is left out means the same.

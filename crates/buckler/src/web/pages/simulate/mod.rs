@@ -19,7 +19,6 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{Draft, Page};
-use crate::sim::Rest;
 use crate::web::App;
 
 pub fn routes() -> Router<App> {
@@ -40,9 +39,6 @@ pub fn routes() -> Router<App> {
 struct Question {
     /// A fight file as JSON. For a table, only its `simulation`.
     fight: Value,
-    /// The rest of the day: each fight's `monsters`.
-    later: Vec<Value>,
-    rest: Rest,
     /// The chance of a wipe that is too much, in percent.
     max_wipe: Option<f64>,
     /// A [`Variant`](crate::sim::Variant).
@@ -57,8 +53,6 @@ impl Question {
     fn new(fight: Value, draft: &Draft) -> Self {
         Self {
             fight,
-            later: draft.get("later").unwrap_or_default(),
-            rest: draft.get("rest").unwrap_or_default(),
             max_wipe: draft.get("max_wipe"),
             compare: draft.get("compare"),
             tune: draft.get("tune"),

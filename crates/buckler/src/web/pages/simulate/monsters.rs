@@ -9,36 +9,41 @@ use serde_json::{Value, json};
 use super::Question;
 use super::builder::{Undo, count_of, listed, name_of, remove_button};
 use super::options::{self, select, text};
+use crate::games::fifth::MOST_FIGHTS_A_DAY;
+use crate::odds::percent;
 use crate::web::App;
 use crate::web::pages::{Draft, bestiary};
 
 const MOST_MATCHES: usize = 6;
 
-pub fn title(place: usize) -> String {
-    format!("Fight {}", place + 1)
+/// That of one of the day's fights.
+pub fn title(day: &Value, stage: usize) -> String {
+    let own = stage.checked_sub(1).and_then(|place| day["later"][place]["title"].as_str());
+    own.map_or(format!("Fight {}", stage + 1), String::from)
 }
 
 pub fn day(app: &App, question: &Question, draft: &Draft) -> Markup {
-    let (searches, later) = (draft.get::<Value>("search").unwrap_or_default(), &question.later);
+    let (searches, fight) = (draft.get::<Value>("search").unwrap_or_default(), &question.fight);
+    let (later, title) = (listed(fight, "later").count(), |stage| title(fight, stage));
     let search = |place: usize| text(&searches[format!("in{place}")]);
     let rests = [("none", "no rest"), ("short", "a short rest")].map(|(name, title)| (name.into(), title.into()));
     html! {
         section.card.stack.tight {
-            h2 { @if later.is_empty() { "Monsters" } @else { (title(0)) } }
+            h2 { @if later == 0 { "Monsters" } @else { (title(0)) } }
             (monsters(app, question, 0, &search(0)))
-            @for place in 1..=later.len() {
-                @let undo = Undo { what: format!("{} was removed.", title(place)), keys: json!({ "later": later }) };
+            @for place in 1..=later {
+                @let undo = Undo { what: format!("{} was removed.", title(place)), keys: json!({ "fight.later": fight["later"] }) };
                 div.row.later {
                     h2.grow { (title(place)) }
-                    button.quiet type="button" data-clear={ "search later." (place - 1) } data-set=(json!({ "undo": undo })) aria-label={ "Remove " (title(place)) } { "✕" }
+                    button.quiet type="button" data-clear={ "search fight.later." (place - 1) } data-set=(json!({ "undo": undo })) aria-label={ "Remove " (title(place)) } { "✕" }
                 }
                 (monsters(app, question, place, &search(place)))
             }
-            @if !later.is_empty() {
-                (select("Between fights", "rest", &text(&json!(question.rest)), rests.into()))
-                small.dim { "Download and Open as a table take the first fight." }
+            @if later > 0 {
+                (select("Between fights", "fight.simulation.rest", &text(&fight["simulation"]["rest"]), rests.into()))
             }
-            button type="button" data-push=(json!({ "later": { "monsters": [] } })) { "Add a later fight" }
+            button type="button" data-push=(json!({ "fight.later": { "monsters": [] } })) disabled[later + 1 >= MOST_FIGHTS_A_DAY] { "Add a later fight" }
+            small.dim { "Tune finds how many of a monster keep the chance of a wipe under " (percent(question.max_wipe())) "." }
         }
     }
 }
@@ -46,7 +51,10 @@ pub fn day(app: &App, question: &Question, draft: &Draft) -> Markup {
 fn monsters(app: &App, question: &Question, stage: usize, search: &str) -> Markup {
     let (fight, path, label) = match stage.checked_sub(1) {
         None => (&question.fight, "fight".to_owned(), "Add a monster".to_owned()),
-        Some(place) => (&question.later[place], format!("later.{place}"), format!("Add to {}", title(stage))),
+        Some(place) => {
+            let label = format!("Add to {}", title(&question.fight, stage));
+            (&question.fight["later"][place], format!("fight.later.{place}"), label)
+        }
     };
     let edition = Edition::deserialize(&question.fight["edition"]).unwrap_or_default();
     let matches = match search {
@@ -65,6 +73,9 @@ fn monsters(app: &App, question: &Question, stage: usize, search: &str) -> Marku
                 @if stage == 0 { (options::tune_button(question, &name)) }
                 (remove_button(fight, &path, "monsters", place))
             }
+        }
+        @for (place, ally) in listed(fight, "allies").filter(|_| stage > 0) {
+            div.row { span.grow { (name_of(ally)) " ×" (count_of(ally)) small.dim { " ally" } } (remove_button(fight, &path, "allies", place)) }
         }
         form.stack.tight id={ "add-monster-" (stage) } {
             input type="search" data-draft={ "search.in" (stage) } value=(search) placeholder="Add a monster…" aria-label=(label) autocomplete="off" data-key=[(stage == 0).then_some("/")];

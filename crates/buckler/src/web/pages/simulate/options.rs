@@ -58,12 +58,12 @@ pub fn assumptions(question: &Question) -> Markup {
     html! {
         (tactics("The party attacks", "party_tactics"))
         (tactics("The monsters attack", "monster_tactics"))
-        (field("Foes in an area", html! {
-            input type="number" min="1" max=(MAX_COMBATANTS) placeholder="by its size"
+        (field("An area catches", html! {
+            input type="number" min="1" max=(MAX_COMBATANTS) placeholder="as many as its size suggests"
                 data-draft="fight.simulation.area_targets" value=(text(&simulation["area_targets"]));
         }))
-        (field("Heroes in an area", html! {
-            input type="number" min="1" max=(MAX_COMBATANTS) placeholder="as for any foes"
+        (field("A monster's area catches", html! {
+            input type="number" min="1" max=(MAX_COMBATANTS) placeholder="as many as any area"
                 data-draft="fight.simulation.monster_area_targets" value=(text(&simulation["monster_area_targets"]));
         }))
         (field("Limit on a wipe, %", html! {
