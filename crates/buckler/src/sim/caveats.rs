@@ -89,7 +89,10 @@ impl Plan {
 
     fn imposes_without_end(&self, definition: &Definition) -> bool {
         let is_harmful = |condition| condition != Condition::Prone && self.lineup.harmful.contains(condition);
-        let mut endless = definition.lastings().into_iter().filter(|it| it.until.is_none() && it.repeats.is_none());
+        let mut endless = definition
+            .lastings()
+            .into_iter()
+            .filter(|it| it.until.is_none() && it.repeats.is_none() && it.escape.is_none());
         definition.rounds.is_none()
             && !definition.concentration
             && endless.any(|it| it.conditions.iter().any(is_harmful))

@@ -20,7 +20,11 @@ pub struct Plan {
 
 impl Plan {
     pub fn new(setup: &Setup) -> Result<Self, Unplayable> {
-        let stage = |(place, title): (usize, &String)| match Self::new(&setup.stage(place)) {
+        Self::of_prepared(&setup.prepared())
+    }
+
+    fn of_prepared(setup: &Setup) -> Result<Self, Unplayable> {
+        let stage = |(place, title): (usize, &String)| match Self::of_prepared(&setup.stage(place)) {
             Ok(plan) => Ok(Self { title: title.clone(), ..plan }),
             Err(why) => Err(Unplayable::InFight(title.clone(), Box::new(why))),
         };
@@ -38,7 +42,8 @@ impl Plan {
             // Everyone is in plain sight, and no one is there to be reminded of anything.
             let mut creature = who.creature.clone();
             (creature.hidden, creature.reminders) = (false, Vec::new());
-            Entrant { who: who.number, creature, initiative: who.initiative, is_in_back: member.is_in_back() }
+            let (is_in_back, forms) = (member.is_in_back(), member.forms.clone());
+            Entrant { who: who.number, creature, initiative: who.initiative, is_in_back, forms }
         };
         let entrants = setup.cast.iter().map(entrant).collect();
         let acting = setup.cast.iter().position(|member| Some(&member.who.id) == setup.acting.as_ref());

@@ -2,13 +2,17 @@
 
 use std::sync::Arc;
 
-use buckler_fifth::engine::{AbilityId, Creature, Provenance, Rulebook, Who};
-use buckler_fifth::sheet::Rank;
-use buckler_rules::nearest;
+use buckler_fifth::engine::{AbilityId, Creature, Known, ProfileId, Provenance, Rulebook, Who};
+use buckler_fifth::{
+    language::{Kind, Lasting},
+    packs,
+    sheet::Rank,
+};
+use buckler_rules::{d20::Condition, nearest};
 use buckler_statblock::Monster;
 
 use crate::games::Opening;
-use crate::games::fifth::{Combatant, Fifth, Sheet, Side, Simulation};
+use crate::games::fifth::{Combatant, Fifth, Sheet, Side, Simulation, form};
 use crate::table::{CombatantId, MAX_COMBATANTS};
 
 const MOST_FIGHTS_A_DAY: usize = 20;
@@ -45,6 +49,8 @@ pub struct Member {
     pub stat_block: Option<Arc<Monster>>,
     /// The one fight of a day that it is in, unless it is in all.
     pub stage: Option<usize>,
+    /// The form that each of its abilities usually gives, once a plan has been made.
+    pub(super) forms: Vec<(AbilityId, ProfileId)>,
 }
 
 /// Why a fight cannot be simulated.
@@ -96,7 +102,13 @@ impl From<&Fifth> for Setup {
                 let shared = cast.last().and_then(|last| last.stat_block.clone()).filter(|last| **last == *block);
                 shared.unwrap_or_else(|| Arc::new(block.clone()))
             });
-            cast.push(Member { who: who.clone(), sheet: Arc::clone(sheet), stat_block, stage: None });
+            cast.push(Member {
+                who: who.clone(),
+                sheet: Arc::clone(sheet),
+                stat_block,
+                stage: None,
+                forms: Vec::new(),
+            });
         }
         let (scene, acting) = (fight.scene(), fight.acting().first().cloned());
         Self {
@@ -154,6 +166,30 @@ impl Setup {
             self.titles.push(title);
         }
         Ok(())
+    }
+
+    /// With all that anyone may take up in the fight: their usual forms, and the actions that everyone has.
+    pub(super) fn prepared(&self) -> Self {
+        let mut all = self.clone();
+        let rulebook = &mut all.rulebook;
+        let holds = |it: &Arc<Lasting>| it.escape.is_some() || it.conditions.contains(Condition::Grappled);
+        // Reading the packs takes longer than a short run does.
+        if rulebook.kept().any(|kept| kept.definition.lastings().into_iter().any(holds)) {
+            for action in packs::all(rulebook.edition()).filter(|it| it.kind() == Kind::Action) {
+                rulebook.look_up(&action.name).ok();
+            }
+        }
+        for member in &mut all.cast {
+            let own = rulebook.profile(member.who.own_profile()).abilities.clone();
+            let form = |Known { ability, .. }| {
+                let form = form::form_of(rulebook.definition(ability))?;
+                let beast = form::shaped(&form, None, Some(&member.sheet), rulebook).ok()?;
+                let profile = beast.sheet.profile(beast.hp, rulebook).ok()?;
+                Some((ability, rulebook.push_profile(Arc::new(profile))))
+            };
+            member.forms = own.into_iter().filter_map(form).collect();
+        }
+        all
     }
 
     /// One of a day's fights.

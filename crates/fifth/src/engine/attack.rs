@@ -1,11 +1,13 @@
 //! One attack, from its aim to all that follows it.
 
+use std::{hint::cold_path, mem::ManuallyDrop};
+
 use buckler_rules::d20::{AttackOutcome, Portion, Source};
 use serde::{Deserialize, Serialize};
 
 use super::{
     Cause, Circumstances, D20, Driver, Engine, Event, Fight, Frame, Note, Outcome, Poll, Response, Run, Target, Test,
-    Who, Wound, modifiers::BEFORE_A_WOUND,
+    Who, Wound, modifiers::ON_ATTACKS,
 };
 use crate::language::{Amount, AttackStep, Dice, Verb, Window};
 use crate::sparse::is_default;
@@ -72,6 +74,15 @@ impl Attack {
         }
     }
 
+    /// What a player has added to its dice is all that a quiet attack can have on the heap.
+    #[inline(always)]
+    fn free_additions(&mut self) {
+        drop(self.d20.thrown.take());
+        if self.extras.capacity() > 0 {
+            drop(std::mem::take(&mut self.extras));
+        }
+    }
+
     /// The same attack, once it has hit.
     #[must_use]
     pub fn having_hit(mut self, critical: bool) -> Self {
@@ -81,15 +92,18 @@ impl Attack {
 }
 
 impl Fight<'_> {
-    /// Whether nothing can bear on a new attack before its damage lands.
+    /// Whether no search on behalf of a new attack could find anything.
     #[inline(always)]
     fn is_quiet(&self, step: &AttackStep, source: Who, target: Who, circumstances: &Circumstances) -> bool {
-        let is_deaf = |who| self.creature(who).vitals.is_up() && self.status(who).listening.own & BEFORE_A_WOUND == 0;
-        is_deaf(source)
-            && is_deaf(target)
-            && self.overheard & BEFORE_A_WOUND == 0
+        self.status(source).is_quiet
+            && self.status(target).is_quiet
+            && self.overheard & ON_ATTACKS == 0
             && step.modifiers.is_empty()
-            && is_default(circumstances)
+            && step.then.is_empty()
+            && step.otherwise.is_empty()
+            && step.damage.as_ref().and_then(Amount::only_dice).is_some()
+            && step.crit_damage.is_none()
+            && *circumstances == Circumstances::default()
     }
 }
 
@@ -97,7 +111,7 @@ impl<'r, D: Driver> Engine<'_, 'r, D> {
     /// Gives the attack back if it must wait. With `QUIET`, it first makes sure that the attack is.
     #[inline(never)]
     pub(super) fn start_attack<const QUIET: bool>(
-        &mut self,
+        mut self,
         step: &'r AttackStep,
         frame: &Frame,
         target: Target,
@@ -105,17 +119,23 @@ impl<'r, D: Driver> Engine<'_, 'r, D> {
         outer: &mut Response,
     ) -> Result<(), (D::Wait, Box<Attack>)> {
         if QUIET && !self.fight.is_quiet(step, frame.caster, target.who, circumstances) {
+            cold_path();
             return self.start_attack::<false>(step, frame, target, circumstances, outer);
         }
         let circumstances = if QUIET { Circumstances::default() } else { *circumstances };
-        let mut attack = Attack::new(self.fight, step, frame, target, circumstances);
+        // What has a destructor to call on unwinding cannot stay in registers.
+        let mut attack = ManuallyDrop::new(Attack::new(self.fight, step, frame, target, circumstances));
         let result = if QUIET {
             self.attack_if::<true>(&mut attack, step, frame, outer)
         } else {
             self.attack(&mut attack, step, frame, outer)
         };
-        let Err(wait) = result else { return Ok(()) };
-        Err((wait, Box::new(attack)))
+        if QUIET && result.is_ok() {
+            attack.free_additions();
+            return Ok(());
+        }
+        let attack = ManuallyDrop::into_inner(attack);
+        result.map_err(|wait| (wait, Box::new(attack)))
     }
 
     #[inline(never)]
@@ -151,6 +171,17 @@ impl<'r, D: Driver> Engine<'_, 'r, D> {
     }
 
     #[inline(always)]
+    pub(super) fn stage_if<const QUIET: bool>(
+        &mut self,
+        name: &'static str,
+        window: Window,
+        event: &Event,
+        response: &mut Response,
+    ) -> Poll<D> {
+        if QUIET { Ok(()) } else { self.stage(name, window, event, response) }
+    }
+
+    #[inline(always)]
     fn attack_if<const QUIET: bool>(
         &mut self,
         attack: &mut Attack,
@@ -175,9 +206,7 @@ impl<'r, D: Driver> Engine<'_, 'r, D> {
         outer: &mut Response,
     ) -> Poll<D> {
         if attack.stage == Stage::Aim && attack.d20.is_open() {
-            if !QUIET {
-                self.stage("targeted", Window::Targeted, &attack.event, &mut attack.response)?;
-            }
+            self.stage_if::<QUIET>("targeted", Window::Targeted, &attack.event, &mut attack.response)?;
             if attack.response.has(Verb::Cancel) {
                 self.note(Note::Cancelled(&attack.event));
                 return Ok(());
@@ -221,18 +250,18 @@ impl<'r, D: Driver> Engine<'_, 'r, D> {
                 }
             };
         }
-        if attack.stage == Stage::Wound {
+        if !QUIET && attack.stage == Stage::Wound {
             self.resume_wound(&mut attack.wound, &mut attack.event, &mut attack.response)?;
             attack.stage = Stage::Then(!attack.response.has(Verb::Graze));
         }
         if let Stage::Then(hit) = attack.stage {
             let steps = if hit { &step.then } else { &step.otherwise };
-            if !steps.is_empty() {
+            if !QUIET && !steps.is_empty() {
                 self.run_steps_on(attack.event.target, &mut attack.run, steps, frame, &attack.event, outer)?;
             }
             attack.stage = Stage::After(hit);
         }
         let window = if attack.stage == Stage::After(true) { Window::AfterHit } else { Window::AfterMiss };
-        self.stage("after", window, &attack.event, &mut attack.response)
+        self.stage_if::<QUIET>("after", window, &attack.event, &mut attack.response)
     }
 }

@@ -78,7 +78,10 @@ impl Fight<'_> {
 
     #[inline]
     pub fn can_pay(&self, who: Who, price: &Price) -> bool {
-        *price == Price::default() || self.obstacles(who, price).next().is_none()
+        match *price {
+            Price { reaction: false, slot, pool: None, legendary: 0 } => slot.is_none_or(|it| self.has_slot(who, it)),
+            _ => self.obstacles(who, price).next().is_none(),
+        }
     }
 
     /// Pays as much of a price as is there.

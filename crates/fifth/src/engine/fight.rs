@@ -6,10 +6,10 @@ use buckler_rules::d20::{Condition, Conditions, MonsterDamage};
 
 use super::{
     AbilityId, Creature, Event, Frame, Nature, Profile, Rulebook, Task, Who,
-    modifiers::{Listening, selector_bit},
+    modifiers::{Listening, ON_ATTACKS, selector_bit, window_bit},
     rulebook::Figures,
 };
-use crate::language::{Change, Gives, Selector};
+use crate::language::{Change, Gives, Selector, Window};
 
 #[derive(Clone)]
 pub struct Fight<'r> {
@@ -52,6 +52,8 @@ pub(super) struct Status<'r> {
     pub can_act: bool,
     pub can_react: bool,
     pub can_heal: bool,
+    /// Nothing of its own bears on an attack, or would if the blow felled it.
+    pub is_quiet: bool,
     is_up: bool,
 }
 
@@ -68,6 +70,7 @@ impl<'r> Fight<'r> {
                 can_act: false,
                 can_react: false,
                 can_heal: false,
+                is_quiet: false,
                 is_up: false,
             };
             Member { creature, status }
@@ -173,7 +176,13 @@ impl<'r> Fight<'r> {
             self.suspend_conditions(who);
         }
         while self.take_in_modifiers(who) {}
-        let listening = self.members[place].status.listening;
+        let Member { creature, status } = &mut self.members[place];
+        let listening = status.listening;
+        let once_fallen = rulebook.listening_in(Condition::Unconscious).own & !(window_bit(Window::Damaged) - 1);
+        status.is_quiet = is_up
+            && (listening.own | once_fallen) & ON_ATTACKS == 0
+            && creature.concentration.is_none()
+            && creature.own_form.is_none();
         self.heard |= listening.own;
         if listening.shared != shared {
             self.overheard = self.members.iter().fold(0, |all, member| all | member.status.listening.shared);

@@ -40,13 +40,15 @@ impl<'r> Fight<'r> {
     {
         formula.critical = event.nature.critical;
         let Some(damage) = &step.damage else { return };
-        if !QUIET && (self.heard & CHANGES_HITS != 0 || response.get().is_some()) {
+        if QUIET {
+            damage.dice.iter().for_each(|dice| formula.add_dice(dice));
+        } else if self.heard & CHANGES_HITS != 0 || response.get().is_some() {
             self.add_modified(formula, damage, Scope::new(frame, event), response);
         } else {
             self.add_amount(formula, damage, Scope::new(frame, event));
         }
         extras.iter().for_each(|dice| formula.add_dice(dice));
-        if let Some(extra) = step.crit_damage.as_ref().filter(|_| formula.critical) {
+        if let Some(extra) = step.crit_damage.as_ref().filter(|_| !QUIET && formula.critical) {
             formula.add_undoubled(|formula| self.add_amount(formula, extra, Scope::new(frame, event)));
         }
     }
@@ -131,6 +133,7 @@ impl<'r, D: Driver> Engine<'_, 'r, D> {
                     return Ok(Some(self.fight.retyped(damage, event, response)));
                 }
                 Reply::Rolled(damage) if damage.total() > 0 => return Ok(Some(damage)),
+                Reply::Rolled(_) if QUIET => return Ok(Some(Damage::NONE)),
                 Reply::Rolled(_) => return Ok(Some(self.fight.least_damage(step, event))),
                 Reply::Take(place) => self.fire(offers[place], event, response, false)?,
                 Reply::Extra(dice) => extras.push(dice),

@@ -33,8 +33,14 @@ pub(super) const fn window_bit(window: Window) -> u32 {
     1 << (8 + window as u32)
 }
 
-/// All that may bear on an attack before its damage lands.
-pub(super) const BEFORE_A_WOUND: u32 = (window_bit(Window::Damaged) - 1) & !selector_bit(Selector::Always);
+/// All that may bear on an attack, from its aim to what follows it.
+pub(super) const ON_ATTACKS: u32 = (window_bit(Window::TurnStart) - window_bit(Window::Targeted))
+    | selector_bit(Selector::Attack)
+    | selector_bit(Selector::Attacked)
+    | selector_bit(Selector::Save)
+    | selector_bit(Selector::Check)
+    | selector_bit(Selector::Harm)
+    | CHANGES_HITS;
 /// Beside its selector's bit, on a modifier that changes what a hit deals.
 pub(super) const CHANGES_HITS: u32 = 1 << 7;
 

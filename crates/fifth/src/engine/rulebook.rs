@@ -10,7 +10,9 @@ use serde::{Deserialize, Serialize};
 
 use super::modifiers::{Listening, bits_of};
 use super::{Known, Profile};
-use crate::language::{Definition, Does, Drain, Kind, Lasting, Modifier, Refill, Step, Trigger, Verb, Window, Zone};
+use crate::language::{
+    AttackStep, Definition, Does, Drain, Kind, Lasting, Modifier, Refill, Step, Trigger, Verb, Whom, Window, Zone,
+};
 use crate::library::Library;
 use crate::packs::NotFound;
 use crate::sparse::is_default;
@@ -97,7 +99,7 @@ struct Entry {
     kept: Arc<Kept>,
     id: String,
     scales: bool,
-    is_only_steps: bool,
+    only_attack: Option<AttackStep>,
     nature: (bool, Source),
     /// Its last part is the mark that its user is given.
     marks_its_user: bool,
@@ -264,7 +266,7 @@ impl Rulebook {
         self.entries.push(Arc::new(Entry {
             id: definition.id(),
             scales: definition.scales(),
-            is_only_steps: is_only_steps(definition),
+            only_attack: only_attack(definition).cloned(),
             nature: (
                 definition.spell.is_some(),
                 if definition.is_magical() { Source::Magical } else { Source::Mundane },
@@ -349,11 +351,10 @@ impl Rulebook {
         self.entry(ability).nature
     }
 
-    /// Its steps, if using it comes to nothing else.
+    /// Its attack, if using it comes to nothing else.
     #[inline]
-    pub(super) fn only_steps(&self, ability: AbilityId) -> Option<&[Step]> {
-        let entry = self.entry(ability);
-        entry.is_only_steps.then(|| &entry.kept.definition.then[..])
+    pub(super) fn only_attack(&self, ability: AbilityId) -> Option<&AttackStep> {
+        self.entry(ability).only_attack.as_ref()
     }
 
     /// Whether anything in it grows with the slot.
@@ -416,12 +417,10 @@ impl Rulebook {
 }
 
 /// It is not cast, held or kept up, and its targets are not sifted. They answer an attack at its own window.
-fn is_only_steps(definition: &Definition) -> bool {
-    let Definition { spell, concentration, rounds, zone, affects, .. } = definition;
-    spell.is_none()
-        && !concentration
-        && rounds.is_none()
-        && zone.is_none()
-        && affects.is_empty()
-        && definition.attack().is_some()
+fn only_attack(definition: &Definition) -> Option<&AttackStep> {
+    let Definition { spell: None, concentration: false, rounds: None, zone: None, again: None, .. } = definition else {
+        return None;
+    };
+    let [step @ Step { to: Whom::Target, .. }] = &definition.then[..] else { return None };
+    step.attack().filter(|_| step.only_if.is_empty() && definition.affects.is_empty())
 }

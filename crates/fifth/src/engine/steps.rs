@@ -11,7 +11,7 @@ use super::{
     Added, Area, Attack, Cause, Circumstances, D20, DiceFor, DiceNeed, Driver, Effect, Engine, Event, Formula, Frame,
     Note, Poll, Price, Reply, Response, Scope, Test, Who,
 };
-use crate::language::{Amount, Dice, Does, Gives, Step, Verb, Whom};
+use crate::language::{Amount, AttackStep, Dice, Does, Gives, Step, Verb, Whom};
 use crate::sparse::is_default;
 
 static D20_DIE: LazyLock<Dice> = LazyLock::new(|| Expr::dice(1, 20).into());
@@ -172,15 +172,34 @@ impl<'r, D: Driver> Engine<'_, 'r, D> {
         event: &Event,
         response: &mut Response,
     ) -> Poll<D> {
-        let Does::Attack(attack) = &step.does else { return self.other_step(kept, step, frame, *aim, event, response) };
-        let (mut result, mut waiting) = (Ok(()), Vec::new());
-        for target in aim.targets {
-            if let Err((wait, one)) = self.start_attack::<true>(attack, frame, *target, &aim.circumstances, response) {
+        match &step.does {
+            Does::Attack(attack) => self.start_attacks(kept, attack, frame, aim.targets, &aim.circumstances, response),
+            _ => self.other_step(kept, step, frame, *aim, event, response),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn start_attacks(
+        &mut self,
+        kept: &mut Option<Box<Waiting>>,
+        step: &'r AttackStep,
+        frame: &Frame,
+        targets: &[Target],
+        circumstances: &Circumstances,
+        response: &mut Response,
+    ) -> Poll<D> {
+        let mut result = Ok(());
+        for target in targets {
+            let engine = Engine::new(self.fight, self.driver);
+            if let Err((wait, one)) = engine.start_attack::<true>(step, frame, *target, circumstances, response) {
                 result = Err(wait);
-                waiting.push(*one);
+                if let Waiting::Attacks(all) = &mut **kept.get_or_insert_with(|| Box::new(Waiting::Attacks(Vec::new())))
+                {
+                    all.push(*one);
+                }
             }
         }
-        result.inspect_err(|_| *kept = Some(Box::new(Waiting::Attacks(waiting))))
+        result
     }
 
     #[inline(never)]

@@ -10,7 +10,7 @@ use super::{
     AbilityId, Cause, Circumstances, D20, Driver, Engine, Event, Fight, Frame, Moment, Note, Poll, ProfileId, Purpose,
     Response, Run, Scope, Target, Test, Turn, Who, Wound, modifiers::window_bit, steps::Aim, triggers::Firing,
 };
-use crate::language::{Definition, Step, Verb, Window};
+use crate::language::{Definition, Verb, Window};
 use crate::sparse::is_default;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -130,7 +130,7 @@ fn frame_of(event: &Event) -> Frame {
     Frame { origin: event.origin, bearer: event.target, caster: event.source, ..Frame::default() }
 }
 
-impl<'r, D: Driver> Engine<'_, 'r, D> {
+impl<D: Driver> Engine<'_, '_, D> {
     /// Begins an ability that has been paid for, and any concentration on it.
     pub fn declare(&mut self, declared: &Declaration) -> Use {
         let Declaration { by, ability, slot, option, again, targets, circumstances, .. } = *declared;
@@ -187,7 +187,8 @@ impl<'r, D: Driver> Engine<'_, 'r, D> {
             return Ok(());
         }
         let (frame, aim) = (&it.frame, Aim { circumstances: it.circumstances, ..Aim::at(&it.targets) });
-        self.use_steps(&mut it.run, definition.steps(it.again), frame, aim)?;
+        let event = self.fight.event(frame, it.targets.first().map_or(frame.caster, |target| target.who));
+        self.run_steps(&mut it.run, definition.steps(it.again), frame, aim, &event, &mut Response::default())?;
         let only_holds =
             || definition.area.is_none() && definition.again.is_none() && !definition.lastings().is_empty();
         if frame.held
@@ -198,12 +199,6 @@ impl<'r, D: Driver> Engine<'_, 'r, D> {
             self.hold_while_borne(frame.caster);
         }
         Ok(())
-    }
-
-    #[inline(always)]
-    fn use_steps(&mut self, run: &mut Run, steps: &'r [Step], frame: &Frame, aim: Aim) -> Poll<D> {
-        let event = self.fight.event(frame, aim.targets.first().map_or(frame.caster, |target| target.who));
-        self.run_steps(run, steps, frame, aim, &event, &mut Response::default())
     }
 
     /// All that comes before an ability's steps. Says whether they are played.
@@ -291,14 +286,14 @@ impl<'r, D: Driver> Engine<'_, 'r, D> {
     }
 }
 
-/// For a driver that answers at once. Nothing will wait, so a task is made only where there is more to do than steps.
+/// For a driver that answers at once. Nothing will wait, so a task is made only where there is more to do than one step.
 impl<D: Driver<Wait = Infallible>> Engine<'_, '_, D> {
     #[inline(always)]
     pub fn play(&mut self, declared: &Declaration) {
-        let steps = self.fight.rulebook.only_steps(declared.ability);
-        if let Some(steps) = steps.filter(|_| !declared.again) {
-            let aim = Aim { circumstances: declared.circumstances, ..Aim::at(declared.targets) };
-            let Ok(()) = self.use_steps(&mut Run::default(), steps, &self.fight.frame_of(declared), aim);
+        if let Some(step) = self.fight.rulebook.only_attack(declared.ability) {
+            let (frame, response) = (self.fight.frame_of(declared), &mut Response::default());
+            let Ok(()) =
+                self.start_attacks(&mut None, step, &frame, declared.targets, &declared.circumstances, response);
         } else {
             self.play_use(*declared);
         }

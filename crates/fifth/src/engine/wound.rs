@@ -1,6 +1,6 @@
 //! Damage, from what lessens it to all that it sets off.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, mem::ManuallyDrop};
 
 use buckler_rules::d20::{self, Ability, Affinities, Damage, DamageType, Life, Portion, Source, concentration_dc};
 use serde::{Deserialize, Serialize};
@@ -137,10 +137,14 @@ impl<D: Driver> Engine<'_, '_, D> {
         event: &mut Event,
         response: &mut Response,
     ) -> Poll<D> {
-        let mut wound = Wound::new(damage, portion);
-        let Err(wait) = self.wound_if::<QUIET>(&mut wound, event, response) else { return Ok(()) };
-        *kept = Some(Box::new(wound));
-        Err(wait)
+        let mut wound = ManuallyDrop::new(Wound::new(damage, portion));
+        let result = self.wound_if::<QUIET>(&mut wound, event, response);
+        // Only a save to concentrate is on the heap.
+        if result.is_err() || wound.concentration.is_some() {
+            let wound = ManuallyDrop::into_inner(wound);
+            *kept = result.is_err().then(|| Box::new(wound));
+        }
+        result
     }
 
     pub(super) fn resume_wound(
@@ -184,28 +188,32 @@ impl<D: Driver> Engine<'_, '_, D> {
             self.describe(event, &taken);
             self.note(Note::Damaged { event, rolled: &wound.damage, mitigation: &mitigation, taken: &taken });
             let stage = self.hurt(event);
-            if self.fight.heard & selector_bit(Selector::Harm) != 0 {
+            if !QUIET && self.fight.heard & selector_bit(Selector::Harm) != 0 {
                 self.absorb(event, wound);
             }
             let Some(stage) = stage else { return Ok(()) };
             wound.stage = stage;
         }
         if let Stage::Dropping(life) = wound.stage {
-            self.stage("dropping", Window::Dropping, event, response)?;
+            self.stage_if::<QUIET>("dropping", Window::Dropping, event, response)?;
             let was_up = self.fight.creature(who).vitals.is_up();
-            wound.stage = self.drop_to(who, life, response);
+            wound.stage = self.drop_to(who, life, response.has(Verb::StayAlive), response.has(Verb::StayUp));
             event.nature.dropped = was_up && !self.fight.creature(who).vitals.is_up();
         }
         if wound.stage == Stage::Died {
-            self.stage("died", Window::Died, event, response)?;
+            self.stage_if::<QUIET>("died", Window::Died, event, response)?;
             self.bury(who);
             wound.stage = Stage::Damaged;
         }
         if wound.stage == Stage::Damaged {
-            self.stage("damaged", Window::Damaged, event, response)?;
+            self.stage_if::<QUIET>("damaged", Window::Damaged, event, response)?;
             wound.stage = Stage::Concentration;
         }
-        if self.fight.creature(who).concentration.is_some() { self.test_concentration(wound, event) } else { Ok(()) }
+        if !QUIET && self.fight.creature(who).concentration.is_some() {
+            self.test_concentration(wound, event)
+        } else {
+            Ok(())
+        }
     }
 
     #[inline(always)]
@@ -288,10 +296,10 @@ impl<D: Driver> Engine<'_, '_, D> {
     }
 
     #[inline]
-    fn drop_to(&mut self, who: Who, life: Life, response: &Response) -> Stage {
+    fn drop_to(&mut self, who: Who, life: Life, stays_alive: bool, stays_up: bool) -> Stage {
         let creature = self.fight.creature(who);
-        let life = if life == Life::Dead && response.has(Verb::StayAlive) { Life::Stable } else { life };
-        if creature.is_dead() || creature.vitals.life == life || response.has(Verb::StayUp) && creature.vitals.is_up() {
+        let life = if life == Life::Dead && stays_alive { Life::Stable } else { life };
+        if creature.is_dead() || creature.vitals.life == life || stays_up && creature.vitals.is_up() {
             return Stage::Damaged;
         }
         self.fight.change(who, |creature| creature.vitals.settle(life));

@@ -169,7 +169,7 @@ impl Amount {
     }
 
     /// Its dice, if it has nothing else.
-    #[inline]
+    #[inline(always)]
     pub fn only_dice(&self) -> Option<&Dice> {
         let Scaled {
             dice,

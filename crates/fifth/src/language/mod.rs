@@ -250,7 +250,10 @@ pub fn same_name(a: &str, b: &str) -> bool {
         let is_filler = |c: &char| c.is_whitespace() || c.is_ascii_punctuation() || *c == '’';
         name.chars().filter(move |c| !is_filler(c)).flat_map(char::to_lowercase)
     }
-    if a.is_ascii() || b.is_ascii() { letters(a).eq(letters(b)) } else { letters(a).nfc().eq(letters(b).nfc()) }
+    fn ascii(name: &str) -> impl Iterator<Item = u8> {
+        name.bytes().filter(u8::is_ascii_alphanumeric).map(|letter| letter.to_ascii_lowercase())
+    }
+    a == b || if a.is_ascii() && b.is_ascii() { ascii(a).eq(ascii(b)) } else { letters(a).nfc().eq(letters(b).nfc()) }
 }
 
 impl Definition {

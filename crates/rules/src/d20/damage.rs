@@ -109,7 +109,7 @@ impl Damage {
     /// Each type that deals something. No type goes below 0.
     #[inline]
     pub fn parts(self) -> impl Iterator<Item = (DamageType, i32)> {
-        DamageType::ALL.iter().copied().zip(self.amounts).filter(|(_, amount)| *amount > 0)
+        self.types.iter().map(move |kind| (kind, self.amounts[kind as usize]))
     }
 
     /// The types that deal something.

@@ -7,6 +7,7 @@ mod combatant;
 pub mod command;
 mod driver;
 mod file;
+pub mod form;
 pub mod homebrew;
 mod intent;
 mod limits;

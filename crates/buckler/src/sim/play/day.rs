@@ -157,7 +157,7 @@ impl<'l, O: Observer> Simulator<'l, O> {
         }
     }
 
-    fn pay_and_play(&mut self, price: &Price, declared: &Declaration) {
+    pub(super) fn pay_and_play(&mut self, price: &Price, declared: &Declaration) {
         self.fight.pay(declared.by, price);
         self.report(Progress::Uses(declared));
         self.engine().play(declared);

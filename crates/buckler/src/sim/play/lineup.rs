@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use buckler_fifth::engine::{Creature, Event, Fight, ProfileId, Rulebook, Scope, Side, Who};
-use buckler_fifth::language::{Does, Part, Step};
+use buckler_fifth::engine::{AbilityId, Creature, Effect, Event, Fight, ProfileId, Rulebook, Scope, Side, Who};
+use buckler_fifth::language::{Does, Part, Step, Verb, Whom};
 use buckler_rules::d20::{Condition, Conditions};
 
 use super::repertoire::{Aim, Choice, Move, Repertoire, cures, deals_damage, moves_of};
 use super::value::{Appraiser, Pace, Value};
+use super::worth::LASTING_USES;
 use crate::games::fifth::{Simulation, Tactics};
 
 /// The heroes and their allies, as an index into what each team has.
@@ -21,6 +22,8 @@ pub struct Entrant {
     pub initiative: Option<i32>,
     /// Whether it keeps to the back rank, if its sheet says.
     pub is_in_back: Option<bool>,
+    /// The form that each of its abilities usually gives.
+    pub forms: Vec<(AbilityId, ProfileId)>,
 }
 
 pub struct Lineup {
@@ -38,37 +41,57 @@ pub struct Lineup {
     pub can_hurt: [bool; 2],
     /// The conditions that anyone would be rid of.
     pub harmful: Conditions,
+    /// What each team deals in a usual round.
+    pub(super) deals: [f32; 2],
+    /// The action by which anyone gets free.
+    pub(super) escape: Option<AbilityId>,
     /// By number.
     back_rank: Vec<bool>,
     kinds: Vec<Kind>,
-    /// By number: the place of each one's kind in its own form, and in any form that it starts in.
-    kind_of: Vec<[usize; 2]>,
+    /// By number: the place of each one's kind, in its own form.
+    kind_of: Vec<usize>,
 }
 
 /// Creatures of one side with one profile.
 struct Kind {
     side: Side,
     profile: ProfileId,
+    forms: Vec<(AbilityId, ProfileId)>,
     pace: Pace,
     repertoire: Repertoire,
+}
+
+impl Kind {
+    fn new(side: Side, profile: ProfileId, forms: &[(AbilityId, ProfileId)]) -> Self {
+        Self { side, profile, forms: forms.to_vec(), pace: Pace::default(), repertoire: Repertoire::default() }
+    }
 }
 
 impl Lineup {
     pub fn new(rulebook: Arc<Rulebook>, entrants: Vec<Entrant>, acting: Option<usize>, assumed: &Simulation) -> Self {
         let numbers = entrants.iter().map(|it| usize::from(it.who.0) + 1).max().unwrap_or(1);
-        let (mut kinds, mut kind_of, mut teams) = (Vec::<Kind>::new(), vec![[0; 2]; numbers], [vec![], vec![]]);
-        for Entrant { who, creature, .. } in &entrants {
-            let side = creature.side;
+        let (mut kinds, mut kind_of, mut teams) = (Vec::<Kind>::new(), vec![0; numbers], [vec![], vec![]]);
+        for Entrant { who, creature, forms, .. } in &entrants {
+            let (side, profile) = (creature.side, creature.own_profile());
             teams[side.team()].push(*who);
-            kind_of[usize::from(who.0)] = [creature.own_profile(), creature.profile].map(|profile| {
-                let is_it =
-                    |kind: &Kind| kind.side == side && rulebook.profile(kind.profile) == rulebook.profile(profile);
-                kinds.iter().position(is_it).unwrap_or_else(|| {
-                    kinds.push(Kind { side, profile, pace: Pace::default(), repertoire: Repertoire::default() });
-                    kinds.len() - 1
-                })
+            let is_it = |kind: &Kind| kind.side == side && rulebook.profile(kind.profile) == rulebook.profile(profile);
+            kind_of[usize::from(who.0)] = kinds.iter().position(is_it).unwrap_or_else(|| {
+                kinds.push(Kind::new(side, profile, forms));
+                kinds.len() - 1
             });
         }
+        for Entrant { creature, forms, .. } in &entrants {
+            let present = creature.own_form.as_ref().map(|_| (creature.side, creature.profile));
+            // A form can be laid on a foe too.
+            let later = forms.iter().flat_map(|(_, form)| [Side::Hero, Side::Monster].map(|side| (side, *form)));
+            for (side, form) in present.into_iter().chain(later) {
+                if !kinds.iter().any(|kind| (kind.side.team(), kind.profile) == (side.team(), form)) {
+                    kinds.push(Kind::new(side, form, &[]));
+                }
+            }
+        }
+        let escapes = |step: &Step| step.does == Does::Do(Verb::Escape) && step.to == Whom::Bearer;
+        let escape = rulebook.kept().position(|kept| matches!(&kept.definition.then[..], [step] if escapes(step)));
         let mut lineup = Self {
             rulebook,
             entrants,
@@ -79,6 +102,8 @@ impl Lineup {
             legendary: Vec::new(),
             can_hurt: [false; 2],
             harmful: Conditions::EMPTY,
+            deals: [1.0; 2],
+            escape: escape.map(|place| AbilityId(place as u32)),
             back_rank: vec![false; numbers],
             kinds,
             kind_of,
@@ -86,9 +111,9 @@ impl Lineup {
         lineup
             .appraise([assumed.party_area_targets, assumed.monster_area_targets].map(|it| it.or(assumed.area_targets)));
         for entrant in &lineup.entrants {
-            let number = usize::from(entrant.who.0);
-            let kind = &lineup.kinds[lineup.kind_of[number][1]];
-            lineup.back_rank[number] = entrant.is_in_back.unwrap_or_else(|| lineup.fights_from_afar(kind));
+            let kind = &lineup.kinds[lineup.kind_as(entrant.who, &entrant.creature)];
+            lineup.back_rank[usize::from(entrant.who.0)] =
+                entrant.is_in_back.unwrap_or_else(|| lineup.fights_from_afar(kind));
         }
         lineup
     }
@@ -130,7 +155,37 @@ impl Lineup {
 
     #[inline]
     pub(super) fn kind(&self, fight: &Fight, who: Who) -> usize {
-        self.kind_of[usize::from(who.0)][usize::from(fight.creature(who).own_form.is_some())]
+        self.kind_as(who, fight.creature(who))
+    }
+
+    #[inline]
+    fn kind_as(&self, who: Who, creature: &Creature) -> usize {
+        let form = creature.own_form.as_ref().and_then(|_| self.kind_with(creature.side, creature.profile));
+        form.unwrap_or(self.kind_of[usize::from(who.0)])
+    }
+
+    #[cold]
+    fn kind_with(&self, side: Side, profile: ProfileId) -> Option<usize> {
+        self.kinds.iter().position(|kind| (kind.side.team(), kind.profile) == (side.team(), profile))
+    }
+
+    pub(super) fn pace(&self, fight: &Fight, who: Who) -> Pace {
+        self.kinds[self.kind(fight, who)].pace
+    }
+
+    fn with_appraiser<T>(&self, fight: &Fight, work: impl FnOnce(Appraiser) -> T) -> T {
+        let pace = |who, profile| {
+            let form =
+                (profile != fight.creature(who).profile).then(|| self.kind_with(fight.creature(who).side, profile));
+            form.flatten().map_or_else(|| self.pace(fight, who), |kind| self.kinds[kind].pace)
+        };
+        work(Appraiser { fight, pace: &pace })
+    }
+
+    /// What an effect gains its bearer.
+    pub(super) fn effect(&self, fight: &Fight, Effect { frame, .. }: &Effect) -> f32 {
+        let (lasting, event) = (fight.rulebook.lasting(frame.origin), fight.event(frame, frame.bearer));
+        lasting.map_or(0.0, |lasting| self.with_appraiser(fight, |it| it.effect(lasting, frame, &event)))
     }
 
     #[inline]
@@ -144,8 +199,7 @@ impl Lineup {
         if !it.is_conditional {
             return it.values[self.kind(fight, target)];
         }
-        let pace = |who| self.kinds[self.kind(fight, who)].pace;
-        Appraiser { fight, pace: &pace }.using(steps_of(fight, it), &it.frame_of(who), target)
+        self.with_appraiser(fight, |appraiser| appraiser.using(steps_of(fight, it), &it.frame_of(who), target))
     }
 
     /// Values every move in a fight with one fresh creature of each kind. What an effect is worth depends on how much
@@ -157,15 +211,26 @@ impl Lineup {
         fight.simulated = true;
         for _ in 0..2 {
             for (place, who) in fight.everyone().enumerate() {
-                let mut moves = moves_of(&fight, who, area_targets[self.kinds[place].side.team()]);
+                let kind = &self.kinds[place];
+                let mut moves = moves_of(&fight, who, &kind.forms, area_targets[kind.side.team()]);
                 moves.iter_mut().for_each(|it| self.appraise_move(&fight, who, it));
                 self.kinds[place].repertoire = Repertoire::new(&fight, who, moves);
             }
             self.set_paces();
         }
+        for place in 0..self.kinds.len() {
+            let mut repertoire = std::mem::take(&mut self.kinds[place].repertoire);
+            repertoire.rank(|it| self.ceiling(&self.kinds[place], it));
+            self.kinds[place].repertoire = repertoire;
+        }
 
-        for (kind, who) in self.kinds.iter().zip(fight.everyone()) {
-            let harms = |it: &Move| it.is_conditional || self.on_foes(kind, it).any(|value| value.target.harm > 0.0);
+        let is_present = |place: usize| self.entrants.iter().any(|it| self.kind_of[usize::from(it.who.0)] == place);
+        let present: Vec<_> = (0..self.kinds.len()).filter(|place| is_present(*place)).collect();
+        for (kind, who) in present.into_iter().map(|place| (&self.kinds[place], Who(place as u16 + 1))) {
+            let harms = |it: &Move| {
+                let may_harm = it.is_conditional || it.frame.form != ProfileId::default();
+                may_harm || self.on_foes(kind, it).any(|value| value.target.harm > 0.0)
+            };
             let lingers = |part: Part| matches!(part, Part::Trigger(_));
             let mut known = fight.profile(who).abilities.iter().map(|known| rulebook.definition(known.ability));
             let can_hurt =
@@ -173,17 +238,35 @@ impl Lineup {
             self.can_hurt[kind.side.team()] |= can_hurt;
         }
         let (frame, event) = (fight.frame(Who(1), Default::default()), Event::of(Who(1)));
-        let appraiser = Appraiser { fight: &fight, pace: &|_| Pace::default() };
+        let appraiser = Appraiser { fight: &fight, pace: &|_, _| Pace::default() };
         let is_harmful = |condition: &Condition| appraiser.condition(*condition, Scope::new(&frame, &event), 1.0) < 0.0;
         self.harmful = Condition::ALL.iter().copied().filter(is_harmful).collect();
-        let has_any = |kind: &usize| !self.kinds[*kind].repertoire.legendary.is_empty();
-        let everyone = self.entrants.iter().map(|it| it.who);
-        self.legendary = everyone.filter(|who| self.kind_of[usize::from(who.0)].iter().any(has_any)).collect();
+        let has_any = |who: &Who| !self.kinds[self.kind_of[usize::from(who.0)]].repertoire.legendary.is_empty();
+        self.legendary = self.entrants.iter().map(|it| it.who).filter(has_any).collect();
+    }
+
+    /// The most that a move can be worth while no friend needs healing.
+    fn ceiling(&self, user: &Kind, it: &Move) -> f32 {
+        if it.is_conditional {
+            return if it.heals && it.aim == Aim::Friends { 0.0 } else { f32::INFINITY };
+        }
+        let most = |values: &mut dyn Iterator<Item = f32>| values.fold(0.0, f32::max);
+        let (team, each) = match it.aim {
+            Aim::Foes => {
+                let mut gains = self.on_foes(user, it).map(|it| it.target.harm - it.target.effects.min(0.0));
+                (1 - user.side.team(), most(&mut gains))
+            }
+            _ => (user.side.team(), most(&mut it.values.iter().map(|it| it.target.effects))),
+        };
+        let times =
+            (it.reach.min(self.teams[team].len()) * it.rays) as f32 * if it.goes_on { LASTING_USES } else { 1.0 };
+        each * times + most(&mut it.values.iter().map(|it| it.user.effects))
     }
 
     fn appraise_move(&self, fight: &Fight, who: Who, it: &mut Move) {
         let kind = |who: Who| &self.kinds[usize::from(who.0) - 1];
-        let (appraiser, steps) = (Appraiser { fight, pace: &|who| kind(who).pace }, steps_of(fight, it));
+        let pace = |who, profile| self.kind_with(kind(who).side, profile).map_or(kind(who), |it| &self.kinds[it]).pace;
+        let (appraiser, steps) = (Appraiser { fight, pace: &pace }, steps_of(fight, it));
         it.values = fight.everyone().map(|target| appraiser.using(steps, &it.frame, target)).collect();
 
         let harms = |value: Value| value.target.harm > value.target.effects;
@@ -194,17 +277,17 @@ impl Lineup {
         let definition = fight.rulebook.definition(it.frame.origin.ability);
         let marks = helps_its_user && definition.lastings().iter().any(|lasting| lasting.marks);
         let may_harm = it.is_conditional && (it.is_attack || definition.has(deals_damage));
-        let heals = |part: Part| matches!(part, Part::Step(Step { does: Does::Heal(_), .. }));
         it.is_selective = !marks && (it.is_conditional || !self.on_foes(kind(who), it).all(harms));
         it.aim = match () {
             _ if marks || may_harm || self.on_foes(kind(who), it).any(harms) => Aim::Foes,
             _ if cures(definition) || on_friends.any(|(_, value)| helps(*value)) => Aim::Friends,
             _ if helps_its_user && !steps.iter().any(Step::reaches_a_target) => Aim::User,
             _ if it.is_conditional && !steps.iter().any(Step::reaches_a_target) => Aim::User,
-            _ if it.is_conditional && definition.has(heals) => Aim::Friends,
+            _ if it.is_conditional && it.heals => Aim::Friends,
             _ if it.is_conditional => Aim::Foes,
             _ => Aim::Useless,
         };
+        it.goes_by_tactics = it.aim == Aim::Foes && it.is_attack && !it.is_selective && (it.reach, it.rays) == (1, 1);
     }
 
     fn on_foes(&self, user: &Kind, it: &Move) -> impl Iterator<Item = Value> {
@@ -229,11 +312,13 @@ impl Lineup {
             let best = kind.repertoire.actions.iter().map(pace).max_by(|one, other| one.deals.total_cmp(&other.deals));
             self.kinds[place].pace = best.unwrap_or(Pace { deals: 0.1, attacks: 0.0, ..Pace::default() });
         }
-        let deals = |who: &Who| self.kinds[self.kind_of[usize::from(who.0)][1]].pace.deals;
-        let totals = self.teams.each_ref().map(|team| team.iter().map(deals).sum::<f32>());
+        self.deals = [0.0; 2];
+        for Entrant { who, creature, .. } in &self.entrants {
+            self.deals[creature.side.team()] += self.kinds[self.kind_as(*who, creature)].pace.deals;
+        }
         for kind in &mut self.kinds {
             let team = kind.side.team();
-            kind.pace.takes = totals[1 - team] / self.teams[team].len() as f32;
+            kind.pace.takes = self.deals[1 - team] / self.teams[team].len() as f32;
         }
     }
 }

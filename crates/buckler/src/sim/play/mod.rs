@@ -11,8 +11,10 @@ mod random;
 mod repertoire;
 mod tactics;
 mod value;
+mod worth;
 
 use buckler_fifth::engine::{AbilityId, Effect, Engine, Fight, Initiative, Moment, Rulebook, Target, Who};
+use buckler_fifth::language::Lasting;
 use buckler_rules::d20::{Condition, Conditions, Life};
 pub use day::Day;
 pub use lineup::{Entrant, Lineup, MONSTERS, PARTY};
@@ -56,6 +58,8 @@ pub struct Simulator<'l, O = ()> {
     /// The one acting has cast a spell from a slot this turn.
     has_spent_a_slot: bool,
     used_once: Vec<(Who, AbilityId)>,
+    /// The share of its usual time that an effect laid now would have, before the fight is won.
+    horizon: f32,
     reserve: Reserve,
     /// Room for the move in hand: its targets, and those that it could have, each with how many rays would fell it.
     targets: Vec<Target>,
@@ -65,11 +69,13 @@ pub struct Simulator<'l, O = ()> {
 impl<'l, O: Observer> Simulator<'l, O> {
     pub fn new(lineup: &'l Lineup, observer: O) -> Self {
         let opening = lineup.opening();
+        let mut fight = opening.clone();
+        fight.acting.push(Who::NOBODY);
         let records = vec![Record::default(); opening.everyone().count() + 1];
         Self {
             lineup,
             initiatives: lineup.entrants.iter().map(|it| opening.initiative(it.who)).collect(),
-            fight: opening.clone(),
+            fight,
             opening,
             policy: Policy {
                 lineup,
@@ -82,6 +88,7 @@ impl<'l, O: Observer> Simulator<'l, O> {
             order: Vec::new(),
             has_spent_a_slot: false,
             used_once: Vec::new(),
+            horizon: 1.0,
             reserve: Reserve::default(),
             targets: Vec::new(),
             ranked: Vec::new(),
@@ -191,8 +198,7 @@ impl<'l, O: Observer> Simulator<'l, O> {
             return self.engine().play_follow_ups();
         }
         self.report(Progress::Turn(who));
-        self.fight.acting.clear();
-        self.fight.acting.push(who);
+        self.fight.acting[0] = who;
         if !started {
             self.engine().play_turn(who, Moment::Start);
         }
@@ -268,6 +274,7 @@ impl<'l, O: Observer> Simulator<'l, O> {
 }
 
 fn has_no_end(rulebook: &Rulebook, effect: &Effect) -> bool {
-    let states_one = rulebook.lasting(effect.frame.origin).is_some_and(|it| it.until.is_some() || it.repeats.is_some());
+    let ends = |it: &Lasting| it.until.is_some() || it.repeats.is_some() || it.escape.is_some();
+    let states_one = rulebook.lasting(effect.frame.origin).is_some_and(ends);
     effect.timer.is_none() && !effect.frame.held && !states_one
 }

@@ -4,22 +4,21 @@ use std::convert::Infallible;
 
 use buckler_dice::{DieSource, Uniform};
 
-const STEP: u64 = 0x9e37_79b9_7f4a_7c15;
+const STEP: u64 = 0xa076_1d64_78bd_642f;
 
-/// SplitMix64, which can start anywhere at no cost: each fight has dice of its own, whichever thread plays it.
+/// wyrand, which can start anywhere at no cost: each fight has dice of its own, whichever thread plays it.
 #[derive(Default)]
 pub struct Random(u64);
 
 #[inline]
 fn mix(word: u64) -> u64 {
-    let word = (word ^ word >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    let word = (word ^ word >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-    word ^ word >> 31
+    let wide = u128::from(word) * u128::from(word ^ 0xe703_7ed1_a0b4_28db);
+    (wide >> 64) as u64 ^ wide as u64
 }
 
 impl Random {
     pub fn new(seed: u64, fight: u64) -> Self {
-        Self(mix(mix(seed).wrapping_add(fight.wrapping_mul(STEP))))
+        Self(mix(mix(seed.wrapping_add(STEP)).wrapping_add(fight.wrapping_mul(STEP))))
     }
 
     #[inline]

@@ -1,7 +1,7 @@
 //! All that a creature could do with its turn, listed once before the first die.
 
-use buckler_fifth::engine::{Declaration, Event, Fight, Frame, Known, Origin, Price, Scope, Who};
-use buckler_fifth::language::{Area, Definition, Does, Kind, Part, Predicate, Shape, State, Step, Takes, Window};
+use buckler_fifth::engine::{AbilityId, Declaration, Event, Fight, Frame, Known, Origin, Price, ProfileId, Scope, Who};
+use buckler_fifth::language::{Area, Definition, Does, Kind, Part, Predicate, Shape, State, Step, Takes, Verb, Window};
 use buckler_rules::d20::Conditions;
 
 use super::value::Value;
@@ -16,6 +16,8 @@ pub struct Move {
     /// With no user yet.
     pub frame: Frame,
     pub again: bool,
+    /// It can be used again on later turns.
+    pub goes_on: bool,
     pub takes: Takes,
     pub price: Price,
     pub aim: Aim,
@@ -36,6 +38,9 @@ pub struct Move {
     pub values: Vec<Value>,
     /// There are foes to whom it can do nothing.
     pub is_selective: bool,
+    /// It is one attack, which can hurt any foe, so its target need not be weighed.
+    pub goes_by_tactics: bool,
+    pub heals: bool,
     /// It is no part of a fight, as Hit Dice are not.
     pub is_for_rests: bool,
 }
@@ -69,6 +74,15 @@ pub struct Choice {
     /// The routine that names them, which is paid for first.
     pub routine: Option<usize>,
     pub moves: Vec<usize>,
+    /// The most that it can be worth, while no friend needs healing.
+    pub ceiling: f32,
+    pub heals: bool,
+}
+
+impl Choice {
+    fn new(routine: Option<usize>, moves: Vec<usize>) -> Self {
+        Self { routine, moves, ceiling: f32::INFINITY, heals: false }
+    }
 }
 
 #[derive(Default)]
@@ -93,13 +107,14 @@ impl Move {
     /// With no targets yet.
     #[inline(always)]
     pub fn declared_by(&self, by: Who) -> Declaration<'static> {
-        let Frame { origin, slot, option, count, .. } = self.frame;
+        let Frame { origin, slot, option, count, form, .. } = self.frame;
         Declaration {
             by,
             ability: origin.ability,
             slot,
             option,
             amount: count,
+            form,
             again: self.again,
             ..Declaration::default()
         }
@@ -121,6 +136,7 @@ impl Move {
         Self {
             frame,
             again,
+            goes_on: !again && definition.again.is_some(),
             takes,
             price,
             aim: Aim::Useless,
@@ -136,6 +152,9 @@ impl Move {
                 || cures(definition),
             values: Vec::new(),
             is_selective: false,
+            goes_by_tactics: false,
+            heals: definition
+                .has(|part| matches!(part, Part::Step(Step { does: Does::Heal(_) | Does::Do(Verb::Revive), .. }))),
             is_for_rests: takes == Takes::Nothing && is_for_rests(definition),
         }
     }
@@ -184,11 +203,11 @@ pub fn deals_damage(part: Part) -> bool {
 fn varies(predicate: &Predicate) -> bool {
     match predicate {
         Predicate::Bearer(state) | Predicate::Source(state) | Predicate::Target(state) => {
-            !matches!(state, State::Type(_))
+            !matches!(state, State::Type(_) | State::MayBe(_) | State::Friend)
         }
         Predicate::AtLeast(_) | Predicate::Equal(_) => true,
         Predicate::Not(other) => varies(other),
-        Predicate::Any(others) => others.iter().any(varies),
+        Predicate::Any(others) | Predicate::All(others) => others.iter().any(varies),
         _ => false,
     }
 }
@@ -204,7 +223,7 @@ fn usually_catches(area: Area) -> usize {
 }
 
 /// Each ability that a creature can use on its turn or as a legendary action, in each way that it can.
-pub fn moves_of(fight: &Fight, who: Who, area_targets: Option<usize>) -> Vec<Move> {
+pub fn moves_of(fight: &Fight, who: Who, forms: &[(AbilityId, ProfileId)], area_targets: Option<usize>) -> Vec<Move> {
     let (profile, mut moves) = (fight.profile(who), Vec::new());
     for &known in &profile.abilities {
         let definition = fight.rulebook.definition(known.ability);
@@ -214,13 +233,14 @@ pub fn moves_of(fight: &Fight, who: Who, area_targets: Option<usize>) -> Vec<Mov
         let lowest = known.level.unwrap_or(0).max(definition.level());
         let has_a_choice = lowest > 0 && !known.innate && profile.counts_slots && definition.spell.is_some();
         let slots = lowest..=if has_a_choice { 9 } else { lowest };
+        let form = forms.iter().find(|(of, _)| *of == known.ability).map(|(_, form)| *form).unwrap_or_default();
         let any_amount = definition.pool.as_ref().is_some_and(|pool| pool.any_amount);
         for slot in slots.filter(|slot| !has_a_choice || fight.has_slot(who, *slot)) {
             let amounts = if any_amount { &AMOUNTS[..] } else { &[0] };
             let options = 0..definition.options.len().clamp(1, MOST_OPTIONS) as u8;
             for (&amount, option) in amounts.iter().flat_map(|amount| options.clone().map(move |it| (amount, it))) {
                 let (count, held) = (amount.into(), definition.concentration);
-                let frame = Frame { slot, option, count, held, ..fight.frame(who, known.ability) };
+                let frame = Frame { slot, option, count, form, held, ..fight.frame(who, known.ability) };
                 moves.push(Move::new(fight, known, frame, false, area_targets));
                 moves.extend(
                     definition
@@ -248,14 +268,14 @@ impl Repertoire {
         for place in 0..all.moves.len() {
             let it = &all.moves[place];
             let routines = &fight.rulebook.definition(it.frame.origin.ability).routines;
-            let routine = |names| Choice { routine: Some(place), moves: all.named(fight, names, true) };
+            let routine = |names| Choice::new(Some(place), all.named(fight, names, true));
             let mut choices: Vec<_> = routines.iter().map(|names| routine(names)).collect();
             choices.retain(|choice| !choice.moves.is_empty());
             if it.aim != Aim::Useless {
                 let repeats = it.is_weapon && it.takes == Takes::Action;
                 let times = if repeats { fight.profile(who).attacks_per_turn.max(1) } else { 1 };
-                choices.push(Choice { routine: None, moves: vec![place; times.into()] });
-                all.weapons.extend(repeats.then(|| Choice { routine: None, moves: vec![place] }));
+                choices.push(Choice::new(None, vec![place; times.into()]));
+                all.weapons.extend(repeats.then(|| Choice::new(None, vec![place])));
             }
             match it.takes {
                 _ if it.is_for_rests => {}
@@ -269,6 +289,20 @@ impl Repertoire {
         }
         all.only_attacks = all.actions.iter().all(|choice| all.moves[choice.moves[0]].is_attack);
         all
+    }
+
+    /// Puts the choices that can be worth the most first, so that few others need be weighed.
+    pub fn rank(&mut self, ceiling: impl Fn(&Move) -> f32) {
+        let ceilings: Vec<_> = self.moves.iter().map(ceiling).collect();
+        for choices in
+            [&mut self.actions, &mut self.bonus_actions, &mut self.legendary, &mut self.weapons, &mut self.free]
+        {
+            for choice in choices.iter_mut() {
+                choice.ceiling = choice.moves.iter().map(|place| ceilings[*place]).sum();
+                choice.heals = choice.moves.iter().any(|place| self.moves[*place].heals);
+            }
+            choices.sort_by(|one, other| other.ceiling.total_cmp(&one.ceiling));
+        }
     }
 
     /// The moves that a routine names. One of them may be a routine itself, as in a legendary Multiattack.

@@ -1,6 +1,6 @@
 //! Whom a creature attacks.
 
-use buckler_fifth::engine::{Fight, Who};
+use buckler_fifth::engine::{Effect, Fight, Who};
 
 use super::{Observer, PARTY, policy::Policy};
 use crate::games::fifth::Tactics;
@@ -8,6 +8,8 @@ use crate::games::fifth::Tactics;
 const FALLEN: u64 = (u32::MAX as u64) << 32;
 /// Puts a foe behind all who are nearer, whatever their HP.
 const OUT_OF_REACH: u32 = 1 << 30;
+/// And behind those.
+const SET_ASIDE: u32 = 1 << 31;
 
 /// A creature's number, under the lot that breaks its ties in this fight.
 #[derive(Clone, Copy)]
@@ -69,6 +71,9 @@ impl<O: Observer> Policy<'_, O> {
 
     /// Players gang up on the weakest that they can reach. A GM shares the blows out, mostly among those in front.
     fn likely(&mut self, fight: &Fight, who: Who, foe: Who, hp: u32) -> u32 {
+        if fight.creature(foe).effects.iter().any(|effect| is_set_aside(fight, effect, who)) {
+            return hp | SET_ASIDE;
+        }
         let is_near = self.lineup.is_in_back(who) || !self.lineup.is_in_back(foe);
         if fight.creature(who).side.team() == PARTY {
             return if is_near { hp } else { hp | OUT_OF_REACH };
@@ -81,4 +86,10 @@ impl<O: Observer> Policy<'_, O> {
         let draws = [0, 21, 42].map(|shift| (word >> shift) as u32 & 0x1f_ffff);
         1 + if is_near { draws[0].min(draws[1]).min(draws[2]) } else { draws[0] }
     }
+}
+
+/// Whether an effect from someone's own side keeps its bearer out of the fight, until a blow ends it.
+fn is_set_aside(fight: &Fight, Effect { frame, .. }: &Effect, who: Who) -> bool {
+    let lasting = fight.rulebook.lasting(frame.origin).filter(|_| fight.are_friends(who, frame.caster));
+    lasting.is_some_and(|it| it.ends_on_damage || it.form.is_some())
 }

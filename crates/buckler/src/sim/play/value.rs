@@ -5,9 +5,10 @@
 use std::convert::Infallible;
 
 use buckler_dice::DieSource;
-use buckler_fifth::engine::{Area, Attack, Event, Fight, Formula, Frame, Response, Scope, Who};
+use buckler_fifth::engine::{Area, Attack, Event, Fight, Formula, Frame, Known, ProfileId, Response, Scope, Who};
 use buckler_fifth::language::{
-    AttackStep, Change, Cost, Does, Gives, Lasting, Modifier, Role, Selector, Step, Trigger, Until, Verb, Window,
+    AttackStep, Change, Cost, Does, Gives, Lasting, Modifier, Predicate, Role, Selector, Step, Trigger, Until, Verb,
+    Window,
 };
 use buckler_rules::d20::{Condition, Conditions, MonsterDamage};
 
@@ -71,7 +72,8 @@ impl Value {
 
 pub struct Appraiser<'a, 'r> {
     pub fight: &'a Fight<'r>,
-    pub pace: &'a dyn Fn(Who) -> Pace,
+    /// Of a creature, if it had this profile.
+    pub pace: &'a dyn Fn(Who, ProfileId) -> Pace,
 }
 
 /// A die that always shows the same part of its range.
@@ -86,6 +88,10 @@ impl DieSource for Loaded {
 }
 
 impl Appraiser<'_, '_> {
+    fn pace_of(&self, who: Who) -> Pace {
+        (self.pace)(who, self.fight.creature(who).profile)
+    }
+
     /// What using an ability's steps comes to, on a target that it may not affect at all.
     pub fn using(&self, steps: &[Step], frame: &Frame, target: Who) -> Value {
         let (affects, event) =
@@ -181,13 +187,34 @@ impl Appraiser<'_, '_> {
     /// The usual damage after resistances. It is 0 only if even the highest roll deals none.
     fn taken(&self, formula: &Formula, event: &Event) -> f32 {
         let mitigation = self.fight.mitigation(event, &Response::default(), false);
-        let with = |face| mitigation.apply(formula.roll(MonsterDamage::Player, &mut Loaded(face))).total() as f32;
-        let usual = f32::midpoint(with(|sides| sides.div_ceil(2)), with(|sides| sides / 2 + 1));
-        if usual > 0.0 { usual } else { with(|sides| sides).min(0.25) }
+        let with = |face| mitigation.apply(formula.roll(MonsterDamage::Player, &mut Loaded(face)));
+        let (low, high) = (with(|sides| sides.div_ceil(2)), with(|sides| sides / 2 + 1));
+        match f32::midpoint(low.total() as f32, high.total() as f32) {
+            0.0 => (with(|sides| sides).total() as f32).min(0.25),
+            usual => usual + self.halted_healing(&Event { types: high.types(), ..*event }),
+        }
+    }
+
+    /// What the target heals each turn by a trait that answers damage of these types, as fire halts a troll's.
+    fn halted_healing(&self, event: &Event) -> f32 {
+        let halted = |known: &Known| {
+            let triggers = &self.fight.rulebook.definition(known.ability).triggers;
+            let frame = Frame { depth: DEEPEST, ..self.fight.frame(event.target, known.ability) };
+            let goes_by_type =
+                |it: &&Trigger| it.on == Window::Damaged && matches!(it.only_if[..], [Predicate::Deals(_), ..]);
+            triggers
+                .iter()
+                .filter(goes_by_type)
+                .find(|it| self.fight.all_hold(&it.only_if, Scope::new(&frame, event)))?;
+            let mut steps = triggers.iter().filter(|it| it.on == Window::TurnStart).flat_map(|it| &it.then);
+            let Does::Heal(amount) = &steps.next()?.does else { return None };
+            Some(self.fight.number(amount, Scope::new(&frame, event)) as f32)
+        };
+        self.fight.profile(event.target).abilities.iter().filter_map(halted).sum()
     }
 
     /// What an effect gains its bearer over all the rounds that it is likely to last.
-    fn effect(&self, lasting: &Lasting, frame: &Frame, event: &Event) -> f32 {
+    pub fn effect(&self, lasting: &Lasting, frame: &Frame, event: &Event) -> f32 {
         let (fight, scope) = (self.fight, Scope::new(frame, event));
         let immunities = fight.condition_immunities(frame.bearer, event);
         let conditions: Conditions = lasting.conditions.iter().filter(|it| !immunities.contains(*it)).collect();
@@ -199,6 +226,13 @@ impl Appraiser<'_, '_> {
         let mut value = USUAL_HIT * (most(&lasting.raises_max_hp) - most(&lasting.lowers_max_hp));
         value += conditions.iter().map(|condition| self.condition(condition, scope, rounds)).sum::<f32>();
         value += lasting.modifiers.iter().map(|modifier| self.modifier(modifier, scope, rounds)).sum::<f32>();
+        if let Some(form) = lasting.form.as_ref().filter(|_| frame.form != ProfileId::default()) {
+            let (own, new) = (self.pace_of(frame.bearer), (self.pace)(frame.bearer, frame.form));
+            let more_hp = if form.keeps_mind { 0.0 } else { fight.rulebook.profile(frame.form).full_hp as f32 };
+            // A form with few HP does not outlast a round.
+            let rounds = if form.keeps_mind || more_hp > own.takes { rounds } else { 1.0 };
+            value += (new.deals - own.deals) * rounds + USUAL_HIT * more_hp;
+        }
         if frame.depth < DEEPEST {
             value += lasting.triggers.iter().map(|trigger| self.trigger(trigger, scope, rounds)).sum::<f32>();
         }
@@ -226,7 +260,7 @@ impl Appraiser<'_, '_> {
         let (rounds, lost) = match condition {
             // Its bearer stands up before attacking.
             Condition::Prone => (0.2, 0.0),
-            Condition::Incapacitated => (rounds, (self.pace)(scope.frame.bearer).deals),
+            Condition::Incapacitated => (rounds, self.pace_of(scope.frame.bearer).deals),
             _ => (rounds, 0.0),
         };
         let modifiers = &rulebook.definition(rulebook.condition(condition)).modifiers;
@@ -241,7 +275,7 @@ impl Appraiser<'_, '_> {
     }
 
     fn modifier(&self, modifier: &Modifier, scope: Scope, rounds: f32) -> f32 {
-        let Pace { deals, attacks, takes } = (self.pace)(scope.frame.bearer);
+        let Pace { deals, attacks, takes } = self.pace_of(scope.frame.bearer);
         let mean = |amount| self.fight.formula(amount, scope).mean() as f32;
         // What a point on each of the rolls that it bears on gains its bearer.
         let point = |selector: &Selector| match selector {
@@ -289,13 +323,13 @@ impl Appraiser<'_, '_> {
             Window::Targeted
                 if trigger.role == Role::Source && trigger.then == [Step::from(Does::Do(Verb::Cancel))] =>
             {
-                -(self.pace)(frame.bearer).deals.max((self.pace)(frame.bearer).takes)
+                -self.pace_of(frame.bearer).deals.max(self.pace_of(frame.bearer).takes)
             }
             // What answers an attack on its bearer is taken to be a defense.
             Window::Targeted | Window::Hit | Window::BeforeDamage | Window::Damaged | Window::Dropping
                 if !trigger.then.is_empty() && self.fight.are_friends(frame.caster, frame.bearer) =>
             {
-                (self.pace)(frame.bearer).takes / 3.0
+                self.pace_of(frame.bearer).takes / 3.0
             }
             _ => 0.0,
         };

@@ -1,4 +1,5 @@
 mod advice;
+mod choices;
 mod live_table;
 
 use serde_json::{Value, json};
@@ -36,9 +37,9 @@ fn told(fight: Value) -> String {
 #[test]
 fn a_duel_comes_out_as_its_exact_answer() {
     let duelist = |name, ac, initiative, bonus| json!({ "name": name, "ac": ac, "hp": 1, "initiative": initiative, "attacks": [{ "bonus": bonus, "damage": "1" }] });
-    let wins = report(json!({ "heroes": [duelist("Ana", 17, 30, 0)], "monsters": [duelist("Imp", 16, 0, 5)] }), 20_000);
+    let wins = report(json!({ "heroes": [duelist("Ana", 17, 30, 0)], "monsters": [duelist("Imp", 16, 0, 5)] }), 50_000);
     let (exact, Chance { low, high, .. }) = (0.25 / (1.0 - 0.75 * 0.55), wins.chances.intervals.party_wins);
-    assert!((low..high).contains(&exact) && high - low < 0.015, "{low} to {high}");
+    assert!((low..high).contains(&exact) && high - low < 0.01, "{low} to {high}");
 }
 
 #[test]

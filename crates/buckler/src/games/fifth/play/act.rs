@@ -10,7 +10,7 @@ use super::{Done, Play};
 use crate::games::fifth::command::{SavingAttack, Using};
 use crate::games::fifth::limits::{self, MOST_IN_A_LIST};
 use crate::games::fifth::sheet::checked_action;
-use crate::games::fifth::{Action, AttackOrder, Circumstances, Intent, Listing, Options, SaveEffect, Side, listed};
+use crate::games::fifth::{Action, AttackOrder, Circumstances, Intent, SaveEffect, form, listed};
 use crate::table::{CombatantId, Line, MAX_COMBATANTS, PromptId, Refusal, Viewer};
 
 impl Play<'_, '_> {
@@ -275,17 +275,10 @@ impl Play<'_, '_> {
     /// Finds the one of its `options` that is meant, or the monster whose form it gives.
     fn take_option(&mut self, intent: &mut Intent, option: Option<&str>) -> Done {
         let definition = self.definition(intent);
-        let form = definition.lastings().into_iter().find_map(|lasting| lasting.form.as_ref());
-        if let Some(form) = form {
-            let listing = Listing { from: Some(option.unwrap_or(&form.usually).into()), ..Listing::default() };
-            let user = self.state.numbered(intent.by).filter(|_| form.keeps_mind || form.keeps_features);
-            let keeps_features = form.keeps_features;
-            let mind = user.and_then(|user| self.state.filed(user.own_profile())).map(|own| Arc::clone(&own.sheet));
-            let mut beast = listing.recruit(Side::Monster, self.state.rulebook_mut(), Options::default())?;
-            if let Some(own) = mind {
-                let sheet = Arc::unwrap_or_clone(beast.sheet).with_mind_of(&own);
-                beast.sheet = Arc::new(if keeps_features { sheet.with_features_of(&own) } else { sheet });
-            }
+        if let Some(form) = form::form_of(definition) {
+            let own = self.state.numbered(intent.by).and_then(|user| self.state.filed(user.own_profile()));
+            let own = own.map(|own| Arc::clone(&own.sheet));
+            let beast = form::shaped(&form, option, own.as_deref(), self.state.rulebook_mut())?;
             intent.form = self.state.file(beast.sheet, beast.stat_block, beast.hp)?;
         } else if let Some(option) = option.filter(|_| !definition.options.is_empty()) {
             let missing = || {
