@@ -338,6 +338,11 @@ impl<'r, D: Driver> Engine<'_, 'r, D> {
         let is_cast = origin.part == 0 && definition.spell.is_some() && trigger.follows.is_none();
         let concentrates = is_cast && definition.needs_concentration_at(offer.frame.slot);
         offer.frame.held |= concentrates;
+        let is_followed =
+            |it: &&Offer| (it.frame.origin, it.frame.bearer, Some(it.trigger)) == (origin, bearer, trigger.follows);
+        if let Some(first) = changes.fired.iter().find(is_followed) {
+            (offer.frame.slot, offer.frame.held) = (first.frame.slot, first.frame.held);
+        }
         changes.fired.push(offer);
         self.fight.fired += 1;
         let is_reminder = self.fight.creature(bearer).reminders.contains(&origin.ability);
