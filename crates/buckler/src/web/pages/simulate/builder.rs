@@ -189,7 +189,7 @@ fn hero(fight: &Value, place: usize, listing: &Value, member: Option<&Member>) -
         sheet["hp"] = json!(it.who.vitals.max_hp);
         sheet
     });
-    let ranks = [("", "automatic"), ("front", "front"), ("back", "back")].map(|it| (it.0.into(), it.1.into()));
+    let ranks = [("", "auto"), ("front", "front"), ("back", "back")].map(|it| (it.0.into(), it.1.into()));
     let input = |label: &str, key: &str, kind: &str| {
         let shown = |of: &Value| of.pointer(&format!("/{}", key.replace('.', "/"))).map(text).unwrap_or_default();
         parts::field(
