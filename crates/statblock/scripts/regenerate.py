@@ -112,6 +112,8 @@ def main(entries: Path) -> None:
         old, new = records(folder, "spells")
         write(corrected(spells.of_2014(old), "spells-2014.jsonl"), "spells-2014.jsonl", spells.finish)
         write(corrected(spells.of_2024(new), "spells-2024.jsonl"), "spells-2024.jsonl", spells.finish)
+    if words.UNUSED:
+        sys.exit("words.toml has no use for:\n" + "\n".join(map(": ".join, sorted(words.UNUSED))))
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@ import tomllib
 from record import Record
 
 WORDS = tomllib.loads(Path(__file__).with_name("words.toml").read_text(encoding="utf-8"))
+UNUSED = {(table, key) for table, keys in WORDS.items() for key in keys}
 FIGURES = ("attack", "save", "healing", "routines", "usage")
 
 
@@ -21,7 +22,9 @@ def identity(monster: str, entry: Record) -> tuple[str, str, bool]:
 def look_up(table: str, year: int, monster: Record, entry: Record) -> str | None:
     name = entry["name"].split(" (")[0]
     keys = (f"{year} {monster['name']}: {name}", f"{monster['name']}: {name}", f"{year} {name}", name)
-    return next((WORDS[table][key] for key in keys if key in WORDS[table]), None)
+    key = next((key for key in keys if key in WORDS[table]), None)
+    UNUSED.discard((table, key))
+    return WORDS[table].get(key)
 
 
 def with_text(monsters: list[Record], year: int, folder: Path) -> list[Record]:
@@ -32,9 +35,8 @@ def with_text(monsters: list[Record], year: int, folder: Path) -> list[Record]:
     for monster in monsters:
         for entry in monster["entries"]:
             theirs = [entry.get("text"), texts.get(identity(monster["name"], entry))]
-            # A list of spells, or a Multiattack, was read from the package's text and must still agree with it.
-            is_a_list = "spellcasting" in entry or ("routines" in entry and entry["section"] != "legendary")
-            prefers_open5e = year == 2024 and not is_a_list
+            # Open5e's lists of spells have lost their brackets.
+            prefers_open5e = year == 2024 and entry["name"] != "Spellcasting"
             found = [look_up("text", year, monster, entry), *(reversed(theirs) if prefers_open5e else theirs)]
             entry["text"] = next((text for text in found if text), "")
             # Only Open5e's names have the uses in a lair. The reader takes them from there.
@@ -63,16 +65,21 @@ def reword(entry: Record, monster: Record, year: int) -> bool:
         reading.pop("by_hand", None)
     has_spells = entry.get("spellcasting", {}).get("spells")
     is_bare = not reading and not has_spells and not any(figure in entry for figure in FIGURES)
-    left = [reading.pop(kind, None) for kind in ("unread", "asides")]
-    needs_words = any(left) or is_bare
+    unread, asides = reading.pop("unread", None), reading.pop("asides", None)
+    needs_words = unread or asides or is_bare
     found = {table: look_up(table, year, monster, entry) for table in ("story", "by_hand") if needs_words}
     if found.get("by_hand"):
         reading.pop("by_hand", None)
-    for table, words in [*found.items(), ("story", look_up("details", year, monster, entry))]:
+    spells = [("by_hand", look_up("spells", year, monster, spell)) for spell in has_spells or []]
+    numbers, unit = re.findall(r"\d+(?:d\d+)?", text), "".join(re.findall(r"\d (\w+)", text)[:1])
+    for table, words in [*found.items(), *spells, ("story", look_up("details", year, monster, entry))]:
         if words:
-            reading.setdefault(table, []).append(words.format(None, *re.findall(r"\d+(?:d\d+)?", text)))
+            reading.setdefault(table, []).append(words.format(None, *numbers, unit=unit))
     if "by_hand" not in reading:
         reading.pop("reminder", None)
     if reading:
         entry["reading"] = reading
-    return not needs_words or any(found.values())
+    # Story cannot stand for a sentence that bears on a fight, or a pasted copy would be played less than this one.
+    if any(words for _, words in spells):
+        return True
+    return bool(found.get("by_hand")) if unread else not needs_words or any(found.values())

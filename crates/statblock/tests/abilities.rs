@@ -52,10 +52,40 @@ fn a_sentence_of_endless_clauses_is_given_up_on() {
 }
 
 #[test]
-fn a_limit_by_size_names_what_it_limits() {
-    let rider = "the target is poisoned for 1 minute. If the target is Large or smaller, it is knocked prone.";
-    let summary = first_ability(&format!("{SLAM}, and {rider}"))["summary"].to_string();
-    assert!(summary.contains("Only for a target that is Large or smaller: prone."), "{summary}");
+fn no_word_that_may_be_a_rule_is_passed_over() {
+    let save = "must succeed on a DC 12 Dexterity saving throw or be knocked prone.";
+    let casts = "Spellcasting. Its spell save DC is 12.";
+    for (entries, key, words) in [
+        (format!("Actions\nZap. Each creature wearing iron within 10 feet {save}"), "summary", "wearing iron"),
+        (format!("Actions\nZap. Up to three creatures within 10 feet {save}"), "summary", "3 targets"),
+        (
+            format!("Actions\nZap. It exhales fog, which puts out fires if it rains. Each creature {save}"),
+            "summary",
+            "rains",
+        ),
+        (
+            format!("Actions\nMultiattack. It makes two Slam attacks. Both are cursed.\n{}.", &SLAM[8..]),
+            "by_hand",
+            "cursed",
+        ),
+        (format!("{casts} Its spells ignore cover.\nAt will: light"), "by_hand", "ignore cover"),
+        (format!("{casts}\nAt will: fly (self only), light (blue)"), "summary", "Light: blue. Fly is for itself"),
+        (format!("{casts}\nAt will: fly (no concentration)"), "by_hand", "no concentration"),
+    ] {
+        let ability = first_ability(&entries);
+        assert!(ability[key].as_str().unwrap().contains(words), "{entries}: {ability}");
+    }
+}
+
+#[test]
+fn lost_spaces_and_a_description_at_the_foot_leave_an_entry_whole() {
+    let squashed = SLAM.replace(": ", ":");
+    for entries in [
+        format!("{squashed}.The target is knocked prone."),
+        format!("{SLAM}.\nThings hunt in bogs. They attack whatever they can catch."),
+    ] {
+        assert_eq!(first_ability(&entries)["by_hand"], "", "{entries}");
+    }
 }
 
 #[test]
@@ -63,11 +93,10 @@ fn a_choice_of_breaths_is_played_as_far_as_they_are() {
     let ability = first_ability(
         "Actions\nBreath Weapons (Recharge 5-6). The thing uses one of the following breath weapons.\n\
          Dull Breath. Each creature in a 15-foot cone must make a DC 11 Constitution saving throw. On a failed save, \
-         the creature can't take reactions for 1 minute. In addition, the creature can use either an action or a \
-         bonus action on its turn, but not both.",
+         the creature can't take reactions for 1 minute. In addition, the creature forgets its name.",
     );
     assert_eq!(ability["played"], "part");
-    assert!(ability["by_hand"].as_str().unwrap().starts_with("Dull Breath: Holding"), "{ability}");
+    assert!(ability["by_hand"].as_str().unwrap().starts_with("Dull Breath: In addition"), "{ability}");
 }
 
 #[test]

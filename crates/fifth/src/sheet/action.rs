@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::Buff;
 use crate::language::{
-    Amount, Area, AttackStep, Definition, Does, Fact, Kind, Lasting, Modifier, Pool, Predicate, Refill, SaveStep, Step,
-    Takes, Trigger, Until, Whom,
+    Again, Amount, Area, AttackStep, Definition, Does, Fact, Kind, Lasting, Modifier, Pool, Predicate, Refill,
+    SaveStep, Step, Takes, Trigger, Until, Whom, Zone,
 };
 use crate::sparse::is_default;
 
@@ -98,6 +98,12 @@ pub struct Action {
     /// More steps: what else a hit does, or with no attack roll what else using it does.
     #[serde(skip_serializing_if = "is_default")]
     pub then: Vec<Step>,
+    /// The area that it leaves, such as a cloud.
+    #[serde(skip_serializing_if = "is_default")]
+    pub zone: Option<Zone>,
+    /// How it is used again while it lasts.
+    #[serde(skip_serializing_if = "is_default")]
+    pub again: Option<Again>,
     /// What holds for whoever has it.
     #[serde(skip_serializing_if = "is_default")]
     pub modifiers: Vec<Modifier>,
@@ -206,6 +212,8 @@ impl Action {
             rounds: self.rounds,
             magical: self.spell || self.magical,
             then: buff.chain(self.steps()).collect(),
+            zone: self.zone.clone(),
+            again: self.again.clone(),
             routines: self.routines.clone(),
             modifiers: self.modifiers.clone(),
             triggers: self.triggers.clone(),

@@ -4,7 +4,7 @@ use buckler_fifth::language::{Predicate, State};
 use buckler_rules::d20::Conditions;
 
 use super::reader::Reader;
-use super::{Gathers, figures, text};
+use super::{Gathers, figures, text, vocabulary};
 use crate::words::{count, figure, title_case};
 
 impl Reader<'_> {
@@ -16,9 +16,11 @@ impl Reader<'_> {
             return None;
         }
         let is_one = pattern!(r"^(?:one|an?) ").is_match(who) && !who.starts_with("one or ");
-        if is_one && self.entry.attack.is_none() {
-            self.out.targets = Some(1);
+        let most = pattern!(r"^up to ([a-z0-9]+) ").captures(who).and_then(|most| count(&most[1]));
+        if self.entry.attack.is_none() {
+            self.out.targets = most.or(is_one.then_some(1)).or(self.out.targets);
         }
+        self.figures.set("everyone", (!pattern!(r"\b(?:choice|enemy|enemies|hostile)\b").is_match(who)).into());
         let mut limits = self.limit_by_type(who);
         let has_an_area = self.entry.save.as_ref().is_some_and(|save| save.area.is_some());
         let feet: Option<u32> = match has_an_area {
@@ -35,6 +37,8 @@ impl Reader<'_> {
         let is_negated = pattern!(r"\b(?:not|isn't) <condition>").is_match(who);
         let size = pattern!(r"\b(small|medium|large|huge) or smaller").captures(who);
         let flagged = |holds: bool, words: &str| holds.then(|| words.to_owned());
+        let in_true_form = if who.contains("true form") { " in its true form" } else { "" };
+        let is_seen = pattern!(r"(?:@|it) can see").is_match(who);
         let others = [
             feet.filter(|_| !has_an_area).map(|feet| format!("within {feet} feet{from}")),
             size.map(|size| format!("{} or smaller", title_case(&size[1]))),
@@ -47,9 +51,14 @@ impl Reader<'_> {
             flagged(who.contains("'s space"), "in its space"),
             flagged(who.contains("in @'s destination space"), "where it lands"),
             flagged(who.starts_with("the creature thrown and each"), "the one who is thrown, or where they land"),
-            flagged(pattern!(r"\b(?:choice|enemy|hostile)\b").is_match(who), "of its choosing"),
+            flagged(is_seen && feet.is_none_or(|_| !has_an_area), "in its sight"),
+            flagged(who.contains("see each other"), "in its sight, and able to see it"),
+            flagged(pattern!(r"\b(?:living|still alive)\b").is_match(who), "still alive"),
+            flagged(who.contains("choice"), "one that it chooses"),
+            flagged(pattern!(r"\b(?:enemy|enemies|hostile)\b").is_match(who), "its foe"),
             flagged(pattern!(r"(?:can|to) hear").is_match(who), "able to hear it"),
-            flagged(pattern!(r"(?:that|and) can see").is_match(who), "able to see it"),
+            flagged(pattern!(r"(?:that|and) can see").is_match(who), &format!("able to see it{in_true_form}")),
+            flagged(pattern!(r"\ball(?:y|ies)\b").is_match(who), "its friend"),
             flagged(who.contains("aware of"), "aware of it"),
         ];
         limits.extend(others.into_iter().flatten());
@@ -63,10 +72,41 @@ impl Reader<'_> {
         let story = [
             room.and_then(|room| count(&room[1])).map(|room| format!("It has room for {room}.")),
             flagged(who.contains("while it is underwater"), "Only under water."),
-            feet.filter(|_| has_an_area).map(|feet| format!("Its middle can be {feet} feet away.")),
+            flagged(who.contains("each object"), "It harms loose objects too."),
+            flagged(who.contains("whose space @ enters"), "It is for each creature whose space it enters, once."),
+            feet.filter(|_| has_an_area).map(|feet| {
+                format!("Its middle can be {feet} feet away{}.", if is_seen { ", in its sight" } else { "" })
+            }),
             (!limits.is_empty()).then(|| format!("{whoever} {}.", limits.join(", and "))),
         ];
+        if !vocabulary::TARGETS.covers(who, self.entry, self.monster) {
+            self.out.asides.push(format!("It is for {}.", who.replace("@'s", "its").replace('@', "it")));
+        }
         self.out.story.gather(story.into_iter().flatten().collect())
+    }
+
+    /// Keeps what a list says in brackets of any spell, besides its level and its uses.
+    pub(super) fn note_spells(&mut self, list: &str) {
+        let is_a_figure = pattern!(r"^(?:level \d(?: version)?|\d[a-z]{2}.level(?: version)?|\d ?/ ?day|ritual)$");
+        for found in pattern!(r"([a-z][a-z'/ ]*?) ?\(([^)]+)\)").captures_iter(list).take(16) {
+            let (spell, remark) = (title_case(&found[1]), &found[2]);
+            if remark == "self only" {
+                self.out.story.push(format!("{spell} is for itself alone."));
+            } else if pattern!(r"concentration|duration|lasts|\d+d\d|\bhp\b").is_match(remark) {
+                self.out.unread.push(format!("{spell}: {}.", remark.replace('@', "it")));
+            } else if !is_a_figure.is_match(remark) {
+                self.out.asides.push(format!("{spell}: {}.", remark.replace('@', "it")));
+            }
+        }
+    }
+
+    /// An area's figures have only its length or its radius.
+    pub(super) fn note_breadth(&mut self) {
+        let breadth = pattern!(r"(\d+)[- ]?(?:foot|feet|ft\.?)[- ](wide|high|tall)");
+        if self.entry.save.as_ref().is_some_and(|save| save.area.is_some()) {
+            let found = breadth.captures(&self.entry.text);
+            self.out.story.extend(found.map(|found| format!("The area is {} feet {}.", &found[1], &found[2])));
+        }
     }
 
     /// Creature types are played. Gives the words for any other kind that is spared.
@@ -74,7 +114,7 @@ impl Reader<'_> {
         let spared = pattern!(r"(?:non-|isn't an? |other than an? )([a-z]+)").captures(who);
         let wanted = pattern!(r"^(?:one|each|every|any|all) ([a-z]+(?: (?:and|or) [a-z]+)?)").captures(who);
         match (spared.map(|kind| (text::creature_types(&kind[1]), kind)), wanted) {
-            (Some((types, kind)), _) if types.is_empty() => return vec![format!("no {}", &kind[1])],
+            (Some((types, kind)), _) if types.is_empty() => return vec![format!("other than a {}", &kind[1])],
             (Some((types, _)), _) => self.out.save_if.push(!Predicate::Target(State::Type(types))),
             (None, Some(kinds)) if self.entry.save.is_some() && !text::creature_types(&kinds[1]).is_empty() => {
                 self.out.save_if.push(Predicate::Target(State::MayBe(text::creature_types(&kinds[1]))));

@@ -1,14 +1,14 @@
 //! Plays one wording into a reading.
 
-use buckler_fifth::language::{Does, Fact, Lasting, Modifier, Predicate, Step, Trigger, Verb, Whom};
-use buckler_rules::d20::{Ability, Condition};
+use buckler_fifth::language::{Does, Fact, Lasting, Modifier, Predicate, Role, Step, Trigger, Verb, Whom, Window};
+use buckler_rules::d20::{Ability, Condition, Conditions};
 use regex::Regex;
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::{Map, Value, json};
 
 use super::reader::{Place, Reader};
 use super::wordings::{Act, Need, Subject, Wording};
-use super::{Gathers, Reading, effects, text};
+use super::{Gathers, Reading, effects, text, vocabulary};
 use crate::Section;
 
 /// What a wording adds, in the order in which it does.
@@ -30,7 +30,6 @@ pub(super) struct Adds {
     say: Option<String>,
     story: Option<String>,
     by_hand: Option<String>,
-    only_for: Option<String>,
 }
 
 impl Reader<'_> {
@@ -65,6 +64,10 @@ impl Reader<'_> {
                 let is_invisible = |it: &mut Lasting| it.conditions.contains(Condition::Invisible);
                 self.subject == Whom::Bearer && self.clone().last_effect().is_some_and(is_invisible)
             }
+            Need::OnlyAsleep => {
+                let asleep = Conditions::EMPTY.with(Condition::Unconscious);
+                self.clone().last_effect().is_some_and(|it| it.conditions == asleep && it.escape.is_none())
+            }
             Need::Healing => entry.healing.is_some(),
             Need::Routines => !entry.routines.is_empty(),
             Need::Multiattack => entry.is_multiattack() && !entry.routines.is_empty(),
@@ -72,6 +75,8 @@ impl Reader<'_> {
             Need::Options => entry.options(self.monster).next().is_some(),
             Need::Triggered => entry.attack.is_none() && matches!(entry.section, Section::Trait | Section::Reaction),
             Need::Reaction => entry.section == Section::Reaction,
+            Need::AnswersHarm => self.answers(Window::Damaged),
+            Need::AnswersAHit => self.answers(Window::AfterHit),
             Need::Bearer => self.subject == Whom::Bearer,
             Need::Victim => self.subject != Whom::Bearer,
             Need::First => !self.sentence.has_begun,
@@ -79,8 +84,15 @@ impl Reader<'_> {
                 let mut steps = self.out.triggers.iter().flat_map(|trigger| &trigger.then);
                 steps.any(|step| matches!(step.does, Does::Heal(_)))
             }
-            Need::NoRule | Need::OnlyLooks | Need::OneNonphysicalType => true,
+            Need::Certain => self.sentence.only_if.is_empty(),
+            Need::NoRule | Need::OnlyLooks | Need::OnlyNamesActions | Need::OnlyCasts | Need::OneNonphysicalType => {
+                true
+            }
         }
+    }
+
+    fn answers(&self, window: Window) -> bool {
+        self.out.triggers.last().is_some_and(|it| it.on == window && it.role == Role::Target && it.then.is_empty())
     }
 
     /// The needs that are about a clause's own words.
@@ -88,8 +100,13 @@ impl Reader<'_> {
         match need {
             Need::NoRule => !text::has_a_rule(words),
             Need::OnlyLooks => {
-                !text::has_a_rule(words) && !pattern!(r"\b(?:save|must|until|lasts|turn|obscur)").is_match(words)
+                let says_more = pattern!(
+                    r"\b(?:save|must|until|lasts|turn|obscur|if\b|unless|provided|while|when|can't|difficult|ignit|extinguish|destroy|dispel|push|pull|teleport|moves)"
+                );
+                !text::has_a_rule(words) && !says_more.is_match(words)
             }
+            Need::OnlyNamesActions => vocabulary::ROUTINES.covers(words, self.entry, self.monster),
+            Need::OnlyCasts => vocabulary::CASTING.covers(words, self.entry, self.monster),
             Need::OneNonphysicalType => {
                 let on_hit = self.entry.attack.iter().flat_map(|attack| &attack.damage);
                 let parts = on_hit.chain(self.entry.save.iter().flat_map(|save| &save.damage));
@@ -118,7 +135,7 @@ impl Reader<'_> {
         if !wording.adds.is_empty() {
             self.figures.set("whom", json!(self.subject));
             self.figures.set("give", json!(if self.sentence.only_if.is_empty() { "Give" } else { "Then also give" }));
-            let adds = self.figures.fill(&Value::Object(wording.adds.clone()), self.entry)?;
+            let adds = self.figures.fill(&Value::Object(wording.adds.clone()), (self.entry, self.monster))?;
             self.add(serde_json::from_value(adds).ok()?)?;
         }
         // A clause may name the victim, and yet leave "it" to mean the monster.
@@ -156,6 +173,7 @@ impl Reader<'_> {
             }
             Act::Lead => self.mark(),
             Act::Trail => self.bind_ifs()?,
+            Act::NoteSpells => self.note_spells(&self.figure::<String>("who")?),
             Act::LimitSave => self.out.save_if.append(&mut self.sentence.only_if),
         }
         Some(())
@@ -207,7 +225,6 @@ impl Reader<'_> {
         if let Some(keys) = adds.effect {
             patch(self.effect()?, keys)?;
         }
-        self.sentence.only_for.gather(adds.only_for)?;
         adds.say.map_or(Some(()), |words| self.say(words))?;
         self.out.story.gather(adds.story.into_iter().collect());
         self.out.by_hand.gather(adds.by_hand.into_iter().collect())

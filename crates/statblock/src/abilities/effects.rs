@@ -177,28 +177,12 @@ pub(super) fn can_be_shaken_off(lasting: &Lasting) -> bool {
         || steps.any(|step| matches!(&step.does, Does::Save(save) if save.otherwise.iter().any(ends_it)))
 }
 
-/// A word or two for each thing that a reading does, and did not do `before`.
-pub(super) fn added(now: &Reading, before: &Reading) -> Vec<String> {
-    let is_damage = |modifier: &Modifier| matches!(modifier.change, Change::Damage(_));
-    let deals_more = now.modifiers.iter().skip(before.modifiers.len()).any(is_damage);
-    let mut words: Vec<_> = deals_more.then(|| "the extra damage".to_owned()).into_iter().collect();
-    for step in now.then.iter().skip(before.then.len()).chain(now.failure.iter().skip(before.failure.len())) {
-        match &step.does {
-            Does::Apply(lasting) => match &lasting.name {
-                Some(name) => words.push(name.to_lowercase()),
-                None => words.extend(lasting.conditions.iter().map(|condition| condition.name().to_owned())),
-            },
-            Does::Story(_) if step.to == Whom::Target => words.push("being moved".to_owned()),
-            _ => {}
-        }
-    }
-    words
-}
-
 pub(super) fn has_an_endless_one(reading: &Reading) -> bool {
     let in_triggers = reading.triggers.iter().flat_map(|trigger| &trigger.then);
     let mut steps = reading.then.iter().chain(&reading.failure).chain(&reading.success).chain(in_triggers);
-    !reading.concentration && steps.any(|step| matches!(&step.does, Does::Apply(lasting) if is_endless(lasting)))
+    !reading.concentration
+        && reading.rounds.is_none()
+        && steps.any(|step| matches!(&step.does, Does::Apply(lasting) if is_endless(lasting)))
 }
 
 /// The steps that follow when a save that comes once more is failed again.

@@ -15,7 +15,7 @@ use crate::{Damage, Entry, Monster};
 const MOST_ROUNDS: u32 = 1_000_000;
 
 /// What each kind of figure looks like.
-const KINDS: [(&str, &str); 21] = [
+const KINDS: [(&str, &str); 22] = [
     ("damage", "<damage>"),
     ("dice", r"(?:<dice>|d\d+)"),
     ("n", r"\d{1,4}"),
@@ -32,7 +32,8 @@ const KINDS: [(&str, &str); 21] = [
     ("reach", "(?:melee|ranged)"),
     ("moment", "(?:start|end)"),
     ("size", "<size>"),
-    ("span", r"(?:\d{1,4}|one|an?) (?:round|minute|hour|day)s?"),
+    ("span", r"(?:\d{1,4}|one|two|three|four|five|six|eight|ten|an?) (?:round|turn|minute|hour|day)s?"),
+    ("rounds", r"\d{1,4} (?:round|minute|hour|day)s?"),
     ("turn", "(?:start|end) of (?:<its>|@'s|this|the current) (?:next )?turn"),
     ("attack", "[a-z' ]{3,30}?"),
     ("title", "[-a-z' ]{3,40}?"),
@@ -66,6 +67,9 @@ impl Figures {
         for group in regex.capture_names().flatten() {
             let (name, Some(words)) = (&group[1..], found.name(group)) else { continue };
             let kind = name.trim_end_matches(|c: char| c.is_ascii_digit());
+            if kind == "size" {
+                self.set("largest", json!(words.as_str().split(' ').next()));
+            }
             self.set(
                 if matches!(kind, "span" | "turn") { "until" } else { name },
                 figure(kind, words.as_str(), monster)?,
@@ -75,13 +79,13 @@ impl Figures {
     }
 
     /// A template with its figures. `None` if it asks for one that there is not.
-    pub fn fill(&self, template: &Value, entry: &Entry) -> Option<Value> {
+    pub fn fill(&self, template: &Value, of: (&Entry, &Monster)) -> Option<Value> {
         Some(match template {
-            Value::String(text) => self.fill_text(text, entry)?,
-            Value::Array(items) => items.iter().map(|item| self.fill(item, entry)).collect::<Option<_>>()?,
+            Value::String(text) => self.fill_text(text, of)?,
+            Value::Array(items) => items.iter().map(|item| self.fill(item, of)).collect::<Option<_>>()?,
             Value::Object(keys) => {
                 let filled = |(key, value): (&String, _)| {
-                    Some((self.fill_text(key, entry)?.as_str()?.to_owned(), self.fill(value, entry)?))
+                    Some((self.fill_text(key, of)?.as_str()?.to_owned(), self.fill(value, of)?))
                 };
                 Value::Object(keys.iter().map(filled).collect::<Option<_>>()?)
             }
@@ -89,13 +93,13 @@ impl Figures {
         })
     }
 
-    fn fill_text(&self, text: &str, entry: &Entry) -> Option<Value> {
+    fn fill_text(&self, text: &str, of: (&Entry, &Monster)) -> Option<Value> {
         let mut pieces = text.split('$');
         let mut filled = pieces.next()?.to_owned();
         for piece in pieces {
             let (name, rest) =
                 piece.split_at(piece.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(piece.len()));
-            let value = self.get(name).cloned().or_else(|| of_entry(name, entry))?;
+            let value = self.get(name).cloned().or_else(|| of_entry(name, of))?;
             if name.len() + 1 == text.len() {
                 return Some(value);
             }
@@ -107,14 +111,18 @@ impl Figures {
 }
 
 /// The figures that every template can ask for.
-fn of_entry(name: &str, entry: &Entry) -> Option<Value> {
+fn of_entry(name: &str, (entry, monster): (&Entry, &Monster)) -> Option<Value> {
     let attack = entry.attack.as_ref();
+    let other_form = || pattern!(r"(\d+)(?: \([a-z ]+\))? (in [a-z ]+ form)\)?$").captures(&monster.ac_note);
     Some(match name {
         "entry" => json!(shortened(&entry.name, super::sheet::LONGEST_NAME)),
         "save" => json!(entry.save.as_ref()?.ability),
         "save_dc" => json!(entry.save.as_ref()?.dc),
         "hit_dice" => json!(Damage::sum(&attack?.damage)?.dice_only()),
         "alternative" => json!(Damage::sum(&attack?.alternatives.first()?.damage)?),
+        "ac" => json!(monster.ac),
+        "other_form" => json!(other_form()?[2]),
+        "other_form_ac" => json!(other_form()?[1].parse::<i32>().ok()?.checked_sub(monster.ac)?),
         _ => return None,
     })
 }
@@ -133,6 +141,7 @@ fn figure(kind: &str, words: &str, monster: &Monster) -> Option<Value> {
         "moment" => json!(format!("turn_{words}")),
         "size" => json!(title_case(words).replace("Smaller", "smaller")),
         "span" => json!(span(words)?),
+        "rounds" => json!(span(words)?)["rounds"].take(),
         "turn" => json!(turn(words)),
         "attack" => json!(attack(words, monster)?),
         "forcing" => json!(monster.entries.iter().take(64).find(|it| it.save.is_some() && it.is_called(words))?.name),
@@ -167,7 +176,9 @@ fn span(words: &str) -> Option<Until> {
     let (number, unit) = words.trim_end_matches('s').split_once(' ')?;
     let units = [("minute", 10), ("hour", 600), ("day", 14_400)];
     let each = units.into_iter().find(|(name, _)| *name == unit).map_or(1, |(_, rounds)| rounds);
-    Some(Until::Rounds(number.parse().unwrap_or(1_u32).saturating_mul(each).clamp(1, MOST_ROUNDS)))
+    Some(Until::Rounds(
+        number.parse().ok().or(count(number).map(u32::from)).unwrap_or(1).saturating_mul(each).clamp(1, MOST_ROUNDS),
+    ))
 }
 
 fn turn(words: &str) -> Until {

@@ -12,10 +12,11 @@ mod reader;
 mod reminders;
 mod sheet;
 mod text;
+mod vocabulary;
 mod wordings;
 
 use buckler_dice::Expr;
-use buckler_fifth::language::{Fact, Modifier, Predicate, Step, Takes, Trigger};
+use buckler_fifth::language::{Again, Fact, Modifier, Predicate, Step, Takes, Trigger, Zone};
 use buckler_rules::d20::Ability;
 pub(crate) use outline::{left_to_the_table, remarks};
 use schemars::JsonSchema;
@@ -111,6 +112,10 @@ sparse! {
         /// Its text calls it magic, so that Magic Resistance bears on it.
         magical: bool,
         concentration: bool,
+        /// How long what it leaves lasts.
+        rounds: Option<u32>,
+        zone: Option<Zone>,
+        again: Option<Again>,
         once_a_round: bool,
         /// Position, movement and story, in Buckler's words.
         story: Vec<String>,

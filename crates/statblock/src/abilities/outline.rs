@@ -82,6 +82,8 @@ impl Monster {
         let lists = lists.trim().trim_end_matches('.').replace('\n', ". ");
         outline.summary = format!("{} {lists}.", outline.summary).trim_start().to_owned();
         outline.summary.extend(casting.dc.map(|dc| format!(" Spell save DC {dc}.")));
+        outline.summary.extend(casting.attack_bonus.map(|bonus| format!(" Spell attacks at {bonus:+}.")));
+        outline.summary.extend(casting.caster_level.map(|level| format!(" Caster level {level}.")));
         let is_left =
             |name: &&str| packs::find(self.edition, name).map_or(true, |spell| spell.left_to_the_table().is_some());
         let left: Vec<_> = casting.spells.iter().map(|spell| spell.name.as_str()).filter(is_left).collect();
@@ -117,6 +119,9 @@ pub(crate) fn remarks(entry: &Entry, monster: &Monster) -> Vec<String> {
     let rules = Definition {
         then: if action.bonus.is_none() { reading.then.clone() } else { Vec::new() },
         concentration: reading.concentration,
+        rounds: action.rounds,
+        zone: action.zone,
+        again: action.again,
         modifiers: reading.modifiers.iter().skip(reading.plays_alternative.into()).cloned().collect(),
         triggers: action.triggers,
         fact: action.fact,

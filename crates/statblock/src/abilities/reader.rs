@@ -49,6 +49,8 @@ pub(super) struct Reader<'a> {
     pub subject: Whom,
     /// Whom "the target" means.
     pub victim: Whom,
+    /// A sentence has been read, or given up on.
+    has_begun: bool,
     pub has_met_hit: bool,
     pub has_met_save: bool,
     pub has_met_save_damage: bool,
@@ -72,23 +74,24 @@ pub(super) struct Sentence {
     /// The condition in hand opened with "unless".
     pub negates: bool,
     pub effects: effects::InHand,
-    /// The sizes that it is limited to. A sheet has no size, so the table is told.
-    pub only_for: Option<String>,
-    /// The reading and the steps of both outcomes, as they were when it began.
-    opening: std::rc::Rc<(Reading, Vec<Step>)>,
 }
 
 pub(super) fn read(entry: &Entry, monster: &Monster, names: &OwnNames) -> Reading {
     let mut reader = Reader::new(entry, monster);
     let mut sentences = text::sentences(&entry.text);
+    // A book's description of the monster runs on from its last entry.
+    let is_last = monster.entries.iter().rfind(|it| it.is_played()).is_some_and(|last| std::ptr::eq(last, entry));
+    let mut is_in_lore = false;
     for sentence in sentences.by_ref().take(MOST_SENTENCES) {
         let start = &sentence[..sentence.floor_char_boundary(LONGEST_SENTENCE)];
         let plain = text::plain(start, names);
         reader.sentence = Sentence::default();
         reader.mark();
-        reader.sentence.opening = reader.sentence.before.clone();
+        is_in_lore |= is_last && reader.has_begun && text::opens_lore(&plain, monster);
+        reader.has_begun = true;
         match reader.read_on(&plain, &mut { MOST_TRIES }).filter(|_| start == sentence) {
             Some(further) => reader = further,
+            None if is_in_lore && !text::has_a_rule(&plain) => reader.out.asides.push(start.to_owned()),
             None if start == sentence && reader.is_an_aside(&plain) => reader.out.asides.push(sentence.to_owned()),
             None => {
                 reader.out.unread.push(start.to_owned());
@@ -99,8 +102,10 @@ pub(super) fn read(entry: &Entry, monster: &Monster, names: &OwnNames) -> Readin
     }
     reader.out.unread.extend(sentences.next().map(|_| "The rest of its text.".to_owned()));
     // Routines list each attack by itself, since every mix would be too many to read.
-    let names_none = || pattern!(r"makes \w+ (?:melee |ranged )?attacks\.?$").is_match(entry.text.trim());
-    if entry.routines.len() > 1 && (entry.text.contains("any combination") || names_none()) {
+    let mixes = pattern!(
+        r"any combination|makes \w+ (?:melee |ranged )?attacks\.?$|makes (?:two|three|four) [A-Z][\w ]+ or [A-Z][\w ]+ attacks"
+    );
+    if entry.routines.len() > 1 && mixes.is_match(entry.text.trim()) {
         reader.out.story.push("Any mix of those attacks will do.".to_owned());
     }
     reader.finish()
@@ -137,6 +142,7 @@ impl<'a> Reader<'a> {
             place: if is_passive { Place::Passive } else { Place::Use },
             subject: Whom::Bearer,
             victim: Whom::Target,
+            has_begun: false,
             has_met_hit: false,
             has_met_save: false,
             has_met_save_damage: false,
@@ -169,11 +175,6 @@ impl<'a> Reader<'a> {
         }
         self.close_effects()?;
         self.bind_ifs()?;
-        if let Some(size) = self.sentence.only_for.take() {
-            let added = effects::added(&self.out, &self.sentence.opening.0);
-            let what = if added.is_empty() { "the rest".to_owned() } else { added.join(", ") };
-            self.out.story.push(format!("Only for a target that is {size}: {what}."));
-        }
         Some(self)
     }
 
@@ -226,6 +227,7 @@ impl<'a> Reader<'a> {
         self.out.success.append(&mut self.either);
         self.out.magical = self.entry.attack.is_none() && self.entry.save.is_some() && self.is_called_magic();
         self.count_uses_in_lair();
+        self.note_breadth();
         self.finish_triggers();
         match &self.entry.save {
             _ if !self.out.unread.is_empty() => self.impose_figures(),
@@ -267,7 +269,12 @@ impl<'a> Reader<'a> {
     }
 
     fn finish_triggers(&mut self) {
-        let Reading { triggers, save_if, modifiers, unread, .. } = &mut self.out;
+        let Reading { triggers, save_if, modifiers, unread, story, .. } = &mut self.out;
+        // Asking on each of its friends' turns too would cost more taps than it saves.
+        let is_for_foes = triggers.iter().any(|trigger| trigger.role == Role::FoeOfTarget && trigger.optional);
+        if is_for_foes && self.figures.get("everyone").is_some_and(|everyone| everyone == true) {
+            story.push("It does not spare its own side: use it on them.".to_owned());
+        }
         let is_empty = |trigger: &mut Trigger| trigger.then.is_empty() && trigger.modifiers.is_empty();
         let empty: Vec<_> = triggers.extract_if(.., is_empty).collect();
         // A moment may have been named only to say when a modifier holds.

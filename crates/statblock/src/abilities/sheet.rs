@@ -192,6 +192,9 @@ impl Monster {
             area: entry.save.as_ref().and_then(|save| save.area),
             save,
             concentration: reading.concentration,
+            rounds: reading.rounds,
+            zone: reading.zone,
+            again: reading.again,
             per_round: reading.once_a_round.then_some(1),
             option_of: entry.option_of.clone(),
             takes: reading.takes.unwrap_or(takes(entry.section)),
@@ -331,6 +334,7 @@ fn short_form(steps: &mut Vec<Step>, save: Option<Ability>) -> Option<Lasting> {
 fn checked(mut action: Action) -> Action {
     if action.definition().check().is_err() {
         (action.then, action.modifiers, action.triggers, action.fact) = Default::default();
+        (action.rounds, action.zone, action.again) = Default::default();
         if let Some(save) = &mut action.save {
             (save.only_if, save.then, save.otherwise) = Default::default();
         }

@@ -27,7 +27,12 @@ const CREATURE_TYPES: [&str; 14] = [
 /// The sentences of an entry, as they are written.
 pub(super) fn sentences(text: &str) -> impl Iterator<Item = &str> {
     let mut from = 0;
-    let stops = pattern!(r"\.[*_]* +|\n").find_iter(text).filter(|stop| {
+    let stops = pattern!(r"\.[*_]* *|\n").find_iter(text).filter(|stop| {
+        // A PDF may have lost the space after a stop.
+        if !stop.as_str().ends_with([' ', '\n']) {
+            let (before, after) = (&text[..stop.start()], &text[stop.end()..]);
+            return before.ends_with(char::is_lowercase) && after.starts_with(char::is_uppercase);
+        }
         let goes_on = !text[stop.end()..].starts_with(char::is_uppercase) || text[..stop.start()].ends_with("-ft");
         !(text[..stop.start()].ends_with("ft") && goes_on && stop.as_str() != "\n")
     });
@@ -89,7 +94,7 @@ fn opens(text: &str, name: &str) -> bool {
     })
 }
 
-const SPELLINGS: [(&str, &str); 29] = [
+const SPELLINGS: [(&str, &str); 43] = [
     ("hit point maximum", "max hp"),
     ("maximum hit points", "max hp"),
     ("hp maximum", "max hp"),
@@ -117,6 +122,20 @@ const SPELLINGS: [(&str, &str); 29] = [
     (" him ", " it "),
     (" she ", " it "),
     (" he ", " it "),
+    (" himself", " itself"),
+    (" herself", " itself"),
+    ("can not ", "can't "),
+    ("do not ", "don't "),
+    ("are not ", "aren't "),
+    (" recovers ", " regains "),
+    (" succeeds at ", " succeeds on "),
+    (" an additional ", " an extra "),
+    (" points of damage", " damage"),
+    ("gm's", "dm's"),
+    ("damage-or ", "damage, or "),
+    ("-plus ", ", plus "),
+    ("cover xphb ", ""),
+    (" ,", ","),
     (" -foot", "-foot"),
     ("  ", " "),
 ];
@@ -131,6 +150,11 @@ pub(super) fn plain(sentence: &str, names: &OwnNames) -> String {
     let spelt = SPELLINGS.iter().fold(padded, respell);
     // Open5e leaves the insides of links in its text.
     let text = pattern!(r" \[area of effect\]\|xphb\|[a-z]+|(?:short rest|cover)\|xphb\|").replace_all(&spelt, "");
+    let text = pattern!(r"(:|\b(?:restoration|wish|curse))(spell|[-+]?\d|the )").replace_all(&text, "$1 $2");
+    let text = pattern!(r"(\d)f(eet|oot)").replace_all(&text, |found: &Captures| match &found[2] {
+        "eet" => format!("{} feet", &found[1]),
+        _ => format!("{}-foot", &found[1]),
+    });
     let text = pattern!(r"\d+ ?\((\d+d\d+(?: ?[-+] ?\d+)?)\)").replace_all(&text, "$1");
     let condition = pattern!(r"\b(doesn't have|no longer has|has|have|gains) the (<condition>[a-z, ]*?) conditions?\b");
     let text = condition.replace_all(&text, |found: &Captures| match &found[1] {
@@ -156,6 +180,13 @@ pub(super) fn bears_on_a_fight(plain: &str) -> bool {
         r"|\b(?:the|that|each|an?) (?:creature|enemy)[a-z0-9@ ]* (?:is|becomes|can't|must)\b"
     )
     .is_match(&harmless.replace_all(plain, ""))
+}
+
+/// Whether a sentence speaks of the monster's kind, as `worgs roam…` does, and not of the one in the fight.
+pub(super) fn opens_lore(plain: &str, monster: &Monster) -> bool {
+    let name = crate::words::without_brackets(&monster.name).to_ascii_lowercase();
+    let names_it = name.split_whitespace().next_back().is_some_and(|noun| plain.contains(noun));
+    names_it && !pattern!(r"@|\btarget").is_match(plain)
 }
 
 /// Whether some plain words are about movement, senses or looks.

@@ -10,12 +10,28 @@ use super::figures;
 use super::reader::Place;
 
 /// The first row that leads to the end of a sentence counts, so whole phrases come before single words.
-const FILES: [&str; 12] = {
+const FILES: [&str; 18] = {
     macro_rules! files {
         ($($file:literal),+) => { [$(include_str!(concat!("../../wordings/", $file, ".toml"))),+] };
     }
     files![
-        "traits", "forms", "moments", "attacks", "holds", "repeats", "saves", "harm", "edges", "effects", "story",
+        "traits",
+        "habits",
+        "forms",
+        "areas",
+        "reactions",
+        "moments",
+        "attacks",
+        "routines",
+        "holds",
+        "repeats",
+        "saves",
+        "afflictions",
+        "harm",
+        "edges",
+        "effects",
+        "story",
+        "senses",
         "grammar"
     ]
 };
@@ -109,6 +125,8 @@ pub(super) enum Need {
     Repeated,
     /// It makes the monster invisible.
     Unseen,
+    /// It leaves its bearer unconscious, and nothing else.
+    OnlyAsleep,
     Healing,
     Routines,
     Multiattack,
@@ -117,6 +135,10 @@ pub(super) enum Need {
     /// The entry is a trait or a reaction.
     Triggered,
     Reaction,
+    /// The trigger in hand is for damage that the monster takes.
+    AnswersHarm,
+    /// It is for a hit on the monster.
+    AnswersAHit,
     /// The clause is about the monster.
     #[serde(rename = "self")]
     Bearer,
@@ -125,6 +147,12 @@ pub(super) enum Need {
     NoRule,
     /// Its words say at most what something looks like, and how far it reaches.
     OnlyLooks,
+    /// Its words say only which actions are taken, and how often.
+    OnlyNamesActions,
+    /// Its words say only which spells are cast, and with what figures and components.
+    OnlyCasts,
+    /// No condition is in hand.
+    Certain,
     /// A trigger of the entry heals.
     Regeneration,
     /// The entry deals one type of damage that is not physical, and `types` is it.
@@ -139,6 +167,8 @@ pub(super) enum Need {
 pub(super) enum Act {
     /// `who` says whom the entry is aimed at.
     Aim,
+    /// `who` is a list of spells, whose brackets may limit them.
+    NoteSpells,
     MeetHit,
     MeetSave,
     MeetSaveDamage,
@@ -214,10 +244,8 @@ mod tests {
     #[test]
     fn whatever_plays_something_has_a_name_of_its_own() {
         for wording in &TABLE.wordings {
-            let only_tells = wording
-                .adds
-                .keys()
-                .all(|key| ["story", "say", "by_hand", "only_for", "remember"].contains(&key.as_str()));
+            let only_tells =
+                wording.adds.keys().all(|key| ["story", "say", "by_hand", "remember"].contains(&key.as_str()));
             assert!(only_tells || wording.name.is_some(), "{:?}", wording.text);
             assert!(!wording.text.is_empty());
         }

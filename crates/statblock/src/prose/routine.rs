@@ -23,6 +23,7 @@ pub(crate) fn read(entry: &Entry, entries: &[Entry]) -> Vec<Routine> {
         } else {
             menu.branches(main)
         };
+        let branches = if main.contains("with a different") { paired(branches) } else { branches };
         if plans.is_empty() || opens_branch {
             plans.extend(branches);
         } else if !branches.is_empty() {
@@ -54,6 +55,17 @@ type Plan = Vec<(usize, u8)>;
 fn product(firsts: &[Plan], seconds: &[Plan]) -> Vec<Plan> {
     let joined = firsts.iter().flat_map(|first| seconds.iter().map(move |second| [&first[..], second].concat()));
     joined.take(MOST_ROUTINES).collect()
+}
+
+/// "Two attacks, each with a different weapon" is each pair of them.
+fn paired(plans: Vec<Plan>) -> Vec<Plan> {
+    let twice = |plan: &Plan| if let [(action, 2)] = plan[..] { Some(action) } else { None };
+    let Some(actions) = plans.iter().map(twice).collect::<Option<Vec<_>>>().filter(|it| it.len() > 1) else {
+        return plans;
+    };
+    let with_later =
+        |(at, &first): (usize, &usize)| actions[at + 1..].iter().map(move |&next| vec![(first, 1), (next, 1)]);
+    actions.iter().enumerate().flat_map(with_later).collect()
 }
 
 /// The words for what is given up, and for what is taken instead.
