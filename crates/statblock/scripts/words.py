@@ -72,9 +72,12 @@ def reword(entry: Record, monster: Record, year: int) -> bool:
         reading.pop("by_hand", None)
     spells = [("by_hand", look_up("spells", year, monster, spell)) for spell in has_spells or []]
     numbers, unit = re.findall(r"\d+(?:d\d+)?", text), "".join(re.findall(r"\d (\w+)", text)[:1])
-    for table, words in [*found.items(), *spells, ("story", look_up("details", year, monster, entry))]:
+    if found.get("story"):
+        reading.setdefault("story", []).insert(0, found["story"].format(None, *numbers, unit=unit))
+    details = ("story", look_up("details", year, monster, entry))
+    for table, words in [("by_hand", found.get("by_hand")), *spells, details]:
         if words:
-            reading.setdefault(table, []).append(words.format(None, *numbers, unit=unit))
+            reading.setdefault(table, []).append(words)
     if "by_hand" not in reading:
         reading.pop("reminder", None)
     if reading:

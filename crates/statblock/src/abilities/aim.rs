@@ -77,7 +77,7 @@ impl Reader<'_> {
             feet.filter(|_| has_an_area).map(|feet| {
                 format!("Its middle can be {feet} feet away{}.", if is_seen { ", in its sight" } else { "" })
             }),
-            (!limits.is_empty()).then(|| format!("{whoever} {}.", limits.join(", and "))),
+            (!limits.is_empty()).then(|| format!("{whoever} {}.", all_of(&limits))),
         ];
         if !vocabulary::TARGETS.covers(who, self.entry, self.monster) {
             self.out.asides.push(format!("It is for {}.", who.replace("@'s", "its").replace('@', "it")));
@@ -122,5 +122,13 @@ impl Reader<'_> {
             _ => {}
         }
         Vec::new()
+    }
+}
+
+/// The last is set off by a comma, since any of them may have an "or" of its own.
+fn all_of(limits: &[String]) -> String {
+    match limits {
+        [first @ .., last] if !first.is_empty() => format!("{}, and {last}", first.join(", ")),
+        _ => limits.concat(),
     }
 }

@@ -26,6 +26,7 @@ pub(super) struct Adds {
     victim: Option<Whom>,
     steps: Vec<Step>,
     modifiers: Vec<Modifier>,
+    called: Option<String>,
     effect: Option<Value>,
     say: Option<String>,
     story: Option<String>,
@@ -222,6 +223,12 @@ impl Reader<'_> {
         }
         adds.steps.into_iter().try_for_each(|step| self.step(step))?;
         adds.modifiers.into_iter().try_for_each(|modifier| self.give(modifier))?;
+        if let Some(name) = adds.called {
+            let effect = self.effect()?;
+            if effect.conditions.is_empty() && effect.modifiers.is_empty() {
+                effect.name.get_or_insert(name);
+            }
+        }
         if let Some(keys) = adds.effect {
             patch(self.effect()?, keys)?;
         }
