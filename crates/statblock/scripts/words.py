@@ -82,7 +82,7 @@ def reword(entry: Record, monster: Record, year: int) -> bool:
         reading.pop("reminder", None)
     if reading:
         entry["reading"] = reading
-    # Story cannot stand for a sentence that bears on a fight, or a pasted copy would be played less than this one.
     if any(words for _, words in spells):
         return True
+    # Story cannot stand for a sentence that bears on a fight, or a pasted copy would be played less than this one.
     return bool(found.get("by_hand")) if unread else not needs_words or any(found.values())
