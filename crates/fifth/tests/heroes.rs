@@ -72,6 +72,23 @@ fn a_weapon_goes_by_its_properties_and_its_wielders_training() {
 }
 
 #[test]
+fn skills_go_by_training_unless_they_are_stated() {
+    let trained =
+        "build.proficiencies = ['Athletics', 'stealth']; build.expertise = ['stealth']; build.species = 'elf'";
+    let bard = hero(E2014, &format!("build.classes = {{ bard = 5 }}; scores.dex = 16; skills.history = 9; {trained}"));
+    let skills = ["athletics", "stealth", "acrobatics", "history"].map(|skill| bard.all_skills()[skill]);
+    assert_eq!((skills, bard.passive_perception), ([3, 9, 4, 9], Some(13)));
+}
+
+#[test]
+fn a_feature_can_train_a_weapon() {
+    let keys = "scores.cha = 18; build.weapons = ['maul']";
+    let cleric = hero(E2024, &format!("build.classes = {{ cleric = 1 }}; features = ['protector']; {keys}"));
+    let warlock = hero(E2024, &format!("build.classes = {{ warlock = 1 }}; features = ['pact-of-the-blade']; {keys}"));
+    assert_eq!([attack(&cleric, 0), attack(&warlock, 0)], ["Maul +2 2d6[bludgeoning]", "Maul +6 2d6+4[bludgeoning]"]);
+}
+
+#[test]
 fn a_species_is_found_by_its_nearest_kin() {
     let found = |edition, name| Tables(edition).species(name).map(|species| species.name.as_str());
     assert_eq!([found(E2014, "wood elf"), found(E2014, "Half Elf")], [Some("Elf"), Some("Half-Elf")]);

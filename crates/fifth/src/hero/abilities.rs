@@ -14,8 +14,12 @@ use crate::language::{
 use crate::packs;
 use crate::sheet::Sheet;
 
-/// The name of the action, and of its pool.
-pub const HIT_DICE: &str = "Hit Dice";
+const HIT_DICE: &str = "Hit Dice";
+
+/// Whether it is the name of the action that spends hit dice of some size, or of its pool.
+pub fn is_hit_dice(name: &str) -> bool {
+    name.split(" (").next() == Some(HIT_DICE)
+}
 
 /// Whether a feature changes the figures that a sheet prints.
 pub fn is_in_the_figures(name: &str) -> bool {
@@ -80,26 +84,25 @@ fn mastery(name: &str, attacks: Vec<Predicate>, rulebook: &mut Rulebook) -> Defi
 }
 
 impl Hero<'_> {
-    /// One pool, in which each size of die is an option.
-    fn hit_dice(&self) -> Option<Definition> {
-        let mut sizes: Vec<_> = self.classes.iter().map(|(class, _)| class.hit_die).collect();
-        sizes.sort_by_key(|sides| std::cmp::Reverse(*sides));
-        sizes.dedup();
-        let die = |sides: &u8| Amount::from(buckler_dice::Expr::dice(1, (*sides).into())).0.dice;
-        let count = |sides: &u8| -> u8 { self.classes.iter().filter(|it| it.0.hit_die == *sides).map(|it| it.1).sum() };
-        let mut hit_dice =
-            Definition { kind: Some(Kind::Action), takes: Takes::Nothing, ..Definition::named(HIT_DICE) };
-        let mut healed = Scaled { plus: vec![Stat::Con], ..Scaled::default() };
-        if let [_, _, ..] = sizes[..] {
-            let each: Vec<_> = sizes.iter().map(|sides| format!("{}d{sides}", count(sides))).collect();
-            hit_dice.by_hand = Some(format!("Counting each size: there are {}.", each.join(" and ")));
-            hit_dice.options = sizes.iter().map(|sides| format!("d{sides}")).collect();
-            healed.by_option = sizes.iter().filter_map(die).collect();
-        } else {
-            healed.dice = die(sizes.first()?);
+    /// A pool for each size of die. The first class's has the plain name, so taking a second class renames nothing.
+    fn hit_dice(&self) -> Vec<Definition> {
+        let mut counts: Vec<(u8, u8)> = Vec::new();
+        for (class, level) in &self.classes {
+            match counts.iter_mut().find(|(sides, _)| *sides == class.hit_die) {
+                Some((_, count)) => *count += level,
+                None => counts.push((class.hit_die, *level)),
+            }
         }
-        hit_dice.pool = Some(Pool { size: Amount::number(self.sheet.build.classes.level() as i32), ..Pool::default() });
-        hit_dice.then = vec![Step::from(Does::Heal(Amount(healed))).to(Whom::Bearer)];
-        Some(hit_dice)
+        let action = |(place, (sides, count)): (usize, (u8, u8))| {
+            let Amount(die) = buckler_dice::Expr::dice(1, sides.into()).into();
+            Definition {
+                kind: Some(Kind::Action),
+                takes: Takes::Nothing,
+                pool: Some(Pool { size: Amount::number(count.into()), ..Pool::default() }),
+                then: vec![Step::from(Does::Heal(Amount(Scaled { plus: vec![Stat::Con], ..die }))).to(Whom::Bearer)],
+                ..Definition::named(if place == 0 { HIT_DICE.into() } else { format!("{HIT_DICE} (d{sides})") })
+            }
+        };
+        counts.into_iter().enumerate().map(action).collect()
     }
 }

@@ -34,7 +34,9 @@ impl Hero<'_> {
         } else {
             self.modifier(if ranged { Ability::Dex } else { Ability::Str })
         };
-        let proficiency = if self.is_proficient(weapon) { self.proficiency() } else { 0 };
+        let bound = self.figures.iter().find_map(|(it, _)| it.melee_ability).filter(|_| !ranged);
+        let modifier = bound.map_or(modifier, |ability| modifier.max(self.modifier(ability)));
+        let proficiency = if bound.is_some() || self.is_proficient(weapon) { self.proficiency() } else { 0 };
         let aim = if ranged { self.sum(|it| it.ranged_bonus) } else { 0 };
         let style = if ranged || weapon.is("two_handed") { 0 } else { self.sum(|it| it.one_handed_damage) };
         let deals = |dice: &str, more: i32| damage(dice, martial_die, modifier + plus + more, weapon.deals);
@@ -73,7 +75,8 @@ impl Hero<'_> {
 
     /// Where the tables do not know the whole hero, they take it that a weapon is carried for a reason.
     fn is_proficient(&self, weapon: &Weapon) -> bool {
-        let mut trained = self.sources.iter().flat_map(|(source, _)| &source.weapons);
+        let given = self.sources.iter().flat_map(|(source, _)| &source.weapons);
+        let mut trained = given.chain(self.figures.iter().flat_map(|(it, _)| &it.weapons));
         self.classes.is_empty() || self.unknown().next().is_some() || trained.any(|word| weapon.is(word))
     }
 

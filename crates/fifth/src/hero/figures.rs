@@ -1,8 +1,10 @@
 //! The figures that follow from a build.
 
+use std::collections::BTreeMap;
+
 use buckler_rules::d20::{Ability, Edition};
 
-use super::tables::{BOTH, Casting, Figures, Share, Source, Tables, at_level};
+use super::tables::{BOTH, Casting, Figures, Source, Tables, at_level};
 use super::{PactSlots, enchantment};
 use crate::engine::Profile;
 use crate::language::same_name;
@@ -33,6 +35,13 @@ impl Sheet {
         follows && !self.build.is_empty() && !self.worked_out.stated.contains(key)
     }
 
+    /// Those that are stated, and those that its build trains.
+    pub fn all_skills(&self) -> BTreeMap<String, i32> {
+        let is_open = |(skill, _): &(&String, _)| !self.skills.keys().any(|stated| same_name(stated, skill));
+        let all = self.worked_out.skills.iter().filter(is_open).chain(&self.skills);
+        all.map(|(skill, bonus)| (skill.clone(), *bonus)).collect()
+    }
+
     /// Writes in what follows from its build, but for what is stated.
     pub fn work_out(&mut self, edition: Edition) {
         let earlier = std::mem::take(&mut self.worked_out.attacks);
@@ -46,7 +55,8 @@ impl Sheet {
         macro_rules! write {
             ($($key:ident: $value:expr,)+) => { $(if is_open(stringify!($key)) { self.$key = $value; })+ };
         }
-        let perception = given.skills.get("perception").copied().unwrap_or(hero.modifier(Ability::Wis));
+        self.worked_out.skills = hero.skills();
+        let perception = self.all_skills().get("perception").copied().unwrap_or(hero.modifier(Ability::Wis));
         write! {
             level: hero.level.into(),
             ac: hero.ac() + hero.sum(|it| it.ac),
@@ -153,11 +163,7 @@ impl<'a> Hero<'a> {
     }
 
     fn initiative(&self) -> i32 {
-        let shares = self.figures.iter().filter_map(|(it, _)| it.initiative_adds).map(|share| match share {
-            Share::Proficiency => self.proficiency(),
-            Share::Half => self.proficiency() / 2,
-            Share::HalfRoundedUp => (self.proficiency() + 1) / 2,
-        });
+        let shares = self.figures.iter().filter_map(|(it, _)| Some(it.initiative_adds?.of(self.proficiency())));
         self.modifier(Ability::Dex) + self.sum(|it| it.initiative) + shares.max().unwrap_or(0)
     }
 

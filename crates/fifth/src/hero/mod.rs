@@ -4,16 +4,20 @@ mod abilities;
 mod attacks;
 mod classes;
 mod figures;
+mod skills;
 mod tables;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-pub use abilities::{HIT_DICE, is_in_the_figures, reminder};
+pub use abilities::{is_hit_dice, is_in_the_figures, reminder};
 use buckler_rules::{d20::Edition, nearest};
 pub use classes::Classes;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+pub use skills::SKILLS;
 pub use tables::{Armor, Source, Tables, Weapon};
+
+use crate::language::same_name;
 
 const HIGHEST_LEVEL: u32 = 20;
 
@@ -30,6 +34,10 @@ sparse! {
         pub weapons: Vec<String>,
         /// The weapons whose mastery property is used.
         pub masteries: Vec<String>,
+        /// The skills that add the proficiency bonus.
+        pub proficiencies: Vec<String>,
+        /// The skills that add it twice.
+        pub expertise: Vec<String>,
     }
 }
 
@@ -45,6 +53,8 @@ sparse! {
         pub features: Vec<String>,
         /// The names of the attacks that its weapons give.
         pub attacks: Vec<String>,
+        /// The bonuses of the skills that it trains.
+        pub skills: BTreeMap<String, i32>,
     }
 }
 
@@ -85,6 +95,10 @@ impl Build {
         }
         if self.is_armored() && tables.armor(&self.armor).is_none() {
             return Err(unknown("armor", &self.armor, tables.all_armor().iter().map(|it| &*it.name)));
+        }
+        let is_unknown = |name: &&String| SKILLS.iter().all(|(skill, _)| !same_name(skill, name));
+        if let Some(name) = self.proficiencies.iter().chain(&self.expertise).find(is_unknown) {
+            return Err(unknown("skill", name, SKILLS.iter().map(|(skill, _)| *skill)));
         }
         match self.weapons.iter().chain(&self.masteries).find(|name| tables.weapon(name).is_none()) {
             Some(name) => Err(unknown("weapon", name, tables.weapons().iter().map(|it| &*it.name))),

@@ -46,6 +46,7 @@ pub struct Source {
     pub casting: Option<Casting>,
     /// Those that it is proficient with, by name or by property.
     pub weapons: Vec<String>,
+    pub skills: Vec<String>,
     pub features: BTreeMap<u8, Vec<String>>,
 }
 
@@ -100,7 +101,15 @@ pub(super) struct Figures {
     pub two_handed_dice: String,
     pub initiative: i32,
     pub initiative_adds: Option<Share>,
+    /// To the skills that are not trained, or only to those `of_abilities`.
+    pub skills_add: Option<Share>,
+    pub of_abilities: Vec<Ability>,
+    pub all_skills: i32,
     pub saves: Vec<Ability>,
+    /// Those that it trains, by name or by property.
+    pub weapons: Vec<String>,
+    /// Every melee weapon is trained, and can go by this.
+    pub melee_ability: Option<Ability>,
     pub attacks: u8,
     pub ranged_bonus: i32,
     pub one_handed_damage: i32,
@@ -134,6 +143,16 @@ pub(super) struct MartialArts {
     pub weapons: Vec<String>,
     /// No two-handed weapon serves.
     pub one_handed: bool,
+}
+
+impl Share {
+    pub fn of(self, proficiency: i32) -> i32 {
+        match self {
+            Self::Proficiency => proficiency,
+            Self::Half => proficiency / 2,
+            Self::HalfRoundedUp => (proficiency + 1) / 2,
+        }
+    }
 }
 
 impl Weapon {

@@ -79,7 +79,7 @@ impl Sheet {
             saves: each(&|ability| self.save(ability)),
             modifiers: each(&|ability| self.modifier(ability)),
             intelligence: self.scores.get(&Ability::Int).copied(),
-            skills: self.skills.clone(),
+            skills: self.all_skills(),
             spell_dc: self.spell_dc.unwrap_or(8 + Profile::proficiency(level)),
             spell_attack: self.spell_attack().unwrap_or(Profile::proficiency(level)),
             spell_modifier: self.spell_modifier(),

@@ -1,32 +1,11 @@
 //! The header's numbers.
 
+use buckler_fifth::hero::SKILLS;
 use buckler_rules::d20::Ability;
 
 use super::{Draft, Field};
 use crate::words::{figure, signed};
 use crate::{Doubt, Error, Monster, PerAbility};
-
-/// The skills, each with its ability.
-pub(crate) const SKILLS: [(&str, Ability); 18] = [
-    ("acrobatics", Ability::Dex),
-    ("animal handling", Ability::Wis),
-    ("arcana", Ability::Int),
-    ("athletics", Ability::Str),
-    ("deception", Ability::Cha),
-    ("history", Ability::Int),
-    ("insight", Ability::Wis),
-    ("intimidation", Ability::Cha),
-    ("investigation", Ability::Int),
-    ("medicine", Ability::Wis),
-    ("nature", Ability::Int),
-    ("perception", Ability::Wis),
-    ("performance", Ability::Cha),
-    ("persuasion", Ability::Cha),
-    ("religion", Ability::Int),
-    ("sleight of hand", Ability::Dex),
-    ("stealth", Ability::Dex),
-    ("survival", Ability::Wis),
-];
 
 pub(super) fn read(draft: &mut Draft, monster: &mut Monster) -> Result<(), Error> {
     let (ac, ac_note) = leading_figure(draft, Field::Ac, 10)?;

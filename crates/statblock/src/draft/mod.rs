@@ -7,8 +7,8 @@ mod inherit;
 
 use buckler_rules::d20::{Ability, Edition};
 
+pub(crate) use buckler_fifth::hero::SKILLS;
 pub(crate) use defenses::affinities;
-pub(crate) use figures::SKILLS;
 
 use crate::words::{proper_name, tidy};
 use crate::{Doubt, Entry, Error, Monster, Section, Unread};

@@ -2,7 +2,7 @@
 
 use buckler_dice::DieSource;
 use buckler_fifth::engine::Timer;
-use buckler_fifth::hero::HIT_DICE;
+use buckler_fifth::hero::is_hit_dice;
 use buckler_rules::d20::{Edition, Life};
 
 use super::{Done, Play};
@@ -67,12 +67,18 @@ impl Play<'_, '_> {
         Ok(())
     }
 
-    /// In the 2014 rules, a long rest restores only half of them.
+    /// In the 2014 rules, a long rest restores only half of them, the first class's first.
     fn hold_back_hit_dice(&mut self, before: &Combatant) -> Done {
-        let profile = self.state.rulebook.profile(before.profile);
-        if let Some(pool) = profile.pool(HIT_DICE).filter(|_| self.state.scene.edition == Edition::E2014) {
-            let spent = before.spent(pool).saturating_sub((profile.pools[pool].most / 2).max(1));
-            self.state.who_mut(&before.id)?.creature.set_spent(pool, spent);
+        if self.state.scene.edition != Edition::E2014 {
+            return Ok(());
+        }
+        let pools = self.state.rulebook.profile(before.profile).pools.iter().enumerate();
+        let pools: Vec<_> = pools.filter(|(_, it)| is_hit_dice(&it.name)).map(|(pool, it)| (pool, it.most)).collect();
+        let mut allowed = (pools.iter().fold(0, |all, (_, most)| most.saturating_add(all)) / 2).max(1);
+        for (pool, _) in pools {
+            let restored = before.spent(pool).min(allowed);
+            allowed -= restored;
+            self.state.who_mut(&before.id)?.creature.set_spent(pool, before.spent(pool) - restored);
         }
         Ok(())
     }

@@ -42,6 +42,8 @@ impl Listing {
             ("subclasses", &self.subclasses, &mut build.subclasses),
             ("weapons", &self.weapons, &mut build.weapons),
             ("masteries", &self.masteries, &mut build.masteries),
+            ("proficiencies", &self.proficiencies, &mut build.proficiencies),
+            ("expertise", &self.expertise, &mut build.expertise),
         ] {
             let Some(names) = given else { continue };
             limits::at_most(key, names.len(), MOST)?;

@@ -63,6 +63,10 @@ all_optional! {
         weapons: Vec<String>,
         /// The weapons whose mastery property is used.
         masteries: Vec<String>,
+        /// The skills that add the proficiency bonus, unless `skills` gives their figures.
+        proficiencies: Vec<String>,
+        /// The skills that add it twice.
+        expertise: Vec<String>,
         /// Where the simulator takes it to stand.
         rank: Rank,
         ac: i32,

@@ -1,7 +1,7 @@
 //! The fields that build a hero: for the GM who adds one, a player who brings one, and whoever levels one up.
 
-use buckler_fifth::hero::Tables;
-use buckler_fifth::language::{Kind, id_of};
+use buckler_fifth::hero::{SKILLS, Tables};
+use buckler_fifth::language::{Kind, id_of, same_name};
 use buckler_fifth::packs;
 use buckler_rules::d20::{Ability, Edition};
 use maud::{Markup, html};
@@ -74,10 +74,25 @@ pub fn fields(edition: Edition, path: &str, sheet: &Sheet) -> Markup {
                 (text("Mastered weapons", at("masteries")).words(&build.masteries).suggesting("weapon-names"))
             }
         }
+        (skills("Skills", &at("proficiencies[]"), &build.proficiencies))
+        (skills("Expertise", &at("expertise[]"), &build.expertise))
         (features(edition, path, sheet))
         (names("subclass-names", tables.subclasses().iter().map(|it| it.name.as_str())))
         (names("species-names", tables.all_species().iter().map(|it| it.name.as_str())))
         (names("weapon-names", tables.weapons().iter().map(|it| it.name.as_str())))
+    }
+}
+
+fn skills(title: &str, name: &str, chosen: &[String]) -> Markup {
+    html! {
+        details {
+            summary { (title) @if !chosen.is_empty() { ": " (chosen.join(", ")) } }
+            div.chips role="group" aria-label=(title) {
+                @for (skill, _) in SKILLS {
+                    label.chip { input type="checkbox" name=(name) value=(skill) checked[chosen.iter().any(|it| same_name(it, skill))]; (words::capital(skill)) }
+                }
+            }
+        }
     }
 }
 

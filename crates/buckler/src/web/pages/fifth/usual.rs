@@ -1,7 +1,7 @@
 //! A hero with a class can do dozens of things. The usual few get buttons, and the rest are a search away.
 
-use buckler_fifth::hero::HIT_DICE;
-use buckler_fifth::language::Kind;
+use buckler_fifth::hero::is_hit_dice;
+use buckler_fifth::language::{Definition, Does, Kind, Step};
 use buckler_fifth::packs;
 use maud::{Markup, html};
 
@@ -35,6 +35,16 @@ impl Use {
     }
 }
 
+/// It only tells a story, as Divine Sense does, or trades one resource for another. A story in a bonus action is a move.
+fn is_for_quiet_times(definition: &Definition) -> bool {
+    let is_quiet = |step: &Step| match step.does {
+        Does::Story(_) => definition.takes != Takes::BonusAction,
+        Does::Regain(_) => true,
+        _ => false,
+    };
+    definition.then.iter().all(is_quiet)
+}
+
 /// First what is going on and what was last searched for, and then the best of each use in turn. They keep the sheet's
 /// order, so that a button stays where the thumb left it.
 pub fn few<'a>(fight: &FightView<'a>, actor: Actor<'a>) -> Vec<Usable<'a>> {
@@ -47,20 +57,23 @@ pub fn few<'a>(fight: &FightView<'a>, actor: Actor<'a>) -> Vec<Usable<'a>> {
         }
     }
     let is_resting = fight.play.round == 0 && actor.health.is_some_and(|health| health.hp < health.max_hp);
-    all.retain(|it| is_resting || it.definition.name != HIT_DICE);
+    all.retain(|it| is_resting || !is_hit_dice(&it.definition.name));
 
     let mut places: Vec<_> = (0..all.len()).collect();
     places.sort_by_key(|place| {
         let Usable { action, definition, .. } = &all[*place];
         let hurts = action.damage.is_some() || action.save.as_ref().is_some_and(|save| save.damage.is_some());
-        (!hurts && definition.spell.is_some(), action.takes != Takes::BonusAction)
+        (is_for_quiet_times(definition), !hurts && definition.spell.is_some(), action.takes != Takes::BonusAction)
     });
     let mut ranked = Vec::new();
     for (at, &place) in places.iter().enumerate() {
         let usable = &all[place];
-        let is_wanted = usable.again || usable.definition.name == HIT_DICE || recent.contains(&usable.definition.name);
+        let is_wanted =
+            usable.again || is_hit_dice(&usable.definition.name) || recent.contains(&usable.definition.name);
         let better = places[..at].iter().filter(|other| Use::of(&all[**other]) == Use::of(usable)).count();
-        let is_feeble = usable.action.damage.as_ref().is_some_and(|damage| !damage.has_dice());
+        let is_feeble = usable.action.damage.as_ref().is_some_and(|damage| !damage.has_dice())
+            || is_for_quiet_times(usable.definition)
+            || actions::is_spent(actor, usable);
         // However much has been searched for, the usual weapon stays.
         ranked.push((place != 0, !is_wanted, (is_feeble, better), place));
     }
