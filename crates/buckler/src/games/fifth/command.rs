@@ -120,6 +120,10 @@ pub enum Command {
         target: CombatantId,
         changes: Box<Listing>,
     },
+    /// Seats heroes from their character sheets: all of them, or none.
+    Sheets {
+        sheets: Vec<SheetOrder>,
+    },
     /// The app rolls for each monster group, and each player is asked.
     RollInitiative {},
     /// Sets the initiative of a combatant and its group.
@@ -240,6 +244,14 @@ impl AttackOrder {
             ..Circumstances::new(self.advantage, self.disadvantage, self.cover)
         }
     }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct SheetOrder {
+    /// The hero whose newer sheet it is. They keep their name, and are as many hit points down as before.
+    pub hero: Option<CombatantId>,
+    pub sheet: Listing,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]

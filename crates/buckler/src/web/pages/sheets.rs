@@ -1,13 +1,11 @@
-//! The routes behind a dropped character sheet: one reads it, and one seats those that the preview showed.
+//! The route that reads a dropped character sheet.
 
 use axum::extract::{FromRequest, Request};
-use axum::http::{HeaderMap, HeaderValue, StatusCode};
 use axum::routing::post;
 use axum::{Json, Router};
 use buckler_rules::d20::Edition;
 use buckler_statblock::Error;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
 use crate::games::fifth::Imported;
 use crate::web::body::{Body, FromPlayer, Upload};
@@ -17,7 +15,7 @@ use crate::web::{App, Result, WebError};
 const MOST_HEROES: usize = 12;
 
 pub fn routes() -> Router<App> {
-    Router::new().route("/t/{id}/{role}/sheets/read", post(read)).route("/t/{id}/{role}/sheets/seat", post(seat))
+    Router::new().route("/t/{id}/{role}/sheets/read", post(read))
 }
 
 #[derive(Deserialize)]
@@ -66,23 +64,4 @@ fn heroes(bytes: &[u8], edition: Edition) -> Result<Vec<Imported>, String> {
         imported
     };
     Ok(import.heroes.iter().take(MOST_HEROES).map(imported).collect())
-}
-
-#[derive(Deserialize)]
-struct Seating {
-    commands: Vec<Value>,
-}
-
-/// Each is an ordinary command with a key of its own, so one that has landed does not land again.
-async fn seat(visit: Visit, headers: HeaderMap, Body(Seating { commands }): Body<Seating>) -> Result<StatusCode> {
-    for (place, command) in commands.into_iter().enumerate() {
-        // The first command moves the moment on.
-        let mut own = if place == 0 { headers.clone() } else { HeaderMap::new() };
-        let key = headers.get("idempotency-key").and_then(|key| key.to_str().ok());
-        if let Some(key) = key.and_then(|key| HeaderValue::try_from(format!("{key}-{place}")).ok()) {
-            own.insert("idempotency-key", key);
-        }
-        visit.submit(&own, command, |_, _, _| Ok(())).await.map_err(WebError::in_plain_words)?;
-    }
-    Ok(StatusCode::NO_CONTENT)
 }

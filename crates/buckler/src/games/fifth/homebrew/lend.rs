@@ -9,7 +9,7 @@ use crate::table::{Refusal, Table, Viewer};
 
 /// Whether a command can name an ability that its table lacks.
 pub fn may_need_the_library(command: &Value) -> bool {
-    matches!(command["type"].as_str(), Some("add" | "edit" | "cast" | "act" | "buff"))
+    matches!(command["type"].as_str(), Some("add" | "edit" | "sheets" | "cast" | "act" | "buff"))
 }
 
 /// The `define`s that must come before `command`, or the refusal that it would meet even after them.

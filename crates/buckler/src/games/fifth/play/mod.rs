@@ -8,6 +8,7 @@ mod effects;
 mod harm;
 mod rest;
 mod roster;
+mod sheets;
 mod turn;
 
 use std::{fmt::Display, sync::Arc};
@@ -62,6 +63,7 @@ impl<'a, 'b> Play<'a, 'b> {
             Command::Add { side, combatant, prepared } => self.add(*side, combatant, prepared.as_deref()),
             Command::Remove { target } => self.remove(target),
             Command::Edit { target, changes } => self.edit(target, changes),
+            Command::Sheets { sheets } => self.seat_sheets(sheets),
             Command::RollInitiative {} => self.roll_initiative(),
             Command::Initiative { target, total } => self.initiative(target, *total),
             Command::Reorder { target, before } => self.reorder(target, before.as_ref()),

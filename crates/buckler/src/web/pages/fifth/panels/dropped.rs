@@ -3,12 +3,11 @@
 use buckler_fifth::language::same_name;
 use maud::{Markup, html};
 use serde::Deserialize;
-use serde_json::json;
 
-use super::super::commands;
 use super::super::fight::{Actor, FightView};
 use super::{Open, Panel};
-use crate::games::fifth::{Command, Imported, Listing, OptionalKey, Side};
+use crate::games::fifth::command::SheetOrder;
+use crate::games::fifth::{Command, Imported, Side};
 use crate::table::CombatantId;
 
 #[derive(Deserialize)]
@@ -28,11 +27,8 @@ pub fn panel(fight: &FightView, open: &Open) -> Markup {
     let dropped: Vec<Dropped> = fight.draft.get::<Sheets>("open").map(|open| open.sheets).unwrap_or_default();
     let heroes: Vec<_> = dropped.iter().filter_map(|it| it.hero.as_ref()).collect();
     let whose = |hero: &Imported| owner(fight, open, hero, heroes.len());
-    let command = |hero: &&Imported| match whose(hero) {
-        Some(actor) => Some(level_up(actor, hero)),
-        None => fight.is_gm().then(|| commands::add(Side::Hero, hero.sheet.clone(), None)),
-    };
-    let all: Vec<_> = heroes.iter().filter_map(command).collect();
+    let order = |hero: &&Imported| SheetOrder { hero: whose(hero).map(|it| it.id.clone()), sheet: hero.sheet.clone() };
+    let all: Vec<_> = heroes.iter().map(order).filter(|it| it.hero.is_some() || fight.is_gm()).collect();
     let verb = match heroes.iter().filter(|hero| whose(hero).is_some()).count() {
         0 => "Add",
         updated if updated == all.len() => "Update",
@@ -45,8 +41,7 @@ pub fn panel(fight: &FightView, open: &Open) -> Markup {
             }
             div.toolbar {
                 @if !all.is_empty() {
-                    button #seat-sheets .primary type="button" data-post={ (if fight.is_gm() { "gm" } else { "seat" }) "/sheets/seat" }
-                        data-command=(json!({ "commands": all })) data-clear="open" {
+                    button #seat-sheets .primary type="button" data-command=(Command::Sheets { sheets: all.clone() }) data-clear="open" {
                         (verb) " " @if all.len() == 1 { "the hero" } @else { (all.len()) " heroes" }
                     }
                 }
@@ -90,23 +85,6 @@ fn owner<'a>(fight: &FightView<'a>, open: &Open, hero: &Imported, dropped: usize
     } else {
         namesake
     }
-}
-
-/// The hero keeps their name, and is as many hit points down as before.
-fn level_up(actor: Actor, hero: &Imported) -> Command {
-    let left = |(health, most): ((i32, i32), i32)| match health {
-        (..=0, _) => None,
-        (hp, was_most) => Some((most - (was_most - hp)).min(most).max(1)),
-    };
-    use OptionalKey::{AttacksPerTurn, Dexterity, PactSlots, Slots, SpellAttack, SpellDc};
-    let changes = Listing {
-        name: None,
-        current_hp: actor.health.map(|health| (health.hp, health.max_hp)).zip(hero.sheet.hp).and_then(left),
-        weapons: Some(Vec::new()),
-        unset: Some(vec![AttacksPerTurn, Dexterity, PactSlots, Slots, SpellAttack, SpellDc]),
-        ..hero.sheet.clone()
-    };
-    commands::edit(&actor.id, changes)
 }
 
 fn preview(fight: &FightView, hero: &Imported, owner: Option<Actor>) -> Markup {
