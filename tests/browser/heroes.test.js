@@ -30,6 +30,8 @@ test("a player builds a hero, the GM accepts it, and it levels up and moves to a
   await choose(bo, "Armor", "Chain Mail");
   await fillAll(bo, { Name: "Bo", Level: "5", STR: "18", CON: "14", "Weapon 1": "longswrod" });
   await bo.fill("Add a feature", "Defense", dialog(bo));
+  await bo.tap("Skills");
+  await bo.tap(dialog(bo).getByRole("group", { name: "Skills", exact: true }).getByText("Perception"));
   await bo.screenshot("heroes-builder");
   await bo.checkAccessibility();
   await bo.tap("Ask the GM");
@@ -38,11 +40,15 @@ test("a player builds a hero, the GM accepts it, and it levels up and moves to a
   await bo.tap("Ask the GM");
   await gm.sees("paladin 5 · AC 17 · 44 HP");
   assert.equal(await table.who("Bo"), undefined);
+  await table.night.server.kill();
+  await table.night.server.start();
+  await gm.visit(`/t/${table.id}/gm`);
   await gm.screenshot("heroes-offer");
   await gm.checkAccessibility();
   await gm.tap("Accept Bo");
   await bo.click("Back to the fight");
   await bo.sees("AC 17");
+  assert.equal((await table.who("Bo")).sheet.passive_perception, 13);
 
   await bo.tap("Sheet");
   await fillAll(bo, { AC: "20" });
@@ -59,6 +65,27 @@ test("a player builds a hero, the GM accepts it, and it levels up and moves to a
   const next = await table.night.tableOf(gm);
   assert.notEqual(next.id, table.id);
   assert.deepEqual((await next.who("Bo")).sheet, (await table.who("Bo")).sheet);
+});
+
+test("a party that is kept outlives its table, for a new table and for the fight builder", async (t) => {
+  const [table, gm] = await open(t, { title: "Ford", edition: 2024, heroes: [{ ...CLERIC, current_hp: 3 }] });
+  const { sheet, max_hp } = await table.who("Ana");
+  gm.page.on("dialog", (question) => question.accept());
+  await gm.visit("/");
+  await tapAll(gm, "More for Ford", "Keep this party");
+  await gm.sees("With a party that you kept");
+  await gm.screenshot("heroes-parties");
+  await gm.checkAccessibility();
+  await tapAll(gm, "More for Ford", "Delete…");
+  await gm.sees("None yet");
+
+  await gm.visit("/simulate");
+  await gm.page.locator("#table-party").selectOption("Ford (kept)");
+  await gm.control("Remove Ana").waitFor();
+  await gm.visit("/");
+  await gm.click("New table with Ford");
+  const ana = await (await table.night.tableOf(gm)).who("Ana");
+  assert.deepEqual([ana.sheet, ana.hp], [sheet, max_hp]);
 });
 
 test("a player brings a sheet, and is told when the GM declines", async (t) => {

@@ -13,6 +13,8 @@ mod file;
 mod folder;
 mod journal;
 pub mod library;
+pub mod offers;
+pub mod parties;
 pub mod recovery;
 pub mod saved;
 mod schema;

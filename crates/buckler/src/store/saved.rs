@@ -8,6 +8,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::exported::ExportError;
+use super::offers::Offer;
 use super::recovery::Recovered;
 use super::seats::Seat;
 use super::tables::{Header, ID_LETTERS, NewTable};
@@ -72,20 +73,7 @@ pub struct Saved {
     restores: u64,
     /// Counts the changes that are not commands, such as a seat being claimed.
     setup_changes: u64,
-    /// These are not stored: after a restart, a player asks again.
     offers: Vec<Offer>,
-}
-
-/// A hero whom a player has brought, and the GM has yet to accept.
-#[derive(Clone)]
-pub struct Offer {
-    pub number: u64,
-    pub phone: TokenHash,
-    pub name: String,
-    pub gist: String,
-    /// What adds the hero.
-    pub command: Value,
-    pub is_declined: bool,
 }
 
 impl Store {
@@ -146,6 +134,7 @@ impl Saved {
         let table = replay(serde_json::from_str(&opening)?, seed, &store.records(id)?)?;
         Ok(Self {
             seats: store.seats(id)?,
+            offers: store.offers(id)?,
             keys: store.keys(id)?,
             restores: store.restores(),
             store,
@@ -153,7 +142,6 @@ impl Saved {
             table,
             in_doubt: false,
             setup_changes: 0,
-            offers: Vec::new(),
         })
     }
 
@@ -175,11 +163,6 @@ impl Saved {
 
     pub fn offers(&self) -> &[Offer] {
         &self.offers
-    }
-
-    pub fn change_offers(&mut self, change: impl FnOnce(&mut Vec<Offer>)) {
-        change(&mut self.offers);
-        self.setup_changes += 1;
     }
 
     /// Differs after any change.
@@ -246,10 +229,11 @@ impl Saved {
     }
 
     /// Makes a change in the store, and reads back what then stands, whether or not the change was seen to succeed.
-    fn change_setup(&mut self, change: impl FnOnce(&Store, &str) -> super::Result<()>) -> Result<()> {
+    pub fn change_setup(&mut self, change: impl FnOnce(&Store, &str) -> super::Result<()>) -> Result<()> {
         let changed = change(&self.store, &self.header.id);
         self.header = self.store.header(&self.header.id)?.ok_or(TableError::Gone)?;
         self.seats = self.store.seats(&self.header.id)?;
+        self.offers = self.store.offers(&self.header.id)?;
         self.setup_changes += 1;
         Ok(changed?)
     }

@@ -60,6 +60,23 @@ pub const MIGRATIONS: &[&str] = &[
         text TEXT NOT NULL
     ) STRICT;
 ",
+    "
+    CREATE TABLE offers (
+        number INTEGER PRIMARY KEY AUTOINCREMENT,
+        table_id TEXT NOT NULL REFERENCES tables ON DELETE CASCADE,
+        phone BLOB NOT NULL,
+        name TEXT NOT NULL,
+        gist TEXT NOT NULL,
+        sheet TEXT,
+        UNIQUE (table_id, phone)
+    ) STRICT;
+    CREATE TABLE parties (
+        number INTEGER PRIMARY KEY AUTOINCREMENT,
+        name TEXT NOT NULL UNIQUE COLLATE NOCASE,
+        heroes TEXT NOT NULL,
+        fight TEXT NOT NULL
+    ) STRICT;
+",
 ];
 
 /// Takes the steps after the first `done`, all or none.

@@ -32,6 +32,7 @@ impl Store {
         connection.pragma_update(None, "foreign_keys", false)?;
         let unlisted = connection.transaction().and_then(|transaction| {
             transaction.execute("DELETE FROM seats WHERE table_id = ?", [id])?;
+            transaction.execute("DELETE FROM offers WHERE table_id = ?", [id])?;
             transaction.execute("DELETE FROM tables WHERE id = ?", [id])?;
             transaction.commit()
         });

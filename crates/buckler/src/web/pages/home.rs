@@ -10,9 +10,10 @@ use maud::{Markup, html};
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{Draft, Page, Reply, backups, layout, parts, table};
+use super::{Draft, Page, Reply, backups, layout, parties, parts, table};
 use crate::games::{AnyTable, fifth::Fifth};
 use crate::store::export;
+use crate::store::parties::KeptParty;
 use crate::store::saved::{Created, LONGEST_NAME};
 use crate::store::tables::Listing;
 use crate::store::token::Secret;
@@ -57,7 +58,7 @@ async fn body(_: Host, State(app): State<App>, Body(draft): Body<Draft>) -> Resu
 }
 
 fn draw(app: &App, draft: &Draft) -> Result<Markup> {
-    let tables = app.store.tables()?;
+    let (tables, kept) = (app.store.tables()?, app.store.parties()?);
     Ok(html! {
         section.welcome.stack {
             h1 { "The players roll all the dice." }
@@ -74,11 +75,12 @@ fn draw(app: &App, draft: &Draft) -> Result<Markup> {
                 @if tables.is_empty() {
                     p.empty { "None yet. Each table saves itself as you play, and waits here for next time." }
                 }
-                @for listing in &tables { (saved_table(listing)) }
+                @for listing in &tables { (saved_table(listing, &kept)) }
             }
             section.stack {
                 h2 { "New table" }
                 (new_table(app, draft))
+                (parties::section(&kept))
                 form.stack data-post="/tables/open" data-instant {
                     label.button { "Open a fight file or an exported table…" input.unseen type="file" name="file"; }
                 }
@@ -89,11 +91,11 @@ fn draw(app: &App, draft: &Draft) -> Result<Markup> {
     })
 }
 
-fn saved_table(Listing { id, name, game, commands, idle_seconds, imported }: &Listing) -> Markup {
+fn saved_table(Listing { id, name, game, commands, idle_seconds, imported }: &Listing, kept: &[KeptParty]) -> Markup {
     let (url, rename) = (format!("/t/{id}"), format!("rename-{id}"));
     let items = html! {
         button data-open=(rename) { "Rename…" }
-        @if game == Fifth::TITLE { button data-post={ (url) "/same-party" } { "New table with this party" } }
+        @if game == Fifth::TITLE { button data-post={ (url) "/same-party" } { "New table with this party" } (parties::keep_button(kept, &url, name)) }
         a.button href={ (url) "/export" } download { "Export" }
         button.danger data-post={ (url) "/delete" } data-confirm={ "Delete “" (name) "” for good? Export it first to keep a copy." } { "Delete…" }
     };

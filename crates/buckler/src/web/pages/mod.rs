@@ -60,6 +60,7 @@ mod moment;
 mod odds;
 mod offers;
 mod once;
+mod parties;
 pub mod parts;
 mod refusal;
 mod sheets;
@@ -83,6 +84,7 @@ pub fn routes(app: &App) -> Router<App> {
         .merge(sheets::routes())
         .merge(join::routes())
         .merge(offers::routes())
+        .merge(parties::routes())
         .merge(invite::routes())
         .merge(bestiary::routes())
         .merge(abilities::routes())

@@ -5,13 +5,14 @@ use axum::http::StatusCode;
 use axum::routing::post;
 use maud::{Markup, html};
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::fifth::builder;
 use super::fifth::panels::{Dropped, chooser, what_was_read};
 use crate::games::AnyTable;
 use crate::games::fifth::{Listing, Side};
-use crate::store::saved::{Offer, Saved};
+use crate::store::offers::Offer;
+use crate::store::saved::{Saved, TableError};
 use crate::web::auth::Credentials;
 use crate::web::body::Body;
 use crate::web::visit::{GmVisit, Role, Visit};
@@ -29,7 +30,7 @@ pub fn for_guest(saved: &Saved, credentials: &Credentials, url: &str) -> Markup 
     let post = format!("{url}/join/offer");
     html! {
         @match saved.offers().iter().find(|offer| Some(offer.phone) == credentials.phone) {
-            Some(offer) if !offer.is_declined => div #offered .card.row data-announce {
+            Some(offer) if offer.is_waiting() => div #offered .card.row data-announce {
                 span.grow { b { (offer.name) } " is waiting for the GM" br; small.dim { (offer.gist) } }
                 button data-post=(post) data-command="{}" { "Withdraw" }
             },
@@ -72,7 +73,7 @@ pub fn dialog(saved: &Saved, draft: &super::Draft, url: &str) -> Markup {
 }
 
 pub fn for_gm(saved: &Saved, url: &str) -> Markup {
-    let waiting: Vec<_> = saved.offers().iter().filter(|offer| !offer.is_declined).collect();
+    let waiting: Vec<_> = saved.offers().iter().filter(|offer| offer.is_waiting()).collect();
     html! {
         @if !waiting.is_empty() {
             aside #offers .stack.tight aria-label="Heroes that players have brought" {
@@ -107,53 +108,46 @@ async fn offer(visit: Visit, Body(Offered { combatant }): Body<Offered>) -> Resu
             return Err(refused("at this table the GM adds the heroes".into()));
         };
         let Some(listing) = combatant else {
-            saved.change_offers(|offers| offers.retain(|offer| offer.phone != phone));
-            return Ok(());
+            return Ok(saved.change_setup(|store, id| store.delete_offer(id, phone))?);
         };
         let hero = listing.as_offered(table.state().scene().edition).map_err(|refusal| refused(refusal.to_string()))?;
         if saved.table().heroes().iter().any(|seated| seated.name.eq_ignore_ascii_case(&hero.name)) {
             return Err(refused(format!("a hero at this table is already called {}", hero.name)));
         }
-        if saved.offers().iter().filter(|offer| offer.phone != phone && !offer.is_declined).count() >= MOST_OFFERS {
+        if saved.offers().iter().filter(|offer| offer.phone != phone && offer.is_waiting()).count() >= MOST_OFFERS {
             return Err(WebError::too_many("the GM has too many heroes to look at; try again when they have"));
         }
         let gist = [builder::gist(&hero.sheet), format!("AC {}", hero.sheet.ac), format!("{} HP", hero.hp)];
-        let offer = Offer {
-            number: saved.setup_changes(),
-            phone,
-            name: hero.name,
-            gist: gist.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" · "),
-            command: json!({ "type": "add", "side": Side::Hero, "combatant": listing }),
-            is_declined: false,
-        };
-        saved.change_offers(|offers| {
-            offers.retain(|earlier| earlier.phone != phone);
-            offers.push(offer);
-        });
-        Ok(())
+        let gist = gist.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" · ");
+        let sheet = json!(listing).to_string();
+        Ok(saved.change_setup(|store, id| store.put_offer(id, phone, &hero.name, &gist, &sheet))?)
     };
     visit.with(keep).await.map(|()| StatusCode::NO_CONTENT)
 }
 
 #[derive(Deserialize)]
 struct Verdict {
-    number: u64,
+    number: i64,
     accept: bool,
 }
 
 async fn settle(GmVisit(visit): GmVisit, Body(Verdict { number, accept }): Body<Verdict>) -> Result<StatusCode> {
     let settle = move |saved: &mut Saved, gm: &_, _: &_| {
-        let place = saved.offers().iter().position(|offer| offer.number == number);
-        let place = place.ok_or_else(|| WebError::not_found("that player has changed their mind"))?;
+        let offer = saved.offers().iter().find(|offer| offer.number == number).cloned();
+        let Some(Offer { phone, name, sheet: Some(sheet), .. }) = offer else {
+            return Err(WebError::not_found("that player has changed their mind"));
+        };
         if !accept {
-            saved.change_offers(|offers| (offers[place].is_declined, offers[place].command) = (true, json!(null)));
-            return Ok(());
+            return Ok(saved.change_setup(|store, id| store.decline_offer(id, phone))?);
         }
-        let Offer { phone, name, command, .. } = saved.offers()[place].clone();
-        saved.submit(gm, &command, None)?;
-        saved.change_offers(|offers| offers.retain(|offer| offer.number != number));
-        let hero = saved.table().heroes().into_iter().find(|hero| hero.name == name);
-        Ok(hero.map_or(Ok(()), |hero| saved.seat(hero.id, phone))?)
+        let sheet: Value = serde_json::from_str(&sheet).map_err(TableError::from)?;
+        // With the key, accepting again after a crash between these steps adds no second hero.
+        let command = json!({ "type": "add", "side": Side::Hero, "combatant": sheet });
+        saved.submit(gm, &command, Some(&format!("offer {number}")))?;
+        if let Some(hero) = saved.table().heroes().into_iter().find(|hero| hero.name == name) {
+            saved.seat(hero.id, phone)?;
+        }
+        Ok(saved.change_setup(|store, id| store.delete_offer(id, phone))?)
     };
     visit.with(settle).await.map(|()| StatusCode::NO_CONTENT).map_err(WebError::in_plain_words)
 }

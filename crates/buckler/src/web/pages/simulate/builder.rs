@@ -145,6 +145,7 @@ pub fn remove_button(fight: &Value, path: &str, side: &str, place: usize) -> Mar
 
 fn party(app: &App, fight: &Value, playable: &Value) -> Result<Markup> {
     let tables: Vec<_> = app.store.tables()?.into_iter().filter(|table| table.game == Fifth::TITLE).collect();
+    let kept = app.store.parties()?;
     let free = |name: &String| listed(fight, "heroes").all(|(_, hero)| name_of(hero) != *name);
     let name = (1..).map(|number| format!("Hero {number}")).find(free);
     let recruit =
@@ -177,9 +178,10 @@ fn party(app: &App, fight: &Value, playable: &Value) -> Result<Markup> {
             }
             div.row.wrap {
                 button type="button" data-push=(json!({ "fight.heroes": recruit })) { "Add a hero" }
-                @if !tables.is_empty() {
+                @if !tables.is_empty() || !kept.is_empty() {
                     select #table-party .grow aria-label="Take the party of a table" {
                         option value="" { "Take a table's party…" }
+                        (crate::web::pages::parties::options(&kept))
                         @for table in tables { option value=(table.id) { (table.name) } }
                     }
                 }
