@@ -32,9 +32,19 @@ pub fn controls(fight: &FightView, actor: Actor, aim: &Aim, usable: &Usable) -> 
             }
         }
         @if definition.pool.as_ref().is_some_and(|pool| pool.any_amount) {
+            div.chips role="group" aria-label="Amount" {
+                @for amount in usual_amounts(usable.left(actor).unwrap_or(0)) {
+                    (toggle(&amount.to_string(), aim.amount.unwrap_or(1) == amount, &aim.with(|aim| aim.amount = Some(amount)), None))
+                }
+            }
             (parts::field("How much to spend", html! {
                 input type="number" min="1" max=[usable.left(actor)] data-draft="aim.amount" value=[aim.amount] placeholder="1";
             }))
         }
     }
+}
+
+/// Each amount of a small pool, and round ones of a large pool.
+fn usual_amounts(left: u8) -> impl Iterator<Item = u8> {
+    (1..=left).filter(move |amount| left <= 7 || [1, 5, 10, 15, 20, left].contains(amount))
 }

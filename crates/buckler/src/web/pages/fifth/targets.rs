@@ -276,7 +276,10 @@ impl Card<'_> {
 
     /// The attacker's abilities that hang on what a map would know, and whether each holds.
     fn facts(&self) -> impl Iterator<Item = (&AbilityView, bool)> {
-        let all = self.actor.private.abilities.iter().filter_map(|ability| Some((ability, ability.fact?)));
+        let private = self.actor.private;
+        let is_in_force =
+            |it: &&AbilityView| it.definition().spell.is_none() || private.sustained_slot(it.definition()).is_some();
+        let all = private.abilities.iter().filter(is_in_force).filter_map(|ability| Some((ability, ability.fact?)));
         all.map(|(ability, remembered)| (ability, self.aim.facts.get(&ability.id).copied().unwrap_or(remembered)))
     }
 

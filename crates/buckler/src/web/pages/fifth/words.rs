@@ -77,7 +77,7 @@ fn defense_dc(fight: &FightView, actor: Actor, bonus: i32) -> Option<i32> {
 /// An ability in a few words: its figures, or else the start of its summary.
 pub fn gist_of(fight: &FightView, actor: Actor, usable: &Usable) -> String {
     let figures = Some(gist(fight, actor, &usable.action)).filter(|figures| !figures.is_empty());
-    figures.unwrap_or_else(|| effect_of(fight, actor, usable.definition))
+    figures.unwrap_or_else(|| effect_of(fight, actor, &without_costs(usable.definition)))
 }
 
 /// What an ability's first effect does, or its condition. With neither, all that the ability does.
@@ -86,6 +86,12 @@ pub fn effect_of(fight: &FightView, actor: Actor, definition: &Definition) -> St
     let condition = || fight.definition(actor, lasting?.conditions.iter().next()?.name());
     let own = lasting.map(|lasting| lasting.summary()).filter(|words| !words.is_empty());
     own.unwrap_or_else(|| condition().unwrap_or(definition).summary())
+}
+
+/// An ability without what it takes and spends, which its button says already.
+fn without_costs(definition: &Definition) -> Definition {
+    let Definition { name, affects, then, modifiers, triggers, casts, story, by_hand, .. } = definition.clone();
+    Definition { affects, then, modifiers, triggers, casts, story, by_hand, ..Definition::named(name) }
 }
 
 /// An action in a few words, for its button.
@@ -101,9 +107,14 @@ pub fn gist(fight: &FightView, actor: Actor, action: &Action) -> String {
     let damage = action.damage.as_ref().or(action.save.as_ref().and_then(|save| save.damage.as_ref()));
     let imposed = action.conditions.union(action.save.as_ref().map(|save| save.conditions).unwrap_or_default());
     let untyped = |dice: &Expr| parts(dice, Expr::to_string, false);
-    let effect = damage.map(untyped).or(action.heal.as_ref().map(|heal| format!("heals {}", dice(heal))));
+    let effect = damage.map(untyped).or(action.heal.as_ref().map(healing));
     let effect = effect.or((!imposed.is_empty()).then(|| conditions(imposed)));
     roll.into_iter().chain(effect).collect::<Vec<_>>().join(" · ")
+}
+
+/// What goes by an amount that has yet to be picked comes to nothing.
+fn healing(heal: &Expr) -> String {
+    if !heal.has_dice() && heal.average() == 0 { "heals".into() } else { format!("heals {}", dice(heal)) }
 }
 
 /// All that an action does.
@@ -126,7 +137,7 @@ pub fn sentence(fight: &FightView, actor: Actor, action: &Action) -> Markup {
     clauses.extend(action.rays.map(|rays| html! { (rays) " times" }));
     clauses.extend(lasting(action.conditions, action.until).map(|imposed| html! { (imposed) }));
     clauses.extend(action.save.as_ref().map(|save| saving(save, actor.private.sheet.spell_dc, amount)));
-    clauses.extend(action.heal.as_ref().map(|heal| html! { "heals " (dice(heal)) }));
+    clauses.extend(action.heal.as_ref().map(|heal| html! { (healing(heal)) }));
     let gained = action.buff.as_ref().map(|buff| buff.lasting().summary());
     clauses.extend(gained.map(|words| html! { (words) }));
     clauses.extend(action.area.map(|area| html! { (area) }));
