@@ -2,9 +2,9 @@
 
 mod made_up;
 
-use buckler_rules::d20::{Ability, Condition};
+use buckler_rules::d20::{Ability, Condition, Edition};
 use buckler_statblock::{Damage, Error, Hero, PdfFault, Section, Term, Usage, read_with_pdf as read};
-use lopdf::{Object, Stream, dictionary};
+use lopdf::{IncrementalDocument, Object, Stream, dictionary, text_string};
 use made_up::{column, document, paladin, pdf};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -34,8 +34,8 @@ fn beyonds_pdf_gives_its_own_totals() {
     assert_eq!((hero.scores.str, hero.scores.dex, hero.saves.cha, hero.spell_dc), (16, 9, 7, Some(13)));
     let rows = [
         "Warhammer, +1 +7 1d8+6[bludgeoning]+1d4[fire]",
-        "Unarmed Strike +6 4[bludgeoning]",
         "Tallow Dart +5 2d6[fire]",
+        "Unarmed Strike +6 4[bludgeoning]",
     ];
     assert_eq!(attacks(&hero), rows);
     assert_eq!((hero.resistances.len(), &hero.slots[..]), (2, &[4, 2][..]));
@@ -94,6 +94,82 @@ fn wizards_sheet_is_read_as_players_fill_it_in() {
 }
 
 #[test]
+fn beyonds_edition_shows_in_its_sources_and_a_blank_box_hides_no_namesake() {
+    assert_eq!(hero(&pdf(&paladin())).details.edition, Some(Edition::E2014));
+    let front = "CharacterName=\nCLASS  LEVEL=Wizard 3\nMaxHP=14\nFeaturesTraits1=* Spellcasting • PHB-2024 165";
+    let hero = hero(&pdf(&[column(front), column("CharacterName=Ódra")]));
+    assert_eq!((&hero.name[..], hero.details.edition), ("Ódra", Some(Edition::E2024)));
+}
+
+#[test]
+fn wizards_class_and_level_are_read_in_any_order_or_spelling() {
+    for (typed, classes, subclass) in [
+        ("Cleric6 Barbarian5", "Cleric 6 / Barbarian 5", None),
+        ("rogue 5 /Assassin", "Rogue 5", Some("Assassin")),
+        ("Life Domain Cleric 11", "Cleric 11", Some("Life Domain")),
+        ("3rd level ranger (Hunter)", "Ranger 3", Some("Hunter")),
+        ("Barb 3 / Palladin 2", "Barbarian 3 / Paladin 2", None),
+        ("Warlord 4", "Warlord 4", None),
+    ] {
+        let hero = hero(&pdf(&[column(&format!("HPMax=9\nClassLevel={typed}"))]));
+        assert_eq!((&hero.classes[..], hero.details.subclasses.first().map(String::as_str)), (classes, subclass));
+    }
+}
+
+#[test]
+fn what_wizards_sheet_leaves_out_is_worked_out_and_listed() {
+    let hero = hero(&pdf(&[column(
+        "ClassLevel=Warlock 5
+        HPMax=30
+        DEX=16
+        Wpn Name=Long Bow
+        Wpn Name 2=Whatsit
+        Wpn2 AtkBonus=4
+        Wpn2 Damage=1d4
+        Features and Traits=Patron: Fiend¶Pact of tome
+        Spells 1014=eldritch blast (2d10 + cha)",
+    )]));
+    assert_eq!(attacks(&hero), ["Long Bow +6 1d8+3[piercing]", "Whatsit +4 1d4"]);
+    assert_eq!((&hero.details.subclasses[0][..], &hero.details.features[0].name[..]), ("Fiend", "Pact of the Tome"));
+    for words in ["bonus of Long Bow is blank: taken as +6", "Whatsit has no damage type", "2d10 + cha)” is played as"]
+    {
+        assert!(hero.details.unread.iter().any(|line| line.contains(words)), "{words}");
+    }
+}
+
+#[test]
+fn an_appended_update_beats_what_was_packed_before() {
+    let (mut packed, mut updated) = (Vec::new(), Vec::new());
+    document(&[column("HPMax=9\nClassLevel=Monk 1")]).save_modern(&mut packed).unwrap();
+    let earlier = lopdf::Document::load_mem(&packed).unwrap();
+    let is_hp = |object: &Object| object.as_dict().and_then(|it| it.get(b"V")).is_ok_and(|it| *it == text_string("9"));
+    let (id, mut widget) = earlier.objects.clone().into_iter().find(|(_, object)| is_hp(object)).unwrap();
+    widget.as_dict_mut().unwrap().set("V", text_string("17"));
+    let mut update = IncrementalDocument::create_from(packed, earlier);
+    update.new_document.set_object(id, widget);
+    update.save_to(&mut updated).unwrap();
+    assert_eq!(hero(&updated).hp, 17);
+}
+
+#[test]
+fn beyonds_json_takes_overrides_and_the_best_armor_and_no_wounds() {
+    let with = |change: &dyn Fn(&mut Value)| {
+        let mut bare = serde_json::from_str::<Value>(BEYOND).unwrap()["data"].take();
+        change(&mut bare);
+        let hero = hero(bare.to_string().as_bytes());
+        (hero.ac, hero.hp)
+    };
+    let of_species =
+        |modifier: Value| with(&|it| it["modifiers"]["race"].as_array_mut().unwrap().push(modifier.clone()));
+    assert_eq!(with(&|it| it["removedHitPoints"] = 7.into()), (18, 71));
+    assert_eq!(with(&|it| it["overrideHitPoints"] = 50.into()), (18, 50));
+    assert_eq!(with(&|it| it["characterValues"][0] = json!({ "typeId": 1, "value": 21 })), (21, 71));
+    assert_eq!(of_species(json!({ "type": "set", "subType": "unarmored-armor-class", "value": 2 })).0, 18);
+    assert_eq!(of_species(json!({ "type": "set", "subType": "minimum-base-armor", "value": 17 })).0, 19);
+    assert_eq!(of_species(json!({ "type": "stackable-bonus", "subType": "dexterity-score", "value": 5 })).0, 21);
+}
+
+#[test]
 fn beyonds_json_has_its_totals_worked_out() {
     let hero = hero(BEYOND.as_bytes());
     assert_eq!(Term::working(&hero.ac_terms), "13 (Unarmored) + 3 (Dexterity) + 2 (Added by hand)");
@@ -122,6 +198,9 @@ fn beyonds_json_has_its_totals_worked_out() {
 fn beyonds_json_is_not_guessed_at() {
     let as_text = BEYOND.replace(r#""typeId": 3"#, r#""typeId": "3""#);
     assert_eq!(hero(as_text.as_bytes()).ac, 18);
+    for odd in [r#""proficiency.""#, r#""ｐｒｏｆｉｃｉｅｎｃｙ""#] {
+        assert_eq!(hero(BEYOND.replace(r#""proficiency""#, odd).as_bytes()), hero(BEYOND.as_bytes()));
+    }
     let import = read(BEYOND.replace(": 33", ": null").as_bytes()).unwrap();
     assert_eq!((import.heroes.len(), &import.problems[0].error), (0, &Error::Lacks("baseHitPoints")));
     let cut_off = r#"{"baseHitPoints": 9, "creatures": [{"id": 1}], "stats": [{"id""#;

@@ -1,6 +1,7 @@
 //! A forgiving view of JSON: keys in any case, numbers as strings, `null` for a list.
 
 use serde_json::Value;
+use unicode_normalization::UnicodeNormalization;
 
 /// A value, or the lack of one.
 #[derive(Clone, Copy, Debug)]
@@ -46,9 +47,11 @@ impl<'a> Node<'a> {
         self.0.as_bool().unwrap_or_else(|| self.int().is_some_and(|number| number != 0) || self.is("true"))
     }
 
-    /// Whether it is this word, in any case.
+    /// Whether it is this word, in any case or width, and with or without a full stop.
     pub fn is(self, word: &str) -> bool {
-        self.0.as_str().is_some_and(|text| text.trim().eq_ignore_ascii_case(word))
+        let Some(text) = self.0.as_str().map(|text| text.trim().trim_end_matches('.')) else { return false };
+        text.eq_ignore_ascii_case(word)
+            || !text.is_ascii() && text.nfkc().collect::<String>().eq_ignore_ascii_case(word)
     }
 
     /// A string or a number as text. Anything else is empty.

@@ -7,7 +7,7 @@ use super::pdf::Field;
 use crate::draft::affinities;
 use crate::prose::conditions;
 use crate::words::{figure, tidy};
-use crate::{Details, Hero, HeroFeature, HeroSpell, Section, Usage};
+use crate::{Details, Entry, Hero, HeroFeature, HeroSpell, Section, Usage};
 
 const LAYOUT: Layout = Layout {
     hp: "MaxHP",
@@ -18,6 +18,10 @@ const LAYOUT: Layout = Layout {
 
 pub(super) fn hero(form: &Form) -> Hero {
     let mut hero = form::figures(form, &LAYOUT);
+    // Its rows are in alphabetical order, and the first attack is the usual one.
+    let usual_damage =
+        |row: &Entry| row.attack.iter().flat_map(|it| &it.damage).map(|it| it.dice.average()).sum::<i64>();
+    hero.attacks.sort_by_key(|row| std::cmp::Reverse(usual_damage(row)));
     let all = |stem| form.numbered(stem).map(|(_, field)| tidy(&field.value)).collect::<Vec<_>>().join("/");
     form::read_casting(&mut hero, &all("spellsavedc"), &all("spellatkbonus"));
     read_defenses(form.raw("Defenses"), &mut hero);

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use buckler_dice::Expr;
-use buckler_fifth::hero::Tables;
+use buckler_fifth::hero::{Tables, Weapon};
 use buckler_rules::d20::{Ability, DamageType, Edition};
 
 use super::attack_entry;
@@ -181,7 +181,7 @@ fn classes(text: &str, unread: &mut Vec<String>) -> (Vec<(String, u8)>, Vec<Stri
     names.dedup();
     // A level that no known class takes is a homebrew class's.
     while names.len() < levels.len() && !others.is_empty() && (names.is_empty() || text.contains('/')) {
-        names.push(others.remove(0));
+        names.push(class_meant(others.remove(0)));
     }
     if names.is_empty() {
         unread.push("Class and level are blank: taken as level 1".to_owned());
@@ -191,15 +191,45 @@ fn classes(text: &str, unread: &mut Vec<String>) -> (Vec<(String, u8)>, Vec<Stri
     (names.into_iter().zip(levels.into_iter().chain(std::iter::repeat(1))).collect(), others)
 }
 
+/// `Barb`, `Wiz` and `Palladin` are classes that are known, and `Warlord` is homebrew.
+fn class_meant(typed: String) -> String {
+    let is_meant = |class: &&str| class.starts_with(&typed) || strsim::osa_distance(class, &typed) <= 1;
+    let classes = Tables(Edition::E2014).classes().into_iter().map(|class| class.name.as_str());
+    let meant: Vec<_> = classes.filter(is_meant).collect();
+    if let [class] = meant[..] { class.to_owned() } else { typed }
+}
+
+/// The modifier that a weapon goes by.
+fn modifier_for(weapon: &Weapon, scores: PerAbility) -> i32 {
+    Ability::modifier(match (weapon.is("finesse"), weapon.is("ranged")) {
+        (true, _) => scores.str.max(scores.dex),
+        (_, true) => scores.dex,
+        _ => scores.str,
+    })
+}
+
 fn read_attack(form: &Form, row: usize, proficiency: i32, hero: &mut Hero) {
     let name = form.line(&if row == 1 { "Wpn Name".to_owned() } else { format!("Wpn Name {row}") });
-    let (to_hit, damage) =
+    let (mut to_hit, mut damage) =
         (form.line(&format!("Wpn{row} AtkBonus")), form.line(&format!("Wpn{row} Damage")).to_lowercase());
     if name.is_empty() && damage.is_empty() {
         return;
     }
     let name = if name.is_empty() { format!("Attack {row}") } else { name };
     let (lower, notes) = (name.to_lowercase(), form.line(&format!("Wpn Notes {row}")).to_lowercase());
+    let weapon = Tables(Edition::E2014).weapon(&name.to_lowercase().replace("xbow", " crossbow"));
+    let weapon = weapon.or_else(|| Tables(Edition::E2014).weapon(&name.replace(' ', "")));
+    if let Some(weapon) = weapon {
+        let (modifier, unread) = (modifier_for(weapon, hero.scores), &mut hero.details.unread);
+        let by_the_book = [
+            (&mut to_hit, "attack bonus", format!("{:+}", modifier + proficiency)),
+            (&mut damage, "damage", format!("{}{modifier:+}", weapon.dice)),
+        ];
+        for (text, label, stand_in) in by_the_book.into_iter().filter(|(text, ..)| text.is_empty()) {
+            unread.push(format!("The {label} of {name} is blank: taken as {stand_in}"));
+            *text = stand_in;
+        }
+    }
     let is_save = pattern!(r"(?i)dc|save|^<ability> ?\d\d|^\d\d ?<ability>").is_match(&to_hit);
     let bonus = match !to_hit.contains(|c: char| c.is_ascii_digit()) {
         true => sum(&to_hit.to_lowercase(), hero.scores, proficiency).map(|(sum, _)| sum.average() as i32),
@@ -223,12 +253,14 @@ fn read_attack(form: &Form, row: usize, proficiency: i32, hero: &mut Hero) {
         parts.filter_map(|part| Some(Damage::new(part[1].parse().ok()?, part[2].parse().ok()?))).take(4).collect()
     };
     let usual = sum(&damage, hero.scores, proficiency);
-    let weapon = Tables(Edition::E2014).weapon(&name);
     let usual_kind = kind(&damage).or_else(short).or(weapon.map(|it| it.deals)).unwrap_or_default();
     match &usual {
         None => hero.details.unread.push(format!("{name} has no damage that can be read")),
         Some((dice, false)) if kind(&damage).is_none() => {
             hero.details.unread.push(format!("The damage of {name} is unclear: taken as {dice}"));
+        }
+        Some(_) if usual_kind == DamageType::default() => {
+            hero.details.unread.push(format!("{name} has no damage type, so nothing resists it"));
         }
         _ => {}
     }

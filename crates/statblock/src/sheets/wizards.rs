@@ -48,6 +48,12 @@ pub(super) fn hero(form: &Form) -> Hero {
     for (_, field) in form.numbered("spells").filter(|(_, field)| !field.value.trim().is_empty()).take(MOST_LINES) {
         let line = tidy(&field.value);
         let name = opening(&line, &spells).map_or_else(|| title_case(head(&line)), String::from);
+        if pattern!(r"(?i)\+ ?(?:int|wis|cha)").is_match(&line) && !pattern!("(?i)cure|heal|spiritual").is_match(&name)
+        {
+            hero.details
+                .unread
+                .push(format!("“{line:.80}” is played as the book has it: add any feature that changes it"));
+        }
         hero.details.spells.push(HeroSpell {
             name,
             level: level(form, field),
@@ -76,8 +82,9 @@ fn level(form: &Form, spell: &Field) -> u8 {
     nearest.map_or(0, |(number, _)| number.saturating_sub(FIRST_SLOTS - 1).min(9) as u8)
 }
 
+/// Players leave out the article: `Pact of Tome`.
 fn letters(name: &str) -> String {
-    id_of(name).replace('-', "")
+    id_of(name).split('-').filter(|word| *word != "the").collect()
 }
 
 /// A line up to its remarks: `Bless (Domain)`, `Arcane Ward - temp hp 18`, `Witch Bolt 1d12`.
@@ -109,6 +116,10 @@ fn read_line(line: &str, known: &[(String, &str)], subclasses: &mut Vec<String>)
     let subclass = pattern!(r"(?i)^(?:(?:circle|oath|college|path|way|school) of .+|\w+ domain)$");
     if subclass.is_match(head(line)) {
         subclasses.push(title_case(head(line)));
+        return Vec::new();
+    }
+    if let Some(found) = pattern!(r"(?i)^(?:patron|subclass|archetype|domain|origin) ?[-:] ?(\pL.+)").captures(line) {
+        subclasses.push(title_case(head(&found[1])));
         return Vec::new();
     }
     let parts = pattern!(r" -|- |[(:.,;/]").split(line).take(12).enumerate();

@@ -182,8 +182,9 @@ impl<'a> Character<'a> {
             .filter(|it| ability(it.node.get("statId")).is_none_or(|own| own == of));
         let base = stat("stats").unwrap_or(10);
         let most = base.max(20 + raised.map(number).sum::<i32>());
-        let earned =
-            (base + self.all("bonus", &subject).map(number).sum::<i32>()).min(most) + stat("bonusStats").unwrap_or(0);
+        let beyond_the_most =
+            self.all("stackable-bonus", &subject).map(number).sum::<i32>() + stat("bonusStats").unwrap_or(0);
+        let earned = (base + self.all("bonus", &subject).map(number).sum::<i32>()).min(most) + beyond_the_most;
         let score = self.all("set", &subject).map(number).fold(earned, i32::max);
         stat("overrideStats").filter(|score| *score > 0).unwrap_or(score).clamp(1, 30)
     }
