@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use crate::language::{Definition, same_name};
 
-/// Each pack's file and text. Leave each `common.toml` out to ship only what is in the SRDs.
+/// Each pack's file and text. Leave out those with `common` in their names to ship only what is in the SRDs.
 pub const FILES: &[(&str, &str)] = {
     macro_rules! files {
         ($($file:literal),+) => { &[$(($file, include_str!(concat!("../packs/", $file)))),+] };
@@ -32,6 +32,7 @@ pub const FILES: &[(&str, &str)] = {
         "features/feats.toml",
         "features/masteries.toml",
         "features/items.toml",
+        "features/rare-items.toml",
         "traits.toml",
         "spells/cantrips.toml",
         "spells/level-1.toml",
@@ -44,6 +45,7 @@ pub const FILES: &[(&str, &str)] = {
         "spells/level-8.toml",
         "spells/level-9.toml",
         "common.toml",
+        "features/common-spells.toml",
         "features/common.toml"
     ]
 };
