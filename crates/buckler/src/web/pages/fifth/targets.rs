@@ -279,7 +279,8 @@ impl Card<'_> {
         let private = self.actor.private;
         let is_in_force =
             |it: &&AbilityView| it.definition().spell.is_none() || private.sustained_slot(it.definition()).is_some();
-        let all = private.abilities.iter().filter(is_in_force).filter_map(|ability| Some((ability, ability.fact?)));
+        let all = private.abilities.iter().filter(|ability| ability.fact_matters_to_attacks).filter(is_in_force);
+        let all = all.filter_map(|ability| Some((ability, ability.fact?)));
         all.map(|(ability, remembered)| (ability, self.aim.facts.get(&ability.id).copied().unwrap_or(remembered)))
     }
 
