@@ -89,6 +89,7 @@ mod tests {
                 ("Fireball", true),
                 ("Delayed Blast Fireball", false),
                 ("Necklace of Fireballs", false),
+                ("Staff of Fire: Fireball", false),
                 ("Wand of Fireballs", false)
             ]
         );

@@ -56,6 +56,7 @@ impl Sheet {
             ($($key:ident: $value:expr,)+) => { $(if is_open(stringify!($key)) { self.$key = $value; })+ };
         }
         self.worked_out.skills = hero.skills();
+        self.worked_out.size = hero.sources.iter().find_map(|(source, _)| source.size);
         let perception = self.all_skills().get("perception").copied().unwrap_or(hero.modifier(Ability::Wis));
         write! {
             level: hero.level.into(),

@@ -17,7 +17,7 @@ use serde::{Deserialize, Serialize};
 pub use skills::SKILLS;
 pub use tables::{Armor, Source, Tables, Weapon};
 
-use crate::language::same_name;
+use crate::language::{Size, same_name};
 
 const HIGHEST_LEVEL: u32 = 20;
 
@@ -55,6 +55,8 @@ sparse! {
         pub attacks: Vec<String>,
         /// The bonuses of the skills that it trains.
         pub skills: BTreeMap<String, i32>,
+        /// Its species', if that is not Medium.
+        pub size: Option<Size>,
     }
 }
 

@@ -6,7 +6,7 @@ use buckler_rules::d20::{Ability, DamageType, Edition};
 use serde::Deserialize;
 
 use super::PactSlots;
-use crate::language::same_name;
+use crate::language::{Size, same_name};
 
 macro_rules! shelf {
     ($file:literal) => {
@@ -47,6 +47,7 @@ pub struct Source {
     /// Those that it is proficient with, by name or by property.
     pub weapons: Vec<String>,
     pub skills: Vec<String>,
+    pub size: Option<Size>,
     pub features: BTreeMap<u8, Vec<String>>,
 }
 

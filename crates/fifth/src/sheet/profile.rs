@@ -85,7 +85,7 @@ impl Sheet {
             spell_modifier: self.spell_modifier(),
             creature_type: self.creature_type.clone(),
             species: self.build.species.clone(),
-            size: self.size.unwrap_or_default(),
+            size: self.size.or(self.worked_out.size).unwrap_or_default(),
             resistances: self.resistances.clone(),
             immunities: self.immunities.clone(),
             vulnerabilities: self.vulnerabilities.clone(),

@@ -193,10 +193,9 @@ fn classes(text: &str, unread: &mut Vec<String>) -> (Vec<(String, u8)>, Vec<Stri
 
 /// `Barb`, `Wiz` and `Palladin` are classes that are known, and `Warlord` is homebrew.
 fn class_meant(typed: String) -> String {
-    let is_meant = |class: &&str| class.starts_with(&typed) || strsim::osa_distance(class, &typed) <= 1;
-    let classes = Tables(Edition::E2014).classes().into_iter().map(|class| class.name.as_str());
-    let meant: Vec<_> = classes.filter(is_meant).collect();
-    if let [class] = meant[..] { class.to_owned() } else { typed }
+    let classes: Vec<_> = Tables(Edition::E2014).classes().into_iter().map(|class| &class.name).collect();
+    let misspelt = || classes.iter().find(|class| strsim::osa_distance(class, &typed) <= 1);
+    classes.iter().find(|class| class.starts_with(&typed)).or_else(misspelt).map_or(typed.clone(), ToString::to_string)
 }
 
 /// The modifier that a weapon goes by.
