@@ -65,6 +65,8 @@ sparse! {
         pub grants: Vec<String>,
         /// It is this spell under its own name, paid for from its pool and with no slot.
         pub casts: Option<String>,
+        /// How far it reaches, such as `60 feet` or `touch`. It is shown, and left to the table.
+        pub range: Option<String>,
         /// The most creatures that it can target.
         pub targets: Option<Amount>,
         /// How many rays or darts it makes. Several may go to one target.
@@ -250,7 +252,10 @@ pub fn same_name(a: &str, b: &str) -> bool {
         let is_filler = |c: &char| c.is_whitespace() || c.is_ascii_punctuation() || *c == '’';
         name.chars().filter(move |c| !is_filler(c)).flat_map(char::to_lowercase)
     }
-    if a.is_ascii() || b.is_ascii() { letters(a).eq(letters(b)) } else { letters(a).nfc().eq(letters(b).nfc()) }
+    fn ascii(name: &str) -> impl Iterator<Item = u8> {
+        name.bytes().filter(u8::is_ascii_alphanumeric).map(|letter| letter.to_ascii_lowercase())
+    }
+    a == b || if a.is_ascii() && b.is_ascii() { ascii(a).eq(ascii(b)) } else { letters(a).nfc().eq(letters(b).nfc()) }
 }
 
 impl Definition {
