@@ -81,7 +81,7 @@ test("a party that is kept outlives its table, for a new table and for the fight
 
   await gm.visit("/simulate");
   await gm.page.locator("#table-party").selectOption("Ford (kept)");
-  await gm.control("Remove Ana").waitFor();
+  await gm.sees("Ana", gm.page.locator("#hero-0"));
   await gm.visit("/");
   await gm.click("New table with Ford");
   const ana = await (await table.night.tableOf(gm)).who("Ana");

@@ -87,9 +87,9 @@ fn skills(title: &str, name: &str, chosen: &[String]) -> Markup {
     html! {
         details {
             summary { (title) @if !chosen.is_empty() { ": " (chosen.join(", ")) } }
-            div.chips role="group" aria-label=(title) {
+            div.fields style="--min:9rem" role="group" aria-label=(title) {
                 @for (skill, _) in SKILLS {
-                    label.chip { input type="checkbox" name=(name) value=(skill) checked[chosen.iter().any(|it| same_name(it, skill))]; (words::capital(skill)) }
+                    label.check { input type="checkbox" name=(name) value=(skill) checked[chosen.iter().any(|it| same_name(it, skill))]; (words::capital(skill)) }
                 }
             }
         }
