@@ -42,7 +42,7 @@ fn is_for_quiet_times(definition: &Definition) -> bool {
         Does::Regain(_) => true,
         _ => false,
     };
-    definition.then.iter().all(is_quiet)
+    definition.zone.is_none() && definition.then.iter().all(is_quiet)
 }
 
 /// First what is going on and what was last searched for, and then the best of each use in turn. They keep the sheet's
