@@ -58,9 +58,8 @@ function assertPlain(t, refusals) {
 async function checkPanels(t, person, panels) {
   // The forms are to stay as they are while the table changes under them.
   await person.page.addInitScript(() => {
-    window.EventSource = class extends EventTarget {
-      close() {}
-    };
+    const { fetch } = window;
+    window.fetch = (url, options) => (url.endsWith("/wake") ? new Promise(() => {}) : fetch(url, options));
   });
   await person.visit(person.page.url());
   const refusals = new Set();

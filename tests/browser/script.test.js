@@ -6,18 +6,19 @@ import { setTimeout as pause } from "node:timers/promises";
 import { startNight } from "./harness.js";
 
 const json = (value) => `'${JSON.stringify(value)}'`;
+const headers = { "Buckler-Answer": "given" };
 
 /** A GM's page whose body is `render(draft)`, over a slow connection. Its commands are gathered in `sent`. */
 async function stage(t, render) {
   const table = await (await startNight(t)).table({ heroes: [{ name: "Ana", ac: 15, hp: 900 }] });
   const gm = await table.gm();
-  const scene = { gm, page: gm.page, sent: [], keys: [], answer: (route) => route.fulfill({ status: 204 }) };
+  const scene = { gm, page: gm.page, sent: [], keys: [], answer: (route) => route.fulfill({ status: 204, headers }) };
   let renders = 0;
   await gm.page.route("**/body", async (route) => {
     await pause(60);
     scene.draft = route.request().postDataJSON();
     const body = `${render(scene.draft)}<p data-announce>render ${++renders}</p>`;
-    await route.fulfill({ contentType: "text/html", body }).catch(() => {});
+    await route.fulfill({ contentType: "text/html", headers, body }).catch(() => {});
   });
   await gm.page.route("**/commands", (route) => {
     scene.sent.push(route.request().postDataJSON());
@@ -105,7 +106,7 @@ test("a form's fields go into its command, and a refusal keeps them and the draf
   const { gm, page, sent, answer } = scene;
   await gm.fill("Bonus", "\u22122");
   await gm.fill("Dice", "13, 4 7");
-  scene.answer = (route) => route.fulfill({ status: 422, json: { error: { message: "no such face" } } });
+  scene.answer = (route) => route.fulfill({ status: 422, headers, json: { error: { message: "no such face" } } });
   await gm.tap("Go");
   await scene.wake();
   await gm.sees("no such face", page.locator("form"));
@@ -182,7 +183,7 @@ test("a drafted dialog previews what is typed, and Escape clears its draft", asy
   assert.deepEqual(scene.draft, {});
 });
 
-test("a hidden tab gives up its stream, and catches up when it is shown", async (t) => {
+test("a hidden tab gives up its connection, and catches up when it is shown", async (t) => {
   let words = "before";
   const { gm, page } = await stage(t, () => words);
   const hide = (hidden) =>

@@ -256,7 +256,9 @@ test("typing outlives a change of tab, Escape and a failed redraw, and an emptie
   await gm.fill("Find a monster", "ogre");
   await gm.fill("How many", 3);
   for (const key of ["Escape", "a", "Escape"]) await gm.press(key);
-  for (const status of [429, 422]) await gm.page.route("**/body", (route) => route.fulfill({ status }), { times: 1 });
+  const headers = { "Buckler-Answer": "given" };
+  for (const status of [429, 422])
+    await gm.page.route("**/body", (route) => route.fulfill({ status, headers }), { times: 1 });
   for (const key of ["j", "j", "a", "Enter"]) await gm.press(key);
   assert.ok(await table.who("Ogre 3"));
 });

@@ -67,19 +67,21 @@ fn watch_views(table: &Table, token: &str, shown: &mut dyn FnMut()) {
     table.events(&format!("/api/tables/{}/stream", table.id), token, "view").for_each(|()| shown());
 }
 
-/// Does as a phone's script does: hears a wake-up, and fetches the page's body.
+/// Does as a phone's script does: waits to be woken, and fetches the page's body.
 fn watch_page(table: &Table, token: &str, shown: &mut dyn FnMut()) {
-    for () in table.events(&format!("/t/{}/seat/wake", table.id), token, "wake") {
-        let request =
-            table.agent.post(format!("{}/t/{}/seat/body", table.url, table.id)).header("Accept-Encoding", "gzip");
-        request
-            .header("Authorization", format!("Bearer {token}"))
-            .send("{}")
-            .unwrap()
-            .body_mut()
-            .read_to_vec()
-            .unwrap();
-        shown();
+    let post = |route: &str, body: &str| {
+        let request = table.agent.post(format!("{}/t/{}/seat/{route}", table.url, table.id));
+        let request = request.header("Accept-Encoding", "gzip").header("Authorization", format!("Bearer {token}"));
+        request.send(body)?.body_mut().read_to_vec()
+    };
+    let mut seen = String::new();
+    // It ends with the server.
+    while let Ok(tag) = post("wake", &seen).map(|tag| String::from_utf8(tag).unwrap()) {
+        if tag != seen {
+            post("body", "{}").unwrap();
+            shown();
+        }
+        seen = tag;
     }
 }
 

@@ -63,8 +63,7 @@ async fn serve(args: Args, globals: &Globals) -> Result<(), Failure> {
     let host_token = folder.host_token()?;
     let fight = args.fight.as_deref().map(|path| fight_file::read(path, Some(&store), globals)).transpose()?;
     let listener = listen(args.bind, args.port).await?;
-    let network =
-        Network { bound: listener.local_addr()?, allowed_hosts: args.allow_host, public_url: args.public_url };
+    let network = Network::new(listener.local_addr()?, args.allow_host, args.public_url);
     let defaults = Defaults { rules: globals.rules, edition: globals.edition, seed: globals.seed };
     let app = App::new(store, &host_token, network, defaults);
 
@@ -98,6 +97,7 @@ async fn serve(args: Args, globals: &Globals) -> Result<(), Failure> {
         }
     }
     asked_to_stop.await;
+    app.network.remote.stop();
     Ok(app.store.close()?)
 }
 
@@ -117,7 +117,7 @@ async fn listen(address: IpAddr, asked: Option<u16>) -> Result<TcpListener, Fail
 async fn first_free(address: IpAddr, ports: &[u16]) -> std::io::Result<TcpListener> {
     let mut outcome = Err(ErrorKind::AddrInUse.into());
     for &port in ports {
-        outcome = TcpListener::bind((address, port)).await;
+        outcome = Network::listen(address, port).await;
         if outcome.is_ok() {
             break;
         }

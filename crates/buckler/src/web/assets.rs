@@ -21,6 +21,7 @@ const ASSETS: &[(&str, &str)] = assets![
     "bounce.js",
     "browse.css",
     "chart.css",
+    "copy.js",
     "dice.js",
     "draft.js",
     "edits.js",

@@ -12,6 +12,7 @@ mod lobby;
 mod network;
 mod openapi;
 mod pages;
+mod remote;
 mod room;
 mod stream;
 mod throttle;
@@ -58,6 +59,7 @@ pub struct Shared {
     host_token: TokenHash,
     rooms: Rooms,
     /// Requests that showed no right token, by their address. A right token is never counted.
+    /// All who come through a proxy have its address: a header that names another could be forged.
     guesses: Throttle<IpAddr>,
     /// Commands and pages asked for by each player. The GM is never counted.
     floods: Throttle<TokenHash>,
@@ -179,11 +181,12 @@ pub fn serve(app: App, listener: TcpListener) {
     let router = Router::new()
         .merge(api::routes())
         .merge(pages::routes(&app))
-        .route("/assets/{name}", get(assets::serve))
         .layer(DefaultBodyLimit::max(body::MAX_MEGABYTES << 20))
         .layer(from_fn_with_state(app.clone(), auth::trade_key_for_cookie))
         .layer(from_fn_with_state(app.clone(), auth::slow_guesses))
         .layer(from_fn_with_state(app.clone(), guard::check_source))
+        // They hold no secret, and a page needs them to say that its address is refused.
+        .route("/assets/{name}", get(assets::serve))
         .layer(from_fn(error::present))
         .layer(map_response(guard::add_headers))
         .layer(CompressionLayer::new().quality(CompressionLevel::Precise(3)).compress_when(WorthCompressing))

@@ -35,7 +35,7 @@ fn a_token_opens_only_its_own_table_and_a_seat_nothing_of_the_gm_s() {
         assert_eq!(table.call(&server, "Ana", route, Value::Null).status, 403, "{route}");
     }
     for page in
-        ["GET /gm", "POST /gm/body", "GET /gm/wake", "POST /gm/commands", "GET /export", "POST /free", "POST /delete"]
+        ["GET /gm", "POST /gm/body", "POST /gm/wake", "POST /gm/commands", "GET /export", "POST /free", "POST /delete"]
     {
         let route = page.replace(' ', &format!(" /t/{}", table.id));
         server.call(&route, &table.tokens["Ana"], json!({})).refusal();

@@ -6,4 +6,5 @@ mod harness;
 mod homebrew;
 mod limits;
 mod manual;
+mod remote;
 mod routes;

@@ -4,14 +4,16 @@ const connection = /** @type {HTMLElement} */ (document.getElementById("connecti
 const announcer = /** @type {HTMLElement} */ (document.getElementById("announcer"));
 /** @type {HTMLElement | undefined} */
 let currentToast;
+/** @type {HTMLElement | undefined} */
+let refusedAddress;
 
 /** A modal dialog makes all else inert, so notices go inside it. */
-const topmost = () => [...document.querySelectorAll("dialog[open]")].at(-1) ?? document.body;
+const topmost = () => [...document.querySelectorAll("dialog[open]")].pop() ?? document.body;
 
 /** Call it when a dialog may have opened or closed. */
 export function keepNoticesOnTop() {
   const top = topmost();
-  for (const element of [connection, announcer, currentToast]) {
+  for (const element of [connection, announcer, currentToast, refusedAddress]) {
     if (element && element.parentNode !== top) top.append(element);
   }
 }
@@ -107,6 +109,14 @@ function showStatus() {
 export function showConnection(connected) {
   isConnected = connected;
   showStatus();
+}
+
+/** @param {string} why Why Buckler refuses this page's address. It stays up until this is called with nothing to say. */
+export function showRefusedAddress(why) {
+  if (why === (refusedAddress?.textContent ?? "")) return;
+  refusedAddress?.remove();
+  refusedAddress = why ? notice(why, "toast bad") : undefined;
+  keepNoticesOnTop();
 }
 
 /** @param {string[]} names The taps that have yet to be drawn. */

@@ -2,6 +2,7 @@
 
 import { morph } from "./morph.js";
 import { showConnection } from "./notices.js";
+import { read } from "./send.js";
 
 const form = /** @type {HTMLFormElement} */ (document.getElementById("question"));
 const answer = /** @type {HTMLElement} */ (document.getElementById("answer"));
@@ -25,9 +26,9 @@ async function follow() {
   answer.setAttribute("aria-busy", "true");
   try {
     for (let asked = query(); asked !== shown; asked = query()) {
-      const response = await fetch(`/odds/answer?${asked}`);
-      if (!response.ok) throw new Error(response.statusText);
-      morph(answer, await response.text());
+      const reply = await read(await fetch(`/odds/answer?${asked}`));
+      if (reply?.status !== 200) throw new Error("no answer");
+      morph(answer, reply.text);
       shown = asked;
       history.replaceState(null, "", `/odds?${asked}`);
     }

@@ -10,6 +10,7 @@ import { dismissed, enqueue, openShownDialogs, page, refresh } from "./render.js
 import { listen } from "./stream.js";
 import { submit, tap } from "./taps.js";
 import "./bounce.js";
+import "./copy.js";
 
 document.addEventListener("click", (event) => {
   const { target } = event;

@@ -18,6 +18,7 @@ let waiting = 0;
 let taps = 0;
 let stale = false;
 let refreshing = false;
+let retryTimer = 0;
 /** While a finger is down, what is under it stays put. */
 let pressed = Promise.resolve();
 
@@ -41,7 +42,7 @@ export function enqueue(job) {
     try {
       if ((await job()) !== false) await redraw();
     } catch (error) {
-      reportError(error);
+      console.error(error);
     }
     waiting -= 1;
     if (waiting > 0) return;
@@ -59,10 +60,15 @@ export async function refresh() {
   page.toggleAttribute("data-stale", true);
   while (stale && waiting === 0) {
     const before = taps;
-    if (!(await render(() => taps === before))) setTimeout(refresh, RETRY_MS);
+    if (!(await render(() => taps === before))) refreshLater();
   }
   page.toggleAttribute("data-stale", false);
   refreshing = false;
+}
+
+function refreshLater() {
+  clearTimeout(retryTimer);
+  retryTimer = setTimeout(refresh, RETRY_MS);
 }
 
 /** Renews the body, however long that takes: no later tap is read from a page that is out of date. */
@@ -89,7 +95,7 @@ async function render(isStillWanted) {
   else {
     // The draft may be the cause, but only the user can give it up.
     toast(reason(reply), "bad", { label: "Clear what is unsent", run: () => enqueue(() => replaceDraft({})) });
-    if (reply.status >= 500) setTimeout(refresh, RETRY_MS);
+    if (reply.status >= 500) refreshLater();
   }
   return true;
 }
@@ -98,7 +104,7 @@ async function render(isStillWanted) {
 function show(html) {
   document.dispatchEvent(new Event("buckler:before-render"));
   const known = new Set(page.querySelectorAll("[autofocus]"));
-  morph(page, html);
+  morphKeepingDialogsModal(html);
   restoreTyping();
   openShownDialogs();
   const fresh = [...page.querySelectorAll("[autofocus]")].find((element) => !known.has(element));
@@ -109,12 +115,27 @@ function show(html) {
   document.dispatchEvent(new Event("buckler:render"));
 }
 
+/**
+ * A dialog that is moved stays open, but is no longer modal. Older browsers cannot be asked which are.
+ * @param {string} html
+ */
+function morphKeepingDialogsModal(html) {
+  const open = [...page.querySelectorAll("dialog[open]")];
+  const observer = new MutationObserver(() => {});
+  if (open.length > 0) observer.observe(page, { childList: true, subtree: true });
+  morph(page, html);
+  const moved = observer.takeRecords().flatMap((change) => [...change.removedNodes]);
+  observer.disconnect();
+  for (const dialog of /** @type {HTMLDialogElement[]} */ (open)) {
+    if (!dialog.isConnected || !moved.some((node) => node.contains(dialog))) continue;
+    dialog.removeAttribute("open");
+    dialog.showModal();
+  }
+}
+
 export function openShownDialogs() {
   for (const dialog of page.querySelectorAll("dialog")) {
-    // A dialog that was moved stays open, but is no longer modal.
-    if (dialog.open && !dialog.matches(":modal")) dialog.removeAttribute("open");
-    else if (dialog.open || !dialog.hasAttribute("data-shown") || dismissed.has(dialog)) continue;
-    dialog.showModal();
+    if (!dialog.open && dialog.hasAttribute("data-shown") && !dismissed.has(dialog)) dialog.showModal();
   }
   keepNoticesOnTop();
 }

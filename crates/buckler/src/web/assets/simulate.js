@@ -6,6 +6,7 @@ import { morph } from "./morph.js";
 import { toast } from "./notices.js";
 import { enqueue, page, refresh } from "./render.js";
 import { post, reason, send } from "./send.js";
+import { results } from "./stream.js";
 
 /** The body's renewals leave it alone. */
 const result = Object.assign(document.createElement("div"), { className: "stack" });
@@ -26,34 +27,12 @@ async function follow() {
   const { signal } = run;
   result.setAttribute("aria-busy", "true");
   try {
-    const options = { method: "POST", body: asked, headers: { "Content-Type": "application/json" }, signal };
-    const response = await fetch(answer.dataset.run ?? "", options);
-    if (!response.ok || !response.body)
-      return explain(reason({ status: response.status, text: await response.text() }));
-    for await (const markup of events(response.body)) {
+    for await (const markup of results(answer.dataset.run ?? "", asked ?? "", signal)) {
       morph(result, markup);
       result.removeAttribute("aria-busy");
     }
-  } catch {
-    if (signal.aborted) return;
-    explain("Buckler did not answer. Trying again…");
-    asked = undefined;
-    setTimeout(follow, 2000);
-  }
-}
-
-/**
- * `EventSource` cannot post, so the events are read here.
- * @param {ReadableStream<Uint8Array>} body
- * @returns {AsyncGenerator<string>}
- */
-async function* events(body) {
-  const [reader, decoder] = [body.getReader(), new TextDecoder()];
-  let rest = "";
-  for (let read = await reader.read(); !read.done; read = await reader.read()) {
-    const parts = (rest + decoder.decode(read.value, { stream: true })).split("\n\n");
-    rest = parts.pop() ?? "";
-    for (const part of parts) yield JSON.parse(part.slice("data:".length));
+  } catch (error) {
+    if (!signal.aborted) explain(error instanceof Error ? error.message : String(error));
   }
 }
 

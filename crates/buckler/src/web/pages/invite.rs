@@ -8,28 +8,60 @@ use qrcode::{Color, QrCode};
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{Draft, Reply, parts};
+use super::{Draft, Reply, parts, remote};
 use crate::store::saved::Saved;
 use crate::table::CombatantId;
 use crate::web::body::Body;
-use crate::web::visit::GmVisit;
+use crate::web::remote::Status;
+use crate::web::visit::{GmVisit, Visit};
 use crate::web::{App, Network, Result};
 
 pub fn routes() -> Router<App> {
     Router::new().route("/t/{id}/free", post(free)).route("/t/{id}/renew", post(renew))
 }
 
-pub fn dialog(saved: &Saved, network: &Network, draft: &Draft, url: &str) -> Markup {
+/// The dialog while it is open, and otherwise any news of the tunnel.
+pub fn dialog(saved: &Saved, visit: &Visit, draft: &Draft, url: &str) -> Markup {
+    let (network, is_host) = (&visit.app.network, visit.credentials.is_host);
+    let tunnel = network.remote.state();
     if draft.get::<serde::de::IgnoredAny>("invite").is_none() {
-        return html! {};
+        return if is_host {
+            remote::alarm(&tunnel, draft)
+        } else {
+            html! {}
+        };
     }
+    let is_remote = draft.get("invite.remote").unwrap_or(!matches!(tunnel.status, Status::Off | Status::Missing));
+    let body = html! {
+        div.row.roomy role="group" aria-label="Where the players are" {
+            @for (label, remote) in [("In the room", false), ("Remote", true)] {
+                button type="button" aria-pressed=(remote == is_remote) data-set=(json!({ "invite.remote": remote })) { (label) }
+            }
+        }
+        @if is_remote {
+            @if is_host {
+                (remote::controls(&tunnel.status, network))
+            } @else {
+                p.note { "Only whoever runs this Buckler can open or close a tunnel." }
+            }
+            @if let Some(public) = tunnel.status.url() {
+                (for_remote_players(saved, &public.origin, url))
+            }
+        } @else {
+            (for_the_room(saved, network, draft, url))
+        }
+    };
+    parts::drafted_dialog("invite", "Invite the players", body)
+}
+
+fn for_the_room(saved: &Saved, network: &Network, draft: &Draft, url: &str) -> Markup {
     let addresses = network.addresses();
     let picked = draft.get::<String>("invite_address");
     let address = addresses.iter().find(|address| Some(&address.origin) == picked.as_ref()).or(addresses.first());
     let origin = address.map_or_else(|| network.own_origin(), |address| address.origin.clone());
     let (invitation, screen) = (saved.header().invitation_path(), saved.header().screen_path());
-    let body = html! {
-        div.halves.roomy {
+    html! {
+        div.halves {
             div.stack {
                 (qr_code(&format!("{origin}{invitation}")))
                 p.center { a #invitation .link href=(invitation) target="_blank" { (origin) (invitation) } }
@@ -48,17 +80,33 @@ pub fn dialog(saved: &Saved, network: &Network, draft: &Draft, url: &str) -> Mar
             div.stack {
                 p { "Players scan the code and tap their name. You can answer for anyone who has no phone." }
                 (seats(saved, url))
-                div.row.wrap {
-                    button data-post={ (url) "/free" } data-confirm="Free every seat? Each player will have to tap their name again." { "Free all seats" }
-                    button data-post={ (url) "/renew" } data-confirm="Renew the invitation? The shared screen will need its new link. Seated players stay." { "Renew the invitation" }
-                }
                 h3.label { "Shared screen, for a TV" }
                 p { a #shared-screen .link href=(screen) target="_blank" { (origin) (screen) } }
             }
         }
         (advice(network))
-    };
-    parts::drafted_dialog("invite", "Invite the players", body)
+    }
+}
+
+fn for_remote_players(saved: &Saved, origin: &str, url: &str) -> Markup {
+    let [invitation, screen] =
+        [saved.header().invitation_path(), saved.header().screen_path()].map(|path| format!("{origin}{path}"));
+    html! {
+        div.halves {
+            div.stack {
+                (qr_code(&invitation))
+                p.center { a #invitation .link href=(invitation) target="_blank" { (invitation) } }
+                button.primary type="button" data-copy="invitation" { "Copy the invitation" }
+            }
+            div.stack {
+                p { "Send the link to your remote players. They open it and tap their name." }
+                (seats(saved, url))
+                h3.label { "Shared screen, to watch" }
+                p { a #shared-screen .link href=(screen) target="_blank" { (screen) } }
+            }
+        }
+        (remote::exposure())
+    }
 }
 
 fn seats(saved: &Saved, url: &str) -> Markup {
@@ -76,6 +124,10 @@ fn seats(saved: &Saved, url: &str) -> Markup {
                 }
             }
         }
+        div.row.wrap {
+            button data-post={ (url) "/free" } data-confirm="Free every seat? Each player will have to tap their name again." { "Free all seats" }
+            button data-post={ (url) "/renew" } data-confirm="Renew the invitation? The shared screen will need its new link. Seated players stay." { "Renew the invitation" }
+        }
     }
 }
 
@@ -85,8 +137,8 @@ fn advice(network: &Network) -> Markup {
             summary { "A phone can't connect?" }
             ol.stack {
                 li { b { "Same Wi-Fi. " } "Put the phone on this computer's network, and turn off any VPN on both." }
-                li { b { "Firewall. " } "Allow Buckler, or port " (network.bound.port()) ", for private networks." }
-                li { b { "Guest Wi-Fi. " } "Cafés, hotels and guest networks keep devices apart. Turn on one phone's hotspot, and join it from this computer and the other phones." }
+                li { b { "Firewall. " } "Allow Buckler, or port " (network.bound.port()) ". Windows calls a new network Public, even at home: allow Buckler on public networks too, or make this one Private under Settings › Network & internet › Wi-Fi." }
+                li { b { "Guest Wi-Fi. " } "Cafés, hotels and guest networks keep devices apart. Turn on one phone's hotspot, and join it from this computer and the other phones. Or invite them under Remote." }
                 li { b { "Another address. " } "If this computer has several, pick the next one under the code." }
                 li { b { "A seat shows as taken. " } "A phone forgets its seat when this computer's address changes. Free the seat here." }
             }

@@ -9,7 +9,7 @@ use maud::{Markup, html};
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{Reply, layout, offers, parts, table};
+use super::{Reply, handover, layout, offers, parts, table};
 use crate::store::saved::Saved;
 use crate::table::CombatantId;
 use crate::web::auth::{self, Credentials};
@@ -71,7 +71,7 @@ async fn enter_by_code(
     Ok((AppendHeaders([cookie]), table::page(visit, headers).await?).into_response())
 }
 
-pub fn choices(saved: &Saved, credentials: &Credentials, url: &str) -> Markup {
+pub fn choices(saved: &Saved, Visit { app, room, credentials, .. }: &Visit, url: &str) -> Markup {
     let (heroes, mine) = (saved.table().heroes(), heroes_held(saved, credentials));
     html! {
         main.phone {
@@ -97,7 +97,7 @@ pub fn choices(saved: &Saved, credentials: &Credentials, url: &str) -> Markup {
                 }
                 (offers::for_guest(saved, credentials, url))
                 @if !mine.is_empty() {
-                    a.button.primary href={ (url) "/seat" } { "Back to the fight" }
+                    a.button.primary href=(handover::seat_path(app, &room.id, credentials.phone)) { "Back to the fight" }
                 } @else if heroes.iter().any(|hero| saved.is_claimed(&hero.id)) {
                     p.dim.small { "If yours is taken, the GM can free it under Invite." }
                 }
@@ -118,7 +118,7 @@ async fn claim(visit: Visit, Body(Choice { hero }): Body<Choice>) -> Result<Repl
     let phone =
         visit.credentials.phone.ok_or_else(|| WebError::forbidden("allow cookies for this page, and scan again"))?;
     visit.claim(hero, phone).await?;
-    Ok(Reply::Redirect(table::path(&visit.room.id, Role::Seat)))
+    Ok(Reply::Redirect(handover::seat_path(&visit.app, &visit.room.id, Some(phone))))
 }
 
 async fn leave(visit: Visit, Body(Choice { hero }): Body<Choice>) -> Result<StatusCode> {

@@ -21,6 +21,7 @@
 //! | `data-push='{"path": v}'` | the same | Appends `v`, or each item of a list `v` |
 //! | `data-draft="path"` | form, field | Copies what is typed to the draft, over any `data-draft-base='{..}'`: for searches and previews |
 //! | `data-open="id"`, `data-close` | button | Opens that dialog, or closes its own |
+//! | `data-copy="id"` | button | Copies that element's text |
 //! | `data-shown` | dialog | Opens as soon as it is drawn: see [`parts::drafted_dialog`] |
 //! | `data-key="n"` | button, link, field | A shortcut, listed under `?` with its text or `data-key-label` |
 //! | `data-cursor` | field, card | A stop for the cursor: when a key has answered it, the cursor goes to the one in its place |
@@ -51,6 +52,7 @@ mod bestiary;
 pub mod chart;
 mod fifth;
 mod frame;
+mod handover;
 pub mod history;
 mod home;
 mod invite;
@@ -62,6 +64,8 @@ mod offers;
 mod once;
 pub mod parts;
 mod refusal;
+mod remote;
+mod runs;
 mod sheets;
 mod simulate;
 mod stonetop;
@@ -83,7 +87,10 @@ pub fn routes(app: &App) -> Router<App> {
         .merge(sheets::routes())
         .merge(join::routes())
         .merge(offers::routes())
+        .merge(handover::routes())
         .merge(invite::routes())
+        .merge(remote::routes())
+        .merge(runs::routes())
         .merge(bestiary::routes())
         .merge(abilities::routes())
         .merge(odds::routes().route_layer(middleware::from_fn_with_state(app.clone(), super::throttle::ration_odds)))

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use axum::body::{Body, Bytes, to_bytes};
 use axum::extract::{Request, State};
-use axum::http::{HeaderValue, response};
+use axum::http::{HeaderValue, Method, response};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use tokio::sync::OnceCell;
@@ -29,6 +29,8 @@ impl Replies {
             return reply.clone();
         }
         let reply = Reply::default();
+        // Anyone can be refused, and must not push out a reply that way.
+        replies.retain(|(_, reply)| reply.initialized() || Arc::strong_count(reply) > 1);
         replies.truncate(MOST_REPLIES - 1);
         replies.push_front((key.clone(), reply.clone()));
         reply
@@ -36,7 +38,8 @@ impl Replies {
 }
 
 pub async fn reply_once(State(replies): State<Replies>, request: Request, next: Next) -> Response {
-    let key = request.headers().get("idempotency-key").filter(|_| !request.uri().path().ends_with("/commands"));
+    let applies = request.method() == Method::POST && !request.uri().path().ends_with("/commands");
+    let key = request.headers().get("idempotency-key").filter(|_| applies);
     let Some(reply) = key.map(|key| replies.under(key)) else { return next.run(request).await };
     // Only a success is kept: a refusal changed nothing, so its post may be tried again.
     let run = async || {

@@ -1,4 +1,4 @@
-//! The routes of a table's pages. Each role has a page, its body, a stream that wakes it, and a place for commands.
+//! The routes of a table's pages. Each role has a page, its body, a request that wakes it, and a place for commands.
 
 use axum::Router;
 use axum::extract::{Path, Query, State};
@@ -24,7 +24,7 @@ pub fn routes() -> Router<App> {
         .route("/t/{id}/seat", get(seat))
         .route("/t/{id}/{role}", get(page))
         .route("/t/{id}/{role}/body", post(body))
-        .route("/t/{id}/{role}/wake", get(stream::wake_ups))
+        .route("/t/{id}/{role}/wake", post(stream::wake))
         .route("/t/{id}/{role}/commands", post(command))
         .route("/t/{id}/rename", post(api::rename))
         .route("/t/{id}/export", get(export))
@@ -43,7 +43,7 @@ async fn enter(State(app): State<App>, Path(id): Path<String>, credentials: Cred
 }
 
 /// A phone whose seat was freed goes back to choose one, if its invitation still stands.
-async fn seat(
+pub async fn seat(
     State(app): State<App>,
     Path(id): Path<String>,
     credentials: Credentials,
@@ -88,7 +88,7 @@ async fn body(visit: Visit, Body(draft): Body<Draft>) -> Result<Markup> {
 fn draw(saved: &Saved, viewer: &Viewer, visit: &Visit, draft: &Draft) -> Drawn {
     let (name, url) = (saved.header().name.as_str(), &format!("/t/{}", visit.room.id));
     if visit.role == Role::Join {
-        let body = html! { (join::choices(saved, &visit.credentials, url)) (offers::dialog(saved, draft, url)) };
+        let body = html! { (join::choices(saved, visit, url)) (offers::dialog(saved, draft, url)) };
         return Drawn { body, assets: &["sheets.js"] };
     }
     let mut drawn = games::draw(saved.table(), &Visitor { viewer, name, url, draft, store: &visit.app.store });
@@ -97,7 +97,7 @@ fn draw(saved: &Saved, viewer: &Viewer, visit: &Visit, draft: &Draft) -> Drawn {
             (drawn.body)
             (offers::for_gm(saved, url))
             (rename_dialog("rename-table", url, name))
-            (invite::dialog(saved, &visit.app.network, draft, url))
+            (invite::dialog(saved, visit, draft, url))
         };
     }
     drawn

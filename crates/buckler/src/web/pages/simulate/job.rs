@@ -1,18 +1,17 @@
 //! A run on the server. It goes in short steps on one thread, so that it never delays a table, and it stops when its
-//! page stops listening.
+//! page stops asking.
 
-use std::convert::Infallible;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use axum::response::sse::{Event, Sse};
-use axum::response::{IntoResponse, Response};
+use axum::response::Response;
 use futures_util::stream;
 use maud::Markup;
 use tokio::sync::Semaphore;
 
 use super::{Question, answer::Answer};
 use crate::sim::{Advice, Plan, Replay, Report, Runner, Setup, Tally, Tuning, Variant, Which};
+use crate::web::pages::runs;
 use crate::web::{App, Result, WebError};
 
 /// An answer is shown at each of these, and sooner if the fights are slow.
@@ -52,7 +51,7 @@ impl Drop for StopOnDrop {
     }
 }
 
-/// Streams better and better answers, each as a JSON string of markup.
+/// Starts a run of better and better answers.
 pub async fn start(
     app: App,
     question: Question,
@@ -69,10 +68,9 @@ pub async fn start(
             Ok((job.step(&shared), job))
         });
         let (markup, job) = step.await.ok()?;
-        let event = Event::default().json_data(markup.into_string()).ok()?;
-        Some((Ok::<_, Infallible>(event), (job, app, runner)))
+        Some((markup, (job, app, runner)))
     });
-    Ok(([("x-accel-buffering", "no")], Sse::new(answers)).into_response())
+    Ok(runs::start(answers))
 }
 
 pub fn unplayable(why: impl std::fmt::Display) -> WebError {

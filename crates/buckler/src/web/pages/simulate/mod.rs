@@ -1,7 +1,7 @@
 //! The fight builder, and a table's "How does it end from here?".
 //!
 //! Both are drawn from the draft, like any live page, and put their [`Question`] in the markup. Whenever that changes,
-//! `assets/simulate.js` posts it to the page's `run` route and shows each answer that streams back.
+//! `assets/simulate.js` posts it to the page's `run` route and shows each answer of that run.
 
 mod advice;
 mod answer;
