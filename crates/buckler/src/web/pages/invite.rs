@@ -12,7 +12,6 @@ use super::{Draft, Reply, parts, remote};
 use crate::store::saved::Saved;
 use crate::table::CombatantId;
 use crate::web::body::Body;
-use crate::web::remote::Status;
 use crate::web::visit::{GmVisit, Visit};
 use crate::web::{App, Network, Result};
 
@@ -31,7 +30,7 @@ pub fn dialog(saved: &Saved, visit: &Visit, draft: &Draft, url: &str) -> Markup 
             html! {}
         };
     }
-    let is_remote = draft.get("invite.remote").unwrap_or(!matches!(tunnel.status, Status::Off | Status::Missing));
+    let is_remote = draft.get("invite.remote").unwrap_or_else(|| remote::comes_first(&tunnel, draft));
     let body = html! {
         div.row.roomy role="group" aria-label="Where the players are" {
             @for (label, remote) in [("In the room", false), ("Remote", true)] {

@@ -74,7 +74,7 @@ pub fn exposure() -> Markup {
         section.stack.tight aria-label="What a tunnel exposes" {
             h3.label { "What a tunnel exposes" }
             ul.stack.tight.small {
-                li { "Anyone with the address reaches this Buckler and its Odds page, and nothing else on this computer." }
+                li { "Anyone with the address reaches this Buckler, and nothing else on this computer. With no link, they see only odds and documentation." }
                 li { "Anyone with an invitation can take a free seat at its table, and anyone with a shared screen's link can watch." }
                 li { "The GM's pages still need the GM's link, which then works from anywhere. Keep it to yourself." }
                 li { "The tunnel's company can read what passes through it." }
@@ -114,19 +114,32 @@ fn address_form(network: &Network) -> Markup {
     }
 }
 
+/// Whether Invite opens at Remote.
+pub fn comes_first(state: &remote::State, draft: &Draft) -> bool {
+    match state.status {
+        Status::Off | Status::Missing => false,
+        Status::Failed(_) => !is_dismissed(state, draft),
+        _ => true,
+    }
+}
+
+fn is_dismissed(state: &remote::State, draft: &Draft) -> bool {
+    draft.get("dismissed_alarm") == Some(state.serial)
+}
+
 /// Tells the GM, in the middle of a fight, that their remote players are cut off.
-pub fn alarm(remote::State { status, serial }: &remote::State, draft: &Draft) -> Markup {
-    let what = match status {
+pub fn alarm(state: &remote::State, draft: &Draft) -> Markup {
+    let what = match state.status {
         Status::Failed(_) => "The tunnel has stopped.",
         Status::Interrupted(_) => "The tunnel has lost its connection, and is trying again.",
         _ => return html! {},
     };
     html! {
-        @if draft.get("dismissed_alarm") != Some(*serial) {
+        @if !is_dismissed(state, draft) {
             div #tunnel-alarm .toast.bad.row.wrap role="alert" {
                 span { (what) " Remote players are cut off." }
-                button type="button" data-set=(json!({ "invite": { "remote": true }, "dismissed_alarm": serial })) { "Show" }
-                button.quiet type="button" data-set=(json!({ "dismissed_alarm": serial })) { "Dismiss" }
+                button type="button" data-set=(json!({ "invite": { "remote": true }, "dismissed_alarm": state.serial })) { "Show" }
+                button.quiet type="button" data-set=(json!({ "dismissed_alarm": state.serial })) { "Dismiss" }
             }
         }
     }

@@ -12,6 +12,7 @@ use tokio::sync::watch;
 
 use self::cloudflared::Log;
 use super::PublicUrl;
+use crate::store::token;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Status {
@@ -39,11 +40,11 @@ impl Status {
     }
 }
 
-/// A status, and how many came before it.
 #[derive(Clone, Default)]
 pub struct State {
     pub status: Status,
-    pub serial: u64,
+    /// Random, since a page remembers the one that it dismissed through a restart.
+    pub serial: u32,
 }
 
 /// Nothing of it is stored, so it is off at each start. Starting and stopping block.
@@ -115,7 +116,9 @@ impl Remote {
     fn set(&self, status: Status) {
         self.state.send_if_modified(|state| {
             let is_news = state.status != status;
-            *state = State { status, serial: state.serial + u64::from(is_news) };
+            if is_news {
+                *state = State { status, serial: u32::from_le_bytes(token::random_bytes()) };
+            }
             is_news
         });
     }
