@@ -2,6 +2,7 @@
 
 mod cli;
 mod document;
+mod dropped;
 mod fight;
 mod games;
 mod handouts;

@@ -17,7 +17,7 @@ use crate::store::abilities::KeptAbility;
 #[derive(clap::Args)]
 #[command(after_help = examples(&[
     "buckler abilities fire",
-    "buckler abilities hellish rebuke --toml > retort.toml",
+    "buckler abilities hellish rebuke --toml --output retort.toml",
     "buckler abilities --check retort.toml",
     "buckler abilities --keep retort.toml",
     "buckler abilities --remove \"Frost Retort\"",

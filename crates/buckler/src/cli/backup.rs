@@ -8,7 +8,7 @@ use super::{Failure, Globals, examples, output};
 #[command(after_help = examples(&["buckler backup", "buckler backup ~/Documents/buckler.sqlite"]))]
 pub struct Args {
     /// A new file, or a folder [default: `backups` in the data folder]
-    to: Option<PathBuf>,
+    pub to: Option<PathBuf>,
     #[command(flatten)]
     data: Data,
 }

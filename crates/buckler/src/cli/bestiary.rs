@@ -9,7 +9,7 @@ use super::{Failure, Globals, examples};
 #[command(after_help = examples(&[
     "buckler bestiary dragon",
     "buckler bestiary undead cr 1-3 --edition 2024",
-    "buckler bestiary goblin --format html > goblins.html",
+    "buckler bestiary goblin --format html --output goblins.html",
 ]))]
 pub struct Args {
     /// Part of a name, a type, or a challenge rating such as 1/4 or 2-5

@@ -3,8 +3,8 @@ use super::{Failure, Globals, examples, grammar, output};
 /// Print a script that completes Buckler's commands in a shell
 #[derive(clap::Args)]
 #[command(after_help = examples(&[
-    "buckler completions bash > ~/.local/share/bash-completion/completions/buckler",
-    "buckler completions fish > ~/.config/fish/completions/buckler.fish",
+    "buckler completions bash --output ~/.local/share/bash-completion/completions/buckler",
+    "buckler completions fish --output ~/.config/fish/completions/buckler.fish",
 ]))]
 pub struct Args {
     /// The shell that you use

@@ -17,8 +17,8 @@ use crate::games::fifth::Imported;
 #[derive(clap::Args)]
 #[command(after_help = examples(&[
     "buckler convert orc",
-    "buckler convert bestiary.md --format markdown > converted.md",
-    "buckler convert vault/ ghoul --format html > cards.html",
+    "buckler convert bestiary.md --format markdown --output converted.md",
+    "buckler convert vault/ ghoul --format html --output cards.html",
     "buckler convert sheet.pdf --json",
     "pdftotext -layout book.pdf - | buckler convert - --json",
 ]))]
@@ -46,14 +46,15 @@ pub enum Format {
 pub fn run(args: Args, globals: &Globals) -> Result<(), Failure> {
     let rules = globals.rules.unwrap_or_default();
     let mut batch = Batch::new(rules, args.format);
-    for source in &args.sources {
+    let sources = input::expand(&args.sources);
+    for source in &sources {
         let added = match source {
             folder if folder.is_dir() => batch.add_folder(folder),
             file if file == "-" || file.exists() || looks_like_path(file) => batch.add_file(file, false),
             name => find(name, globals.edition).map(|monster| batch.add_built_in(monster)),
         };
         match added {
-            Err(failure) if args.sources.len() == 1 => return Err(failure),
+            Err(failure) if sources.len() == 1 => return Err(failure),
             Err(failure) => batch.fail(&failure),
             Ok(()) => {}
         }

@@ -6,7 +6,7 @@ use crate::store::tables::Listing;
 
 /// Print a saved table as one readable file, or list the tables
 #[derive(clap::Args)]
-#[command(after_help = examples(&["buckler export", "buckler export \"Ambush at the ford\" > ambush.json"]))]
+#[command(after_help = examples(&["buckler export", "buckler export \"Ambush at the ford\" --output ambush.json"]))]
 pub struct Args {
     /// The table's name or id; without it, the tables are listed
     table: Option<String>,

@@ -52,6 +52,11 @@ impl Failure {
         let _ = writeln!(anstream::stderr(), "{}", self.render(Level::WARNING));
     }
 
+    /// What [`Self::report`] prints, without colour.
+    pub fn plain(&self) -> String {
+        anstream::adapter::strip_str(&self.render(Level::ERROR)).to_string()
+    }
+
     fn render(&self, level: Level<'static>) -> String {
         let path = self.path.as_deref().map(safe);
         let message = safe_lines(&self.message);
@@ -89,14 +94,10 @@ impl<E: std::error::Error> From<E> for Failure {
 mod tests {
     use super::*;
 
-    fn plain(failure: Failure) -> String {
-        anstream::adapter::strip_str(&failure.render(Level::ERROR)).to_string()
-    }
-
     #[test]
     fn a_failure_shows_the_cause_the_place_and_the_mend() {
         let text =
-            plain(Failure::new("no such key").in_file("a.toml").at("x = 1\nheros = 2\n", 6..11).help("try heroes"));
+            Failure::new("no such key").in_file("a.toml").at("x = 1\nheros = 2\n", 6..11).help("try heroes").plain();
         for part in ["error: no such key", "a.toml:2:1", "^^^^^", "help: try heroes"] {
             assert!(text.contains(part), "{text}");
         }
@@ -105,7 +106,7 @@ mod tests {
     #[test]
     fn a_span_past_the_end_or_inside_a_letter_is_still_shown() {
         for span in [1..2, 4..90, 90..91] {
-            assert!(plain(Failure::new("bad").at("−1d", span)).contains('^'));
+            assert!(Failure::new("bad").at("−1d", span).plain().contains('^'));
         }
     }
 }

@@ -1,5 +1,7 @@
 //! The flags that every subcommand takes, and the readers of values that several share.
 
+use std::path::PathBuf;
+
 use buckler_dice::{DieSource, Expr, FaceError, RealDice, Uniform};
 use buckler_rules::d20::{Edition, RuleSet};
 use rand_chacha::ChaCha20Rng;
@@ -13,6 +15,9 @@ pub struct Globals {
     /// Print one JSON value, for scripts
     #[arg(long, global = true)]
     pub json: bool,
+    /// Write to this file, in UTF-8, what would be printed
+    #[arg(long, short, global = true, value_name = "FILE")]
+    pub output: Option<PathBuf>,
     /// active (the default), small, players-roll, ua, classic, or your own numbers as A/B,C/D
     #[arg(long, global = true)]
     pub rules: Option<RuleSet>,

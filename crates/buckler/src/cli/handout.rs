@@ -10,8 +10,8 @@ use crate::handouts;
 /// Each is one HTML file that needs nothing else, and prints on A4 or Letter.
 #[derive(clap::Args)]
 #[command(after_help = examples(&[
-    "buckler handout reference fight.toml > reference.html",
-    "buckler handout cards fight.toml --rules small > cards.html",
+    "buckler handout reference fight.toml --output reference.html",
+    "buckler handout cards fight.toml --rules small --output cards.html",
 ]))]
 pub struct Args {
     /// Which page to write

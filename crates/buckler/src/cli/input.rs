@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use buckler_statblock::{CodePage, decode};
 
@@ -11,6 +11,22 @@ use crate::document::FightError;
 
 const MAX_MEGABYTES: u64 = 64;
 const MAX_BYTES: u64 = MAX_MEGABYTES << 20;
+
+/// Puts the files that match in the place of each `*.md`, since no shell on Windows does.
+pub fn expand(paths: &[PathBuf]) -> Vec<PathBuf> {
+    let matches = |path: &Path| {
+        let pattern = path.to_str().filter(|text| text.contains(['*', '?']) && !path.exists())?;
+        // A bracket is an ordinary part of a name there.
+        let options = glob::MatchOptions {
+            case_sensitive: !cfg!(windows),
+            require_literal_leading_dot: true,
+            ..Default::default()
+        };
+        let found: Vec<_> = glob::glob_with(&pattern.replace('[', "[[]"), options).ok()?.flatten().collect();
+        (!found.is_empty()).then_some(found)
+    };
+    paths.iter().flat_map(|path| matches(path).unwrap_or_else(|| vec![path.clone()])).collect()
+}
 
 /// The bytes of the file at `path`, or of standard input for `-`.
 pub fn read(path: &Path) -> Result<Vec<u8>, Failure> {

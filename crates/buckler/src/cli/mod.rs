@@ -10,6 +10,7 @@ mod convert;
 mod d20;
 mod data;
 mod defense;
+mod desktop;
 mod export;
 mod failure;
 mod fight_file;
@@ -19,6 +20,7 @@ mod import;
 mod input;
 mod man;
 mod odds;
+mod opened;
 mod output;
 mod recover;
 mod restore;
@@ -30,6 +32,7 @@ mod stonetop;
 mod stop;
 
 use std::ffi::OsString;
+use std::path::Path;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
@@ -41,6 +44,7 @@ use globals::Globals;
 #[derive(Parser)]
 #[command(name = "buckler", version, max_term_width = 100, after_help = examples(&[
     "buckler",
+    "buckler ambush.toml",
     "buckler roll 2d6+3",
     "buckler defense --ac 17 --attack +5",
     "buckler convert orc",
@@ -104,26 +108,45 @@ impl Command {
 }
 
 pub fn main() -> ExitCode {
-    let matches = grammar().get_matches_from(serve_by_default(std::env::args_os().collect()));
-    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-    match cli.command.run(&cli.globals) {
+    let typed: Vec<_> = std::env::args_os().collect();
+    let words = serve_by_default(typed.clone());
+    let is_implied = words != typed;
+    let mut cli = Cli::from_arg_matches(&grammar().get_matches_from(words)).unwrap_or_else(|error| error.exit());
+    let mut is_on_a_desktop = false;
+    match &mut cli.command {
+        Command::Serve(args) if is_implied && !cli.globals.json => is_on_a_desktop = args.take_as_double_click(),
+        // What it writes is the backup, and not its message.
+        Command::Backup(args) if args.to.is_none() => args.to = cli.globals.output.take(),
+        _ => {}
+    }
+    match output::send_to(cli.globals.output.as_deref(), || cli.command.run(&cli.globals)) {
         Ok(()) => ExitCode::SUCCESS,
         Err(failure) => {
             failure.report();
+            if is_on_a_desktop {
+                desktop::keep_in_sight(&failure);
+            }
             ExitCode::FAILURE
         }
     }
 }
 
-/// `buckler` alone, or with flags alone, means `buckler serve`.
+/// `buckler` alone, or with only flags or files, means `buckler serve`.
 fn serve_by_default(mut words: Vec<OsString>) -> Vec<OsString> {
     let grammar = Cli::command();
     let says_what_to_do = |word: &OsString| {
         ["-h", "--help", "help", "-V", "--version"].iter().any(|flag| word == flag)
             || grammar.find_subcommand(word).is_some()
     };
-    let starts_with_a_word = words.get(1).is_some_and(|first| !first.to_string_lossy().starts_with('-'));
-    if !starts_with_a_word && !words.iter().skip(1).any(says_what_to_do) {
+    // Any other word is more likely a misspelt subcommand.
+    let is_a_file = |path: &Path| path.is_file() || path.extension().is_some() || path.components().count() > 1;
+    let serves = match words.get(1) {
+        Some(first) if !first.to_string_lossy().starts_with('-') => {
+            !says_what_to_do(first) && is_a_file(first.as_ref())
+        }
+        _ => !words.iter().skip(1).any(says_what_to_do),
+    };
+    if serves {
         words.insert(words.len().min(1), "serve".into());
     }
     words
@@ -161,10 +184,12 @@ mod tests {
     }
 
     #[test]
-    fn flags_alone_mean_serve() {
+    fn flags_or_files_alone_mean_serve() {
         let read = |line: &str| serve_by_default(line.split(' ').map(OsString::from).collect()).join(" ".as_ref());
         assert_eq!(read("buckler"), "buckler serve");
         assert_eq!(read("buckler --port 0"), "buckler serve --port 0");
+        assert_eq!(read("buckler ambush.toml --fresh"), "buckler serve ambush.toml --fresh");
+        assert_eq!(read("buckler fights/ambush"), "buckler serve fights/ambush");
         for line in ["buckler --json backup", "buckler --help", "buckler bakcup"] {
             assert_eq!(read(line), line);
         }

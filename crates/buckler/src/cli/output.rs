@@ -2,6 +2,8 @@
 
 use std::fmt::Display;
 use std::io::{ErrorKind, Write};
+use std::path::Path;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anstyle::{AnsiColor, Style};
 use serde::Serialize;
@@ -14,6 +16,34 @@ pub const GOOD: Style = AnsiColor::Green.on_default().bold();
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
 pub const GOLD: Style = AnsiColor::Yellow.on_default().bold();
 
+/// What has been printed, while it is being kept for `--output`.
+fn kept() -> MutexGuard<'static, Option<Vec<u8>>> {
+    static KEPT: Mutex<Option<Vec<u8>>> = Mutex::new(None);
+    KEPT.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Runs `command`, and writes what it prints to `file`, if there is one. The file is written last, so it may be one
+/// that the command reads, and a command that fails with nothing to show leaves it as it was.
+pub fn send_to(file: Option<&Path>, command: impl FnOnce() -> Result<(), Failure>) -> Result<(), Failure> {
+    let Some(file) = file.filter(|file| *file != "-") else { return command() };
+    if file.is_dir() {
+        return Err(Failure::new("a folder, where --output needs a file").in_file(file.display()));
+    }
+    if let Some(folder) = file.parent().filter(|folder| *folder != "" && !folder.is_dir()) {
+        return Err(Failure::new("no such folder")
+            .in_file(folder.display())
+            .help("make it, or choose another --output"));
+    }
+    *kept() = Some(Vec::new());
+    let outcome = command();
+    let printed = kept().take().unwrap_or_default();
+    if outcome.is_ok() || !printed.is_empty() {
+        std::fs::write(file, printed)
+            .map_err(|error| Failure::new(format!("could not be written: {error}")).in_file(file.display()))?;
+    }
+    outcome
+}
+
 /// `text` in a style, which [`say`] drops where colour is unwanted.
 pub fn paint(style: Style, text: impl Display) -> String {
     format!("{style}{text}{style:#}")
@@ -21,12 +51,19 @@ pub fn paint(style: Style, text: impl Display) -> String {
 
 /// Prints a line. Pass anything that a user wrote through [`safe`] first.
 pub fn say(text: impl Display) {
+    let line = format!("{text}\n");
+    if let Some(kept) = &mut *kept() {
+        return kept.extend(anstream::adapter::strip_str(&line).flat_map(str::bytes));
+    }
     let mut out = anstream::stdout().lock();
-    finish(out.write_all(format!("{text}\n").as_bytes()).and_then(|()| out.flush()));
+    finish(out.write_all(line.as_bytes()).and_then(|()| out.flush()));
 }
 
 /// Prints bytes as they are. Nothing that a user wrote may be among them.
 pub fn raw(bytes: impl AsRef<[u8]>) {
+    if let Some(kept) = &mut *kept() {
+        return kept.extend(bytes.as_ref());
+    }
     let mut out = std::io::stdout().lock();
     finish(out.write_all(bytes.as_ref()).and_then(|()| out.flush()));
 }

@@ -1,15 +1,16 @@
 use std::io::{ErrorKind, IsTerminal};
 use std::net::{IpAddr, Ipv4Addr};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use qrcode::render::unicode::Dense1x2;
 use tokio::net::TcpListener;
 
 use super::data::Data;
+use super::opened::Files;
 use super::output::{self, BOLD, DIM, paint};
-use super::{Failure, Globals, examples, fight_file, stop};
-use crate::store::Folder;
-use crate::store::token::Secret;
+use super::{Failure, Globals, desktop, examples, stop};
+use crate::store::token::Token;
+use crate::store::{Folder, StoreError};
 use crate::web::{self, App, Defaults, Network, PublicUrl};
 
 const USUAL_PORT: u16 = 4747;
@@ -23,10 +24,11 @@ const PORTS_TO_TRY: u16 = 20;
     "buckler serve --bind 127.0.0.1 --public-url https://table.example.org",
 ]))]
 pub struct Args {
-    /// A fight file to open. The same file goes back to the same table
-    fight: Option<PathBuf>,
+    /// Fight files, exports, stat blocks or character sheets to open. The same fight file goes back to the same table
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
     /// Start the fight file at a new table, even if it has been opened before
-    #[arg(long, requires = "fight")]
+    #[arg(long, requires = "files")]
     fresh: bool,
     #[command(flatten)]
     data: Data,
@@ -45,11 +47,32 @@ pub struct Args {
     /// Do not open a browser
     #[arg(long)]
     no_open: bool,
+    #[arg(skip)]
+    is_double_click: bool,
+}
+
+impl Args {
+    /// With no word of how to serve, any Buckler will do, and there may be no terminal. Says if there is a screen to use.
+    pub fn take_as_double_click(&mut self) -> bool {
+        let is_usual = self.bind.is_unspecified() && self.port.is_none();
+        self.is_double_click = is_usual && self.allow_host.is_empty() && self.public_url.is_none();
+        self.is_double_click && !self.no_open && desktop::has_a_screen()
+    }
+
+    fn show(&self, link: &str) {
+        if !self.no_open && desktop::has_a_screen() && (self.is_double_click || std::io::stdout().is_terminal()) {
+            // The link is printed too, so a missing browser costs nothing.
+            let _ = open::that_detached(link);
+        }
+    }
 }
 
 pub fn run(args: Args, globals: &Globals) -> Result<(), Failure> {
     if globals.dice.is_some() {
         return Err(Failure::new("`serve` takes no --dice").help("players enter their real dice on the page"));
+    }
+    if globals.output.is_some() {
+        return Err(Failure::new("`serve` takes no --output").help("`buckler export` writes a table to a file"));
     }
     tracing_subscriber::fmt().with_writer(std::io::stderr).with_target(false).with_ansi(false).init();
     // Each phone holds a connection open, and some systems start a program with room for only 256.
@@ -59,46 +82,59 @@ pub fn run(args: Args, globals: &Globals) -> Result<(), Failure> {
 
 async fn serve(args: Args, globals: &Globals) -> Result<(), Failure> {
     let folder = args.data.folder()?;
-    let store = folder.open_exclusive()?;
-    let host_token = folder.host_token()?;
-    let fight = args.fight.as_deref().map(|path| fight_file::read(path, Some(&store), globals)).transpose()?;
-    let listener = listen(args.bind, args.port).await?;
-    let network =
-        Network { bound: listener.local_addr()?, allowed_hosts: args.allow_host, public_url: args.public_url };
     let defaults = Defaults { rules: globals.rules, edition: globals.edition, seed: globals.seed };
+    let store = match folder.open_exclusive() {
+        Err(held @ StoreError::Held { .. }) if args.is_double_click => {
+            let origin = desktop::running_on(&folder).ok_or(held)?;
+            return go_to_running(&origin, &args, defaults, globals);
+        }
+        opened => opened?,
+    };
+    let host_token = folder.host_token()?;
+    let files = Files::read(&args.files, &store, globals)?;
+    let listener = listen(args.bind, args.port).await?;
+    let landing = files.open(&store, defaults, args.fresh)?;
+    let network = Network {
+        bound: listener.local_addr()?,
+        allowed_hosts: args.allow_host.clone(),
+        public_url: args.public_url.clone(),
+    };
     let app = App::new(store, &host_token, network, defaults);
-
-    let mut page = "/".to_owned();
-    if let Some(fight) = fight {
-        let stem = args.fight.as_deref().and_then(Path::file_stem).unwrap_or_default().to_string_lossy();
-        let name = web::table_name(&fight, &stem);
-        let id = match app.store.table_opened_as(&name, &serde_json::to_string(&fight.opening)?)? {
-            Some(id) if !args.fresh => {
-                eprintln!("Going back to {:?} as you left it; --fresh starts it anew.", output::safe(&name));
-                id
-            }
-            _ => app.store.create(&name, fight.opening, app.new_seed(), &Secret::random())?.id,
-        };
-        app.lobby.lead_to(&id);
-        page = format!("/t/{id}/gm");
+    if let Some(table) = &landing.table {
+        app.lobby.lead_to(table);
     }
 
     let asked_to_stop = stop::requested()?;
     web::serve(app.clone(), listener);
-    let link = format!("{}{page}?key={}", app.network.own_origin(), host_token.reveal());
+    // A full disk is no reason not to serve.
+    let _ = folder.note_address(&app.network.own_origin());
+    let link = gm_link(&app.network.own_origin(), &landing.path, &host_token);
     if globals.json {
         output::json(
             &serde_json::json!({ "url": app.network.own_origin(), "host_token": host_token.reveal(), "gm_link": link }),
         )?;
     } else {
         greet(&app, &link, &folder);
-        if !args.no_open && has_a_screen() {
-            // The link is printed too, so a missing browser costs nothing.
-            let _ = open::that_detached(&link);
-        }
+        args.show(&link);
     }
-    asked_to_stop.await;
+    tokio::select! { () = asked_to_stop => {}, () = app.quit.notified() => {} }
+    folder.clear_handover();
     Ok(app.store.close()?)
+}
+
+/// Opens the files in the Buckler at `origin`, and shows its page.
+fn go_to_running(origin: &str, args: &Args, defaults: Defaults, globals: &Globals) -> Result<(), Failure> {
+    let folder = args.data.folder()?;
+    let store = folder.open_shared()?;
+    let landing = Files::read(&args.files, &store, globals)?.open(&store, defaults, args.fresh)?;
+    let link = gm_link(origin, &landing.path, &folder.host_token()?);
+    output::say(format!("{}\n\n  GM       {link}", paint(BOLD, "Buckler is already running.")));
+    args.show(&link);
+    Ok(())
+}
+
+fn gm_link(origin: &str, path: &str, host_token: &Token) -> String {
+    format!("{origin}{path}{}key={}", if path.contains('?') { '&' } else { '?' }, host_token.reveal())
 }
 
 /// A busy port gets the next free one, unless it was asked for.
@@ -136,7 +172,12 @@ fn greet(app: &App, link: &str, folder: &Folder) {
         None => output::say("  Players  Phones cannot reach this address. The GM's screen can answer for everyone."),
     }
     let saved = output::safe(&folder.path().to_string_lossy());
-    output::say(paint(DIM, format!("\nKeep the GM's link to yourself. Everything is saved in {saved}. Ctrl-C stops.")));
+    output::say(paint(
+        DIM,
+        format!(
+            "\nKeep the GM's link to yourself. Everything is saved in {saved}. Quit on the first page, or press Ctrl-C."
+        ),
+    ));
 }
 
 /// White on black whatever the terminal's own colours, since not every camera reads an inverted code.
@@ -145,12 +186,6 @@ fn qr_code(link: &str) -> String {
     let picture = code.render::<Dense1x2>().dark_color(Dense1x2::Light).light_color(Dense1x2::Dark).build();
     let ink = anstyle::AnsiColor::BrightWhite.on(anstyle::AnsiColor::Black);
     picture.lines().map(|line| format!("  {}", paint(ink, line))).collect::<Vec<_>>().join("\n")
-}
-
-fn has_a_screen() -> bool {
-    let has_display =
-        ["DISPLAY", "WAYLAND_DISPLAY", "WSL_DISTRO_NAME"].iter().any(|name| std::env::var_os(name).is_some());
-    std::io::stdout().is_terminal() && (cfg!(any(windows, target_os = "macos")) || has_display)
 }
 
 #[cfg(test)]

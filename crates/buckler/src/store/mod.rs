@@ -11,6 +11,7 @@ pub mod exported;
 pub mod faults;
 mod file;
 mod folder;
+mod handover;
 mod journal;
 pub mod library;
 pub mod recovery;

@@ -23,6 +23,7 @@ const ASSETS: &[(&str, &str)] = assets![
     "chart.css",
     "dice.js",
     "draft.js",
+    "dropped.js",
     "edits.js",
     "fields.js",
     "fifth.css",
@@ -30,9 +31,11 @@ const ASSETS: &[(&str, &str)] = assets![
     "fifth-player.css",
     "fifth-shared.css",
     "home.css",
+    "home.js",
     "icon.svg",
     "keys.js",
     "layout.css",
+    "manual.css",
     "morph.js",
     "notices.js",
     "odds.css",
@@ -48,7 +51,9 @@ const ASSETS: &[(&str, &str)] = assets![
     "simulate.css",
     "simulate.js",
     "stream.js",
+    "suggestions.js",
     "taps.js",
+    "too-old.js",
 ];
 
 pub async fn serve(Path(name): Path<String>, headers: HeaderMap) -> Response {

@@ -29,6 +29,7 @@ use axum::middleware::{from_fn, from_fn_with_state, map_response};
 use axum::routing::get;
 use buckler_rules::d20::{Edition, RuleSet};
 use tokio::net::TcpListener;
+use tokio::sync::Notify;
 use tower_http::compression::predicate::SizeAbove;
 use tower_http::compression::{CompressionLayer, CompressionLevel, DefaultPredicate, Predicate};
 
@@ -37,6 +38,7 @@ use self::error::{Result, WebError};
 pub use self::games::draw_every_page;
 use self::lobby::Lobby;
 pub use self::network::{Network, PublicUrl};
+pub use self::pages::first_page_of;
 use self::room::Rooms;
 use self::throttle::{Cap, Queues, Throttle};
 use crate::fight::Fight;
@@ -54,6 +56,8 @@ pub struct Shared {
     pub store: Arc<Store>,
     pub network: Network,
     pub lobby: Lobby,
+    /// The GM has pressed Quit.
+    pub quit: Notify,
     defaults: Defaults,
     host_token: TokenHash,
     rooms: Rooms,
@@ -77,6 +81,12 @@ pub struct Defaults {
     pub seed: Option<u64>,
 }
 
+impl Defaults {
+    pub fn new_seed(self) -> Seed {
+        self.seed.map_or_else(token::random_bytes, |seed| token::hash(&seed.to_string()))
+    }
+}
+
 impl Deref for App {
     type Target = Shared;
 
@@ -91,6 +101,7 @@ impl App {
             store: Arc::new(store),
             network,
             lobby: Lobby::new(),
+            quit: Notify::new(),
             defaults,
             host_token: host_token.hash(),
             rooms: Rooms::default(),
@@ -103,7 +114,7 @@ impl App {
     }
 
     pub fn new_seed(&self) -> Seed {
-        self.defaults.seed.map_or_else(token::random_bytes, |seed| token::hash(&seed.to_string()))
+        self.defaults.new_seed()
     }
 
     /// Runs work that blocks, such as the store's, where it delays no other request.

@@ -82,6 +82,7 @@ impl Server {
     }
 
     /// Sends it a signal, such as `HUP`.
+    #[cfg(unix)]
     pub fn signal(&self, name: &str) {
         let kill = format!("kill -{name} {}", self.process.id());
         assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());

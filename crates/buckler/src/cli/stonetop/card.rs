@@ -11,7 +11,7 @@ use crate::cli::{Failure, Globals, examples, input, output};
 #[derive(clap::Args)]
 #[command(after_help = examples(&[
     "buckler stonetop card monsters.txt",
-    "buckler stonetop card monsters.txt --format html > cards.html",
+    "buckler stonetop card monsters.txt --format html --output cards.html",
 ]))]
 pub struct Args {
     /// A file of one monster or several, or - for standard input
@@ -40,7 +40,7 @@ const MOST_WARNINGS: usize = 20;
 
 pub fn run(args: Args, globals: &Globals) -> Result<(), Failure> {
     let (mut monsters, mut faults, mut doubts) = (Vec::new(), Vec::new(), Vec::new());
-    for file in &args.files {
+    for file in &input::expand(&args.files) {
         let in_file = |fault: &dyn std::fmt::Display| Failure::new(fault).in_file(input::name(file));
         for block in read_with_warnings(&input::read_text(file)?) {
             match block {

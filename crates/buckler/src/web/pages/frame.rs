@@ -92,6 +92,7 @@ impl<G: Game> GmPage<'_, G> {
             button type="button" data-open="rename-table" { "Rename the table…" }
             a.button href={ (self.url) "/export" } download { "Export the table" }
             button type="button" data-open="shortcuts" data-key="?" { "Keyboard shortcuts" }
+            a.button href="/manual" target="_blank" { "Manual" }
             a.button href="/" { "All tables" }
         };
         html! {
@@ -125,6 +126,9 @@ pub struct Phone<'a> {
 impl Phone<'_> {
     /// A menu of the game's `items`, and the way to take or leave a seat.
     pub fn menu(&self, items: Markup) -> Markup {
-        parts::menu("Menu", html! { (items) a.button href={ (self.url) "/join" } { "Add or change hero" } })
+        parts::menu(
+            "Menu",
+            html! { (items) a.button href={ (self.url) "/join" } { "Add or change hero" } a.button href="/manual" target="_blank" { "Manual" } },
+        )
     }
 }

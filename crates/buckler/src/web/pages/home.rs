@@ -1,27 +1,29 @@
 //! The first page: the saved tables, and the ways to start one.
 
 use std::path::Path;
+use std::time::Duration;
 
 use axum::extract::State;
+use axum::http::StatusCode;
 use axum::routing::{get, post};
-use axum::{Extension, Router};
+use axum::{Extension, Json, Router};
 use buckler_rules::d20::{Edition, RuleSet};
 use maud::{Markup, html};
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{Draft, Page, Reply, backups, layout, parts, table};
+use crate::dropped::{Dropped, UNKNOWN};
 use crate::games::{AnyTable, fifth::Fifth};
-use crate::store::export;
 use crate::store::saved::{Created, LONGEST_NAME};
 use crate::store::tables::Listing;
 use crate::store::token::Secret;
 use crate::table::Game;
 use crate::web::auth::{Credentials, Host};
-use crate::web::body::{Body, TakesExports, Text, Upload};
+use crate::web::body::{Body, TakesExports, Text, Upload, check_size};
 use crate::web::games::GAMES;
 use crate::web::visit::{GmVisit, Role};
-use crate::web::{App, Result, WebError};
+use crate::web::{App, Result, WebError, table_name};
 
 pub fn routes() -> Router<App> {
     Router::new()
@@ -31,6 +33,8 @@ pub fn routes() -> Router<App> {
         .route("/tables/sample", post(sample))
         .route("/t/{id}/same-party", post(same_party))
         .route("/tables/open", post(open).layer(Extension(TakesExports)))
+        .route("/dropped", post(take_dropped))
+        .route("/quit", post(quit))
 }
 
 async fn page(State(app): State<App>, credentials: Credentials) -> Result<Markup> {
@@ -38,7 +42,7 @@ async fn page(State(app): State<App>, credentials: Credentials) -> Result<Markup
         if credentials.is_host {
             return Ok(Page::new("Tables")
                 .under("/")
-                .assets(&["home.css"])
+                .assets(&["home.css", "home.js", "dropped.js"])
                 .live("/tables/body")
                 .render(draw(app, &Draft::default())?));
         }
@@ -80,11 +84,16 @@ fn draw(app: &App, draft: &Draft) -> Result<Markup> {
                 h2 { "New table" }
                 (new_table(app, draft))
                 form.stack data-post="/tables/open" data-instant {
-                    label.button { "Open a fight file or an exported table…" input.unseen type="file" name="file"; }
+                    label.button { "Open a fight file, export, stat block or sheet…" input.unseen type="file" name="file" data-takes-drops; }
                 }
                 a.button href="/abilities" { "Look up or write spells and features" }
                 (backups::section(app)?)
+                button #quit type="button" { "Quit Buckler…" }
             }
+        }
+        template #stopped {
+            h1 tabindex="-1" { "Buckler has stopped." }
+            p.dim { "Everything is saved. You can close this tab, and start Buckler again to go on." }
         }
     })
 }
@@ -182,11 +191,16 @@ fn explain(rules: RuleSet) -> Markup {
     }
 }
 
-fn go_to(created: Created) -> Reply {
-    Reply::Redirect(match &created.recovered {
+/// The GM's screen of a new table, or first the news that it was damaged.
+pub fn first_page_of(created: &Created) -> String {
+    match &created.recovered {
         Some(recovered) => table::recovered_path(&created.id, recovered),
         None => table::path(&created.id, Role::Gm),
-    })
+    }
+}
+
+fn go_to(created: Created) -> Reply {
+    Reply::Redirect(first_page_of(&created))
 }
 
 async fn new(_: Host, State(app): State<App>, Text(fight): Text) -> Result<Reply> {
@@ -220,16 +234,35 @@ struct Opened {
 
 async fn open(_: Host, State(app): State<App>, Body(Opened { file }): Body<Opened>) -> Result<Reply> {
     let name = file.name.clone();
-    let created = app.blocking(move |app| match file.text()? {
-        text if export::is_export(&text) => Ok(app.store.import(&text, app.new_seed(), &Secret::random())?),
-        text => app.create_table(
-            &text,
-            &Path::new(&file.name).file_stem().unwrap_or_default().to_string_lossy(),
-            &Secret::random(),
-        ),
+    let opened = app.blocking(move |app| open_file(app, &file)).await;
+    opened.map_err(|error| WebError { message: format!("Could not open {name}: {}", error.message), ..error })
+}
+
+fn open_file(app: &App, Upload { name, bytes }: &Upload) -> Result<Reply> {
+    let path = Path::new(name);
+    let dropped = Dropped::read(path, bytes, |text| check_size(text).and_then(|()| app.read_fight(text)))?;
+    Ok(match dropped.ok_or_else(|| WebError::invalid("unknown_file", UNKNOWN))? {
+        Dropped::Export(text) => go_to(app.store.import(&text, app.new_seed(), &Secret::random())?),
+        Dropped::Fight(fight) => {
+            let name = table_name(&fight, &path.file_stem().unwrap_or_default().to_string_lossy());
+            go_to(app.store.create(&name, fight.opening, app.new_seed(), &Secret::random())?)
+        }
+        Dropped::Preview(preview) => {
+            app.store.folder()?.leave_dropped([(name.as_str(), &bytes[..])])?;
+            Reply::Redirect(preview.path().to_owned())
+        }
+    })
+}
+
+async fn take_dropped(_: Host, State(app): State<App>) -> Result<Json<Value>> {
+    app.blocking(|app| Ok(Json(json!({ "files": app.store.folder()?.take_dropped() })))).await
+}
+
+async fn quit(_: Host, State(app): State<App>) -> StatusCode {
+    const TIME_TO_ANSWER: Duration = Duration::from_millis(300);
+    tokio::spawn(async move {
+        tokio::time::sleep(TIME_TO_ANSWER).await;
+        app.quit.notify_one();
     });
-    created
-        .await
-        .map(go_to)
-        .map_err(|error| WebError { message: format!("Could not open {name}: {}", error.message), ..error })
+    StatusCode::NO_CONTENT
 }

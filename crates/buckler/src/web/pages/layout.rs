@@ -9,12 +9,13 @@ use serde::Serialize;
 use super::parts;
 use crate::web::WebError;
 
-const NAVIGATION: [(&str, &str); 5] = [
+const NAVIGATION: [(&str, &str); 6] = [
     ("/", "Tables"),
     ("/bestiary", "Bestiary"),
     ("/abilities", "Abilities"),
     ("/odds", "Odds"),
     ("/simulate", "Simulate"),
+    ("/manual", "Manual"),
 ];
 
 /// A whole page: `Page::new("Odds").under("/odds").assets(&["odds.css"]).render(body)`.
@@ -65,6 +66,7 @@ impl<'a> Page<'a> {
                     meta name="theme-color" content="#14171c" media="(prefers-color-scheme: dark)";
                     title { (self.title) " · Buckler" }
                     link rel="icon" href="/assets/icon.svg";
+                    script defer src="/assets/too-old.js" {}
                     @for name in ["base.css", "parts.css", "layout.css", "page.js"].iter().chain(self.assets) {
                         @if name.ends_with(".css") {
                             link rel="stylesheet" href={ "/assets/" (name) };
@@ -92,7 +94,7 @@ impl<'a> Page<'a> {
 
 fn navigation(section: &str) -> Markup {
     html! {
-        header.top {
+        header.top.sections {
             a.brand href="/" aria-label="Buckler" { (parts::logo(28)) span { "Buckler" } }
             nav aria-label="Sections" {
                 @for (path, name) in NAVIGATION {

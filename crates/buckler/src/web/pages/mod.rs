@@ -56,6 +56,7 @@ mod home;
 mod invite;
 mod join;
 mod layout;
+mod manual;
 mod moment;
 mod odds;
 mod offers;
@@ -70,6 +71,7 @@ mod table;
 use axum::{Router, middleware};
 
 pub use self::frame::{Draft, Drawn, GmPage, Pages, Phone, Visitor};
+pub use self::home::first_page_of;
 pub use self::layout::{Page, Reply, trouble};
 pub use self::moment::Moment;
 pub use self::refusal::in_plain_words;
@@ -79,6 +81,7 @@ pub fn routes(app: &App) -> Router<App> {
     Router::new()
         .merge(home::routes())
         .merge(backups::routes())
+        .merge(manual::routes())
         .merge(table::routes())
         .merge(sheets::routes())
         .merge(join::routes())

@@ -100,7 +100,7 @@ impl Batch {
 
     /// Reads one source, and notes its problems. Several monsters from one source are a book.
     fn import(&mut self, source: &str, bytes: &[u8]) -> Import {
-        let mut import = match buckler_statblock::read(bytes) {
+        let mut import = match buckler_statblock::read_with_pdf(bytes) {
             Ok(import) => import,
             Err(error) => {
                 self.problems.push(format!("{source}: {error}."));

@@ -104,7 +104,7 @@ impl Errand {
         let live = self.link(body_path, self.asked.monster.as_ref());
         Page::new(title)
             .under("/bestiary")
-            .assets(&["browse.css", "bestiary.css", "bestiary.js"])
+            .assets(&["browse.css", "bestiary.css", "bestiary.js", "dropped.js"])
             .live(live)
             .render(body)
     }

@@ -71,9 +71,11 @@ fn entry(fight: &FightView, prompt: &PromptView, first: bool) -> Markup {
         None => ("total", "number", "total".into()),
     };
     let name = fight.name(&prompt.who);
+    // The number pad of iOS has no space to put between two dice.
+    let pad = prompt.d20.as_ref().is_none_or(|d20| d20.count == 1).then_some("decimal");
     html! {
         form.row data-command=(Command::Answer(commands::roll(&prompt.id))) {
-            input name=(field) data-type=(reads) inputmode="decimal" placeholder=(hint) aria-label={ (name) "'s " (hint) } required
+            input name=(field) data-type=(reads) inputmode=[pad] placeholder=(hint) aria-label={ (name) "'s " (hint) } required
                 autocomplete="off" data-cursor data-key=[first.then_some("d")] data-key-label="Type the first prompt's dice";
             button.filled { "Enter" }
             button.unfilled formnovalidate aria-label={ "Roll for " (name) } data-key=[first.then_some("r")] data-key-label="Roll the first prompt" { "Roll" }

@@ -158,7 +158,7 @@ async fn page(_: Host, State(app): State<App>) -> Result<Markup> {
     let body = app.blocking(|app| draw(&app.store, &Browsing::default())).await?;
     Ok(Page::new("Stonetop monsters")
         .under("/bestiary")
-        .assets(Stonetop::ASSETS)
+        .assets(&[Stonetop::ASSETS, &["dropped.js"]].concat())
         .live(format!("{PATH}/body"))
         .render(body))
 }
@@ -209,7 +209,7 @@ fn editor(browsing: &Browsing, kept: &[KeptMonster]) -> Markup {
             }
             div.row.wrap {
                 (keep_button(&pasted, kept, replaces, if replaces.is_some() { "Save the correction" } else { "Keep in the library" }, Some(clears)))
-                @if file.is_none() { label.button { "Open a file…" input.unseen type="file" data-draft="file"; } }
+                @if file.is_none() { label.button { "Open a file…" input.unseen type="file" data-draft="file" data-takes-drops; } }
                 @if file.is_some() || replaces.is_some() { button.quiet data-clear=(clears) { "Never mind" } }
             }
         }
