@@ -1,4 +1,4 @@
-// Fails unless the binary in $BUCKLER starts each sample on its first page, and serves all that the table's page loads.
+// Fails unless the binary in $BUCKLER has its manual, starts each sample, and serves all that the table's page loads.
 
 import assert from "node:assert/strict";
 import { Server } from "../tests/browser/server.js";
@@ -12,6 +12,7 @@ try {
   };
   const samples = [...(await page("/")).matchAll(/data-post="\/tables\/sample" data-command="([^"]+)"/g)];
   assert.ok(samples.length > 0, "the first page offers no sample");
+  assert.match(await page("/manual/hosting"), /<h1/, "the manual is missing");
   for (const [, choice] of samples) {
     const { redirect } = await server.api("/tables/sample", JSON.parse(choice.replaceAll("&quot;", '"')));
     const html = await page(redirect);
