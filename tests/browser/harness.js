@@ -14,8 +14,8 @@
 import assert from "node:assert/strict";
 import { after } from "node:test";
 import { chromium } from "playwright-core";
-import { executablePath } from "./chromium.js";
 import { LAPTOP, Person, PHONE } from "./person.js";
+import { PROGRAMS } from "./programs.js";
 import { INSECURE_HOST, Server } from "./server.js";
 
 export { LAPTOP, PHONE };
@@ -25,7 +25,10 @@ after(async () => (await launched)?.close());
 
 function browser() {
   const onlyOurServer = `--host-resolver-rules=MAP ${INSECURE_HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1`;
-  launched ??= chromium.launch({ executablePath, args: [onlyOurServer, "--no-proxy-server", "--disable-gpu"] });
+  launched ??= chromium.launch({
+    executablePath: PROGRAMS.chromium,
+    args: [onlyOurServer, "--no-proxy-server", "--disable-gpu"],
+  });
   return launched;
 }
 

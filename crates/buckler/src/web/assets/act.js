@@ -25,7 +25,11 @@ export const isScripted = (form) => form instanceof HTMLFormElement && form.matc
 export const commandOf = (source) => JSON.parse(source.getAttribute("data-command") ?? "{}");
 
 /** @type {(sources: Element[], name: string) => string | undefined} */
-const attribute = (sources, name) => sources.findLast((it) => it.hasAttribute(name))?.getAttribute(name) ?? undefined;
+const attribute = (sources, name) =>
+  sources
+    .filter((it) => it.hasAttribute(name))
+    .pop()
+    ?.getAttribute(name) ?? undefined;
 
 /**
  * @param {Element[]} sources The form, if there is one, and then the button.
@@ -63,7 +67,7 @@ export async function act(sources, moment) {
 async function deliver(sources, form, moment) {
   try {
     const command = Object.assign({}, ...sources.map(commandOf));
-    if (form && !sources.at(-1)?.hasAttribute("formnovalidate"))
+    if (form && !sources[sources.length - 1].hasAttribute("formnovalidate"))
       await readForm(form, command, attribute(sources, "data-without")?.split(" "));
     const reply = await send(attribute(sources, "data-post") ?? page.dataset.commands ?? "", command, moment);
     if (form) forgetTyping(form);

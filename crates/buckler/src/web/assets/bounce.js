@@ -7,7 +7,7 @@ import { recall, store } from "./storage.js";
 const WITHIN_MS = 500;
 /** Under half the distance between two keys of a keypad. */
 const WITHIN_PX = 20;
-const CONTROLS = "button, a, summary, [role=button], [type=checkbox], label:has([type=checkbox], [type=file])";
+const CONTROLS = "button, a, summary, [role=button], [type=checkbox]";
 
 /**
  * The last tap that counted. It is stored, because it may have led to another page.
@@ -18,10 +18,16 @@ let last = recall("tap");
 let lastControl = null;
 let bouncing = false;
 
+/** @param {Element} target */
+function controlAt(target) {
+  const label = target.closest("label");
+  return target.closest(CONTROLS) ?? (label?.querySelector("[type=checkbox], [type=file]") ? label : null);
+}
+
 /** @param {PointerEvent} event */
 function press({ target, clientX: x, clientY: y, timeStamp }) {
   const at = performance.timeOrigin + timeStamp;
-  const control = target instanceof Element ? target.closest(CONTROLS) : null;
+  const control = target instanceof Element ? controlAt(target) : null;
   const isNear = last && Math.hypot(x - last.x, y - last.y) < WITHIN_PX;
   const isSoon = last && Math.abs(at - last.at) < WITHIN_MS;
   bouncing = Boolean(isSoon && (isNear || (control && control === lastControl)));

@@ -24,7 +24,9 @@ export function replaceDraft(next) {
  * @returns {any}
  */
 export function get(root, path) {
-  return path.split(".").reduce((value, key) => (value && Object.hasOwn(value, key) ? value[key] : undefined), root);
+  return path
+    .split(".")
+    .reduce((value, key) => (value && Object.keys(value).includes(key) ? value[key] : undefined), root);
 }
 
 /**

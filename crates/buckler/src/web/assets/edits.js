@@ -47,7 +47,7 @@ export async function copyToDraft(source) {
 }
 
 const STORAGE_KEY = `typing:${location.pathname}`;
-const REMEMBERED = "dialog form[id]:not([data-instant], [data-draft])";
+const REMEMBERED = "dialog form[id]:not([data-instant]):not([data-draft])";
 
 /**
  * By form and then by field, what was typed and not sent.

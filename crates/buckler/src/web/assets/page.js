@@ -37,7 +37,8 @@ document.addEventListener("input", ({ target }) => {
 });
 
 document.addEventListener("change", ({ target }) => {
-  if (isField(target) && target.closest("[data-instant]")) target.form?.requestSubmit();
+  const form = isField(target) && target.closest("[data-instant]") ? target.form : null;
+  if (isScripted(form) && form.reportValidity()) submit(form, null);
 });
 
 // `close` does not bubble.
@@ -58,6 +59,7 @@ document.addEventListener(
 );
 
 watchKeys();
+if (/Android.*Firefox/.test(navigator.userAgent)) import("./suggestions.js").then((it) => it.offerSuggestions());
 openShownDialogs();
 if (Object.keys(draft).length > 0) enqueue(() => true);
 if (page.dataset.wake) {

@@ -2,7 +2,7 @@
 
 /** The shortcuts that can be used now, by key. A dialog hides those behind it. */
 export function shortcuts() {
-  const scope = [...document.querySelectorAll("dialog[open]")].at(-1) ?? document;
+  const scope = [...document.querySelectorAll("dialog[open]")].pop() ?? document;
   /** @type {Map<string, HTMLElement>} */
   const found = new Map();
   for (const element of scope.querySelectorAll("[data-key]")) {
@@ -21,6 +21,8 @@ export function listShortcuts() {
     meaning.textContent = element.dataset.keyLabel ?? element.getAttribute("aria-label") ?? element.textContent;
     return [term, meaning];
   });
-  dialog.querySelector("dl")?.replaceChildren(...rows);
+  const list = /** @type {HTMLElement} */ (dialog.querySelector("dl"));
+  list.textContent = "";
+  list.append(...rows);
   dialog.showModal();
 }

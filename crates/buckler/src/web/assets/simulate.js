@@ -60,7 +60,10 @@ async function* events(body) {
 /** @param {string} message */
 function explain(message) {
   const textContent = message.charAt(0).toUpperCase() + message.slice(1);
-  result.replaceChildren(Object.assign(document.createElement("p"), { className: "note", role: "alert", textContent }));
+  const note = Object.assign(document.createElement("p"), { className: "note", textContent });
+  note.setAttribute("role", "alert");
+  result.textContent = "";
+  result.append(note);
   result.removeAttribute("aria-busy");
 }
 

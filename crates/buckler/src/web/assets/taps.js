@@ -53,7 +53,7 @@ function asSeen(control) {
  * @param {Pending} next
  */
 export function isRepeat({ control, contents }) {
-  const last = pending.at(-1);
+  const last = pending[pending.length - 1];
   return Boolean(control && last?.sends && last.control === control && last.contents === contents);
 }
 
