@@ -94,11 +94,7 @@ async fn serve(args: Args, globals: &Globals) -> Result<(), Failure> {
     let files = Files::read(&args.files, &store, globals)?;
     let listener = listen(args.bind, args.port).await?;
     let landing = files.open(&store, defaults, args.fresh)?;
-    let network = Network {
-        bound: listener.local_addr()?,
-        allowed_hosts: args.allow_host.clone(),
-        public_url: args.public_url.clone(),
-    };
+    let network = Network::new(listener.local_addr()?, args.allow_host.clone(), args.public_url.clone());
     let app = App::new(store, &host_token, network, defaults);
     if let Some(table) = &landing.table {
         app.lobby.lead_to(table);
@@ -118,6 +114,7 @@ async fn serve(args: Args, globals: &Globals) -> Result<(), Failure> {
         args.show(&link);
     }
     tokio::select! { () = asked_to_stop => {}, () = app.quit.notified() => {} }
+    app.network.remote.stop();
     folder.clear_handover();
     Ok(app.store.close()?)
 }
@@ -153,7 +150,7 @@ async fn listen(address: IpAddr, asked: Option<u16>) -> Result<TcpListener, Fail
 async fn first_free(address: IpAddr, ports: &[u16]) -> std::io::Result<TcpListener> {
     let mut outcome = Err(ErrorKind::AddrInUse.into());
     for &port in ports {
-        outcome = TcpListener::bind((address, port)).await;
+        outcome = Network::listen(address, port).await;
         if outcome.is_ok() {
             break;
         }

@@ -7,4 +7,5 @@ mod harness;
 mod homebrew;
 mod limits;
 mod manual;
+mod remote;
 mod routes;
