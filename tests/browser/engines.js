@@ -12,7 +12,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
 import CDP from "chrome-remote-interface";
-import { firefox as playwright } from "playwright-core";
+import puppeteer from "puppeteer-core";
 import { PROGRAMS } from "./programs.js";
 
 /** Tries `attempt` until it gives something, or for half a minute. */
@@ -94,20 +94,11 @@ export async function webkit({ width, height }, proxy) {
 
 /** Firefox, through WebDriver BiDi. */
 export async function firefox(viewport, proxy) {
-  const firefoxUserPrefs = { "network.proxy.failover_direct": false, "network.proxy.allow_bypass": false };
-  const browser = await playwright.launch({
-    channel: "moz-firefox",
-    executablePath: PROGRAMS.firefox,
-    proxy: { server: proxy },
-    firefoxUserPrefs,
-  });
-  const page = await browser.newPage({
-    viewport,
-    colorScheme: null,
-    reducedMotion: null,
-    forcedColors: null,
-    contrast: null,
-  });
+  const [host, port] = proxy.split(":");
+  const settings = { type: 1, http: host, http_port: Number(port), ssl: host, ssl_port: Number(port), failover_direct: false, allow_bypass: false };
+  const extraPrefsFirefox = Object.fromEntries(Object.entries(settings).map(([name, value]) => [`network.proxy.${name}`, value]));
+  const browser = await puppeteer.launch({ browser: "firefox", executablePath: PROGRAMS.firefox, extraPrefsFirefox, defaultViewport: viewport });
+  const page = await browser.newPage().catch((error) => browser.close().then(() => Promise.reject(error)));
   return {
     visit: (url) => page.goto(url),
     run: (script, argument) => page.evaluate(script, argument),

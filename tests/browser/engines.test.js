@@ -81,7 +81,7 @@ async function arrive(t, engine, { viewport }) {
 
 const FIGHT = {
   settings: { monster_damage: "average" },
-  heroes: [hero("Ana", { ...WIZARD, level: 1 })],
+  heroes: [hero("Ana", { ...WIZARD, level: 1, ac: 17 })],
   monsters: orcs(2),
 };
 

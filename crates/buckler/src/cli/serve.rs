@@ -115,7 +115,7 @@ async fn serve(args: Args, globals: &Globals) -> Result<(), Failure> {
     }
     tokio::select! { () = asked_to_stop => {}, () = app.quit.notified() => {} }
     app.network.remote.stop();
-    folder.clear_handover();
+    folder.forget_serving();
     Ok(app.store.close()?)
 }
 

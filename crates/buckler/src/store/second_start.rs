@@ -38,7 +38,7 @@ impl Folder {
     }
 
     /// For a server that is stopping.
-    pub fn clear_handover(&self) {
+    pub fn forget_serving(&self) {
         for name in [ADDRESS, DROPPED] {
             let _ = fs::remove_file(self.path().join(name));
         }
