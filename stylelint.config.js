@@ -18,10 +18,11 @@ export default {
   reportNeedlessDisables: true,
   rules: {
     "plugin/browser-compat": [true, { allow: { features: REFINEMENTS, partialImplementation: true } }],
-    // What that plugin does not see: `:not(a, b)`, nesting, `(width < 9px)` and `content: "a" / "b"`.
+    // What that plugin does not see: `:not(a, b)`, nesting, `(width < 9px)`, `content: "a" / "b"` and a missing prefix.
     "selector-not-notation": "simple",
     "max-nesting-depth": [0, { ignoreAtRules: ["page"] }],
     "media-feature-range-notation": "prefix",
+    "property-disallowed-list": [/^(user-select|backdrop-filter|line-clamp|mask.*)$/],
     "declaration-property-value-disallowed-list": { content: [/" *\/ *"/] },
   },
 };

@@ -95,9 +95,24 @@ export async function webkit({ width, height }, proxy) {
 /** Firefox, through WebDriver BiDi. */
 export async function firefox(viewport, proxy) {
   const [host, port] = proxy.split(":");
-  const settings = { type: 1, http: host, http_port: Number(port), ssl: host, ssl_port: Number(port), failover_direct: false, allow_bypass: false };
-  const extraPrefsFirefox = Object.fromEntries(Object.entries(settings).map(([name, value]) => [`network.proxy.${name}`, value]));
-  const browser = await puppeteer.launch({ browser: "firefox", executablePath: PROGRAMS.firefox, extraPrefsFirefox, defaultViewport: viewport });
+  const settings = {
+    type: 1,
+    http: host,
+    http_port: Number(port),
+    ssl: host,
+    ssl_port: Number(port),
+    failover_direct: false,
+    allow_bypass: false,
+  };
+  const extraPrefsFirefox = Object.fromEntries(
+    Object.entries(settings).map(([name, value]) => [`network.proxy.${name}`, value]),
+  );
+  const browser = await puppeteer.launch({
+    browser: "firefox",
+    executablePath: PROGRAMS.firefox,
+    extraPrefsFirefox,
+    defaultViewport: viewport,
+  });
   const page = await browser.newPage().catch((error) => browser.close().then(() => Promise.reject(error)));
   return {
     visit: (url) => page.goto(url),
@@ -108,12 +123,12 @@ export async function firefox(viewport, proxy) {
   };
 }
 
-/** Qt 5's Chromium 87, less what it gained after 85, through the DevTools protocol. */
+/** Qt 5's Chromium 87, less `replaceChildren` and `:focus-visible`, which came after 85, through the DevTools protocol. */
 export async function television({ width, height }, proxy) {
   const [home, port] = [newHome(), await freePort()];
   const view = `import QtQuick 2.0; import QtWebEngine 1.0; WebEngineView { width: ${width}; height: ${height}; url: "about:blank" }`;
   writeFileSync(join(home, "view.qml"), view);
-  const flags = ["--disable-gpu", "--disable-blink-features=CSSLogical,CSSFocusVisible"];
+  const flags = ["--disable-gpu", "--disable-blink-features=CSSFocusVisible"];
   const end = onScreen(home, [PROGRAMS.qt, join(home, "view.qml")], {
     http_proxy: `http://${proxy}`,
     QT_SELECT: "qt5",

@@ -130,7 +130,7 @@ test("a TV's shared screen follows the fight, fits, and says when the table is o
       [].at,
       Object.hasOwn,
       document.body.replaceChildren,
-      CSS.supports("inset: 0"),
+      CSS.supports("selector(:focus-visible)"),
       CSS.supports("selector(:is(a))"),
     ].map(Boolean);
   assert.deepEqual(await tv.run(newer), [false, false, false, false, false]);
