@@ -138,11 +138,11 @@ test("a TV's shared screen follows the fight, fits, and says when the table is o
   await orcsAttack(table, ["Ana", "Bo"]);
   await tv.sees("Orc 2 attacks Bo");
   await tv.look("screen");
-  assert.equal(await tv.run(() => document.querySelector(".tv").offsetHeight - innerHeight), 0);
+  assert.equal(await tv.run(() => document.documentElement.scrollHeight - innerHeight), 0);
 
   const scene = await night.table({ game: "stonetop", heroes: [GETHIN], allies: [WREN] });
   await tv.visit((await scene.links()).screen);
-  await scene.command({ type: "add", combatant: { name: "Crag cat", hp: 12, damage: "pounce d8" } });
+  await scene.command({ type: "add", monsters: [{ name: "Crag cat", hp: 12, damage: "pounce d8" }] });
   await tv.sees("Crag cat");
   await tv.look("stonetop-screen");
   await night.server.kill();

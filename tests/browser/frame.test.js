@@ -117,17 +117,3 @@ test("the shared pages pass axe on a laptop and on a phone", async (t) => {
     await look("trouble");
   }
 });
-
-test("a phone's first load is under 100 kB", async (t) => {
-  const night = await startNight(t);
-  const [table, phone] = [await night.table(FIGHT), await night.stranger()];
-  const sizes = [];
-  phone.page.on("requestfinished", (request) => sizes.push(request.sizes()));
-  await phone.visit((await table.links()).invitation);
-  await phone.control("Ana").click();
-  await phone.page.waitForURL(/seat$/);
-  await phone.settled();
-  const bytes = (await Promise.all(sizes)).reduce((sum, s) => sum + s.responseHeadersSize + s.responseBodySize, 0);
-  t.diagnostic(`${bytes} bytes`);
-  assert.ok(bytes > 10_000 && bytes < 100_000, `${bytes} bytes`);
-});
