@@ -44,11 +44,14 @@ function onScreen(home, command, env) {
   };
   const child = spawn(PROGRAMS.xvfb, ["-a", "-s", "-screen 0 1920x1200x24", ...command], options);
   const ended = once(child, "exit");
-  return async () => {
-    if (child.exitCode === null) process.kill(-child.pid);
+  const end = async () => {
+    if (child.exitCode === null && child.signalCode === null) process.kill(-child.pid);
     await ended;
     rmSync(home, { recursive: true, force: true, maxRetries: 5 });
   };
+  // It is in a group of its own, which Ctrl-C does not reach.
+  for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => end().finally(() => process.exit(1)));
+  return end;
 }
 
 const newHome = () => mkdtempSync(join(tmpdir(), "buckler-browser-"));
@@ -62,7 +65,11 @@ export async function webkit({ width, height }, proxy) {
   const call = async (path, body) => {
     const method = body ? "POST" : "GET";
     const { value } = await (
-      await fetch(`http://127.0.0.1:${port}${path}`, { method, body: JSON.stringify(body) })
+      await fetch(`http://127.0.0.1:${port}${path}`, {
+        method,
+        body: JSON.stringify(body),
+        signal: AbortSignal.timeout(60_000),
+      })
     ).json();
     if (value?.error) throw new Error(`${value.error}: ${value.message}`);
     return value;
