@@ -6,12 +6,13 @@
 
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
 import CDP from "chrome-remote-interface";
+import { PNG } from "pngjs";
 import puppeteer from "puppeteer-core";
 import { PROGRAMS } from "./programs.js";
 
@@ -42,7 +43,7 @@ function onScreen(home, command, env) {
     detached: true,
     stdio: "ignore",
   };
-  const child = spawn(PROGRAMS.xvfb, ["-a", "-s", "-screen 0 1920x1200x24", ...command], options);
+  const child = spawn(PROGRAMS.xvfb, ["-a", "-s", `-screen 0 1920x1200x24 -fbdir ${home}`, ...command], options);
   const ended = once(child, "exit");
   const end = async () => {
     if (child.exitCode === null && child.signalCode === null) process.kill(-child.pid);
@@ -54,12 +55,23 @@ function onScreen(home, command, env) {
   return end;
 }
 
+/** The top left of such a screen, as a PNG. Xvfb keeps it in an XWD file, whose last bytes are rows of BGRX. */
+function photograph(home, width, height) {
+  const pixels = readFileSync(join(home, "Xvfb_screen0")).subarray(-1920 * 1200 * 4);
+  const picture = new PNG({ width, height });
+  for (let at = 0; at < width * height; at++) {
+    const from = (Math.floor(at / width) * 1920 + (at % width)) * 4;
+    picture.data.set([pixels[from + 2], pixels[from + 1], pixels[from], 255], at * 4);
+  }
+  return PNG.sync.write(picture);
+}
+
 const newHome = () => mkdtempSync(join(tmpdir(), "buckler-browser-"));
 
 /** WebKitGTK, through WebDriver. */
 export async function webkit({ width, height }, proxy) {
-  const port = await freePort();
-  const end = onScreen(newHome(), [PROGRAMS.webkit, "--host=127.0.0.1", `--port=${port}`], {
+  const [home, port] = [newHome(), await freePort()];
+  const end = onScreen(home, [PROGRAMS.webkit, "--host=127.0.0.1", `--port=${port}`], {
     WEBKIT_DISABLE_COMPOSITING_MODE: "1",
   });
   const call = async (path, body) => {
@@ -90,7 +102,8 @@ export async function webkit({ width, height }, proxy) {
         ];
         return call(`${session}/actions`, { actions: [{ type: "pointer", id: "mouse", actions }] });
       },
-      screenshot: async () => Buffer.from(await call(`${session}/screenshot`), "base64"),
+      // The driver's own screenshot sometimes never comes.
+      screenshot: () => pause(200).then(() => photograph(home, Math.max(width, 450), height)),
       close: end,
     };
   } catch (error) {
