@@ -19,6 +19,7 @@ pub mod recovery;
 pub mod saved;
 mod schema;
 pub mod seats;
+mod second_start;
 mod space;
 pub mod stonetop;
 pub mod tables;

@@ -24,6 +24,7 @@ const ASSETS: &[(&str, &str)] = assets![
     "copy.js",
     "dice.js",
     "draft.js",
+    "dropped.js",
     "edits.js",
     "fields.js",
     "fifth.css",
@@ -31,9 +32,11 @@ const ASSETS: &[(&str, &str)] = assets![
     "fifth-player.css",
     "fifth-shared.css",
     "home.css",
+    "home.js",
     "icon.svg",
     "keys.js",
     "layout.css",
+    "manual.css",
     "morph.js",
     "notices.js",
     "odds.css",
@@ -49,7 +52,9 @@ const ASSETS: &[(&str, &str)] = assets![
     "simulate.css",
     "simulate.js",
     "stream.js",
+    "suggestions.js",
     "taps.js",
+    "too-old.js",
 ];
 
 pub async fn serve(Path(name): Path<String>, headers: HeaderMap) -> Response {

@@ -38,7 +38,8 @@ document.addEventListener("input", ({ target }) => {
 });
 
 document.addEventListener("change", ({ target }) => {
-  if (isField(target) && target.closest("[data-instant]")) target.form?.requestSubmit();
+  const form = isField(target) && target.closest("[data-instant]") ? target.form : null;
+  if (isScripted(form) && form.reportValidity()) submit(form, null);
 });
 
 // `close` does not bubble.
@@ -59,6 +60,7 @@ document.addEventListener(
 );
 
 watchKeys();
+if (/Android.*Firefox/.test(navigator.userAgent)) import("./suggestions.js").then((it) => it.offerSuggestions());
 openShownDialogs();
 if (Object.keys(draft).length > 0) enqueue(() => true);
 if (page.dataset.wake) {

@@ -58,6 +58,7 @@ mod home;
 mod invite;
 mod join;
 mod layout;
+mod manual;
 mod moment;
 mod odds;
 mod offers;
@@ -75,6 +76,7 @@ mod table;
 use axum::{Router, middleware};
 
 pub use self::frame::{Draft, Drawn, GmPage, Pages, Phone, Visitor};
+pub use self::home::first_page_of;
 pub use self::layout::{Page, Reply, trouble};
 pub use self::moment::Moment;
 pub use self::refusal::in_plain_words;
@@ -84,6 +86,7 @@ pub fn routes(app: &App) -> Router<App> {
     Router::new()
         .merge(home::routes())
         .merge(backups::routes())
+        .merge(manual::routes())
         .merge(table::routes())
         .merge(sheets::routes())
         .merge(join::routes())
