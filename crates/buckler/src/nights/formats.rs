@@ -10,26 +10,24 @@ use std::sync::Arc;
 use buckler_rules::d20::Edition;
 use serde_json::{Value, json};
 
-use super::chance::Chance;
-use super::people::{self, look};
+use super::people::look;
 use super::random_commands::list;
-use super::{Trail, night, opening, viewers};
-use crate::games::AnyTable;
-use crate::store::exported::FORMAT;
-use crate::store::library::LibraryEntry;
+use super::{Trail, night, viewers};
+use crate::fight::Fight;
+use crate::games::{AnyTable, fifth::Options};
+use crate::store::Store;
 use crate::store::saved::Saved;
 use crate::store::token::{Secret, Token};
-use crate::store::{Folder, Store};
 use crate::table::{Refusal, Viewer};
 
-const LIBRARY_MONSTER: &str = "Fen Drake";
+pub const LIBRARY_MONSTER: &str = "Fen Drake";
 
-fn formats() -> PathBuf {
+pub fn formats() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/formats")
 }
 
 /// The facts of a table, without the wording that a later version may better.
-fn facts(table: &AnyTable) -> Value {
+pub fn facts(table: &AnyTable) -> Value {
     fn only(rows: &Value, keys: &str) -> Value {
         let row = |row: &Value| keys.split(' ').filter_map(|key| Some((key, row.get(key)?.clone()))).collect::<Value>();
         list(rows).iter().map(row).collect()
@@ -78,7 +76,7 @@ fn read_json(path: PathBuf) -> Value {
 ///
 /// A step is a `command`, or an `answer` to the first open prompt of its `kind` that is `for` that name. Where it has a
 /// `then`, nothing is left waiting and everyone stands so.
-fn play_on(saved: &mut Saved, steps: &[Value], table: &str) {
+pub fn play_on(saved: &mut Saved, steps: &[Value], table: &str) {
     for step in steps {
         let view = look(saved.table(), &Viewer::Gm);
         let mut command = step["command"].clone();
@@ -153,6 +151,15 @@ fn what_every_version_stored_opens_whole_and_plays_on() {
             assert_eq!(lost(stored, &json!(monster)), None);
         }
 
+        let abilities = store.kept_abilities().unwrap();
+        let names: Vec<_> = abilities.iter().map(|kept| kept.definition().unwrap().name).collect();
+        assert_eq!(json!(names), json!(list(&expected["abilities"])));
+        let parties = store.parties().unwrap().into_iter().map(|party| {
+            let (_, text) = store.party(party.number).unwrap().unwrap();
+            AnyTable::new(Fight::read(&text, Options::default()).unwrap().opening, [0; 32]).heroes().len()
+        });
+        assert_eq!(json!(parties.collect::<Vec<_>>()), json!(list(&expected["parties"])));
+
         for table in list(&expected["tables"]) {
             let text = |key: &str| table[key].as_str().unwrap();
             let saved = Saved::open(store.clone(), text("id")).unwrap();
@@ -168,56 +175,4 @@ fn what_every_version_stored_opens_whole_and_plays_on() {
             assert_whole(&copies, &copy.id, table);
         }
     }
-}
-
-/// Plays a night that ends with many questions open, and scores how many kinds of thing it holds.
-fn rich_night(seed: u64) -> (usize, Vec<(Viewer, Value)>) {
-    const COMMANDS: usize = 90;
-    let (mut table, mut chance) = (AnyTable::new(opening(seed, &[]), [7; 32]), Chance::new(seed));
-    let mut sent: Vec<(Viewer, Value)> = Vec::new();
-    let mut send = |table: &mut AnyTable, by: Viewer, command: Value| {
-        if let Some(record) = table.decide(&by, &command).ok().and_then(|decision| decision.record) {
-            table.commit(record).unwrap();
-            sent.push((by, command));
-        }
-    };
-    let prepare = json!({"type": "add", "combatant": {"from": "ghoul", "count": 2}, "prepared": "The barrow"});
-    send(&mut table, Viewer::Gm, prepare);
-    while table.revision(&Viewer::Gm) < COMMANDS as u64 {
-        let by = people::someone(&table, &mut chance);
-        let command = people::command(&table, &by, &mut chance, usize::MAX);
-        send(&mut table, by, command);
-    }
-    let view = look(&table, &Viewer::Gm);
-    let prompts: BTreeSet<_> = list(&view["prompts"]).iter().map(|prompt| prompt["kind"].as_str()).collect();
-    let commands: BTreeSet<_> = sent.iter().filter_map(|(_, command)| command["type"].as_str()).collect();
-    let has_history = ["amend", "strike_out", "undo"].iter().all(|kind| commands.contains(kind));
-    (usize::from(has_history) * (4 * prompts.len() + commands.len()), sent)
-}
-
-#[test]
-#[ignore = "it writes this version's folder in tests/formats, which is done once for each release"]
-fn keep_this_versions_format() {
-    let (version, scratch) = (formats().join(env!("CARGO_PKG_VERSION")), tempfile::tempdir().unwrap());
-    fs::create_dir_all(&version).unwrap();
-    let store = Arc::new(night::hold(&scratch));
-    let mut monster = buckler_statblock::bestiary::monster(Edition::default(), "adult green dragon").unwrap().clone();
-    monster.name = LIBRARY_MONSTER.into();
-    let entry = LibraryEntry { name: monster.name.clone(), json: json!(monster).to_string() };
-    store.put_monsters(Edition::default(), &[entry]).unwrap();
-
-    let tables = [(0, "fifth.json"), (1, "stonetop.json")].map(|(first, export)| {
-        let (_, sent) = (first..80).step_by(2).map(rich_night).max_by_key(|(score, _)| *score).unwrap();
-        let created = store.create("A night to remember", opening(first, &[]), [7; 32], &Secret::random()).unwrap();
-        let mut saved = Saved::open(store.clone(), &created.id).unwrap();
-        saved.seat(saved.table().heroes()[0].id.clone(), Token::random().hash()).unwrap();
-        for (key, (by, command)) in (1..).zip(&sent) {
-            saved.submit(by, command, Some(&format!("{key}"))).unwrap();
-        }
-        fs::write(version.join(export), store.export(&created.id).unwrap()).unwrap();
-        json!({"id": created.id, "gm_token": created.gm_token, "export": export, "format": FORMAT, "facts": facts(saved.table())})
-    });
-    fs::write(version.join("expected.json"), format!("{}\n", json!({"monster": monster, "tables": tables}))).unwrap();
-    let backup = Folder::choose(Some(scratch.path().into())).unwrap().back_up(None).unwrap();
-    fs::copy(backup, version.join("buckler.sqlite")).unwrap();
 }

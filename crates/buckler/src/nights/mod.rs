@@ -6,6 +6,7 @@ mod formats;
 mod night;
 mod people;
 mod random_commands;
+mod release;
 mod secrets;
 
 use std::collections::{BTreeMap, BTreeSet};
