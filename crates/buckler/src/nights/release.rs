@@ -14,12 +14,12 @@ use super::random_commands::list;
 use super::{night, opening};
 use crate::fight::Fight;
 use crate::games::{AnyTable, Opening, fifth::Options};
+use crate::store::Folder;
 use crate::store::abilities::KeptAbility;
 use crate::store::exported::FORMAT;
 use crate::store::library::LibraryEntry;
 use crate::store::saved::Saved;
 use crate::store::token::{Secret, Token};
-use crate::store::Folder;
 use crate::table::Viewer;
 
 /// Plays a night that ends with many questions open, and scores how many kinds of thing it holds.

@@ -48,6 +48,12 @@ fn the_loopback_address_earns_no_trust_whatever_a_request_says_of_itself() {
 }
 
 #[test]
+fn a_refusal_that_leaves_a_body_unread_says_that_its_connection_ends() {
+    let reply = server().request("POST /tables/new", &[], "{}");
+    assert_eq!((reply.status, reply.headers["connection"].to_str().unwrap()), (401, "close"));
+}
+
+#[test]
 fn a_stranger_s_requests_do_not_make_the_server_forget_a_post_s_key() {
     let server = server();
     let bearer = format!("Bearer {}", server.host_token);

@@ -1,13 +1,13 @@
 //! A step on several targets whose dice are rolled once: a save for each, one roll, and then each one's share.
 
-use buckler_rules::d20::{Ability, Cover, Damage, Portion, SaveOutcome};
+use buckler_rules::d20::{Ability, Cover, Damage, Portion, SaveOutcome, Source};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Cause, Circumstances, D20, DiceFor, DiceNeed, Driver, Engine, Event, Fight, Formula, Frame, Nature, Note, Outcome,
-    Poll, Purpose, Reply, Response, Run, Scope, Target, Test, Who, Wound,
+    AbilityId, Cause, Circumstances, D20, DiceFor, DiceNeed, Driver, Engine, Event, Fight, Formula, Frame, Nature,
+    Note, Outcome, Poll, Purpose, Reply, Response, Run, Scope, Target, Test, Who, Wound,
 };
-use crate::language::{Amount, Change, Does, Gives, Selector, Step, Verb};
+use crate::language::{Amount, Change, Does, Gives, Healing, Selector, Step, Verb};
 use crate::sparse::is_default;
 
 sparse! {
@@ -328,7 +328,14 @@ impl<'r, D: Driver> Engine<'_, 'r, D> {
         self.note(Note::Healed { event, amount, regained });
         if amount > 0 {
             let rulebook = self.fight.rulebook;
-            self.lift(event.target, true, |it| rulebook.lasting(it.frame.origin).is_some_and(|it| it.ends_on_healing));
+            let counts = |healing| match healing {
+                _ if event.origin.ability == AbilityId::default() => true,
+                Healing::Magical => event.nature.material == Source::Magical,
+                Healing::Spell => event.nature.spell,
+            };
+            self.lift(event.target, true, |it| {
+                rulebook.lasting(it.frame.origin).and_then(|it| it.ends_on_healing).is_some_and(counts)
+            });
         }
     }
 

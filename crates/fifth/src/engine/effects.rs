@@ -8,7 +8,7 @@ use super::{
     triggers::{DEEPEST, Firing},
     wound::MOST_HP,
 };
-use crate::language::{Form, Gives, Lasting, Until, Window, same_name};
+use crate::language::{Does, Form, Gives, Lasting, Until, Verb, Window, same_name};
 
 /// The most effects on one creature. Past it, the oldest ends.
 const MOST_EFFECTS: usize = 200;
@@ -68,7 +68,8 @@ impl<D: Driver> Engine<'_, '_, D> {
             lasting.conditions.iter().filter(|condition| !immune.contains(*condition)).collect();
         if !immune.is_empty() {
             self.note(Note::Immune { who, conditions: immune });
-            if conditions.is_empty() {
+            // Whatever else a poison does, it does only to the poisoned.
+            if conditions.is_empty() || immune.contains(Condition::Poisoned) {
                 return;
             }
         }
@@ -251,7 +252,11 @@ impl<D: Driver> Engine<'_, '_, D> {
             } else if !self.fight.creature(frame.bearer).is_dead()
                 && self.fight.all_hold(&trigger.only_if, Scope::new(&frame, &event))
             {
-                self.fight.follow_ups.push(Task::following(Firing::new(offer), event));
+                match &trigger.then[..] {
+                    // Any later, and it would end a new use of the same ability too.
+                    [only] if *only == Does::Do(Verb::Dismiss).into() => self.dismiss(&frame),
+                    _ => self.fight.follow_ups.push(Task::following(Firing::new(offer), event)),
+                }
             }
         }
     }

@@ -3,7 +3,7 @@
 use buckler_rules::d20::{Ability, Condition, Source};
 
 use super::{AbilityId, Fight, Frame, Profile, Scope, Who};
-use crate::language::{Definition, Dice, Does, Part, Predicate, Quality, State, Takes, Verb, same_name};
+use crate::language::{Definition, Dice, Does, Part, Predicate, Quality, State, Takes, Verb, id_of, same_name};
 
 impl Fight<'_> {
     #[inline]
@@ -98,7 +98,7 @@ impl Fight<'_> {
             let attack = definition.attack().filter(|_| definition.spell.is_none() && !definition.has(strikes))?;
             Some((known.ability, attack.ranged))
         });
-        let named = attacks.clone().find(|(ability, _)| self.rulebook.id(*ability).contains(word));
+        let named = attacks.clone().find(|(ability, _)| self.rulebook.id(*ability).contains(&id_of(word)));
         named.or_else(|| attacks.clone().find(|(_, ranged)| *ranged == (word == "ranged"))).map(|(ability, _)| ability)
     }
 

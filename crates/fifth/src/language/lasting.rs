@@ -24,7 +24,7 @@ sparse! {
         /// How its bearer can end it with an action. Any grapple can be escaped.
         pub escape: Option<Escape>,
         pub ends_on_damage: bool,
-        pub ends_on_healing: bool,
+        pub ends_on_healing: Option<Healing>,
         /// It stays when the concentration on its ability ends.
         pub outlasts_concentration: bool,
         /// It ends when whoever laid it dies.
@@ -107,6 +107,15 @@ pub enum Escaper {
     Bearer,
     Others,
     Anyone,
+}
+
+/// The healing that ends an effect. Whatever is healed by hand counts as either.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[schemars(rename = "EndingHealing")]
+pub enum Healing {
+    Magical,
+    Spell,
 }
 
 /// What a check to escape is made with.

@@ -19,7 +19,7 @@ use std::collections::BTreeMap;
 pub use amount::{Amount, Dice, DicePart, Scaled, Stat};
 use buckler_rules::d20::Edition;
 pub use check::{Fault, MOST_PARTS};
-pub use lasting::{Drain, Escape, Escaper, Form, Lasting, Skill, Until};
+pub use lasting::{Drain, Escape, Escaper, Form, Healing, Lasting, Skill, Until};
 pub use modifier::{Change, Gives, Modifier, Selector};
 pub use predicate::{Predicate, Quality, Size, State, Whom};
 use schemars::JsonSchema;

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use buckler_fifth::language::{Change, Does, Lasting, Modifier, Part, Step, Until, Verb, Whom, Window};
+use buckler_fifth::language::{
+    Change, Does, Lasting, Modifier, Part, Predicate, State, Step, Until, Verb, Whom, Window,
+};
 use buckler_rules::d20::{Condition, Conditions};
 
 use super::Reading;
@@ -50,6 +52,9 @@ impl Reader<'_> {
         // What only some targets get cannot be part of the effect that all of them do, but lasts as long.
         let until = if extends { self.last_effect()?.until } else { until };
         self.step(Lasting { until, ..Lasting::default() }.into())?;
+        if extends {
+            self.tie_to_poison();
+        }
         self.sentence.effects.open = Some(subject);
         self.sentence.effects.laid += 1;
         self.last_effect()
@@ -103,10 +108,21 @@ impl Reader<'_> {
             InHand { open: Some(_), laid: 1, .. } if !self.sentence.only_if.is_empty() => {
                 let until = self.effect_steps()?.nth(1).and_then(lasting_of)?.until;
                 self.last_effect()?.until = until;
+                self.tie_to_poison();
             }
             InHand { open: Some(_), .. } => self.join_last_effects()?,
             _ => self.sentence.effects.extends = true,
         }
+        Some(())
+    }
+
+    /// An effect that lasts as long as a poison is laid only if the poison has taken.
+    fn tie_to_poison(&mut self) -> Option<()> {
+        let mut steps = self.effect_steps()?;
+        let (last, earlier) = (steps.next()?, steps.next().and_then(lasting_of)?);
+        let is_poisoned = Predicate::Target(State::Is(Condition::Poisoned));
+        let is_tied = earlier.conditions.contains(Condition::Poisoned) && !last.only_if.contains(&is_poisoned);
+        last.only_if.extend(is_tied.then_some(is_poisoned));
         Some(())
     }
 

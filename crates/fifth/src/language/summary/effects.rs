@@ -3,7 +3,9 @@
 use buckler_rules::d20::{Condition, Edition};
 
 use super::{Voice, list};
-use crate::language::{Amount, Escape, Escaper, Lasting, Modifier, Predicate, Quality, Role, Trigger, Until, Window};
+use crate::language::{
+    Amount, Escape, Escaper, Healing, Lasting, Modifier, Predicate, Quality, Role, Trigger, Until, Window,
+};
 use crate::packs;
 
 /// Buckler's own conditions, which no one knows by name.
@@ -113,7 +115,8 @@ impl Lasting {
             }),
             self.escape.as_ref().map(|escape| escape.words(outer)),
             self.ends_on_damage.then(|| Until::Damaged.to_string()),
-            self.ends_on_healing.then(|| "until it is healed".into()),
+            self.ends_on_healing
+                .map(|it| format!("until {} heals it", if it == Healing::Spell { "a spell" } else { "magic" })),
             self.while_user_lives.then(|| format!("until {} dies", outer.caster)),
             self.while_user_acts.then(|| format!("until {} is incapacitated", outer.caster)),
             self.while_conscious.then(|| "while it is conscious".into()),
