@@ -7,7 +7,7 @@ use std::convert::Infallible;
 use buckler_dice::Expr;
 use buckler_rules::d20::{Conditions, Damage, DamageType, Edge};
 
-use super::{Error, Offers};
+use super::{Error, Offers, left_out};
 use crate::engine::{
     AbilityId, Breakdown, ChoiceNeed, D20Need, DiceFor, DiceNeed, Driver, Event, Faces, Fight, How, Mitigation, Note,
     Offer, OtherDice, Outcome, Reply, Test, Who,
@@ -144,6 +144,9 @@ impl<'a> Branches<'a> {
     fn take(&mut self, fight: &Fight, offers: &[Offer], event: &Event, before: Option<&Breakdown>) -> Option<usize> {
         let mut ranked = Vec::new();
         for (place, offer) in offers.iter().enumerate() {
+            if fight.rulebook.trigger(offer.frame.origin, offer.trigger).is_some_and(left_out::goes_by_the_damage) {
+                continue;
+            }
             let ability = offer.frame.origin.ability;
             match self.offers.rank(fight, self.target, offer, event) {
                 None => drop(self.seen.declined.insert(ability)),

@@ -69,12 +69,18 @@ fn asks_the_hp(part: Part) -> bool {
     }
 }
 
-/// Keeps what would change damage by its amount from going by the average that stands in for it.
+/// Whether it would change damage by its amount, for which only an average stands in.
+pub(super) fn goes_by_the_damage(trigger: &Trigger) -> bool {
+    trigger.on == Window::BeforeDamage && Part::Trigger(trigger).has(asks_the_damage)
+}
+
+/// Turns off the abilities that would do so unasked. An offer can be declined by itself.
 pub(super) fn turn_off(fight: &mut Fight) {
     for who in fight.everyone() {
         for Holding { ability, modifiers, triggers, .. } in holdings(fight, who) {
-            let early = triggers.iter().filter(|trigger| trigger.on == Window::BeforeDamage).map(Part::Trigger);
-            if early.chain(modifiers.iter().map(Part::Modifier)).any(|part| part.has(asks_the_damage)) {
+            if triggers.iter().any(|it| !it.is_offered() && goes_by_the_damage(it))
+                || modifiers.iter().any(|it| Part::Modifier(it).has(asks_the_damage))
+            {
                 fight.change(who, |creature| creature.reminders.push(ability));
             }
         }
