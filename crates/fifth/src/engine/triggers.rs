@@ -12,7 +12,7 @@ use super::{
     Breakdown, Cause, ChoiceNeed, D20, Driver, Engine, Event, Fight, Frame, How, Note, Offer, Poll, Response, Run,
     Scope, Side, Target, Test, Who, d20::close_window, modifiers::window_bit, steps::Aim,
 };
-use crate::language::{Change, Cost, Does, Modifier, Role, Trigger, Verb, Window};
+use crate::language::{Change, Cost, Does, Modifier, Part, Role, Trigger, Verb, Window};
 use crate::sparse::is_default;
 
 /// How many triggers may set each other off in a row.
@@ -208,7 +208,8 @@ impl<'r> Fight<'r> {
             Window::Rolled => (-shift.signum() * ANY_AMOUNT, shift.signum() * ANY_AMOUNT),
             _ => (0, shift.signum() * ANY_AMOUNT),
         };
-        succeeds(now) != succeeds(most)
+        let strikes_back = |part: Part| matches!(part, Part::Trigger(it) if it.each_foe);
+        succeeds(now) != succeeds(most) || Part::Trigger(trigger).has(strikes_back)
     }
 
     /// The furthest that a trigger can move the ordinary roll, if moving it is how it works.

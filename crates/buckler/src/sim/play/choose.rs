@@ -13,6 +13,9 @@ impl<'l, O: Observer> Simulator<'l, O> {
     pub(super) fn act(&mut self, who: Who) {
         let all = self.lineup.repertoire(&self.fight, who);
         (self.has_spent_a_slot, self.policy.engaged) = (false, Default::default());
+        if !self.fight.creature(who).effects.is_empty() && self.struggles(who, all) {
+            return;
+        }
         for choice in &all.free {
             self.take_best(who, all, std::slice::from_ref(choice));
         }
@@ -20,7 +23,6 @@ impl<'l, O: Observer> Simulator<'l, O> {
         let allowance = self.fight.allowance(who);
         let action = match &all.actions[..] {
             _ if !allowance.has_action => None,
-            _ if !self.fight.creature(who).effects.is_empty() && self.struggles(who, all) => None,
             [only] if all.only_attacks => Some(only),
             actions => self.best(who, all, actions).map(|(best, _)| best),
         };
@@ -42,12 +44,13 @@ impl<'l, O: Observer> Simulator<'l, O> {
         self.take_best(who, all, &all.legendary);
     }
 
-    /// Spends the action on getting free, if that promises more than any other, and says whether it has.
+    /// Spends the turn on getting free, if that promises more than any other action, and says whether it has.
     #[inline(never)]
     fn struggles(&mut self, who: Who, all: &'l Repertoire) -> bool {
         let Some((ability, (hold, _))) = self.lineup.escape.zip(self.fight.hold_on(who, who)) else { return false };
         let best = self.best(who, all, &all.actions).map_or(0.0, |(_, worth)| worth);
-        let is_worth_it = -self.lineup.effect(&self.fight, &hold) * USUAL_HIT > best;
+        let is_worth_it =
+            self.fight.allowance(who).has_action && -self.lineup.effect(&self.fight, &hold) * USUAL_HIT > best;
         if is_worth_it {
             let declared = Declaration { by: who, ability, ..Declaration::default() };
             self.pay_and_play(&Price::default(), &declared);

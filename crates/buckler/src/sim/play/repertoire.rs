@@ -148,6 +148,8 @@ impl Move {
             limit,
             is_at_will: is_free && limit == Limit::None,
             is_conditional: definition.has(|part| matches!(part, Part::Step(step) if step.only_if.iter().any(varies)))
+                || definition
+                    .has(|part| matches!(part, Part::Step(Step { does: Does::Roll(it), .. }) if it.weakest_first))
                 || definition.affects.iter().any(varies)
                 || cures(definition),
             values: Vec::new(),

@@ -131,6 +131,13 @@ impl Appraiser<'_, '_> {
                 let share = first_branch + (1.0 - first_branch) * on_a_success;
                 outlook.harm = save.damage.as_ref().map_or(0.0, |it| share * self.taken(&formula(it), &event));
             }
+            Does::Roll(roll) if roll.weakest_first => {
+                let (pool, hp) = (formula(&roll.dice).mean() as f32, |who| fight.creature(who).vitals.hp);
+                let is_ahead =
+                    |who: &Who| fight.are_friends(*who, target) && fight.can_act(*who) && hp(*who) <= hp(target);
+                let needed: i32 = fight.everyone().filter(is_ahead).map(hp).sum();
+                first_branch = if hp(target) as f32 > pool { 0.0 } else { (pool / needed.max(1) as f32).min(1.0) };
+            }
             Does::Damage(amount) => outlook.harm = self.taken(&formula(amount), &event),
             Does::Heal(amount) => outlook.healing = formula(amount).mean() as f32,
             Does::TempHp(amount) => outlook.effects = USUAL_HIT * formula(amount).mean() as f32,

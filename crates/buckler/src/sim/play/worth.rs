@@ -113,6 +113,10 @@ impl<'l, O: Observer> Simulator<'l, O> {
         if it.aim == Aim::Friends && it.heals && it.is_conditional && !self.needs_healing(target) {
             return 0.0;
         }
+        // A boon for one is given away.
+        if target == who && it.reach == 1 && self.fight.rulebook.definition(it.frame.origin.ability).boon {
+            return 0.0;
+        }
         let mut outlook = self.lineup.value(&self.fight, who, it, target).target;
         // What is paid for and strikes once is wasted on a foe with less HP than it deals.
         if !it.is_at_will && it.rays == 1 && !it.again {

@@ -72,3 +72,22 @@ fn a_buff_is_cast_in_a_long_fight_and_not_in_one_that_is_nearly_won() {
     let blesses = |hp| has(&used(party.clone(), json!([fighter("Orc", hp, 0, "1")])), "Bless");
     assert_eq!([blesses(20), blesses(200)], [false, true]);
 }
+
+#[test]
+fn sleep_is_kept_for_foes_whom_it_can_put_to_sleep() {
+    let mut wizard = fighter("Ana", 99, 0, "1");
+    wizard["spells"] = json!(["Sleep"]);
+    let sleeps = |hp| {
+        let fight =
+            json!({ "heroes": [wizard], "monsters": [fighter("Orc", hp, 0, "9")], "simulation": { "round_limit": 3 } });
+        has(&used_in(fight), "Sleep")
+    };
+    assert_eq!([sleeps(60), sleeps(15)], [false, true]);
+}
+
+#[test]
+fn a_lone_bard_does_not_inspire_herself() {
+    let bard = json!({ "name": "Ana", "classes": { "bard": 3 }, "scores": { "cha": 16 }, "weapons": ["rapier"] });
+    let inspires = |party| has(&used(party, json!([fighter("Orc", 99, 0, "1")])), "Bardic Inspiration");
+    assert_eq!([inspires(json!([bard])), inspires(json!([bard, fighter("Bo", 99, 0, "5")]))], [false, true]);
+}
