@@ -24,7 +24,8 @@ def look_up(table: str, year: int, monster: Record, entry: Record) -> str | None
     keys = (f"{year} {monster['name']}: {name}", f"{monster['name']}: {name}", f"{year} {name}", name)
     key = next((key for key in keys if key in WORDS[table]), None)
     UNUSED.discard((table, key))
-    return WORDS[table].get(key)
+    words: str | None = WORDS[table].get(key)
+    return words
 
 
 def with_text(monsters: list[Record], year: int, folder: Path) -> list[Record]:
@@ -72,8 +73,8 @@ def reword(entry: Record, monster: Record, year: int) -> bool:
         reading.pop("by_hand", None)
     spells = [("by_hand", look_up("spells", year, monster, spell)) for spell in has_spells or []]
     numbers, unit = re.findall(r"\d+(?:d\d+)?", text), "".join(re.findall(r"\d (\w+)", text)[:1])
-    if found.get("story"):
-        reading.setdefault("story", []).insert(0, found["story"].format(None, *numbers, unit=unit))
+    if story := found.get("story"):
+        reading.setdefault("story", []).insert(0, story.format(None, *numbers, unit=unit))
     details = ("story", look_up("details", year, monster, entry))
     for table, words in [("by_hand", found.get("by_hand")), *spells, details]:
         if words:
