@@ -39,7 +39,7 @@ fn main() -> ExitCode {
         println!("{name:<44}{rate:>10.0} fights a second");
     }
     let (share, gain) = (best[1] / best[0], best[2] / best[1]);
-    println!("One thread reaches {share:.2} of the loop's rate (at least 0.2 is wanted)");
+    println!("One thread reaches {share:.2} of the loop's rate (0.2 is needed, and a third is the aim)");
     println!("Two threads are {gain:.2} times as fast as one (at least 1.6 is wanted)");
 
     let most = std::env::var("MOST_FIGHTS").ok().and_then(|most| most.parse().ok()).unwrap_or(10_000_000);
