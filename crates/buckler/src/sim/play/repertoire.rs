@@ -273,7 +273,7 @@ impl Repertoire {
             let routine = |names| Choice::new(Some(place), all.named(fight, names, true));
             let mut choices: Vec<_> = routines.iter().map(|names| routine(names)).collect();
             choices.retain(|choice| !choice.moves.is_empty());
-            if it.aim != Aim::Useless {
+            if it.aim != Aim::Useless && !all.is_rationed(fight, it) {
                 let repeats = it.is_weapon && it.takes == Takes::Action;
                 let times = if repeats { fight.profile(who).attacks_per_turn.max(1) } else { 1 };
                 choices.push(Choice::new(None, vec![place; times.into()]));
@@ -305,6 +305,15 @@ impl Repertoire {
             }
             choices.sort_by(|one, other| other.ceiling.total_cmp(&one.ceiling));
         }
+    }
+
+    /// Whether a spell is listed as free only because an action that has uses of its own casts it.
+    fn is_rationed(&self, fight: &Fight, it: &Move) -> bool {
+        let definition = |it: &Move| fight.rulebook.definition(it.frame.origin.ability);
+        let limited = self.moves.iter().filter(|other| other.price.pool.is_some() && other.price.legendary == 0);
+        let mut names = limited.flat_map(|other| definition(other).routines.iter().flatten());
+        let is_free = it.price == Price::default() && !it.again;
+        is_free && definition(it).spell.is_some() && names.any(|name| definition(it).is_called(name))
     }
 
     /// The moves that a routine names. One of them may be a routine itself, as in a legendary Multiattack.

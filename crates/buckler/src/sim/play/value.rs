@@ -104,7 +104,12 @@ impl Appraiser<'_, '_> {
     }
 
     fn steps(&self, steps: &[Step], frame: &Frame, target: Who) -> Value {
-        let (mut value, event) = (Value::default(), self.fight.event(frame, target));
+        self.steps_after(0, steps, frame, target)
+    }
+
+    /// Their `if`s may ask about the damage that they follow.
+    fn steps_after(&self, damage: i32, steps: &[Step], frame: &Frame, target: Who) -> Value {
+        let (mut value, event) = (Value::default(), Event { damage, ..self.fight.event(frame, target) });
         let scope = Scope::new(frame, &event);
         for step in steps.iter().filter(|step| self.fight.all_hold(&step.only_if, scope)) {
             let to = scope.who(step.to);
@@ -161,7 +166,7 @@ impl Appraiser<'_, '_> {
         }
         let mut value = Value { target: outlook, ..Value::default() };
         for (steps, chance) in step.branches().into_iter().zip([first_branch, 1.0 - first_branch]) {
-            value.add(self.steps(steps, frame, target), chance);
+            value.add(self.steps_after(outlook.harm as i32, steps, frame, target), chance);
         }
         value
     }

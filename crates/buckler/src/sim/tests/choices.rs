@@ -91,3 +91,12 @@ fn a_lone_bard_does_not_inspire_herself() {
     let inspires = |party| has(&used(party, json!([fighter("Orc", 99, 0, "1")])), "Bardic Inspiration");
     assert_eq!([inspires(json!([bard])), inspires(json!([bard, fighter("Bo", 99, 0, "5")]))], [false, true]);
 }
+
+#[test]
+fn a_spell_that_recharges_is_cast_only_by_its_action() {
+    let fight =
+        json!({ "edition": 2024, "heroes": [fighter("Ana", 900, 0, "1")], "monsters": [{ "from": "ice devil" }] });
+    let told = super::told(fight);
+    let count = |words| told.matches(words).count();
+    assert!((1..=count("Ice Wall recharges") + 1).contains(&count("casts Wall of Ice")), "{told}");
+}
