@@ -19,7 +19,8 @@ const PLACES = {
     "C:\\Program Files\\Mozilla Firefox\\firefox.exe",
   ],
   webkit: onPath("WebKitWebDriver"),
-  qt: onPath("qmlscene-qt5", "qmlscene"),
+  // On Debian, the `qmlscene` on the path is a chooser that can be there without the program.
+  qt: ["/usr/lib/qt5/bin/qmlscene", ...onPath("qmlscene-qt5")],
   xvfb: onPath("xvfb-run"),
 };
 
